@@ -1,0 +1,95 @@
+#include "core/agents/claude/readable_log.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/agents/claude/rules.hpp"
+
+namespace cmdq::agents::claude {
+namespace {
+
+using nlohmann::json;
+
+std::string describe_call(const json& block) {
+  const json input = block.value("input", json::object());
+  for (const std::string_view field : subject_fields) {
+    if (input.contains(field)) {
+      return block.value("name", "") + ": " + input.value(std::string(field), "");
+    }
+  }
+  return block.value("name", "");
+}
+
+std::string text_of(const json& content) {
+  if (content.is_string()) {
+    return content;
+  }
+  std::string text;
+  for (const json& block : content) {
+    text.append(block.value("text", ""));
+  }
+  return text;
+}
+
+std::vector<LogEntry> message_entries(const json& event) {
+  const bool from_model = event.at("type") == "assistant";
+  const bool failed = event.value("is_api_error_message", false);
+  std::vector<LogEntry> entries;
+  for (const json& block : event.at("message").at("content")) {
+    const std::string type = block.is_object() ? block.value("type", "") : "";
+    if (type == "text" && from_model) {
+      entries.push_back({failed ? EntryKind::error : EntryKind::text, block.value("text", "")});
+    } else if (type == "tool_use") {
+      entries.push_back({EntryKind::tool, describe_call(block)});
+    } else if (type == "tool_result") {
+      entries.push_back({EntryKind::output, text_of(block.value("content", json("")))});
+    }
+  }
+  return entries;
+}
+
+std::vector<LogEntry> system_entries(const json& event) {
+  const std::string subtype = event.value("subtype", "");
+  if (subtype == "init") {
+    return {{EntryKind::note,
+             "session " + event.value("session_id", "") + ", model " + event.value("model", "")}};
+  }
+  if (subtype == "api_retry") {
+    return {{EntryKind::note, "retrying a request (" + event.value("error", "no answer") + ")"}};
+  }
+  if (subtype == "permission_denied") {
+    return {{EntryKind::error, "denied " + event.value("tool_name", "")}};
+  }
+  if (subtype == "model_fallback") {
+    return {{EntryKind::note, "falling back to " + event.value("fallback_model", "")}};
+  }
+  return {};
+}
+
+// A result's own text only repeats the last message.
+std::vector<LogEntry> result_entries(const json& event) {
+  std::vector<LogEntry> entries;
+  for (const json& error : event.value("errors", json::array())) {
+    entries.push_back({EntryKind::error, error});
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<LogEntry> readable_entries(std::string_view line) {
+  try {
+    const json event = json::parse(line);
+    const std::string type = event.value("type", "");
+    if (type == "assistant" || type == "user") {
+      return message_entries(event);
+    }
+    if (type == "system") {
+      return system_entries(event);
+    }
+    return type == "result" ? result_entries(event) : std::vector<LogEntry>();
+  } catch (const json::exception&) {
+    return {{EntryKind::output, std::string(line)}};
+  }
+}
+
+}  // namespace cmdq::agents::claude

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "core/queue/task.hpp"
+
+// Claude's permission rules: `Tool` or `Tool(pattern)`.
+namespace cmdq::agents::claude {
+
+// The fields of a tool's input that say what it acts on. The first one present counts.
+constexpr std::array<std::string_view, 7> subject_fields{
+    "command", "file_path", "notebook_path", "url", "path", "pattern", "query"};
+
+// Checks a rule that a person typed, since the client silently ignores a malformed one, and
+// corrects the letter case of a built-in tool's name. Throws std::invalid_argument.
+std::string checked_rule(std::string_view rule);
+
+// A denied call, with the narrowest rules that would allow it.
+Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd);
+
+}  // namespace cmdq::agents::claude

@@ -1,0 +1,150 @@
+#include "core/agents/claude/stream.hpp"
+
+#include <algorithm>
+
+#include "core/agents/claude/rules.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::agents::claude {
+namespace {
+
+// Bounds the memory that a run can make the broker use.
+constexpr std::size_t max_remembered_calls = 100;
+
+}  // namespace
+
+void Stream::read_line(std::string_view line, WallTime now) {
+  std::visit([this](const auto& event) { this->take(event); }, parse_event(line, now));
+}
+
+Outcome Stream::outcome(const Exit& exit, bool api_billing) const {
+  if (!result_ || !exit.code) {
+    return judge_without_result(exit, facts_.session_id.has_value());
+  }
+  // A good result counts only if the process then left in good order, with nothing cut off.
+  if (!result_->is_error && (*exit.code != 0 || background_tasks_ > 0)) {
+    return judge_without_result(exit, true);
+  }
+  return outcome_as_printed(api_billing);
+}
+
+Outcome Stream::outcome_as_printed(bool api_billing) const {
+  if (!result_) {
+    return outcome::Interrupted{"it was stopped before its result"};
+  }
+  return judge_result(*result_, error_.value_or(ApiError()), api_billing);
+}
+
+void Stream::begin_work() {
+  result_.reset();
+  facts_.activity = Activity::working;
+}
+
+void Stream::take(const Init& init) {
+  begin_work();
+  wakeup_scheduled_ = false;
+  cwd_ = init.cwd;
+  if (!init.session_id.empty()) {
+    facts_.session_id = init.session_id;
+  }
+  if (!init.model.empty()) {
+    facts_.model = text::lower(init.model);
+  }
+}
+
+void Stream::take(const ModelOutput& output) {
+  for (const ToolCall& call : output.calls) {
+    if (calls_in_flight_.size() < max_remembered_calls) {
+      calls_in_flight_.emplace(call.id, call);
+    }
+    wakeup_scheduled_ = wakeup_scheduled_ || call.tool == "ScheduleWakeup";
+  }
+  if (output.from_subagent) {
+    return;
+  }
+  begin_work();
+  error_.reset();
+  if (facts_.obstacle && !facts_.obstacle->paid_overage) {
+    facts_.obstacle.reset();
+  }
+  facts_.served = true;
+  facts_.message_accepted = true;
+  if (calls_in_flight_.empty() && background_tasks_ == 0 && !wakeup_scheduled_) {
+    facts_.activity = Activity::wrapping_up;
+  }
+}
+
+void Stream::take(const ApiError& error) {
+  if (error.from_subagent) {
+    return;  // The main agent may well carry on.
+  }
+  error_ = error;
+  // The client has written the message to its transcript by the time a request fails.
+  facts_.message_accepted = true;
+  if (error.api_error == "usage_limit_reached") {
+    facts_.obstacle = limit_obstacle(error);
+  }
+}
+
+void Stream::take(const ToolResults& results) {
+  for (const std::string& id : results.call_ids) {
+    calls_in_flight_.erase(id);
+  }
+  if (facts_.activity == Activity::wrapping_up) {
+    facts_.activity = Activity::working;
+  }
+}
+
+// The result lists denials too, but a run that is stopped prints no result.
+void Stream::take(const PermissionDenied& denied) {
+  if (const auto call = calls_in_flight_.find(denied.call_id); call != calls_in_flight_.end()) {
+    deny(call->second);
+  }
+}
+
+void Stream::take(const RateLimit& limit) {
+  if (limit.usage.five_hour) {
+    facts_.usage.five_hour = limit.usage.five_hour;
+  }
+  if (limit.usage.seven_day) {
+    facts_.usage.seven_day = limit.usage.seven_day;
+  }
+  if (limit.using_overage) {
+    facts_.obstacle = overage_obstacle(limit.resets_at);
+  } else if (facts_.obstacle && facts_.obstacle->paid_overage) {
+    facts_.obstacle.reset();
+  }
+}
+
+void Stream::take(const BackgroundTasks& tasks) {
+  // When the last one ends the client begins another turn, so this never finishes a run.
+  background_tasks_ = tasks.count;
+  facts_.activity = Activity::working;
+}
+
+void Stream::take(const Result& result) {
+  for (const ToolCall& call : result.denied) {
+    deny(call);
+  }
+  calls_in_flight_.clear();
+  result_ = result;
+  facts_.response = result.is_error ? std::nullopt : std::optional(result.text);
+  if (result.local_command && !result.session_id.empty()) {
+    facts_.session_id = result.session_id;  // /clear moves to a new session.
+    facts_.message_accepted = true;
+  }
+  // An earlier turn's good result can be printed between a later turn's error and its result.
+  const bool more_to_come =
+      background_tasks_ > 0 || wakeup_scheduled_ || (error_ && !result.is_error);
+  facts_.activity = more_to_come ? Activity::working : Activity::finished;
+}
+
+void Stream::deny(const ToolCall& call) {
+  Denial denial = make_denial(call.tool, call.subject, cwd_);
+  if (facts_.denials.size() < max_remembered_calls &&
+      std::ranges::find(facts_.denials, denial) == facts_.denials.end()) {
+    facts_.denials.push_back(std::move(denial));
+  }
+}
+
+}  // namespace cmdq::agents::claude

@@ -1,0 +1,159 @@
+#include "core/agents/claude/verdict.hpp"
+
+#include "core/os/process.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::agents::claude {
+namespace {
+
+std::string brief(const std::string& message) {
+  return text::fit(text::one_line(message), 500);
+}
+
+outcome::Held held(HoldKind kind, std::string reason, std::string advice) {
+  return {Obstacle{.kind = kind, .reason = std::move(reason), .advice = std::move(advice)}};
+}
+
+Outcome login_hold(const std::string& message, bool api_billing) {
+  return held(
+      HoldKind::login, "login needed: " + message,
+      std::string("Run `claude` and /login, then `cmdq probe`. After changing a token in "
+                  "the environment, run `cmdq restart` from that shell.") +
+          (api_billing ? "" : " API keys are kept from runs unless claude.api_billing is set."));
+}
+
+Outcome judge_startup_failure(const Result& result, const std::string& message) {
+  if (result.startup_failure == "resume_target_not_found") {
+    return outcome::SessionMissing{};
+  }
+  if (result.startup_failure == "sandbox_required_unavailable") {
+    return held(
+        HoldKind::setup, message,
+        "Install bubblewrap and socat, or set run.sandbox to false; then run `cmdq probe`.");
+  }
+  return outcome::Failed{.reason = message, .unexplained = result.startup_failure != "bypass_root"};
+}
+
+Outcome judge_error(const Result& result, const ApiError& error, bool api_billing) {
+  const std::string message =
+      result.text.empty() ? "the client reported an error and no cause" : brief(result.text);
+  const std::string& kind = error.error;
+  const std::string& ending = result.terminal_reason;
+  if (!result.startup_failure.empty()) {
+    return judge_startup_failure(result, message);
+  }
+  if (ending.starts_with("aborted")) {
+    return outcome::Interrupted{"the client was interrupted"};
+  }
+  if (kind == "authentication_failed" || kind == "oauth_org_not_allowed" ||
+      kind == "verification_required" || kind == "cloud_credential_error" ||
+      result.api_error == "no_credential" || result.http_status == 401) {
+    return login_hold(message, api_billing);
+  }
+  if (kind == "billing_error" || kind == "account_on_hold") {
+    return held(HoldKind::billing, message, "Check the account's billing, then run `cmdq probe`.");
+  }
+  if (kind == "server_error" || kind == "overloaded" || result.api_error == "connection_failed" ||
+      result.http_status >= 500) {
+    return held(HoldKind::outage, "the service is out of reach: " + message,
+                "cmdq keeps trying. Check the network; `cmdq probe` tries now.");
+  }
+  if (kind == "rate_limit" || kind == "max_output_tokens" || result.http_status == 429 ||
+      result.http_status == 408) {
+    return outcome::Transient{message};
+  }
+  const bool is_the_tasks_own = kind == "model_not_found" || ending == "prompt_too_long" ||
+                                ending == "blocking_limit" || ending == "max_turns" ||
+                                ending == "budget_exhausted";
+  return outcome::Failed{.reason = message, .unexplained = !is_the_tasks_own};
+}
+
+}  // namespace
+
+Obstacle limit_obstacle(const ApiError& error) {
+  if (error.limit_kind.ends_with("spend_cap")) {
+    // The reset time beside it belongs to another window.
+    return {.kind = HoldKind::billing,
+            .reason = "monthly spend limit",
+            .advice = "Have the limit raised, then run `cmdq probe`."};
+  }
+  Obstacle limit{.kind = HoldKind::limit,
+                 .reason = "usage limit",
+                 .advice = "Work continues by itself; `cmdq probe` tries now.",
+                 .until = error.resets_at};
+  if (error.limit_kind == "session") {
+    limit.reason = "5-hour limit";
+  } else if (error.limit_kind == "weekly") {
+    limit.reason = "weekly limit";
+  } else if (error.limit_kind == "model" && !error.limit_model.empty()) {
+    limit.reason = brief(error.limit_model) + " limit";
+    limit.model_family = text::lower(error.limit_model.substr(0, error.limit_model.find(' ')));
+  }
+  return limit;
+}
+
+Obstacle overage_obstacle(std::optional<WallTime> resets_at) {
+  return {.kind = HoldKind::billing,
+          .reason = "limit reached; more would be paid overage",
+          .advice =
+              "Work continues after the reset. To pay and go on now, run "
+              "`cmdq config set limits.allow_overage true`.",
+          .until = resets_at,
+          .paid_overage = true};
+}
+
+Outcome client_unusable(const std::string& cause) {
+  return held(HoldKind::setup, cause,
+              "Install Claude Code, or name it with `cmdq config set claude.executable PATH`; "
+              "then run `cmdq probe`.");
+}
+
+Outcome judge_result(const Result& result, const ApiError& error, bool api_billing) {
+  if (result.api_error == "usage_limit_reached") {
+    return outcome::Held{limit_obstacle(error)};
+  }
+  if (result.is_error) {
+    return judge_error(result, error, api_billing);
+  }
+  if (result.turns == 0 && (!result.local_command || result.text.empty())) {
+    return outcome::NeedsInput{
+        "the model was never asked" +
+        (result.text.empty() ? ", as when a hook blocks the prompt" : ": " + brief(result.text))};
+  }
+  if (!result.terminal_reason.empty() && result.terminal_reason != "completed") {
+    return outcome::NeedsInput{"it ended early (" + brief(result.terminal_reason) + ")"};
+  }
+  return outcome::Done{};
+}
+
+Outcome judge_without_result(const Exit& exit, bool session_began) {
+  if (!exit.code) {
+    return outcome::Interrupted{"its run died without a verdict"};
+  }
+  const int code = *exit.code;
+  if (code > 128) {
+    return outcome::Interrupted{"the client was ended by signal " + std::to_string(code - 128)};
+  }
+  const std::string message = brief(exit.error_output);
+  const std::string summary = "the client exited with code " + std::to_string(code) +
+                              " and no verdict" + (message.empty() ? "" : ": " + message);
+  if (session_began) {
+    return outcome::Interrupted{summary};
+  }
+  if (code == os::exit_not_executable || code == os::exit_not_found) {
+    return client_unusable(message.empty() ? summary : message);
+  }
+  return outcome::Failed{.reason = summary, .unexplained = true};
+}
+
+std::vector<std::string> warnings_in(const std::string& error_output) {
+  std::vector<std::string> warnings;
+  for (const std::string& line : text::split(error_output, '\n')) {
+    if (line.starts_with("Ignoring ") && text::contains(line, "trusted")) {
+      warnings.push_back(text::one_line(line));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace cmdq::agents::claude

@@ -1,0 +1,173 @@
+#include "core/config/config.hpp"
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+
+#include "core/config/document.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::config {
+namespace {
+
+constexpr std::size_t max_file_bytes = std::size_t{1} << 20U;
+
+std::string as_typed(const toml::node& node) {
+  if (const auto* string = node.as_string()) {
+    return string->get();
+  }
+  std::ostringstream printed;
+  node.visit([&](const auto& value) { printed << value; });
+  return printed.str();
+}
+
+// Goes by way of text, so that `"3"` and `"Yes"` mean in the file what they mean in `config set`.
+Value to_value(const Setting& setting, const toml::node& node) {
+  const auto* array = node.as_array();
+  if (array == nullptr || !std::holds_alternative<List>(setting.default_value)) {
+    return setting.parse({as_typed(node)});
+  }
+  List items;
+  for (const toml::node& item : *array) {
+    items.push_back(as_typed(item));
+  }
+  return items;
+}
+
+class Reader {
+ public:
+  explicit Reader(const os::Path& file) : file_(file) {}
+
+  Config read(const toml::table& root) && {
+    for (const auto& [name, node] : root) {
+      if (!is_project_list(name, node)) {
+        read_section(name, node, config_.global);
+      }
+    }
+    for (const auto& [name, node] : root) {
+      if (is_project_list(name, node)) {
+        for (const auto& [directory, project] : *node.as_table()) {
+          read_project(directory, project);
+        }
+      }
+    }
+    return std::move(config_);
+  }
+
+ private:
+  static bool is_project_list(std::string_view name, const toml::node& node) {
+    return text::same_ignoring_case(name, "project") && node.is_table();
+  }
+
+  void read_project(std::string_view directory, const toml::node& project) {
+    if (!project.is_table() || !os::expand_home(directory).is_absolute()) {
+      warn(project, "project." + std::string(directory) +
+                        " is ignored; write it as [project.\"/absolute/directory\"]");
+      return;
+    }
+    Settings& settings =
+        config_.projects.try_emplace(project_directory(directory), config_.global).first->second;
+    for (const auto& [name, node] : *project.as_table()) {
+      read_section(name, node, settings);
+    }
+  }
+
+  void read_section(std::string_view section, const toml::node& node, Settings& settings) {
+    if (!node.is_table()) {
+      read_key(std::string(section), node, settings);
+      return;
+    }
+    for (const auto& [name, value] : *node.as_table()) {
+      read_key(std::string(section).append(".").append(name.str()), value, settings);
+    }
+  }
+
+  void read_key(const std::string& key, const toml::node& node, Settings& settings) {
+    const Setting* setting = find_setting(key);
+    const bool is_global = &settings == &config_.global;
+    if (setting == nullptr) {
+      warn(node, "unknown setting " + key + " is ignored");
+      return;
+    }
+    if (!is_global && !setting->is_per_project()) {
+      warn(node, key + " is ignored here; a project can override only run.* settings");
+      return;
+    }
+    try {
+      setting->set(settings, clamped(*setting, to_value(*setting, node), node));
+      if (is_global) {
+        config_.keys_in_file.insert(setting->key);
+      }
+    } catch (const std::invalid_argument& error) {
+      warn(node, std::string(error.what()) + "; it is ignored");
+    }
+  }
+
+  Value clamped(const Setting& setting, Value value, const toml::node& node) {
+    auto* number = std::get_if<std::int64_t>(&value);
+    if (number != nullptr && (*number < setting.min || *number > setting.max)) {
+      *number = std::clamp(*number, setting.min, setting.max);
+      warn(node, std::string(setting.key) + " must be " + setting.expected() + "; using " +
+                     std::to_string(*number));
+    }
+    return value;
+  }
+
+  void warn(const toml::node& node, const std::string& message) {
+    config_.warnings.push_back(file_.string() + ", line " +
+                               std::to_string(node.source().begin.line) + ": " + message);
+  }
+
+  const os::Path& file_;
+  Config config_;
+};
+
+}  // namespace
+
+toml::table parse_document(std::string_view text, const os::Path& file) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw std::invalid_argument(
+        file.string() + ", line " + std::to_string(error.source().begin.line) + ": " +
+        std::string(error.description()) + ". Fix it with `cmdq config edit`.");
+  }
+}
+
+std::string project_directory(std::string_view key) {
+  try {
+    return os::one_spelling(os::expand_home(key));
+  } catch (const std::filesystem::filesystem_error&) {
+    return std::string(key);  // One unreachable project must not spoil the other settings.
+  }
+}
+
+const Settings& Config::for_path(const std::string& path) const {
+  const auto project = projects.find(path);
+  return project == projects.end() ? global : project->second;
+}
+
+std::string read_text(const os::Path& file) {
+  std::string content = os::read_file(file, max_file_bytes + 1).value_or("");
+  if (content.size() > max_file_bytes) {
+    throw std::invalid_argument(file.string() + " is over the limit of 1 MiB. Shorten it.");
+  }
+  if (!text::is_utf8(content)) {
+    throw std::invalid_argument(file.string() + " is not UTF-8 text. Save it as UTF-8.");
+  }
+  return content;
+}
+
+Config parse(std::string_view text, const os::Path& file) {
+  return Reader(file).read(parse_document(text, file));
+}
+
+std::optional<Config> load_last_good(const os::Paths& paths) {
+  const os::Path file = paths.last_good_config();
+  if (!std::filesystem::exists(file)) {
+    return std::nullopt;
+  }
+  return parse(read_text(file), file);
+}
+
+}  // namespace cmdq::config

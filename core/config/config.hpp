@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/config/settings.hpp"
+#include "core/os/paths.hpp"
+
+namespace cmdq::config {
+
+struct Config {
+  Settings global = default_settings();
+  std::map<std::string, Settings> projects;  // Each is `global` with the project's overrides.
+  std::set<std::string_view> keys_in_file;   // Outside the project tables.
+  std::vector<std::string> warnings;         // What was clamped or ignored.
+
+  const Settings& for_path(const std::string& path) const;
+};
+
+// Both throw std::invalid_argument, naming the file and the line or limit. A missing file is empty.
+std::string read_text(const os::Path& file);
+Config parse(std::string_view text, const os::Path& file);
+
+// The settings that a broker last read without error, kept so that a typo never resets them.
+std::optional<Config> load_last_good(const os::Paths& paths);
+
+}  // namespace cmdq::config

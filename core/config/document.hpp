@@ -1,0 +1,18 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <string>
+#include <string_view>
+
+#include "core/os/files.hpp"
+
+// Private to this folder, so that toml++ is compiled only here.
+namespace cmdq::config {
+
+toml::table parse_document(std::string_view text, const os::Path& file);
+
+// The directory that the key of a [project."…"] table stands for.
+std::string project_directory(std::string_view key);
+
+}  // namespace cmdq::config

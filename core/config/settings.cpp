@@ -1,0 +1,184 @@
+#include "core/config/settings.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+#include "core/text/text.hpp"
+
+namespace cmdq::config {
+namespace {
+
+Setting flag(std::string_view key, bool Settings::* member, std::string_view help) {
+  return {.key = key, .member = member, .default_value = false, .help = help};
+}
+
+Setting list(std::string_view key, List Settings::* member, std::string_view help) {
+  return {.key = key, .member = member, .default_value = List{}, .help = help};
+}
+
+Setting phrase(std::string_view key, std::string Settings::* member, std::string default_value,
+               std::string_view help, std::vector<std::string_view> choices = {}) {
+  return {.key = key,
+          .member = member,
+          .default_value = std::move(default_value),
+          .help = help,
+          .choices = std::move(choices)};
+}
+
+Setting number(std::string_view key, std::int64_t Settings::* member, std::int64_t default_value,
+               std::pair<std::int64_t, std::int64_t> range, std::string_view help) {
+  return {.key = key,
+          .member = member,
+          .default_value = default_value,
+          .help = help,
+          .min = range.first,
+          .max = range.second};
+}
+
+std::vector<Setting> declare_settings() {
+  constexpr std::int64_t year_secs = 31'536'000;
+  return {
+      phrase("claude.executable", &Settings::claude_executable, "",
+             "The client to run. Empty: `claude` on the task's PATH, then in ~/.local/bin."),
+      list("claude.extra_paths", &Settings::claude_extra_paths,
+           "Directories put first on every run's PATH."),
+      flag("claude.api_billing", &Settings::api_billing,
+           "Let API keys reach runs, which are then billed by the token."),
+      flag("claude.bypass_consent", &Settings::bypass_consent,
+           "Your consent to runs in bypassPermissions mode, where nothing is checked."),
+      number("queue.max_auto_runs", &Settings::max_auto_runs, 3, {1, 20},
+             "How many paths run side by side."),
+      phrase("run.permission_mode", &Settings::permission_mode, "acceptEdits",
+             "Claude's permission mode, for tasks that name none.",
+             {"acceptEdits", "auto", bypass_mode, "default", "dontAsk", "manual", "plan"}),
+      list("run.allow", &Settings::allow,
+           "Permission rules granted to every run, such as Bash(npm test:*)."),
+      flag("run.sandbox", &Settings::sandbox,
+           "Run commands in Claude's sandbox, where most need no rule."),
+      list("run.pass_env", &Settings::pass_env,
+           "Further variables passed from the broker's environment to runs."),
+      number("run.max_attempts", &Settings::max_attempts, 5, {1, 100},
+             "How many crashes and passing errors make a task fail."),
+      number("run.silence_timeout_secs", &Settings::silence_timeout_secs, 1800, {1, year_secs},
+             "A run that prints nothing for this long fails. Ten silent minutes are normal."),
+      number("run.max_duration_secs", &Settings::max_duration_secs, 21600, {1, year_secs},
+             "A run that lasts longer than this fails."),
+      number("limits.resume_buffer_secs", &Settings::resume_buffer_secs, 5, {0, 3600},
+             "How long after a reset to continue."),
+      phrase("limits.continuation_prompt", &Settings::continuation_prompt,
+             "Continue the task from where you stopped. Do not redo work that is already finished.",
+             "What a session is told when its task continues."),
+      flag("limits.allow_overage", &Settings::allow_overage,
+           "Keep working on paid overage once the plan's limit is reached."),
+      flag("ui.welcomed", &Settings::welcomed, "Skip the questions asked on first use."),
+  };
+}
+
+std::optional<Value> parse_flag(const std::string& word) {
+  if (word == "true" || word == "yes" || word == "on" || word == "1") {
+    return true;
+  }
+  if (word == "false" || word == "no" || word == "off" || word == "0") {
+    return false;
+  }
+  return std::nullopt;
+}
+
+// Items are separate words, or are divided by commas outside a rule's parentheses.
+List parse_list(const List& words) {
+  List items;
+  for (const std::string& word : words) {
+    items.emplace_back();
+    int depth = 0;
+    for (const char c : word) {
+      depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+      if (c == ',' && depth == 0) {
+        items.emplace_back();
+      } else {
+        items.back() += c;
+      }
+    }
+  }
+  for (std::string& item : items) {
+    item = std::string(text::trim(item));
+  }
+  std::erase(items, "");
+  return items;
+}
+
+std::optional<Value> parse_word(const Setting& setting, const std::string& word) {
+  const std::string_view trimmed = text::trim(word);
+  if (std::holds_alternative<bool>(setting.default_value)) {
+    return parse_flag(text::lower(trimmed));
+  }
+  if (std::holds_alternative<std::int64_t>(setting.default_value)) {
+    return text::parse_number<std::int64_t>(trimmed);
+  }
+  for (const std::string_view choice : setting.choices) {
+    if (text::same_ignoring_case(choice, trimmed)) {
+      return std::string(choice);
+    }
+  }
+  const bool may_be_blank = std::get<std::string>(setting.default_value).empty();
+  if (setting.choices.empty() && (may_be_blank || !text::is_blank(word))) {
+    return word;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Value Setting::get(const Settings& settings) const {
+  return std::visit([&](auto field) { return Value(settings.*field); }, member);
+}
+
+void Setting::set(Settings& settings, const Value& value) const {
+  std::visit([&]<class Type>(Type Settings::* field) { settings.*field = std::get<Type>(value); },
+             member);
+}
+
+Value Setting::parse(const List& words) const {
+  if (std::holds_alternative<List>(default_value)) {
+    return parse_list(words);
+  }
+  if (auto value = words.size() == 1 ? parse_word(*this, words.front()) : std::nullopt) {
+    return std::move(*value);
+  }
+  throw std::invalid_argument(std::string(key) + " must be " + expected() + ", not \"" +
+                              text::join(words, "\" \"") + '"');
+}
+
+std::string Setting::expected() const {
+  if (std::holds_alternative<bool>(default_value)) {
+    return "true or false";
+  }
+  if (std::holds_alternative<std::int64_t>(default_value)) {
+    return "a whole number from " + std::to_string(min) + " to " + std::to_string(max);
+  }
+  if (std::holds_alternative<List>(default_value)) {
+    return "a list";
+  }
+  return choices.empty() ? "one piece of text" : "one of " + text::join(choices, ", ");
+}
+
+std::span<const Setting> all_settings() {
+  static const std::vector<Setting> settings = declare_settings();
+  return settings;
+}
+
+const Setting* find_setting(std::string_view key) {
+  const auto settings = all_settings();
+  const auto found = std::ranges::find(settings, text::lower(key), &Setting::key);
+  return found == settings.end() ? nullptr : &*found;
+}
+
+Settings default_settings() {
+  Settings settings;
+  for (const Setting& setting : all_settings()) {
+    setting.set(settings, setting.default_value);
+  }
+  return settings;
+}
+
+}  // namespace cmdq::config

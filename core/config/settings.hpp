@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace cmdq::config {
+
+using List = std::vector<std::string>;
+using Value = std::variant<bool, std::int64_t, std::string, List>;
+
+// The values in force. settings.cpp declares each one's key, default, range and help.
+struct Settings {
+  std::string claude_executable;
+  List claude_extra_paths;
+  bool api_billing{};
+  bool bypass_consent{};
+  std::int64_t max_auto_runs{};
+  std::string permission_mode;
+  List allow;
+  bool sandbox{};
+  List pass_env;
+  std::int64_t max_attempts{};
+  std::int64_t silence_timeout_secs{};
+  std::int64_t max_duration_secs{};
+  std::int64_t resume_buffer_secs{};
+  std::string continuation_prompt;
+  bool allow_overage{};
+  bool welcomed{};
+};
+
+constexpr std::string_view bypass_mode = "bypassPermissions";
+
+struct Setting {
+  std::string_view key;
+  std::variant<bool Settings::*, std::int64_t Settings::*, std::string Settings::*,
+               List Settings::*>
+      member;
+  Value default_value;
+  std::string_view help;
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+  std::vector<std::string_view> choices;
+
+  bool is_per_project() const { return key.starts_with("run."); }
+  Value get(const Settings& settings) const;
+  void set(Settings& settings, const Value& value) const;
+
+  // Reads a value as a person types it. Throws std::invalid_argument, saying what is expected.
+  // A number's range is left to the caller, since a file is clamped and a command is refused.
+  Value parse(const List& words) const;
+  // "1 to 20", "true or false".
+  std::string expected() const;
+};
+
+std::span<const Setting> all_settings();
+// Ignores letter case. Null for an unknown key.
+const Setting* find_setting(std::string_view key);
+Settings default_settings();
+
+}  // namespace cmdq::config

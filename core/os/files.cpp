@@ -1,0 +1,163 @@
+#include "core/os/files.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace cmdq::os {
+namespace fs = std::filesystem;
+namespace {
+
+Fd open_if_present(const Path& path) {
+  Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file && errno != ENOENT) {
+    fail("open", path);
+  }
+  return file;
+}
+
+}  // namespace
+
+Fd open_file(const Path& path, int flags) {
+  Fd file(::open(path.c_str(), flags | O_CLOEXEC, 0600));
+  if (!file) {
+    fail("open", path);
+  }
+  return file;
+}
+
+std::string read_up_to(int fd, std::size_t max_bytes) {
+  std::string bytes;
+  std::array<char, 8192> chunk{};
+  while (bytes.size() < max_bytes) {
+    const auto got = ::read(fd, chunk.data(), std::min(chunk.size(), max_bytes - bytes.size()));
+    if (got == 0) {
+      break;
+    }
+    if (got > 0) {
+      bytes.append(chunk.data(), static_cast<std::size_t>(got));
+    } else if (errno != EINTR) {
+      fail("read", "the file");
+    }
+  }
+  return bytes;
+}
+
+std::optional<std::string> read_file(const Path& path, std::size_t max_bytes) {
+  const Fd file = open_if_present(path);
+  if (!file) {
+    return std::nullopt;
+  }
+  return read_up_to(file.get(), max_bytes);
+}
+
+std::string read_tail(const Path& path, std::size_t max_bytes) {
+  const Fd file = open_if_present(path);
+  if (!file) {
+    return {};
+  }
+  const off_t size = ::lseek(file.get(), 0, SEEK_END);
+  ::lseek(file.get(), std::max<off_t>(0, size - static_cast<off_t>(max_bytes)), SEEK_SET);
+  return read_up_to(file.get(), max_bytes);
+}
+
+void write_all(int fd, std::string_view bytes, const Path& name) {
+  while (!bytes.empty()) {
+    const auto written = ::write(fd, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno != EINTR) {
+      fail("write", name);
+    }
+  }
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+  write_all(open_file(path, O_WRONLY | O_CREAT | O_TRUNC).get(), bytes, path);
+}
+
+void replace_file(const Path& path, std::string_view bytes, Survive survive) {
+  const Path target = fs::weakly_canonical(path);
+  const Path draft = target.string() + ".new" + std::to_string(::getpid());
+  try {
+    const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+    write_all(file.get(), bytes, target);
+    if (const auto old = fs::status(target); fs::exists(old)) {
+      fs::permissions(draft, old.permissions());
+    }
+    if (survive == Survive::power_cut && ::fsync(file.get()) != 0) {
+      fail("write", target);
+    }
+    fs::rename(draft, target);
+  } catch (...) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+  if (survive == Survive::power_cut) {
+    sync_directory(target.parent_path());
+  }
+}
+
+void sync_directory(const Path& directory) {
+  if (::fsync(open_file(directory, O_RDONLY).get()) != 0) {
+    fail("write", directory);
+  }
+}
+
+void make_private_directory(const Path& directory) {
+  fs::create_directories(directory);
+  const fs::perms mode = fs::status(directory).permissions();
+  // A sticky directory, such as /tmp, is shared on purpose and not ours to close.
+  if (mode != fs::perms::owner_all && (mode & fs::perms::sticky_bit) == fs::perms::none) {
+    fs::permissions(directory, fs::perms::owner_all);
+  }
+}
+
+std::vector<int> wait_for_any(const std::vector<int>& fds,
+                              std::optional<std::chrono::milliseconds> timeout) {
+  using Count = std::chrono::milliseconds::rep;
+  const Count limit =
+      timeout ? std::clamp<Count>(timeout->count(), 0, std::numeric_limits<int>::max()) : -1;
+  std::vector<pollfd> watched;
+  watched.reserve(fds.size());
+  for (const int fd : fds) {
+    watched.push_back({.fd = fd, .events = POLLIN, .revents = 0});
+  }
+  while (::poll(watched.data(), watched.size(), static_cast<int>(limit)) < 0) {
+    if (errno != EINTR) {
+      fail("wait for", "input");
+    }
+  }
+  std::vector<int> ready;
+  for (const pollfd& entry : watched) {
+    if (entry.revents != 0) {
+      ready.push_back(entry.fd);
+    }
+  }
+  return ready;
+}
+
+bool is_ready(int fd) {
+  return !wait_for_any({fd}, std::chrono::milliseconds::zero()).empty();
+}
+
+void set_nonblocking(int fd) {
+  ::fcntl(fd, F_SETFL, ::fcntl(fd, F_GETFL) | O_NONBLOCK);
+}
+
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe(ends.data()) != 0) {
+    fail("create", "a pipe");
+  }
+  for (const int end : ends) {
+    ::fcntl(end, F_SETFD, FD_CLOEXEC);
+  }
+  return {.read_end = Fd(ends[0]), .write_end = Fd(ends[1])};
+}
+
+}  // namespace cmdq::os

@@ -1,0 +1,49 @@
+#include "core/os/lock.hpp"
+
+#include <fcntl.h>
+
+namespace cmdq::os {
+namespace {
+
+struct flock whole_file() {
+  struct flock range{};
+  range.l_type = F_WRLCK;
+  range.l_whence = SEEK_SET;
+  return range;
+}
+
+}  // namespace
+
+Fd lock_file(const Path& path) {
+  Fd file = open_file(path, O_RDWR | O_CREAT);
+  auto range = whole_file();
+  while (::fcntl(file.get(), F_SETLKW, &range) != 0) {
+    if (errno != EINTR) {
+      fail("lock", path);
+    }
+  }
+  return file;
+}
+
+Fd try_lock_file(const Path& path) {
+  Fd file = open_file(path, O_RDWR | O_CREAT);
+  auto range = whole_file();
+  if (::fcntl(file.get(), F_SETLK, &range) == 0) {
+    return file;
+  }
+  if (errno != EAGAIN && errno != EACCES) {
+    fail("lock", path);
+  }
+  return {};
+}
+
+std::optional<pid_t> lock_holder(const Path& path) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  auto range = whole_file();
+  if (!file || ::fcntl(file.get(), F_GETLK, &range) != 0 || range.l_type == F_UNLCK) {
+    return std::nullopt;
+  }
+  return range.l_pid;
+}
+
+}  // namespace cmdq::os

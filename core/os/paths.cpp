@@ -1,0 +1,95 @@
+#include "core/os/paths.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "core/os/platform.hpp"
+
+namespace cmdq::os {
+namespace fs = std::filesystem;
+namespace {
+
+Path home() {
+  if (const auto directory = env("HOME")) {
+    return *directory;
+  }
+  throw std::runtime_error("HOME is not set. Set it, or set CMDQ_HOME to a directory for cmdq.");
+}
+
+Path base_directory(const char* variable, const char* under_home) {
+  const auto chosen = env(variable);
+  return chosen && chosen->starts_with('/') ? Path(*chosen) : home() / under_home;
+}
+
+}  // namespace
+
+std::optional<std::string> env(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') {
+    return std::nullopt;
+  }
+  return value;
+}
+
+Path expand_home(std::string_view path) {
+  if (path == "~" || path.starts_with("~/")) {
+    return home().concat(path.substr(1));
+  }
+  return path;
+}
+
+Path one_spelling(const Path& directory) {
+  const Path resolved = fs::weakly_canonical(fs::absolute(directory));
+  return resolved.has_filename() ? resolved : resolved.parent_path();
+}
+
+Path sibling_program(std::string_view name) {
+  return own_executable().parent_path() / name;
+}
+
+std::optional<Path> find_program(std::string_view name, std::string_view search_path) {
+  while (!search_path.empty()) {
+    const auto end = std::min(search_path.find(':'), search_path.size());
+    const Path candidate = Path(search_path.substr(0, end)) / name;
+    std::error_code unreadable;
+    // A relative entry would mean whatever the project directory happens to hold.
+    if (candidate.is_absolute() && fs::is_regular_file(candidate, unreadable) &&
+        ::access(candidate.c_str(), X_OK) == 0) {
+      return candidate;
+    }
+    search_path.remove_prefix(std::min(end + 1, search_path.size()));
+  }
+  return std::nullopt;
+}
+
+void RunFiles::remove_logs() const {
+  fs::remove(log);
+  fs::remove(error_log);
+}
+
+Paths Paths::from_environment() {
+  if (const auto chosen = env("CMDQ_HOME")) {
+    const Path directory = one_spelling(expand_home(*chosen));
+    return {.config_dir = directory, .state_dir = directory};
+  }
+  return {.config_dir = base_directory("XDG_CONFIG_HOME", ".config") / "cmdq",
+          .state_dir = base_directory("XDG_STATE_HOME", ".local/state") / "cmdq"};
+}
+
+void Paths::create_state_directories() const {
+  for (const Path& directory : {state_dir, state_dir / "logs", state_dir / "runs"}) {
+    make_private_directory(directory);
+  }
+}
+
+RunFiles Paths::run(std::int64_t number) const {
+  const std::string name = std::to_string(number);
+  return {.log = state_dir / "logs" / (name + ".jsonl"),
+          .error_log = state_dir / "logs" / (name + ".err"),
+          .prompt = state_dir / "runs" / (name + ".prompt"),
+          .lifeline = state_dir / "runs" / (name + ".lifeline"),
+          .exit_status = state_dir / "runs" / (name + ".exit")};
+}
+
+}  // namespace cmdq::os

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/os/files.hpp"
+
+namespace cmdq::os {
+
+// An empty variable counts as unset.
+std::optional<std::string> env(const char* name);
+// With a leading "~" expanded, for text that no shell has seen.
+Path expand_home(std::string_view path);
+// One spelling for every way to name a directory: absolute, with symlinks and dots resolved.
+Path one_spelling(const Path& directory);
+// One of cmdq's executables, which all sit in one directory.
+Path sibling_program(std::string_view name);
+// The first executable file called `name` in the directories of a PATH value.
+std::optional<Path> find_program(std::string_view name, std::string_view search_path);
+
+struct RunFiles {
+  Path log;
+  Path error_log;
+  // These three exist only until the run has been settled.
+  Path prompt;
+  Path lifeline;
+  Path exit_status;
+
+  void remove_logs() const;
+};
+
+// Where cmdq keeps things. Nothing here depends on XDG_RUNTIME_DIR or TMPDIR, so a terminal, cron
+// and a service all find the same broker.
+struct Paths {
+  Path config_dir;
+  Path state_dir;
+
+  static Paths from_environment();
+  void create_state_directories() const;
+
+  Path config_file() const { return config_dir / "config.toml"; }
+  Path last_good_config() const { return state_dir / "last-good-config.toml"; }
+  Path config_lock() const { return state_dir / "config.lock"; }
+  Path store() const { return state_dir / "cmdq.db"; }
+  Path socket() const { return state_dir / "broker.sock"; }
+  Path broker_lock() const { return state_dir / "broker.lock"; }
+  Path start_lock() const { return state_dir / "start.lock"; }
+  Path broker_log() const { return state_dir / "broker.log"; }
+  RunFiles run(std::int64_t number) const;
+};
+
+}  // namespace cmdq::os

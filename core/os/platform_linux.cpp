@@ -1,0 +1,114 @@
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/inotify.h>
+#include <sys/prctl.h>
+
+#include <array>
+#include <cctype>
+#include <csignal>
+#include <map>
+#include <sstream>
+
+#include "core/os/platform.hpp"
+
+namespace cmdq::os {
+namespace {
+
+// Calls `visit(pid, content)` with one file of /proc for each process that lets us read it.
+template <class Visit>
+void for_each_process(const char* file_name, const Visit& visit) {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    const std::string name = entry.path().filename();
+    if (std::isdigit(static_cast<unsigned char>(name.front())) == 0) {
+      continue;
+    }
+    try {
+      if (const auto content = read_file(entry.path() / file_name, std::size_t{4} << 20U)) {
+        visit(std::stoi(name), *content);
+      }
+    } catch (const std::system_error&) {
+      continue;  // Another user's, or gone since the listing.
+    }
+  }
+}
+
+}  // namespace
+
+Path own_executable() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+std::chrono::milliseconds awake_time() {
+  // CLOCK_MONOTONIC, which stands still while Linux is suspended.
+  return std::chrono::floor<std::chrono::milliseconds>(
+      std::chrono::steady_clock::now().time_since_epoch());
+}
+
+void adopt_orphans() {
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void terminate_with_parent() {
+  ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+void close_from(int first_fd) {
+  ::closefrom(first_fd);
+}
+
+std::vector<pid_t> own_descendants() {
+  std::multimap<pid_t, pid_t> children;
+  for_each_process("stat", [&](pid_t process, const std::string& stat) {
+    // "pid (name) state parent …", where the name may hold anything.
+    std::istringstream fields(stat.substr(stat.rfind(')') + 1));
+    char state = 0;
+    pid_t parent = 0;
+    if (fields >> state >> parent && state != 'Z') {
+      children.emplace(parent, process);
+    }
+  });
+  std::vector<pid_t> family{::getpid()};
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    for (auto [child, end] = children.equal_range(family[next]); child != end; ++child) {
+      family.push_back(child->second);
+    }
+  }
+  return {family.begin() + 1, family.end()};
+}
+
+std::vector<pid_t> processes_started_with(const std::string& entry) {
+  const std::string wanted = '\0' + entry + '\0';
+  std::vector<pid_t> found;
+  for_each_process("environ", [&](pid_t process, const std::string& environment) {
+    if (('\0' + environment).find(wanted) != std::string::npos) {
+      found.push_back(process);
+    }
+  });
+  return found;
+}
+
+void return_free_memory() {
+  ::malloc_trim(0);
+}
+
+GrowthWatch::GrowthWatch() : queue_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
+  if (!queue_) {
+    fail("watch", "files (see the sysctl fs.inotify.max_user_instances)");
+  }
+}
+
+Fd GrowthWatch::add(const Path& file) const {
+  // One watch on the directory serves every file in it, and adding it again changes nothing.
+  if (::inotify_add_watch(queue_.get(), file.parent_path().c_str(), IN_MODIFY) < 0) {
+    fail("watch", file);
+  }
+  return {};
+}
+
+void GrowthWatch::clear_events() const {
+  std::array<char, 4096> events{};
+  while (::read(queue_.get(), events.data(), events.size()) > 0) {
+  }
+}
+
+}  // namespace cmdq::os

@@ -1,0 +1,103 @@
+#include <fcntl.h>
+#include <libproc.h>
+#include <mach-o/dyld.h>
+#include <malloc/malloc.h>
+#include <sys/event.h>
+#include <sys/sysctl.h>
+
+#include <array>
+#include <climits>
+#include <ctime>
+
+#include "core/os/platform.hpp"
+
+namespace cmdq::os {
+namespace {
+
+std::vector<pid_t> list_processes(std::uint32_t kind, std::uint32_t value) {
+  std::vector<pid_t> processes(65536);
+  const int bytes = ::proc_listpids(kind, value, processes.data(),
+                                    static_cast<int>(processes.size() * sizeof(pid_t)));
+  processes.resize(bytes > 0 ? static_cast<std::size_t>(bytes) / sizeof(pid_t) : 0);
+  std::erase(processes, 0);
+  return processes;
+}
+
+}  // namespace
+
+Path own_executable() {
+  std::array<char, PATH_MAX> path{};
+  std::uint32_t size = path.size();
+  ::_NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::weakly_canonical(path.data());
+}
+
+std::chrono::milliseconds awake_time() {
+  return std::chrono::floor<std::chrono::milliseconds>(
+      std::chrono::nanoseconds(::clock_gettime_nsec_np(CLOCK_UPTIME_RAW)));
+}
+
+// macOS has neither of these. A run's strays are found there by processes_started_with, which
+// the broker uses when a keeper dies.
+void adopt_orphans() {}
+void terminate_with_parent() {}
+
+void close_from(int first_fd) {
+  for (int fd = first_fd, end = ::getdtablesize(); fd < end; ++fd) {
+    ::close(fd);
+  }
+}
+
+std::vector<pid_t> own_descendants() {
+  std::vector<pid_t> family{::getpid()};
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    const auto children = list_processes(PROC_PPID_ONLY, static_cast<std::uint32_t>(family[next]));
+    family.insert(family.end(), children.begin(), children.end());
+  }
+  return {family.begin() + 1, family.end()};
+}
+
+std::vector<pid_t> processes_started_with(const std::string& entry) {
+  const std::string wanted = '\0' + entry + '\0';
+  std::string start_data(std::size_t{1} << 20U, '\0');
+  std::vector<pid_t> found;
+  for (const pid_t process : list_processes(PROC_UID_ONLY, ::getuid())) {
+    std::array<int, 3> query{CTL_KERN, KERN_PROCARGS2, process};
+    std::size_t size = start_data.size();
+    if (::sysctl(query.data(), query.size(), start_data.data(), &size, nullptr, 0) == 0 &&
+        std::string_view(start_data.data(), size).find(wanted) != std::string_view::npos) {
+      found.push_back(process);
+    }
+  }
+  return found;
+}
+
+void return_free_memory() {
+  ::malloc_zone_pressure_relief(nullptr, 0);
+}
+
+GrowthWatch::GrowthWatch() : queue_(::kqueue()) {
+  if (!queue_) {
+    fail("watch", "files");
+  }
+}
+
+Fd GrowthWatch::add(const Path& file) const {
+  Fd watched = open_file(file, O_EVTONLY | O_CREAT);
+  struct kevent change{};
+  EV_SET(&change, watched.get(), EVFILT_VNODE, EV_ADD | EV_CLEAR, NOTE_WRITE | NOTE_EXTEND, 0,
+         nullptr);
+  if (::kevent(queue_.get(), &change, 1, nullptr, 0, nullptr) < 0) {
+    fail("watch", file);
+  }
+  return watched;
+}
+
+void GrowthWatch::clear_events() const {
+  struct kevent event{};
+  const timespec no_wait{};
+  while (::kevent(queue_.get(), nullptr, 0, &event, 1, &no_wait) > 0) {
+  }
+}
+
+}  // namespace cmdq::os

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/os/files.hpp"
+
+namespace cmdq::os {
+
+using Environment = std::map<std::string, std::string>;
+Environment current_environment();
+
+enum class Lifetime : std::uint8_t {
+  in_foreground,  // Shares its parent's terminal.
+  own_session,    // Outlives its parent and the terminal.
+  with_parent,    // Gets SIGTERM if its parent dies.
+};
+
+struct Command {
+  std::vector<std::string> argv;  // The first is the program's path; no shell is involved.
+  Environment environment;
+  Path directory = "/";
+  std::vector<int> fds;  // These become 0, 1, 2 and so on. Nothing else is inherited.
+  Lifetime lifetime = Lifetime::own_session;
+};
+
+// Throws std::system_error if the directory cannot be entered or the program cannot be run.
+pid_t spawn(const Command& command);
+
+// The exit codes that shells and `env` use for a program that could not be run.
+constexpr int exit_not_executable = 126;
+constexpr int exit_not_found = 127;
+
+// As a shell reports it: the exit code, or 128 plus the signal's number.
+int exit_code(int wait_status);
+int wait_for_exit(pid_t child);
+
+struct Finished {
+  int code = 0;
+  std::string out;
+  std::string err;
+};
+// Runs the command to its end. `command.fds` is replaced.
+Finished run(Command command, std::string_view input = {});
+
+// Turns signals into readable bytes, each the signal's number. One a process.
+Fd signal_pipe(std::initializer_list<int> signals);
+
+// For the few waits that no descriptor can announce. False if the time ran out.
+bool poll_until(std::chrono::milliseconds timeout, const std::function<bool()>& condition);
+
+// Sends TERM to whatever `list` returns and, after `grace`, KILL until it returns nothing.
+// False if something is still there, such as a process stuck in the kernel.
+bool end_processes(const std::function<std::vector<pid_t>()>& list,
+                   std::chrono::milliseconds grace);
+
+}  // namespace cmdq::os

@@ -1,0 +1,110 @@
+#include "core/queue/edits.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace cmdq {
+namespace {
+
+[[noreturn]] void refuse(const Task& task, const std::string& explanation) {
+  throw std::runtime_error(label(task.id) + " is " + std::string(title_of(task.status)) + ": " +
+                           explanation);
+}
+
+std::string command(const std::string& verb, const Task& task, const std::string& rest = "") {
+  return "`cmdq " + verb + " " + std::to_string(number(task.id)) + rest + "`";
+}
+
+void add_once(std::vector<std::string>& rules, const std::string& rule) {
+  if (std::ranges::find(rules, rule) == rules.end()) {
+    rules.push_back(rule);
+  }
+}
+
+void add_follow_up(Task& task, const std::string& text) {
+  task.follow_up = task.follow_up ? *task.follow_up + "\n\n" + text : text;
+}
+
+void requeue(Task& task) {
+  task.status = Status::queued;
+  task.reason.clear();
+  task.retry_at.reset();
+  task.failed_attempts = 0;
+  task.finished_at.reset();
+  task.response.reset();
+  task.denials.clear();
+}
+
+void check_retry(const Task& task, RetryOptions options) {
+  if (task.status == Status::running) {
+    refuse(task, "let it end, or run " + command("cancel", task) + " first.");
+  }
+  if (task.status == Status::done && !options.fresh) {
+    refuse(task, "use " + command("reply", task, " TEXT") + " to ask for more, or " +
+                     command("retry", task, " --fresh") + " to do it all again.");
+  }
+  const bool changes_how_it_runs = task.owns_path && (options.fresh || options.allow_denied);
+  if (is_waiting(task.status) && !task.retry_at && !changes_how_it_runs) {
+    refuse(task, "it starts by itself. " + command("show", task) +
+                     " says what it waits for, and `cmdq probe` tries a hold now.");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> retry(Task& task, RetryOptions options) {
+  check_retry(task, options);
+  std::vector<std::string> granted;
+  if (options.allow_denied) {
+    for (const Denial& denial : task.denials) {
+      for (const std::string& rule : denial.rules) {
+        add_once(granted, rule);
+      }
+    }
+    if (granted.empty()) {
+      refuse(task, "it was denied nothing that a rule could allow. Leave out --allow-denied.");
+    }
+    for (const std::string& rule : granted) {
+      add_once(task.options.allow, rule);
+    }
+  }
+  if (options.fresh) {
+    forget_session(task);
+    task.follow_up.reset();
+  } else if (options.allow_denied) {
+    add_follow_up(task,
+                  "The tool calls that were denied earlier are now allowed. Make them again "
+                  "exactly as before, then finish the task.");
+  }
+  requeue(task);
+  return granted;
+}
+
+void reply(Task& task, const std::string& text) {
+  if (!is_finished(task.status) && task.status != Status::needs_input) {
+    refuse(task,
+           "a reply can follow once it has ended. " + command("wait", task) + " waits for that.");
+  }
+  if (!task.conversation.session_id) {
+    refuse(task, "it never got a session to reply in. " + command("retry", task) + " runs it.");
+  }
+  add_follow_up(task, text);
+  requeue(task);
+}
+
+void accept(Task& task, WallTime now) {
+  if (task.status != Status::needs_input) {
+    refuse(task, "only a task that needs you can be accepted.");
+  }
+  conclude(task, Status::done, "accepted as it was: " + task.reason, now);
+  task.follow_up.reset();
+}
+
+void cancel(Task& task, WallTime now) {
+  if (is_finished(task.status)) {
+    refuse(task, "there is nothing to cancel. " + command("rm", task) + " deletes it.");
+  }
+  conclude(task, Status::cancelled, "", now);
+}
+
+}  // namespace cmdq

@@ -1,0 +1,74 @@
+#include "core/queue/hold.hpp"
+
+#include <algorithm>
+
+namespace cmdq {
+namespace {
+
+bool was_probing(const Hold& hold, const Report& report) {
+  return hold.binds(report.account, report.model) && hold.is_probed_by(report.run);
+}
+
+bool is_same_obstacle(const Hold& hold, const Obstacle& obstacle, const Report& report) {
+  return hold.account == report.account && hold.obstacle.kind == obstacle.kind &&
+         hold.obstacle.model_family == obstacle.model_family &&
+         hold.obstacle.paid_overage == obstacle.paid_overage;
+}
+
+}  // namespace
+
+bool Obstacle::binds(const std::optional<std::string>& model) const {
+  return model_family.empty() || (model && model->find(model_family) != std::string::npos);
+}
+
+bool Hold::binds(const std::string& on_account, const std::optional<std::string>& model) const {
+  return account == on_account && obstacle.binds(model);
+}
+
+bool Hold::needs_person() const {
+  return obstacle.kind == HoldKind::login || obstacle.kind == HoldKind::setup ||
+         (obstacle.kind == HoldKind::billing && !obstacle.paid_overage);
+}
+
+bool raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
+                Seconds resume_buffer) {
+  // A hold that missed the very run that met it would have that task launched again and again.
+  if (!obstacle.binds(report.model)) {
+    obstacle.model_family.clear();
+  }
+  if (obstacle.until <= report.at) {
+    obstacle.until.reset();
+  }
+  // What a probe runs into replaces what it was sent to test.
+  const auto replaced = std::erase_if(holds, [&](const Hold& hold) {
+    return was_probing(hold, report) && hold.next_try <= report.at &&
+           !is_same_obstacle(hold, obstacle, report);
+  });
+
+  auto hold = std::ranges::find_if(
+      holds, [&](const Hold& known) { return is_same_obstacle(known, obstacle, report); });
+  if (hold == holds.end()) {
+    hold = holds.insert(hold, Hold{.account = report.account, .raised_at = report.at});
+  } else if (!hold->is_probed_by(report.run) && obstacle.until <= hold->obstacle.until) {
+    return replaced > 0;  // A run that was already under way has met the same thing.
+  }
+
+  hold->obstacle = obstacle;
+  hold->newest_run = report.newest_run;
+  if (obstacle.until) {
+    hold->failed_tries = 0;
+    hold->next_try = *obstacle.until + resume_buffer;
+    return true;
+  }
+  ++hold->failed_tries;
+  // Each try on overage is billed, so those start at the longest pause.
+  hold->next_try =
+      report.at + (obstacle.paid_overage ? Seconds(3600) : backoff(hold->failed_tries));
+  return true;
+}
+
+bool lift_holds(std::vector<Hold>& holds, const Report& served) {
+  return std::erase_if(holds, [&](const Hold& hold) { return was_probing(hold, served); }) > 0;
+}
+
+}  // namespace cmdq

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/queue/task.hpp"
+
+namespace cmdq {
+
+enum class HoldKind : std::uint8_t { limit, login, billing, outage, setup };
+constexpr std::array<std::string_view, 5> names_of(HoldKind /*tag*/) {
+  return {"limit", "login", "billing", "outage", "setup"};
+}
+
+// Something wrong with an account rather than with a task, as a run reports it.
+struct Obstacle {
+  HoldKind kind = HoldKind::limit;
+  std::string model_family;  // In lower case; empty for the whole account.
+  std::string reason;
+  std::string advice;
+  std::optional<WallTime> until;
+  bool paid_overage = false;  // The server still answers, for money, so trying it is not free.
+
+  bool binds(const std::optional<std::string>& model) const;
+  bool operator==(const Obstacle&) const = default;
+};
+
+// An obstacle on record. It stands until a run that started after it is served.
+struct Hold {
+  std::string account;
+  Obstacle obstacle;
+  WallTime raised_at{};
+  WallTime next_try{};
+  int failed_tries = 0;  // In a row, with no usable reset time.
+  RunId newest_run{};    // When it was last raised. Any later run that it binds is its probe.
+
+  bool binds(const std::string& on_account, const std::optional<std::string>& model) const;
+  bool is_probed_by(RunId run) const { return run > newest_run; }
+  // Waiting alone is unlikely to end it.
+  bool needs_person() const;
+};
+
+struct Report {
+  std::string account;
+  std::optional<std::string> model;
+  RunId run{};
+  RunId newest_run{};
+  WallTime at{};
+};
+
+// Records an obstacle. The next try is at the reset plus `resume_buffer` or, if the reset is
+// unknown or already past, after a pause that grows with each failed probe. False if it was
+// on record already.
+bool raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
+                Seconds resume_buffer);
+
+// Lifts the holds that real model output in this run disproves. True if there were any.
+bool lift_holds(std::vector<Hold>& holds, const Report& served);
+
+struct UsageWindow {
+  double used_percent = 0;
+  std::optional<WallTime> resets_at;
+  WallTime seen_at{};
+
+  bool operator==(const UsageWindow&) const = default;
+};
+
+struct Usage {
+  std::optional<UsageWindow> five_hour;
+  std::optional<UsageWindow> seven_day;
+
+  bool operator==(const Usage&) const = default;
+};
+
+// One login of a client, with its own quota.
+struct Account {
+  std::string name;
+  std::string home;                          // The client's directory; empty for its default.
+  std::optional<std::string> default_model;  // What the last run that named no model got.
+  int unexplained_failures = 0;              // In a row, each within seconds of the start.
+  Usage usage;
+
+  bool operator==(const Account&) const = default;
+};
+
+}  // namespace cmdq

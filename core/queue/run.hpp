@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/queue/hold.hpp"
+#include "core/queue/task.hpp"
+
+namespace cmdq {
+
+// Why cmdq ended a run. It is stored before the run is told, and it decides the task's status.
+enum class StopReason : std::uint8_t {
+  cancelled,
+  shutdown,
+  held,
+  silent,
+  too_long,
+  lingering,  // It gave its result and did not exit.
+};
+constexpr std::array<std::string_view, 6> names_of(StopReason /*tag*/) {
+  return {"cancelled", "shutdown", "held", "silent", "too_long", "lingering"};
+}
+
+// One process started for a task. The row outlives a deleted task until the process is gone.
+struct Run {
+  RunId id{};
+  TaskId task{};
+  std::string account;
+  std::string path;
+  std::optional<std::string> model;  // Expected at first, then as the client reports it.
+  std::optional<StopReason> stop_reason;
+  WallTime started_at{};
+  AwakeTime started_awake{};
+};
+
+enum class Activity : std::uint8_t {
+  working,
+  wrapping_up,  // The model's last output called no tool, so no further request is in sight.
+  finished,     // It has given its result and has nothing in the background.
+};
+
+// What a run's output has shown so far.
+struct Facts {
+  std::optional<std::string> session_id;
+  std::optional<std::string> model;
+  bool message_accepted = false;
+  bool served = false;  // Real model output, as opposed to an error in the model's voice.
+  Activity activity = Activity::working;
+  std::optional<Obstacle> obstacle;
+  Usage usage;
+  std::optional<std::string> response;
+  std::vector<Denial> denials;
+};
+
+namespace outcome {
+
+struct Done {};
+struct NeedsInput {
+  std::string reason;
+};
+struct Held {
+  Obstacle obstacle;
+};
+struct Transient {
+  std::string reason;
+};
+struct Interrupted {
+  std::string reason;
+};
+struct SessionMissing {};
+struct Failed {
+  std::string reason;
+  bool unexplained = false;  // An error that cmdq does not know, which may be the account's.
+};
+
+}  // namespace outcome
+
+using Outcome = std::variant<outcome::Done, outcome::NeedsInput, outcome::Held, outcome::Transient,
+                             outcome::Interrupted, outcome::SessionMissing, outcome::Failed>;
+
+}  // namespace cmdq

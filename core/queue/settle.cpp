@@ -1,0 +1,196 @@
+#include "core/queue/settle.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace cmdq {
+namespace {
+
+constexpr int failures_that_hold_account = 3;
+constexpr Seconds quick_failure{15};
+
+void wait_as(Task& task, Status status, std::string reason) {
+  task.status = status;
+  task.reason = std::move(reason);
+}
+
+std::string describe(const std::vector<Denial>& denials) {
+  const Denial& first = denials.front();
+  std::string text = "denied " + first.tool;
+  if (!first.subject.empty()) {
+    text.append(": ").append(first.subject);
+  }
+  if (denials.size() > 1) {
+    text.append(" (and ").append(std::to_string(denials.size() - 1)).append(" more)");
+  }
+  return text;
+}
+
+struct ApplyOutcome {
+  Task& task;
+  const Ending& ending;
+
+  void operator()(const outcome::Done& /*done*/) const {
+    if (task.denials.empty()) {
+      conclude(task, Status::done, "", ending.at);
+    } else {
+      conclude(task, Status::needs_input, describe(task.denials), ending.at);
+    }
+  }
+
+  void operator()(const outcome::NeedsInput& needs) const {
+    conclude(task, Status::needs_input, needs.reason, ending.at);
+  }
+
+  void operator()(const outcome::Held& held) const {
+    const bool resets = held.obstacle.kind == HoldKind::limit || held.obstacle.paid_overage;
+    wait_as(task, resets ? Status::waiting_limit : Status::queued, held.obstacle.reason);
+  }
+
+  void operator()(const outcome::Transient& error) const {
+    try_again(Status::queued, error.reason);
+  }
+
+  void operator()(const outcome::Interrupted& crash) const {
+    try_again(Status::interrupted, crash.reason);
+  }
+
+  void operator()(const outcome::SessionMissing& /*missing*/) const {
+    // A follow-up means nothing in a new session, and the work before it should not be redone
+    // without being asked for.
+    if (task.prompt_delivered && task.follow_up) {
+      conclude(task, Status::needs_input,
+               "its session no longer exists; `cmdq retry " + std::to_string(number(task.id)) +
+                   " --fresh` starts over",
+               ending.at);
+    } else if (task.conversation.session_id) {
+      forget_session(task);
+      wait_as(task, Status::interrupted, "its session was lost, so it starts again");
+    } else {
+      try_again(Status::interrupted, "the client lost the new session");
+    }
+  }
+
+  void operator()(const outcome::Failed& failure) const {
+    conclude(task, Status::failed, failure.reason, ending.at);
+  }
+
+  void try_again(Status status, const std::string& reason) const {
+    const std::string attempt = " (attempt " + std::to_string(++task.failed_attempts) + " of " +
+                                std::to_string(ending.max_attempts) + ")";
+    if (task.failed_attempts >= ending.max_attempts) {
+      conclude(task, Status::failed, reason + attempt, ending.at);
+    } else {
+      wait_as(task, status, reason + attempt);
+      task.retry_at = ending.at + backoff(task.failed_attempts);
+    }
+  }
+};
+
+void apply_stop(Task& task, StopReason reason, const Ending& ending) {
+  const auto in_seconds = [](Seconds limit) { return std::to_string(limit.count()) + " s"; };
+  switch (reason) {
+    case StopReason::cancelled:
+      conclude(task, Status::cancelled, "", ending.at);
+      break;
+    case StopReason::shutdown:
+      wait_as(task, Status::interrupted, "cmdq was stopped");
+      break;
+    case StopReason::held:
+      wait_as(task, Status::waiting_limit, "stopped at a usage limit");
+      break;
+    case StopReason::silent:
+      conclude(
+          task, Status::failed,
+          "no output for " + in_seconds(ending.watchdogs.silence) + " (run.silence_timeout_secs)",
+          ending.at);
+      break;
+    case StopReason::too_long:
+      conclude(
+          task, Status::failed,
+          "ran longer than " + in_seconds(ending.watchdogs.duration) + " (run.max_duration_secs)",
+          ending.at);
+      break;
+    case StopReason::lingering:
+      ApplyOutcome{task, ending}.try_again(Status::interrupted,
+                                           "ended as it began more work after its result");
+      break;
+  }
+}
+
+bool result_stands(const Ending& ending) {
+  if (ending.stop_reason == StopReason::cancelled || ending.facts.activity != Activity::finished) {
+    return false;
+  }
+  return ending.stop_reason == StopReason::lingering ||
+         std::holds_alternative<outcome::Done>(ending.outcome);
+}
+
+}  // namespace
+
+void begin_run(Task& task, WallTime now) {
+  task.status = Status::running;
+  task.reason.clear();
+  task.owns_path = true;
+  task.retry_at.reset();
+  task.started_at = task.started_at.value_or(now);
+  ++task.runs;
+}
+
+bool absorb(Task& task, const Facts& facts) {
+  bool news = false;
+  const auto learn = [&](std::optional<std::string>& known,
+                         const std::optional<std::string>& seen) {
+    if (seen && seen != known) {
+      known = seen;
+      news = true;
+    }
+  };
+  learn(task.conversation.session_id, facts.session_id);
+  learn(task.conversation.model, facts.model);
+  if (facts.message_accepted && (!task.prompt_delivered || task.follow_up)) {
+    task.prompt_delivered = true;
+    task.follow_up.reset();
+    news = true;
+  }
+  return news;
+}
+
+std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& outcome,
+                                                  const Facts& facts, Millis run_time) {
+  const auto* failure = std::get_if<outcome::Failed>(&outcome);
+  if (failure == nullptr || !failure->unexplained || facts.served || run_time > quick_failure) {
+    account.unexplained_failures = 0;
+    return std::nullopt;
+  }
+  if (++account.unexplained_failures < failures_that_hold_account) {
+    return std::nullopt;
+  }
+  const Obstacle obstacle{
+      .kind = HoldKind::setup,
+      .reason = "runs keep failing at once: " + failure->reason,
+      .advice = "Check that the client works in a terminal, then run `cmdq probe`."};
+  if (account.unexplained_failures > failures_that_hold_account) {
+    outcome = outcome::Held{obstacle};
+  }
+  return obstacle;
+}
+
+void settle(Task& task, const Ending& ending) {
+  absorb(task, ending.facts);
+  task.response = ending.facts.response;
+  task.warnings = ending.warnings;
+  // A denial from before a limit or a crash still means that part of the work was not done.
+  for (const Denial& denial : ending.facts.denials) {
+    if (std::ranges::find(task.denials, denial) == task.denials.end()) {
+      task.denials.push_back(denial);
+    }
+  }
+  if (ending.stop_reason && !result_stands(ending)) {
+    apply_stop(task, *ending.stop_reason, ending);
+  } else {
+    std::visit(ApplyOutcome{task, ending}, ending.outcome);
+  }
+}
+
+}  // namespace cmdq

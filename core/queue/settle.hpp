@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/queue/decide.hpp"
+#include "core/queue/run.hpp"
+
+// How a run changes its task: at the start, as facts come in, and at the end.
+namespace cmdq {
+
+void begin_run(Task& task, WallTime now);
+
+// Takes in what is known of the session. True if that was news.
+bool absorb(Task& task, const Facts& facts);
+
+// One unknown error is the task's. From the third quick one in a row they are the account's: this
+// returns the obstacle, and after the third it also turns `outcome` into a hold so that the tasks
+// which probe are kept.
+std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& outcome,
+                                                  const Facts& facts, Millis run_time);
+
+struct Ending {
+  Outcome outcome;
+  Facts facts;
+  std::optional<StopReason> stop_reason;
+  std::vector<std::string> warnings;
+  Watchdogs watchdogs;
+  int max_attempts = 1;
+  WallTime at{};
+};
+
+// Gives the task its next status. The reason for a stop outranks what the client says, with one
+// exception: finished work is kept, unless the user cancelled it.
+void settle(Task& task, const Ending& ending);
+
+}  // namespace cmdq

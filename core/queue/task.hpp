@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/queue/names.hpp"
+#include "core/queue/time.hpp"
+
+namespace cmdq {
+
+// NOLINTBEGIN(performance-enum-size): these hold row ids, not a few enumerators.
+enum class TaskId : std::int64_t {};
+enum class ConversationId : std::int64_t {};
+enum class RunId : std::int64_t {};
+// NOLINTEND(performance-enum-size)
+
+template <class Id>
+constexpr std::int64_t number(Id id) {
+  return static_cast<std::int64_t>(id);
+}
+
+// "#12".
+std::string label(TaskId id);
+
+constexpr std::size_t max_prompt_bytes = std::size_t{1} << 20U;
+
+enum class Status : std::uint8_t {
+  queued,
+  running,
+  waiting_limit,
+  interrupted,
+  needs_input,
+  done,
+  failed,
+  cancelled,
+};
+constexpr std::array<std::string_view, 8> names_of(Status /*tag*/) {
+  return {"queued",      "running", "waiting_limit", "interrupted",
+          "needs_input", "done",    "failed",        "cancelled"};
+}
+
+// "Waiting for reset".
+std::string_view title_of(Status status);
+// It will start without anyone's help once its turn comes.
+bool is_waiting(Status status);
+bool is_finished(Status status);
+
+// A tool call that the client refused because nobody was there to approve it.
+struct Denial {
+  std::string tool;
+  std::string subject;             // The command, file or address.
+  std::vector<std::string> rules;  // What would allow it; empty if no rule can.
+
+  bool operator==(const Denial&) const = default;
+};
+
+// What the user chose for one task. Anything unset follows the settings at the time of each run.
+struct RunOptions {
+  std::optional<std::string> model;
+  std::optional<std::string> effort;
+  std::optional<std::string> permission_mode;
+  std::vector<std::string> allow;
+  std::string search_path;  // The PATH that the task was added under.
+};
+
+// cmdq's own record of a client session, whose id is unknown at first and may change.
+struct Conversation {
+  ConversationId id{};
+  std::string account;
+  std::string path;
+  std::optional<std::string> session_id;  // Set once the client has confirmed it.
+  std::optional<std::string> model;       // The last one seen.
+};
+
+struct Task {
+  TaskId id{};
+  std::string prompt;
+  RunOptions options;
+  Conversation conversation;
+
+  Status status = Status::queued;
+  std::string reason;      // What last happened to it. Why it waits now comes from decide().
+  bool owns_path = false;  // It has started and not ended, so its path's other tasks wait.
+  std::optional<WallTime> retry_at;
+  int failed_attempts = 0;
+  int runs = 0;
+
+  bool prompt_delivered = false;         // Known to have entered the session.
+  std::optional<std::string> follow_up;  // Text for the session that is not yet known to be in it.
+
+  std::optional<std::string> response;
+  std::vector<Denial> denials;
+  std::vector<std::string> warnings;
+
+  WallTime created_at{};
+  std::optional<WallTime> started_at;
+  std::optional<WallTime> finished_at;
+};
+
+// What the next run is told. "Continue" is safe only when the session has everything else.
+std::string next_message(const Task& task, const std::string& continuation_prompt);
+
+// Leaves the session behind; the next run begins a new one with the original prompt.
+void forget_session(Task& task);
+
+// Takes the task out of the running order, with a status that is final or needs a person.
+void conclude(Task& task, Status status, std::string reason, WallTime now);
+
+}  // namespace cmdq

@@ -1,0 +1,53 @@
+#include "core/store/store.hpp"
+
+namespace cmdq::store {
+
+void Store::insert(Run& run) {
+  database_.execute(
+      "INSERT INTO runs (task, account, path, model, started_at, started_awake)"
+      " VALUES (?, ?, ?, ?, ?, ?)",
+      run.task, run.account, run.path, run.model, run.started_at, run.started_awake);
+  run.id = RunId{database_.last_inserted_id()};
+}
+
+void Store::save(const Run& run) {
+  database_.execute("UPDATE runs SET model = ?, stop_reason = ? WHERE id = ?", run.model,
+                    run.stop_reason, run.id);
+}
+
+void Store::end_run(RunId id, WallTime at) {
+  database_.execute("UPDATE runs SET ended_at = ? WHERE id = ?", at, id);
+}
+
+void Store::erase(RunId id) {
+  database_.execute("DELETE FROM runs WHERE id = ?", id);
+}
+
+std::vector<Run> Store::live_runs() {
+  return collect(
+      database_.query("SELECT id, task, account, path, model, stop_reason,"
+                      " started_at, started_awake FROM runs WHERE ended_at IS NULL ORDER BY id"),
+      [](Rows& row) {
+        Run run;
+        row.read(run.id, run.task, run.account, run.path, run.model, run.stop_reason,
+                 run.started_at, run.started_awake);
+        return run;
+      });
+}
+
+std::vector<PastRun> Store::runs_of(TaskId task) {
+  return collect(
+      database_.query(
+          "SELECT id, started_at, ended_at IS NULL FROM runs WHERE task = ? ORDER BY id", task),
+      [](Rows& row) {
+        PastRun run;
+        row.read(run.id, run.started_at, run.alive);
+        return run;
+      });
+}
+
+RunId Store::newest_run() {
+  return database_.value<RunId>("SELECT max(id) FROM runs");
+}
+
+}  // namespace cmdq::store

@@ -1,0 +1,179 @@
+#include "core/store/schema.hpp"
+
+#include <array>
+
+#include "core/os/lock.hpp"
+
+namespace cmdq::store {
+namespace fs = std::filesystem;
+namespace {
+
+// Step N takes the store from version N to N + 1. A released step is never edited: add another,
+// and keep a store from each release in tests/fixtures/releases.
+// Times are milliseconds since 1970, and lists are JSON.
+constexpr std::array migrations{R"sql(
+CREATE TABLE switches (paused INTEGER NOT NULL, stopped INTEGER NOT NULL);
+INSERT INTO switches VALUES (0, 0);
+
+CREATE TABLE accounts (
+  name TEXT PRIMARY KEY,
+  home TEXT NOT NULL,
+  default_model TEXT,
+  unexplained_failures INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE usage (
+  account TEXT NOT NULL,
+  period TEXT NOT NULL,
+  used_percent REAL NOT NULL,
+  resets_at INTEGER,
+  seen_at INTEGER NOT NULL,
+  PRIMARY KEY (account, period)
+) WITHOUT ROWID;
+
+CREATE TABLE holds (
+  account TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  model_family TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  advice TEXT NOT NULL,
+  until INTEGER,
+  paid_overage INTEGER NOT NULL,
+  raised_at INTEGER NOT NULL,
+  next_try INTEGER NOT NULL,
+  failed_tries INTEGER NOT NULL,
+  newest_run INTEGER NOT NULL
+);
+
+CREATE TABLE conversations (
+  id INTEGER PRIMARY KEY,
+  account TEXT NOT NULL,
+  path TEXT NOT NULL,
+  session_id TEXT,
+  model TEXT
+);
+
+-- Long text comes last, where SQLite need not read past it to reach the other columns.
+CREATE TABLE tasks (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  conversation INTEGER NOT NULL,
+  path TEXT NOT NULL,
+  status TEXT NOT NULL DEFAULT 'queued',
+  owns_path INTEGER NOT NULL DEFAULT 0,
+  retry_at INTEGER,
+  failed_attempts INTEGER NOT NULL DEFAULT 0,
+  runs INTEGER NOT NULL DEFAULT 0,
+  prompt_delivered INTEGER NOT NULL DEFAULT 0,
+  created_at INTEGER NOT NULL,
+  started_at INTEGER,
+  finished_at INTEGER,
+  model TEXT,
+  effort TEXT,
+  permission_mode TEXT,
+  search_path TEXT NOT NULL,
+  allow TEXT NOT NULL,
+  reason TEXT NOT NULL DEFAULT '',
+  warnings TEXT NOT NULL DEFAULT '[]',
+  denials TEXT NOT NULL DEFAULT '[]',
+  follow_up TEXT,
+  response TEXT,
+  prompt TEXT NOT NULL
+);
+CREATE INDEX tasks_by_status ON tasks (status);
+CREATE INDEX tasks_in_turn ON tasks (path, owns_path DESC, id)
+  WHERE status IN ('queued', 'waiting_limit', 'interrupted');
+CREATE INDEX tasks_by_finish ON tasks (finished_at) WHERE finished_at IS NOT NULL;
+
+-- Kept by triggers, so that `status` costs the same however long the history is.
+CREATE TABLE status_counts (status TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TRIGGER count_added AFTER INSERT ON tasks BEGIN
+  INSERT INTO status_counts VALUES (new.status, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER count_changed AFTER UPDATE OF status ON tasks WHEN old.status != new.status BEGIN
+  UPDATE status_counts SET count = count - 1 WHERE status = old.status;
+  INSERT INTO status_counts VALUES (new.status, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER count_deleted AFTER DELETE ON tasks BEGIN
+  UPDATE status_counts SET count = count - 1 WHERE status = old.status;
+END;
+
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  task INTEGER NOT NULL,
+  account TEXT NOT NULL,
+  path TEXT NOT NULL,
+  model TEXT,
+  stop_reason TEXT,
+  started_at INTEGER NOT NULL,
+  started_awake INTEGER NOT NULL,
+  ended_at INTEGER
+);
+CREATE INDEX runs_by_task ON runs (task);
+CREATE INDEX runs_alive ON runs (id) WHERE ended_at IS NULL;
+)sql"};
+
+std::size_t version_of(Database& database) {
+  return database.value<std::size_t>("PRAGMA user_version");
+}
+
+void migrate(Database& database) {
+  database.run_script("BEGIN IMMEDIATE");
+  check_version(database);
+  for (std::size_t step = version_of(database); step < migrations.size(); ++step) {
+    database.run_script(migrations.at(step));
+  }
+  database.run_script("PRAGMA user_version = " + std::to_string(migrations.size()) + "; COMMIT");
+}
+
+// The store appears whole or not at all, so one that lacks its tables can only be damaged.
+void create(const os::Path& file) {
+  const os::Fd lock = os::lock_file(file.parent_path() / "create.lock");
+  if (fs::exists(file)) {
+    return;
+  }
+  const os::Path journal = file.string() + "-wal";
+  if (fs::exists(journal)) {
+    report_damage(file, "it is missing, but its journal is still there");
+  }
+  const os::Path draft = file.string() + ".new";
+  os::write_file(draft, "");
+  {
+    Database database(draft);
+    database.run_script("PRAGMA journal_mode = MEMORY");
+    migrate(database);
+    database.run_script("PRAGMA journal_mode = WAL");
+  }
+  fs::rename(draft, file);
+  os::sync_directory(file.parent_path());
+}
+
+}  // namespace
+
+Database open_database(const os::Path& file) {
+  if (!fs::exists(file)) {
+    create(file);
+  }
+  // SQLite would take a file this short for a new database, and discard its journal.
+  if (fs::file_size(file) < 512) {
+    report_damage(file, "it is cut short");
+  }
+  Database database(file);
+  database.run_script(
+      "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 4194304");
+  const std::size_t version = version_of(database);
+  if (version == 0) {
+    report_damage(file, "it is not a cmdq store");
+  }
+  if (version != migrations.size()) {
+    migrate(database);
+  }
+  return database;
+}
+
+void check_version(Database& database) {
+  if (version_of(database) > migrations.size()) {
+    throw NewerStore("the store belongs to a newer cmdq than this one. Use that, or upgrade.");
+  }
+}
+
+}  // namespace cmdq::store

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "core/store/sqlite.hpp"
+
+namespace cmdq::store {
+
+struct NewerStore : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Creates the store if there is none, and migrates an older one. A damaged one is never touched.
+Database open_database(const os::Path& file);
+
+// Throws NewerStore if a later release has migrated it.
+void check_version(Database& database);
+
+}  // namespace cmdq::store

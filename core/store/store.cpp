@@ -1,0 +1,70 @@
+#include "core/store/store.hpp"
+
+#include "core/store/schema.hpp"
+
+namespace cmdq::store {
+namespace {
+
+Database open_in(const os::Paths& paths) {
+  paths.create_state_directories();
+  return open_database(paths.store());
+}
+
+}  // namespace
+
+Store::Store(const os::Paths& paths) : database_(open_in(paths)) {}
+
+Store::Transaction::Transaction(Database& database, const char* begin) : open_on_(&database) {
+  database.execute(begin);
+  try {
+    check_version(database);  // A long-lived process may outlast an upgrade.
+  } catch (...) {
+    database.roll_back();
+    throw;
+  }
+}
+
+Store::Transaction::~Transaction() {
+  if (open_on_ != nullptr) {
+    open_on_->roll_back();
+  }
+}
+
+void Store::Transaction::commit() {
+  open_on_->execute("COMMIT");
+  open_on_ = nullptr;
+}
+
+Store::Transaction Store::write() {
+  return {database_, "BEGIN IMMEDIATE"};
+}
+
+Store::Transaction Store::read() {
+  return {database_, "BEGIN"};
+}
+
+std::int64_t Store::revision() {
+  return database_.value<std::int64_t>("PRAGMA data_version") + database_.total_changes();
+}
+
+Switches Store::switches() {
+  Switches switches;
+  if (Rows rows = database_.query("SELECT paused, stopped FROM switches"); rows.next()) {
+    rows.read(switches.paused, switches.stopped);
+  }
+  return switches;
+}
+
+void Store::save(Switches switches) {
+  database_.execute("UPDATE switches SET paused = ?, stopped = ?", switches.paused,
+                    switches.stopped);
+}
+
+Situation Store::situation() {
+  return {.waiting = first_in_each_path(),
+          .runs = live_runs(),
+          .holds = holds(),
+          .switches = switches()};
+}
+
+}  // namespace cmdq::store

@@ -1,0 +1,162 @@
+#include "core/text/text.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace cmdq::text {
+namespace {
+
+constexpr std::string_view white_space = " \t\r\n\v\f";
+constexpr utf8proc_int32_t invalid = -1;
+constexpr utf8proc_int32_t replacement_character = 0xFFFD;
+constexpr utf8proc_int32_t first_control_picture = 0x2400;
+
+// Removes and returns the first code point, or one `invalid` byte.
+utf8proc_int32_t take_code_point(std::string_view& text) {
+  utf8proc_int32_t code = invalid;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
+  text.remove_prefix(length > 0 ? static_cast<std::size_t>(length) : 1);
+  return code;
+}
+
+void append_code_point(std::string& text, utf8proc_int32_t code) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto length = utf8proc_encode_char(code, bytes.data());
+  text.append(bytes.begin(), bytes.begin() + length);
+}
+
+std::size_t cells_of(utf8proc_int32_t code) {
+  return code == invalid ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const auto first = text.find_first_not_of(white_space);
+  if (first == std::string_view::npos) {
+    return {};
+  }
+  return text.substr(first, text.find_last_not_of(white_space) - first + 1);
+}
+
+std::string_view without_bom(std::string_view text) {
+  constexpr std::string_view bom = "\xEF\xBB\xBF";
+  return text.starts_with(bom) ? text.substr(bom.size()) : text;
+}
+
+std::string lower(std::string_view text) {
+  std::string lowered(text);
+  std::ranges::transform(lowered, lowered.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return lowered;
+}
+
+bool same_ignoring_case(std::string_view a, std::string_view b) {
+  return lower(a) == lower(b);
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const auto end = std::min(text.find(separator), text.size());
+    parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (take_code_point(text) == invalid) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool is_blank(std::string_view text) {
+  while (!text.empty()) {
+    const auto code = take_code_point(text);
+    const auto category = utf8proc_category(code);
+    // Separators, controls and format marks are neighbours in utf8proc's list.
+    if (category < UTF8PROC_CATEGORY_ZS || category > UTF8PROC_CATEGORY_CF) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string harmless(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    auto code = take_code_point(text);
+    if (code == '\r' && text.starts_with('\n')) {
+      continue;
+    }
+    const bool reorders_text =
+        (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    if (code == invalid || (code >= 0x7F && code <= 0x9F) || reorders_text) {
+      code = replacement_character;
+    } else if (code < ' ' && code != '\n' && code != '\t') {
+      code += first_control_picture;
+    }
+    append_code_point(safe, code);
+  }
+  return safe;
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : trim(text)) {
+    if (white_space.find(c) == std::string_view::npos) {
+      line += c;
+    } else if (!line.ends_with(' ')) {
+      line += ' ';
+    }
+  }
+  return harmless(line);
+}
+
+std::size_t width(std::string_view text) {
+  std::size_t cells = 0;
+  while (!text.empty()) {
+    cells += cells_of(take_code_point(text));
+  }
+  return cells;
+}
+
+std::string fit(std::string_view text, std::size_t cells) {
+  if (width(text) <= cells) {
+    return std::string(text);
+  }
+  std::string_view rest = text;
+  std::size_t kept_bytes = 0;
+  for (std::size_t used = cells_of(take_code_point(rest)); used < cells;
+       used += cells_of(take_code_point(rest))) {
+    kept_bytes = text.size() - rest.size();
+  }
+  return std::string(text.substr(0, kept_bytes)).append(cells > 0 ? "…" : "");
+}
+
+}  // namespace cmdq::text

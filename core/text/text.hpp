@@ -1,0 +1,59 @@
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cmdq::text {
+
+std::string_view trim(std::string_view text);
+std::string_view without_bom(std::string_view text);
+std::string lower(std::string_view text);
+bool same_ignoring_case(std::string_view a, std::string_view b);
+bool contains(std::string_view text, std::string_view part);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::vector<std::string> split(std::string_view text, char separator);
+
+template <class Strings>
+std::string join(const Strings& parts, std::string_view separator) {
+  std::string joined;
+  std::string_view before;
+  for (const auto& part : parts) {
+    joined.append(before).append(part);
+    before = separator;
+  }
+  return joined;
+}
+
+// The number, if that is all that `text` holds.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    return std::nullopt;
+  }
+  return number;
+}
+
+// "1 task", "2 tasks".
+std::string count_of(std::size_t count, std::string_view noun);
+
+bool is_utf8(std::string_view text);
+// True if nothing in it would show, counting wide and no-break spaces as blank.
+bool is_blank(std::string_view text);
+
+// Safe to print: control characters other than newline and tab become visible symbols.
+std::string harmless(std::string_view text);
+// Harmless, with every stretch of white space reduced to one space.
+std::string one_line(std::string_view text);
+
+// Terminal cells that harmless text takes.
+std::size_t width(std::string_view text);
+// Cut to at most `cells`, ending in an ellipsis if anything was cut.
+std::string fit(std::string_view text, std::size_t cells);
+
+}  // namespace cmdq::text

@@ -1,0 +1,62 @@
+#include "core/text/times.hpp"
+
+#include <array>
+#include <ctime>
+
+namespace cmdq::text {
+namespace {
+
+std::string format(const std::tm& fields, const char* pattern) {
+  std::array<char, 64> buffer{};
+  return {buffer.data(), std::strftime(buffer.data(), buffer.size(), pattern, &fields)};
+}
+
+std::tm local_fields(Moment moment) {
+  const std::time_t seconds = std::chrono::system_clock::to_time_t(moment);
+  std::tm fields{};
+  localtime_r(&seconds, &fields);
+  return fields;
+}
+
+std::string two_units(long long large, char large_unit, long long small, char small_unit) {
+  const std::string first = std::to_string(large) + large_unit;
+  return small == 0 ? first : first + ' ' + std::to_string(small) + small_unit;
+}
+
+}  // namespace
+
+std::string rfc3339(Moment moment) {
+  const std::time_t seconds = std::chrono::system_clock::to_time_t(moment);
+  std::tm fields{};
+  gmtime_r(&seconds, &fields);
+  return format(fields, "%Y-%m-%dT%H:%M:%SZ");
+}
+
+std::string local_time(Moment moment, Moment now) {
+  const std::tm fields = local_fields(moment);
+  const std::tm today = local_fields(now);
+  const bool same_day = fields.tm_year == today.tm_year && fields.tm_yday == today.tm_yday;
+  return format(fields, same_day ? "%H:%M:%S" : "%b %d %H:%M");
+}
+
+std::string span(std::chrono::seconds length) {
+  const auto seconds = length.count();
+  if (seconds >= 86400) {
+    return two_units(seconds / 86400, 'd', seconds % 86400 / 3600, 'h');
+  }
+  if (seconds >= 3600) {
+    return two_units(seconds / 3600, 'h', seconds % 3600 / 60, 'm');
+  }
+  if (seconds >= 60) {
+    return two_units(seconds / 60, 'm', seconds % 60, 's');
+  }
+  return std::to_string(seconds) + 's';
+}
+
+std::string time_and_distance(Moment moment, Moment now) {
+  const auto ahead = std::chrono::round<std::chrono::seconds>(moment - now);
+  return local_time(moment, now) +
+         (ahead.count() > 0 ? " (in " + span(ahead) + ")" : " (" + span(-ahead) + " ago)");
+}
+
+}  // namespace cmdq::text

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it. All of their own output goes to stderr, so that
+# `scripts/run list --json` prints JSON and nothing else.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+build=$root/build
+
+say() { printf '%s\n' "$*" >&2; }
+
+as_root() {
+  if [[ $EUID -eq 0 ]]; then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    say "This needs root, and sudo is missing. As root, run: $*"
+    return 1
+  fi
+}
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    return 0 # Elsewhere the user installs them, and CMake names whichever is missing.
+  fi
+  local package missing=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} > 0)); then
+    say "Installing missing packages: ${missing[*]}"
+    as_root apt-get update -qq >&2 </dev/null
+    as_root env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null </dev/null
+  fi
+}
+
+need_build_packages() {
+  need_packages g++ cmake ninja-build ccache pkg-config libsqlite3-dev libsimdjson-dev \
+    nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
+    libgtest-dev libgmock-dev
+}
+
+# Builds the named CMake targets, and stays quiet when they are up to date.
+build_targets() {
+  need_build_packages
+  if [[ ! -f $build/build.ninja ]]; then
+    say "Configuring in $build"
+    cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING >&2
+  fi
+  if [[ $(ninja -C "$build" -n "$@") != *'no work to do'* ]]; then
+    CCACHE_BASEDIR=$root ninja -C "$build" -j "$(getconf _NPROCESSORS_ONLN)" "$@" >&2
+  fi
+}
+
+# Puts the pinned Claude Code at build/clients/claude.
+need_pinned_client() {
+  local clients=$build/clients native
+  if [[ -x $clients/claude ]] && cmp -s "$root/clients/package-lock.json" "$clients/package-lock.json"; then
+    return 0
+  fi
+  command -v npm >/dev/null || need_packages npm
+  say "Installing the pinned Claude Code from npm into $clients"
+  rm -rf "$clients"
+  mkdir -p "$clients"
+  cp "$root/clients/package.json" "$root/clients/package-lock.json" "$clients"
+  (cd "$clients" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2 </dev/null)
+  # The platform package holds a native program, which needs no Node.js to run.
+  for native in "$clients"/node_modules/@anthropic-ai/claude-code-*/claude; do
+    if [[ -x $native && $native != *-musl/claude ]]; then
+      ln -s "${native#"$clients"/}" "$clients/claude"
+      return 0
+    fi
+  done
+  say "npm installed no Claude Code for this platform."
+  return 1
+}
