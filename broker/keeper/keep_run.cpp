@@ -1,0 +1,87 @@
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "broker/keeper/keeper.hpp"
+#include "core/os/platform.hpp"
+#include "core/os/process.hpp"
+
+namespace cmdq::keeper {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto agent_grace = 5s;
+constexpr auto leftover_grace = 2s;
+
+class Agent {
+ public:
+  explicit Agent(const os::Command& command)
+      : signals_(os::signal_pipe({SIGCHLD, SIGTERM, SIGINT, SIGHUP})), pid_(os::spawn(command)) {}
+
+  int run_to_end() {
+    wait_for_exit_or_stop();
+    reap();
+    if (!code_) {
+      // TERM, because after INT the model is told that the user rejected its work. The agent gets
+      // it first so that it can end its own tools and say so in the session.
+      ::kill(pid_, SIGTERM);
+      os::poll_until(agent_grace, [&] { return !reap() || code_; });
+    }
+    if (reap()) {
+      os::end_processes(os::own_descendants, leftover_grace);
+      reap();
+    }
+    return code_.value_or(128 + SIGKILL);
+  }
+
+ private:
+  void wait_for_exit_or_stop() {
+    while (!code_) {
+      if (os::wait_for_any({signals_.get(), lifeline_fd}, std::nullopt).back() == lifeline_fd ||
+          os::read_up_to(signals_.get(), 1).front() != SIGCHLD) {
+        return;
+      }
+      reap();
+    }
+  }
+
+  // Collects the children that have ended. True if any are left, adopted orphans included.
+  bool reap() {
+    int status = 0;
+    pid_t child = 0;
+    while ((child = ::waitpid(-1, &status, WNOHANG)) > 0) {
+      if (child == pid_) {
+        code_ = os::exit_code(status);
+      }
+    }
+    return child == 0;
+  }
+
+  os::Fd signals_;
+  pid_t pid_;
+  std::optional<int> code_;
+};
+
+}  // namespace
+
+void keep_run(const os::Path& exit_file, const os::Path& directory,
+              const std::vector<std::string>& argv) {
+  os::adopt_orphans();
+  int code = os::exit_not_executable;
+  try {
+    code = Agent({.argv = argv,
+                  .environment = os::current_environment(),
+                  .directory = directory,
+                  .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                  .lifetime = os::Lifetime::with_parent})
+               .run_to_end();
+  } catch (const std::system_error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+  }
+  // Not synced: if a power cut takes it, the run counts as interrupted and simply continues.
+  os::replace_file(exit_file, std::to_string(code), os::Survive::crash);
+}
+
+}  // namespace cmdq::keeper

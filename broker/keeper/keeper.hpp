@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/os/files.hpp"
+
+// cmdq-keeper is the small parent of anything that must be watched over. It opens no store and
+// parses nothing, so there is little in it that could crash.
+namespace cmdq::keeper {
+
+// A run's keeper is given the prompt, log and error log as descriptors 0 to 2, and this one.
+constexpr int lifeline_fd = 3;
+
+// Runs the agent until it exits or the lifeline is tugged, ends all that it left behind, and
+// writes its exit code to `exit_file`.
+void keep_run(const os::Path& exit_file, const os::Path& directory,
+              const std::vector<std::string>& argv);
+
+// Runs the broker, and again whenever it crashes. False if it could not be kept running.
+bool keep_broker();
+
+}  // namespace cmdq::keeper

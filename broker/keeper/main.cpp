@@ -1,0 +1,22 @@
+#include <cstdio>
+#include <exception>
+
+#include "broker/keeper/keeper.hpp"
+
+int main(int argc, char** argv) {
+  try {
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 1 && words[0] == "broker") {
+      return cmdq::keeper::keep_broker() ? 0 : 1;
+    }
+    if (words.size() > 3 && words[0] == "run") {
+      cmdq::keeper::keep_run(words[1], words[2], {words.begin() + 3, words.end()});
+      return 0;
+    }
+    std::fputs("cmdq-keeper is started by cmdq. See `cmdq --help`.\n", stderr);
+    return 2;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cmdq-keeper: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/config/settings.hpp"
+#include "core/os/paths.hpp"
+#include "core/queue/run.hpp"
+
+namespace cmdq::broker {
+
+// Starts a stored run under a keeper. If it cannot start, returns what that means for its task.
+std::optional<Outcome> launch(const Run& run, const Task& task, const Account& account,
+                              const config::Settings& settings, const os::RunFiles& files);
+
+// Ends whatever is left of a run whose keeper was killed.
+void end_strays(const os::RunFiles& files);
+
+}  // namespace cmdq::broker

@@ -1,0 +1,40 @@
+#include "broker/live_config.hpp"
+
+#include "broker/log.hpp"
+
+namespace cmdq::broker {
+
+LiveConfig::LiveConfig(os::Paths paths) : paths_(std::move(paths)) {
+  if (auto last_good = config::load_last_good(paths_)) {
+    config_ = std::move(*last_good);
+    refresh();
+  } else {
+    load();
+  }
+}
+
+void LiveConfig::refresh() {
+  try {
+    load();
+    last_error_.clear();
+  } catch (const std::exception& error) {
+    if (std::exchange(last_error_, error.what()) != error.what()) {
+      log(last_error_ + " Keeping the last good settings.");
+    }
+  }
+}
+
+void LiveConfig::load() {
+  std::string text = config::read_text(paths_.config_file());
+  if (text == text_) {
+    return;
+  }
+  config_ = config::parse(text, paths_.config_file());
+  os::replace_file(paths_.last_good_config(), text, os::Survive::power_cut);
+  text_ = std::move(text);
+  for (const std::string& warning : config_.warnings) {
+    log(warning);
+  }
+}
+
+}  // namespace cmdq::broker

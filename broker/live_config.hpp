@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/config/config.hpp"
+
+namespace cmdq::broker {
+
+// The settings as they are in the file or, while that is broken, as they last were.
+class LiveConfig {
+ public:
+  // Throws if the file is broken and there are no earlier settings: defaults could grant runs
+  // more than the user meant to.
+  explicit LiveConfig(os::Paths paths);
+
+  void refresh();
+  const config::Config& get() const { return config_; }
+
+ private:
+  void load();
+
+  os::Paths paths_;
+  config::Config config_;
+  std::optional<std::string> text_;
+  std::string last_error_;
+};
+
+}  // namespace cmdq::broker

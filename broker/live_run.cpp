@@ -1,0 +1,96 @@
+#include "broker/live_run.hpp"
+
+#include "broker/launch.hpp"
+#include "core/os/lifeline.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+constexpr int blocks_per_pass = 64;
+constexpr std::size_t error_output_kept = 65536;
+
+Watchdogs watchdogs_in(const config::Settings& settings) {
+  return {.silence = Seconds(settings.silence_timeout_secs),
+          .duration = Seconds(settings.max_duration_secs)};
+}
+
+}  // namespace
+
+LiveRun::LiveRun(os::RunFiles files, const os::GrowthWatch& watch, Now now,
+                 std::optional<Outcome> never_started)
+    : files_(std::move(files)),
+      lifeline_(os::attach_to_lifeline(files_.lifeline)),
+      growth_(lifeline_ ? watch.add(files_.log) : os::Fd()),
+      log_(files_.log),
+      last_output_(now.awake),
+      never_started_(std::move(never_started)) {}
+
+void LiveRun::catch_up(Now now) {
+  // In this order, so that nothing can be written between the last read and the verdict.
+  notice_end();
+  const auto read_line = [&](std::string_view line) { stream_.read_line(line, now.wall); };
+  int blocks = 0;
+  while (blocks < blocks_per_pass && log_.read_some(read_line)) {
+    last_output_ = now.awake;
+    ++blocks;
+  }
+  behind_ = blocks == blocks_per_pass;
+  if (is_over()) {
+    log_.finish(read_line);
+  }
+}
+
+void LiveRun::notice_end() {
+  if (exit_ || (lifeline_ && !os::is_ready(lifeline_.get()))) {
+    return;
+  }
+  lifeline_ = os::Fd();
+  const auto code = text::parse_number<int>(os::read_file(files_.exit_status, 16).value_or(""));
+  if (!code && !never_started_) {
+    end_strays(files_);  // Or the task's next run would be a second agent on its session.
+  }
+  exit_ = {.code = code, .error_output = os::read_tail(files_.error_log, error_output_kept)};
+}
+
+std::optional<Obstacle> LiveRun::take_new_obstacle() {
+  const auto& current = facts().obstacle;
+  return std::exchange(obstacle_taken_, current) == current ? std::nullopt : current;
+}
+
+Pulse LiveRun::pulse(const config::Settings& settings) const {
+  return {.last_output = last_output_,
+          .activity = facts().activity,
+          .watchdogs = watchdogs_in(settings)};
+}
+
+Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTime now) const {
+  const agents::claude::Exit exit = exit_.value_or(agents::claude::Exit());
+  const bool ended_by_cmdq = run.stop_reason && exit.code;
+  return {.outcome = never_started_.value_or(ended_by_cmdq
+                                                 ? stream_.outcome_as_printed(settings.api_billing)
+                                                 : stream_.outcome(exit, settings.api_billing)),
+          .facts = facts(),
+          .stop_reason = run.stop_reason,
+          .warnings = agents::claude::warnings_in(exit.error_output),
+          .watchdogs = watchdogs_in(settings),
+          .max_attempts = static_cast<int>(settings.max_attempts),
+          .at = now};
+}
+
+void LiveRun::stop() {
+  if (lifeline_ && !std::exchange(told_to_stop_, true)) {
+    os::tug(lifeline_.get());
+  }
+}
+
+void LiveRun::remove_scratch_files() const {
+  for (const os::Path& file : {files_.prompt, files_.lifeline, files_.exit_status}) {
+    std::filesystem::remove(file);
+  }
+  if (exit_ && exit_->error_output.empty()) {
+    std::filesystem::remove(files_.error_log);
+  }
+}
+
+}  // namespace cmdq::broker

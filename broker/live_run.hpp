@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "core/agents/claude/stream.hpp"
+#include "core/config/settings.hpp"
+#include "core/os/line_reader.hpp"
+#include "core/os/paths.hpp"
+#include "core/os/platform.hpp"
+#include "core/queue/settle.hpp"
+
+namespace cmdq::broker {
+
+// The broker's view of a run that has not been settled. It is built from the run's files alone, so
+// one that an earlier broker started is no different from one that this broker did.
+class LiveRun {
+ public:
+  // `never_started` is the outcome of a launch that failed.
+  LiveRun(os::RunFiles files, const os::GrowthWatch& watch, Now now,
+          std::optional<Outcome> never_started = std::nullopt);
+
+  // Reads new output, but only so much at once that commands are not kept waiting.
+  void catch_up(Now now);
+  bool is_behind() const { return behind_; }
+  // Its processes are gone and all of its output has been read.
+  bool is_over() const { return !lifeline_ && !behind_; }
+  int lifeline() const { return lifeline_.get(); }
+
+  const Facts& facts() const { return stream_.facts(); }
+  // The obstacle in the facts, unless this has returned it before.
+  std::optional<Obstacle> take_new_obstacle();
+  Pulse pulse(const config::Settings& settings) const;
+  Ending ending(const Run& run, const config::Settings& settings, WallTime now) const;
+
+  void stop();
+  void remove_scratch_files() const;
+
+ private:
+  void notice_end();
+
+  os::RunFiles files_;
+  os::Fd lifeline_;
+  os::Fd growth_;
+  os::LineReader log_;
+  agents::claude::Stream stream_;
+  AwakeTime last_output_;
+  std::optional<Outcome> never_started_;
+  std::optional<agents::claude::Exit> exit_;
+  std::optional<Obstacle> obstacle_taken_;
+  bool behind_ = true;
+  bool told_to_stop_ = false;
+};
+
+}  // namespace cmdq::broker

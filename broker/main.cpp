@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "broker/doorway.hpp"
+#include "broker/log.hpp"
+#include "broker/reconciler.hpp"
+#include "core/os/lock.hpp"
+#include "core/os/process.hpp"
+#include "core/store/schema.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+constexpr Seconds pause_after_error{5};
+
+class Broker {
+ public:
+  explicit Broker(const os::Paths& paths) : reconciler_(paths), doorway_(paths.socket()) {}
+
+  void serve() {
+    while (true) {
+      const PassResult result = try_pass();
+      if (result.finished) {
+        return;
+      }
+      doorway_.after_pass(result.changed);
+      if (!sleep_until_needed(result.look_again_in)) {
+        return;
+      }
+    }
+  }
+
+ private:
+  // A full disk passes, and the runs go on meanwhile, so the broker waits it out.
+  PassResult try_pass() {
+    try {
+      const PassResult result = reconciler_.pass();
+      last_error_.clear();
+      return result;
+    } catch (const store::NewerStore&) {
+      throw;  // The keeper then starts the newer broker that was installed over this one.
+    } catch (const std::exception& error) {
+      if (std::exchange(last_error_, error.what()) != error.what()) {
+        log(last_error_);
+      }
+      return {.changed = true, .look_again_in = pause_after_error};
+    }
+  }
+
+  // False if a signal says to leave. Runs outlive the broker, so leaving takes no preparation.
+  bool sleep_until_needed(std::optional<Millis> timeout) {
+    const auto began = os::awake_time();
+    while (true) {
+      const std::vector<int> run_fds = reconciler_.fds();
+      std::vector<int> fds = doorway_.fds();
+      fds.insert(fds.end(), run_fds.begin(), run_fds.end());
+      fds.push_back(signals_.get());
+      const auto ready = os::wait_for_any(
+          fds, timeout ? std::optional(*timeout - (os::awake_time() - began)) : std::nullopt);
+      if (!ready.empty() && ready.back() == signals_.get()) {
+        return false;
+      }
+      if (doorway_.answer() || ready.empty() ||
+          std::ranges::find_first_of(ready, run_fds) != ready.end()) {
+        return true;
+      }
+    }
+  }
+
+  os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
+  Reconciler reconciler_;
+  Doorway doorway_;
+  std::string last_error_;
+};
+
+void run() {
+  const os::Paths paths = os::Paths::from_environment();
+  paths.create_state_directories();
+  const os::Fd lock = os::try_lock_file(paths.broker_lock());
+  if (!lock) {
+    log("another broker is running already");
+    return;
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGCHLD, SIG_IGN);  // Keepers report through files, and need no reaping.
+  Broker broker(paths);
+  log("broker " + std::to_string(::getpid()) + " started");
+  broker.serve();
+  log("broker " + std::to_string(::getpid()) + " left");
+}
+
+}  // namespace
+}  // namespace cmdq::broker
+
+int main(int argc, char** /*argv*/) {
+  if (argc > 1) {
+    std::fputs("cmdq-broker takes no arguments, and cmdq starts it. See `cmdq --help`.\n", stderr);
+    return 2;
+  }
+  try {
+    cmdq::broker::run();
+    return 0;
+  } catch (const std::exception& error) {
+    cmdq::broker::log(error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,227 @@
+#include "broker/reconciler.hpp"
+
+#include <algorithm>
+
+#include "broker/launch.hpp"
+#include "broker/log.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+Now read_clocks() {
+  return {.wall = std::chrono::floor<Millis>(std::chrono::system_clock::now()),
+          .awake = AwakeTime(os::awake_time())};
+}
+
+void keep_newer(std::optional<UsageWindow>& known, const std::optional<UsageWindow>& seen) {
+  if (seen && (!known || seen->seen_at >= known->seen_at)) {
+    known = seen;
+  }
+}
+
+}  // namespace
+
+Reconciler::Reconciler(const os::Paths& paths) : paths_(paths), store_(paths), config_(paths) {}
+
+std::vector<int> Reconciler::fds() const {
+  std::vector<int> fds;
+  for (const auto& [id, live] : live_) {
+    fds.push_back(live.lifeline());
+  }
+  if (!fds.empty()) {
+    fds.push_back(growth_.fd());
+  }
+  return fds;
+}
+
+PassResult Reconciler::pass() {
+  try {
+    const bool had_runs = !live_.empty();
+    const PassResult result = reconcile(read_clocks());
+    if (had_runs && live_.empty()) {
+      store_.release_memory();
+      os::return_free_memory();
+    }
+    return result;
+  } catch (...) {
+    live_.clear();
+    after_commit_.clear();
+    throw;
+  }
+}
+
+PassResult Reconciler::reconcile(Now now) {
+  config_.refresh();
+  growth_.clear_events();
+  // Reading can be slow, so it is done before the store is locked.
+  for (const Run& run : store_.live_runs()) {
+    live_.try_emplace(run.id, paths_.run(number(run.id)), growth_, now).first->second.catch_up(now);
+  }
+
+  auto transaction = store_.write();
+  for (Run& run : store_.live_runs()) {
+    LiveRun& live = live_.at(run.id);
+    record_progress(run, live, now.wall);
+    if (live.is_over()) {
+      record_end(run, live, now.wall);
+    }
+  }
+  lift_allowed_overage();
+  Situation situation = current_situation();
+  const Decision decision = decide(situation, now);
+  for (Run& run : situation.runs) {
+    if (const auto stop = decision.stop.find(run.id); stop != decision.stop.end()) {
+      record_stop(run, stop->second);
+    }
+    if (run.stop_reason) {
+      after_commit_.emplace_back([this, id = run.id] { live_.at(id).stop(); });
+    }
+  }
+  for (const Candidate& candidate : decision.start) {
+    record_start(candidate, now);
+  }
+  const std::int64_t revision = store_.revision();
+  transaction.commit();
+  for (const auto& action : std::exchange(after_commit_, {})) {
+    action();
+  }
+
+  const bool behind =
+      std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
+  return {.changed = std::exchange(revision_, revision) != revision,
+          .finished = situation.switches.stopped && live_.empty(),
+          .look_again_in = behind ? Millis::zero() : decision.look_again_in};
+}
+
+void Reconciler::record_progress(Run& run, LiveRun& live, WallTime now) {
+  const Facts& facts = live.facts();
+  if (facts.model && facts.model != run.model) {
+    run.model = facts.model;
+    store_.save(run);
+  }
+  auto task = store_.find_task(run.task);
+  if (task && absorb(*task, facts)) {
+    store_.save(*task);
+  }
+  record_account_news(run, task ? &*task : nullptr, facts);
+
+  if (auto holds = store_.holds(); facts.served && lift_holds(holds, report_of(run, now))) {
+    store_.save(holds);
+    log_after_commit(label(run.task) + " was served, so the hold on " + run.account + " is over");
+  }
+  if (facts.obstacle && facts.obstacle->paid_overage && config_.get().global.allow_overage) {
+    return;
+  }
+  if (const auto obstacle = live.take_new_obstacle()) {
+    raise(run, *obstacle, now);
+  }
+}
+
+void Reconciler::record_account_news(const Run& run, const Task* task, const Facts& facts) {
+  const Account before = store_.account(run.account);
+  Account account = before;
+  keep_newer(account.usage.five_hour, facts.usage.five_hour);
+  keep_newer(account.usage.seven_day, facts.usage.seven_day);
+  // Only a new session shows the default: a resumed one keeps the model that it began with.
+  if (facts.model && task != nullptr && !task->options.model && task->runs == 1) {
+    account.default_model = facts.model;
+  }
+  if (account != before) {
+    store_.save(account);
+  }
+}
+
+void Reconciler::record_end(const Run& run, const LiveRun& live, WallTime now) {
+  Ending ending = live.ending(run, config_.get().for_path(run.path), now);
+  if (const auto* held = std::get_if<outcome::Held>(&ending.outcome)) {
+    raise(run, held->obstacle, now);
+  } else if (!run.stop_reason) {
+    Account account = store_.account(run.account);
+    if (const auto obstacle = count_unexplained_failure(account, ending.outcome, ending.facts,
+                                                        now - run.started_at)) {
+      raise(run, *obstacle, now);
+    }
+    store_.save(account);
+  }
+
+  if (auto task = store_.find_task(run.task)) {
+    settle(*task, ending);
+    store_.save(*task);
+    store_.end_run(run.id, now);
+    log_after_commit(label(task->id) + " is " + std::string(title_of(task->status)) +
+                     (task->reason.empty() ? "" : ": " + task->reason));
+  } else {
+    store_.erase(run.id);
+    after_commit_.emplace_back([files = paths_.run(number(run.id))] { files.remove_logs(); });
+  }
+  after_commit_.emplace_back(
+      [this, id = run.id] { live_.extract(id).mapped().remove_scratch_files(); });
+}
+
+void Reconciler::raise(const Run& run, const Obstacle& obstacle, WallTime now) {
+  std::vector<Hold> holds = store_.holds();
+  if (raise_hold(holds, obstacle, report_of(run, now),
+                 Seconds(config_.get().global.resume_buffer_secs))) {
+    store_.save(holds);
+    log_after_commit(run.account + " is held: " + obstacle.reason +
+                     (obstacle.until ? ", until " + text::rfc3339(*obstacle.until) : ""));
+  }
+}
+
+void Reconciler::lift_allowed_overage() {
+  std::vector<Hold> holds = store_.holds();
+  if (config_.get().global.allow_overage &&
+      std::erase_if(holds, [](const Hold& hold) { return hold.obstacle.paid_overage; }) > 0) {
+    store_.save(holds);
+  }
+}
+
+Situation Reconciler::current_situation() {
+  Situation situation = store_.situation();
+  situation.max_runs = static_cast<std::size_t>(config_.get().global.max_auto_runs);
+  for (const Run& run : situation.runs) {
+    situation.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.path)));
+  }
+  return situation;
+}
+
+void Reconciler::record_start(const Candidate& candidate, Now now) {
+  Task task = store_.task(candidate.id);
+  begin_run(task, now.wall);
+  store_.save(task);
+  Run run{.task = task.id,
+          .account = candidate.account,
+          .path = candidate.path,
+          .model = candidate.model,
+          .started_at = now.wall,
+          .started_awake = now.awake};
+  store_.insert(run);
+
+  after_commit_.emplace_back([this, run, task, account = store_.account(run.account), now] {
+    const os::RunFiles files = paths_.run(number(run.id));
+    auto failure = launch(run, task, account, config_.get().for_path(run.path), files);
+    live_.try_emplace(run.id, files, growth_, now, std::move(failure));
+    log(label(task.id) + " started as run " + std::to_string(number(run.id)) + " in " + run.path);
+  });
+}
+
+void Reconciler::record_stop(Run& run, StopReason reason) {
+  run.stop_reason = reason;
+  store_.save(run);
+  log_after_commit("stopping " + label(run.task) + ": " + std::string(name_of(reason)));
+}
+
+Report Reconciler::report_of(const Run& run, WallTime now) {
+  return {.account = run.account,
+          .model = run.model,
+          .run = run.id,
+          .newest_run = store_.newest_run(),
+          .at = now};
+}
+
+void Reconciler::log_after_commit(std::string message) {
+  after_commit_.emplace_back([message = std::move(message)] { log(message); });
+}
+
+}  // namespace cmdq::broker

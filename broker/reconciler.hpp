@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "broker/live_config.hpp"
+#include "broker/live_run.hpp"
+#include "core/store/store.hpp"
+
+namespace cmdq::broker {
+
+struct PassResult {
+  bool changed = false;
+  bool finished = false;  // The queue is stopped and its last run is gone.
+  std::optional<Millis> look_again_in;
+};
+
+// Compares the store with what is alive, and acts on the difference. The first pass after a crash
+// is like any other, so there is no recovery code.
+class Reconciler {
+ public:
+  explicit Reconciler(const os::Paths& paths);
+
+  // All or nothing: after an exception the next pass starts from the store and the files again.
+  PassResult pass();
+  // One of these becomes ready when a run prints or ends.
+  std::vector<int> fds() const;
+
+ private:
+  PassResult reconcile(Now now);
+  void record_progress(Run& run, LiveRun& live, WallTime now);
+  void record_account_news(const Run& run, const Task* task, const Facts& facts);
+  void record_end(const Run& run, const LiveRun& live, WallTime now);
+  void raise(const Run& run, const Obstacle& obstacle, WallTime now);
+  void lift_allowed_overage();
+  Situation current_situation();
+  void record_start(const Candidate& candidate, Now now);
+  void record_stop(Run& run, StopReason reason);
+  Report report_of(const Run& run, WallTime now);
+  void log_after_commit(std::string message);
+
+  os::Paths paths_;
+  store::Store store_;
+  LiveConfig config_;
+  os::GrowthWatch growth_;
+  std::map<RunId, LiveRun> live_;
+  // Nothing outside the store is touched until the reason for it has been stored.
+  std::vector<std::function<void()>> after_commit_;
+  std::int64_t revision_ = 0;
+};
+
+}  // namespace cmdq::broker

@@ -1,0 +1,138 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/terminal.hpp"
+#include "core/os/paths.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+// No option has a space in its name, so "--force is broken" can only be text.
+bool is_dashed_text(const std::string& word) {
+  return word.starts_with('-') && word.find_first_of(" \t\n") < word.find('=');
+}
+
+}  // namespace
+
+Arguments::Arguments(const std::string& command, const std::string& summary,
+                     const std::string& example, std::vector<std::string> words)
+    : app_(std::make_unique<CLI::App>(summary, "cmdq " + command)), words_(std::move(words)) {
+  app_->footer("Example:\n  " + example);
+  app_->set_help_flag("-h,--help", "Show this help");
+  app_->get_formatter()->label("REQUIRED", "");
+}
+
+Arguments::~Arguments() = default;
+
+void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
+  app_->add_flag(names, value, help);
+}
+
+void Arguments::required(const std::string& name, std::string& value, const std::string& help) {
+  app_->add_option_function<std::string>(
+          name, [&value](const std::string& word) { value = word; }, help)
+      ->type_name("")
+      ->required();
+}
+
+void Arguments::optional(const std::string& names, const std::string& placeholder,
+                         std::optional<std::string>& value, const std::string& help) {
+  app_->add_option_function<std::string>(
+          names, [&value](const std::string& word) { value = word; }, help)
+      ->type_name(placeholder);
+}
+
+void Arguments::repeated(const std::string& names, const std::string& placeholder,
+                         std::vector<std::string>& values, const std::string& help) {
+  // One word at a time, or --allow would swallow the prompt.
+  app_->add_option(names, values, help)->type_name(placeholder)->allow_extra_args(false);
+}
+
+void Arguments::rest(const std::string& name, std::vector<std::string>& values,
+                     const std::string& help) {
+  // CLI11's own list of positionals would split a word such as ["a,b"], so it is given only the
+  // first, and leaves the others over.
+  app_->add_option_function<std::string>(
+          name, [&values](const std::string& word) { values = {word}; }, help)
+      ->type_name("...");
+  app_->allow_extras();
+  rest_ = &values;
+}
+
+void Arguments::protect_dashed_text() {
+  const auto end = std::ranges::find(words_, "--");
+  const auto dashed = std::find_if(words_.begin(), end, is_dashed_text);
+  if (dashed != end && end == words_.end()) {
+    std::rotate(dashed, dashed + 1, words_.end());
+    words_.insert(words_.end() - 1, "--");
+  }
+}
+
+void Arguments::parse() {
+  protect_dashed_text();
+  const std::string help = " See `" + app_->get_name() + " --help`.";
+  try {
+    app_->parse(std::vector(words_.rbegin(), words_.rend()));
+    for (const std::string& word : app_->remaining()) {
+      if (word != "--" && word.starts_with('-') && !is_dashed_text(word)) {
+        throw CLI::ExtrasError({word});
+      }
+      if (word != "--") {
+        rest_->push_back(word);
+      }
+    }
+  } catch (const CLI::CallForHelp&) {
+    print(text::trim(app_->help()));
+    throw HelpShown();
+  } catch (const CLI::ExtrasError&) {
+    throw std::invalid_argument("unexpected argument: " + text::join(app_->remaining(), " ") +
+                                ". Put text in quotes, and after -- if it begins with a dash." +
+                                help);
+  } catch (const CLI::RequiredError& error) {
+    const bool wants_id = std::string_view(error.what()).starts_with("ID");
+    throw std::invalid_argument(std::string(error.what()) + "." +
+                                (wants_id ? " A shell takes an unquoted # for a comment." : "") +
+                                help);
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(std::string(error.what()) + "." + help);
+  }
+}
+
+TaskId Arguments::parse_with_task_id() {
+  std::string id;
+  required("ID", id, "The task, as 12 or '#12'");
+  parse();
+  return parse_task_id(id);
+}
+
+TaskId parse_task_id(std::string_view word) {
+  const std::string_view trimmed = text::trim(word);
+  const auto id =
+      text::parse_number<std::int64_t>(trimmed.substr(trimmed.starts_with('#') ? 1 : 0));
+  if (!id || *id < 1) {
+    throw std::invalid_argument("\"" + std::string(word) +
+                                "\" is not a task id. Write 12 or '#12'; `cmdq list` shows them.");
+  }
+  return TaskId{*id};
+}
+
+std::string parse_directory(const std::string& word) {
+  const os::Path directory = os::expand_home(word);
+  std::error_code error;
+  if (!std::filesystem::is_directory(directory, error)) {
+    throw std::invalid_argument("cannot use \"" + word +
+                                "\" as a directory: " + (error ? error.message() : "it is a file") +
+                                ". Name the project's directory with -C.");
+  }
+  std::string path = os::one_spelling(directory);
+  if (!text::is_utf8(path)) {
+    throw std::invalid_argument("the name of " + path + " is not UTF-8. Rename it.");
+  }
+  return path;
+}
+
+}  // namespace cmdq::cli

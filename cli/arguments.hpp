@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/queue/task.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace cmdq::cli {
+
+// Thrown once --help has been answered.
+struct HelpShown {};
+
+// The words after a command's name. A command declares its options and then calls parse(), so
+// only the one invoked is ever built. Bad input throws std::invalid_argument.
+class Arguments {
+ public:
+  Arguments(const std::string& command, const std::string& summary, const std::string& example,
+            std::vector<std::string> words);
+  ~Arguments();
+
+  void flag(const std::string& names, bool& value, const std::string& help);
+  // A name with no dash is a positional argument.
+  void required(const std::string& name, std::string& value, const std::string& help);
+  void optional(const std::string& names, const std::string& placeholder,
+                std::optional<std::string>& value, const std::string& help);
+  void repeated(const std::string& names, const std::string& placeholder,
+                std::vector<std::string>& values, const std::string& help);
+  // The positional arguments after the declared ones, each exactly as it was typed.
+  void rest(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  void parse();
+
+  // For a command whose only positional argument is a task.
+  TaskId parse_with_task_id();
+
+ private:
+  void protect_dashed_text();
+
+  std::unique_ptr<CLI::App> app_;
+  std::vector<std::string> words_;
+  std::vector<std::string>* rest_ = nullptr;
+};
+
+// "12" or "#12".
+TaskId parse_task_id(std::string_view word);
+// An existing directory, in its one spelling.
+std::string parse_directory(const std::string& word);
+
+}  // namespace cmdq::cli

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/broker_link.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/json_output.hpp"
+#include "cli/watcher.hpp"
+#include "core/os/socket.hpp"
+#include "core/store/operations.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+int confirm(Context& context, const std::string& message) {
+  if (context.json) {
+    json::print_overview(overview(context));
+  } else {
+    print(message);
+  }
+  return exit_ok;
+}
+
+void flip(store::Store& store, bool Switches::* which, bool value) {
+  Switches switches = store.switches();
+  switches.*which = value;
+  store.save(switches);
+}
+
+void set_stopped(Context& context, bool stopped) {
+  auto transaction = context.store().write();
+  flip(context.store(), &Switches::stopped, stopped);
+  transaction.commit();
+}
+
+int bring_up(Context& context, const std::string& how) {
+  set_stopped(context, false);
+  // A broker that was leaving after `stop` hangs up, and the second call starts another.
+  if (!watch_broker(context.paths()) && !watch_broker(context.paths())) {
+    throw std::runtime_error("the broker left at once. `cmdq logs broker` says why.");
+  }
+  return confirm(
+      context,
+      "The broker " + how + "." +
+          (context.store().switches().paused ? " The queue is paused until `cmdq unpause`." : ""));
+}
+
+}  // namespace
+
+int start_command(Context& context, Arguments& arguments) {
+  arguments.parse();
+  refuse_inside_a_run();
+  context.require_config();
+  return bring_up(context, broker_pid(context.paths()) ? "is running already" : "has started");
+}
+
+int restart_command(Context& context, Arguments& arguments) {
+  arguments.parse();
+  refuse_inside_a_run();
+  context.require_config();
+  context.store();  // A broker that could not be replaced is better left running.
+  dismiss_broker(context.paths());
+  return bring_up(context, "has restarted");
+}
+
+int stop_command(Context& context, Arguments& arguments) {
+  arguments.parse();
+  refuse_inside_a_run();
+  store::Store& store = context.store();
+  {
+    const os::Fd bell = os::connect_to(context.paths().socket());
+    set_stopped(context, true);
+  }
+  const std::size_t runs = store.live_runs().size();
+  for (Watcher watcher(context); store.switches().stopped && !store.live_runs().empty();) {
+    watcher.sleep();
+  }
+  if (store.switches().stopped) {
+    dismiss_broker(context.paths());
+  }
+  return confirm(context, runs == 0 ? "Stopped. Nothing runs until `cmdq start`."
+                                    : "Stopped, ending " + text::count_of(runs, "run") +
+                                          ". `cmdq start` continues the work.");
+}
+
+int pause_command(Context& context, Arguments& arguments) {
+  arguments.parse();
+  context.edit([](store::Store& store) { flip(store, &Switches::paused, true); });
+  return confirm(context, "Paused. Runs finish, and nothing starts until `cmdq unpause`.");
+}
+
+int unpause_command(Context& context, Arguments& arguments) {
+  arguments.parse();
+  context.edit([](store::Store& store) { flip(store, &Switches::paused, false); });
+  return confirm(context, "Unpaused.");
+}
+
+int probe_command(Context& context, Arguments& arguments) {
+  arguments.parse();
+  std::vector<std::string> lines;
+  context.edit([&](store::Store& store) {
+    probe_now(store, now());
+    for (const Hold& hold : store.holds()) {
+      lines.push_back(
+          hold.next_try > now()
+              ? "Not trying " + hold.account + ", as that would be billed. " + hold.obstacle.advice
+              : "The next task tries " + hold.account + " now (" + hold.obstacle.reason + ").");
+    }
+    if (!lines.empty() && store.switches().paused) {
+      lines.emplace_back("The queue is paused, so that waits for `cmdq unpause`.");
+    }
+  });
+  return confirm(context, lines.empty() ? "Nothing is held." : text::join(lines, "\n"));
+}
+
+}  // namespace cmdq::cli

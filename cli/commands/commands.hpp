@@ -1,0 +1,51 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/context.hpp"
+
+// Each command declares its options, parses, acts, and returns the exit code. For bad input it
+// throws std::invalid_argument, and any other exception means refused or failed.
+namespace cmdq::cli {
+
+constexpr int exit_ok = 0;
+constexpr int exit_failed = 1;
+constexpr int exit_bad_input = 2;
+constexpr int exit_timed_out = 124;
+
+// add.cpp
+int add_command(Context& context, Arguments& arguments);
+
+// look.cpp
+int list_command(Context& context, Arguments& arguments);
+int show_command(Context& context, Arguments& arguments);
+int result_command(Context& context, Arguments& arguments);
+
+// status.cpp
+int status_command(Context& context, Arguments& arguments);
+
+// follow.cpp
+int logs_command(Context& context, Arguments& arguments);
+int wait_command(Context& context, Arguments& arguments);
+
+// edit.cpp
+int retry_command(Context& context, Arguments& arguments);
+int reply_command(Context& context, Arguments& arguments);
+int accept_command(Context& context, Arguments& arguments);
+int cancel_command(Context& context, Arguments& arguments);
+int rm_command(Context& context, Arguments& arguments);
+
+// broker.cpp
+int start_command(Context& context, Arguments& arguments);
+int stop_command(Context& context, Arguments& arguments);
+int restart_command(Context& context, Arguments& arguments);
+int pause_command(Context& context, Arguments& arguments);
+int unpause_command(Context& context, Arguments& arguments);
+int probe_command(Context& context, Arguments& arguments);
+
+// config.cpp
+int config_command(Context& context, Arguments& arguments);
+
+// demo.cpp
+int demo_command(Context& context, Arguments& arguments);
+
+}  // namespace cmdq::cli

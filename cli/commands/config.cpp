@@ -1,0 +1,136 @@
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "cli/commands/commands.hpp"
+#include "cli/json_output.hpp"
+#include "core/agents/claude/rules.hpp"
+#include "core/os/process.hpp"
+#include "core/os/socket.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using Project = std::optional<std::string>;
+
+// Unlike the other commands, these do not fall back on the last good settings.
+config::Settings settings_in_file(Context& context, const Project& project) {
+  const os::Path file = context.paths().config_file();
+  const config::Config loaded = config::parse(config::read_text(file), file);
+  std::ranges::for_each(loaded.warnings, note);
+  return project ? loaded.for_path(*project) : loaded.global;
+}
+
+void get(Context& context, const std::string& key, const Project& project) {
+  const config::Value value = config::require_setting(key).get(settings_in_file(context, project));
+  if (context.json) {
+    json::print_value(value);
+  } else if (const auto* string = std::get_if<std::string>(&value)) {
+    print(*string);
+  } else {
+    print(config::to_toml(value));
+  }
+}
+
+void list(Context& context, const Project& project) {
+  const config::Settings settings = settings_in_file(context, project);
+  if (context.json) {
+    json::print_settings(settings);
+    return;
+  }
+  print("# " + context.paths().config_file().string(), Style::dim);
+  for (const config::Setting& setting : config::all_settings()) {
+    print("\n# " + std::string(setting.help), Style::dim);
+    print(std::string(setting.key) + " = " + config::to_toml(setting.get(settings)));
+  }
+}
+
+void set(Context& context, const std::string& key, const config::List& words,
+         const Project& project) {
+  config::Change change = config::parse_change(key, words, project);
+  if (change.setting->key == "run.allow") {
+    auto& rules = std::get<config::List>(change.value);
+    std::ranges::transform(rules, rules.begin(), agents::claude::checked_rule);
+  }
+  // The broker has a working directory of its own.
+  auto* program = std::get_if<std::string>(&change.value);
+  if (change.setting->key == "claude.executable" && text::contains(*program, "/")) {
+    *program = std::filesystem::absolute(os::expand_home(*program)).lexically_normal();
+  }
+  context.change_config({change});
+  std::ranges::for_each(context.config().warnings, note);
+  if (change.value == config::Value(std::string(config::bypass_mode)) &&
+      !context.config().global.bypass_consent) {
+    note("that mode also needs your consent, which the next `cmdq add` asks for.");
+  }
+  if (context.json) {
+    json::print_value(change.value);
+  } else {
+    print(std::string(change.setting->key) + " = " + config::to_toml(change.value) +
+          (project ? " in " + short_path(*project) : ""));
+  }
+}
+
+void edit(Context& context, const Project& project) {
+  refuse_inside_a_run();
+  const os::Path file = context.paths().config_file();
+  const auto editor = os::env("VISUAL") ? os::env("VISUAL") : os::env("EDITOR");
+  if (!editor && !can_ask()) {
+    throw std::runtime_error("there is no terminal for an editor. The file is " + file.string());
+  }
+  std::filesystem::create_directories(file.parent_path());
+  os::open_file(file, O_RDONLY | O_CREAT);
+  // An editor is a shell command by convention, as in "code --wait". The path stays an argument.
+  const int code = os::wait_for_exit(
+      os::spawn({.argv = {"/bin/sh", "-c", editor.value_or("vi") + " \"$1\"", "sh", file},
+                 .environment = os::current_environment(),
+                 .directory = ".",
+                 .fds = {STDIN_FILENO, context.json ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO},
+                 .lifetime = os::Lifetime::in_foreground}));
+  os::connect_to(context.paths().socket());  // Rings a running broker.
+  if (code != 0) {
+    throw std::runtime_error("the editor exited with code " + std::to_string(code) +
+                             ". Set EDITOR to one that works; the file is " + file.string());
+  }
+  const config::Settings settings = settings_in_file(context, project);
+  if (context.json) {
+    json::print_settings(settings);
+  }
+}
+
+}  // namespace
+
+int config_command(Context& context, Arguments& arguments) {
+  std::optional<std::string> verb;
+  std::optional<std::string> key;
+  config::List values;
+  std::optional<std::string> directory;
+  arguments.optional("ACTION", "", verb, "get KEY, set KEY VALUE…, list or edit");
+  arguments.optional("KEY", "", key,
+                     "Such as queue.max_auto_runs; `cmdq config list` has them all");
+  arguments.rest("VALUE", values, "For a list, one argument an item; [] empties it");
+  arguments.optional("-C,--repo", "DIR", directory, "This project's run.* settings");
+  arguments.parse();
+
+  const Project project = directory ? Project(parse_directory(*directory)) : std::nullopt;
+  const std::string action = text::lower(verb.value_or("list"));
+  if (action == "get" && key && values.empty()) {
+    get(context, *key, project);
+  } else if (action == "set" && key && !values.empty()) {
+    set(context, *key, values, project);
+  } else if (action == "list" && !key) {
+    list(context, project);
+  } else if (action == "edit" && !key) {
+    edit(context, project);
+  } else {
+    throw std::invalid_argument(
+        "write `cmdq config get KEY`, `cmdq config set KEY VALUE`, `cmdq config list` or "
+        "`cmdq config edit`.");
+  }
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

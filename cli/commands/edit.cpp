@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/commands/commands.hpp"
+#include "cli/json_output.hpp"
+#include "cli/prompt_input.hpp"
+#include "cli/watcher.hpp"
+#include "core/queue/edits.hpp"
+#include "core/store/operations.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+void edit_task(Context& context, TaskId id, const std::function<void(Task&)>& change) {
+  context.edit([&](store::Store& store) {
+    Task task = store.task(id);
+    change(task);
+    store.save(task);
+  });
+}
+
+// A project's list replaces the global one, so it begins as a copy of the rules in force.
+void remember(Context& context, const std::string& path, const std::vector<std::string>& rules) {
+  config::Editor editor(context.paths());
+  config::List allow =
+      config::parse(editor.text(), context.paths().config_file()).for_path(path).allow;
+  for (const std::string& rule : rules) {
+    if (std::ranges::find(allow, rule) == allow.end()) {
+      allow.push_back(rule);
+    }
+  }
+  editor.apply({.setting = &config::require_setting("run.allow"), .value = allow, .project = path});
+  editor.save();
+}
+
+// So that when the command returns, the agent has stopped touching the project.
+void wait_until_its_run_is_gone(Context& context, TaskId id) {
+  const auto has_run = [&] {
+    return std::ranges::any_of(context.store().live_runs(),
+                               [&](const Run& run) { return run.task == id && run.stop_reason; });
+  };
+  if (has_run()) {
+    for (Watcher watcher(context); has_run();) {
+      watcher.sleep();
+    }
+  }
+}
+
+}  // namespace
+
+int retry_command(Context& context, Arguments& arguments) {
+  RetryOptions options;
+  bool remembers = false;
+  arguments.flag("--fresh", options.fresh, "Run the original prompt in a new session");
+  arguments.flag("--allow-denied", options.allow_denied, "Allow exactly what it was denied");
+  arguments.flag("--remember", remembers, "Allow that for the project's other tasks too");
+  const TaskId id = arguments.parse_with_task_id();
+  if (remembers && !options.allow_denied) {
+    throw std::invalid_argument("--remember keeps what --allow-denied grants. Give both.");
+  }
+
+  std::vector<std::string> granted;
+  edit_task(context, id, [&](Task& task) {
+    granted = retry(task, options);
+    if (remembers) {
+      remember(context, task.conversation.path, granted);
+    }
+  });
+  for (const std::string& rule : granted) {
+    note(std::string("allowed for this ") + (remembers ? "project: " : "task: ") + rule +
+         (text::contains(rule, "*") ? " (in a rule, * matches any text)" : ""));
+  }
+  report(context, id);
+  return exit_ok;
+}
+
+int reply_command(Context& context, Arguments& arguments) {
+  std::string word;
+  arguments.required("ID", word, "The task, as 12 or '#12'");
+  const PromptInput input(arguments, "TEXT");
+  arguments.parse();
+  const TaskId id = parse_task_id(word);
+  const std::string message = input.read();
+  edit_task(context, id, [&](Task& task) { reply(task, message); });
+  report(context, id);
+  return exit_ok;
+}
+
+int accept_command(Context& context, Arguments& arguments) {
+  const TaskId id = arguments.parse_with_task_id();
+  edit_task(context, id, [](Task& task) { accept(task, now()); });
+  report(context, id);
+  return exit_ok;
+}
+
+int cancel_command(Context& context, Arguments& arguments) {
+  const TaskId id = arguments.parse_with_task_id();
+  context.edit([&](store::Store& store) { cancel_task(store, id, now()); });
+  wait_until_its_run_is_gone(context, id);
+  report(context, id);
+  return exit_ok;
+}
+
+int rm_command(Context& context, Arguments& arguments) {
+  const TaskId id = arguments.parse_with_task_id();
+  std::vector<RunId> runs;
+  context.edit([&](store::Store& store) { runs = remove_task(store, id); });
+  for (const RunId run : runs) {
+    context.paths().run(number(run)).remove_logs();
+  }
+  wait_until_its_run_is_gone(context, id);
+  if (context.json) {
+    json::print_removed(id);
+  } else {
+    print("Deleted " + label(id) + ".");
+  }
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

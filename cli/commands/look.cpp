@@ -1,0 +1,170 @@
+#include <stdexcept>
+
+#include "cli/commands/commands.hpp"
+#include "cli/json_output.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+constexpr std::size_t finished_listed = 20;
+
+// By its JSON name or as it is shown.
+Status parse_status(std::string_view word) {
+  const std::string name = text::replace_all(text::lower(text::trim(word)), "-", "_");
+  for (const std::string_view known : names_of(Status{})) {
+    const Status status = from_name<Status>(known).value_or(Status{});
+    if (text::replace_all(name, " ", "_") == known ||
+        text::same_ignoring_case(name, title_of(status)) ||
+        (name == "canceled" && status == Status::cancelled)) {
+      return status;
+    }
+  }
+  throw std::invalid_argument("\"" + std::string(word) + "\" is not a status. Use one of " +
+                              text::join(names_of(Status{}), ", ") + ".");
+}
+
+std::size_t parse_limit(const std::string& word) {
+  if (const auto limit = text::parse_number<std::uint32_t>(text::trim(word))) {
+    return *limit;
+  }
+  throw std::invalid_argument("--limit must be a whole number, not \"" + word + '"');
+}
+
+void print_list(const std::vector<TaskView>& views) {
+  std::vector<std::vector<Styled>> rows{{{"ID", Style::bold},
+                                         {"STATUS", Style::bold},
+                                         {"PROJECT", Style::bold},
+                                         {"TASK", Style::bold}}};
+  std::vector<std::string> next_steps;
+  for (const TaskView& view : views) {
+    const Task& task = view.task;
+    rows.push_back({{label(task.id)},
+                    {std::string(title_of(task.status)), style_of(task.status)},
+                    {text::fit(os::Path(task.conversation.path).filename().native(), 20)},
+                    {text::fit(text::one_line(task.prompt), 120)}});
+    if (!view.reason.empty()) {
+      rows.push_back({{}, {}, {}, {"↳ " + text::fit(view.explanation(), 300), Style::dim}});
+    }
+    if (!is_finished(task.status) && !view.next_step.empty() &&
+        std::ranges::find(next_steps, view.next_step) == next_steps.end()) {
+      next_steps.push_back(view.next_step);
+    }
+  }
+  print_table(rows);
+  if (!next_steps.empty()) {
+    print("\n" + text::join(next_steps, "\n"));
+  }
+}
+
+void print_details(const TaskView& view) {
+  const Task& task = view.task;
+  const auto field = [](std::string name, const std::string& value) {
+    if (!value.empty()) {
+      name.resize(12, ' ');
+      print(name + value);
+    }
+  };
+  const auto when = [](std::optional<WallTime> time) {
+    return time ? text::time_and_distance(*time, now()) : "";
+  };
+  print_outcome(view);
+  print("");
+  field("Path", short_path(task.conversation.path));
+  field("Account", task.conversation.account);
+  field("Model", task.conversation.model.value_or(task.options.model.value_or("")));
+  field("Effort", task.options.effort.value_or(""));
+  field("Mode", task.options.permission_mode.value_or(""));
+  field("Allowed", text::join(task.options.allow, ", "));
+  field("Session", task.conversation.session_id.value_or(""));
+  field("Runs", std::to_string(task.runs));
+  field("Added", when(task.created_at));
+  field("Started", when(task.started_at));
+  field("Finished", when(task.finished_at));
+  const auto section = [](const std::string& title, const std::optional<std::string>& body) {
+    if (body) {
+      print("\n" + title, Style::bold);
+      print(text::trim(*body));
+    }
+  };
+  section("Prompt", task.prompt);
+  section("Still to be sent", task.follow_up);
+  section("Response", task.response);
+}
+
+}  // namespace
+
+int list_command(Context& context, Arguments& arguments) {
+  std::vector<std::string> statuses;
+  std::optional<std::string> directory;
+  std::optional<std::string> limit;
+  bool all = false;
+  arguments.repeated("--status", "STATUS", statuses, text::join(names_of(Status{}), ", "));
+  arguments.optional("-C,--repo", "DIR", directory, "Only this project's tasks");
+  arguments.optional("--limit", "N", limit, "Only the N added last");
+  arguments.flag("--all", all, "Every task, however old");
+  arguments.parse();
+
+  store::TaskFilter filter;
+  for (const std::string& word : text::split(text::join(statuses, ","), ',')) {
+    filter.statuses.push_back(parse_status(word));
+  }
+  if (directory) {
+    // A project that has been deleted may still have tasks to list.
+    filter.path = os::one_spelling(os::expand_home(directory->empty() ? "." : *directory));
+  }
+  if (limit) {
+    filter.newest = parse_limit(*limit);
+  }
+  const bool filtered = all || !statuses.empty() || directory || limit;
+
+  store::Store& store = context.store();
+  const auto views = [&] {
+    const auto snapshot = store.read();
+    return explain(context,
+                   filtered ? store.tasks(filter) : store.open_and_recent_tasks(finished_listed));
+  }();
+  if (directory && views.empty()) {
+    parse_directory(*directory);
+  }
+  if (context.json) {
+    json::print_tasks(views);
+  } else if (views.empty()) {
+    print(filtered ? "No task matches." : "No tasks. Queue one with: cmdq add \"Fix the tests\"");
+  } else {
+    print_list(views);
+  }
+  return exit_ok;
+}
+
+int show_command(Context& context, Arguments& arguments) {
+  const TaskView view = view_of(context, arguments.parse_with_task_id());
+  if (context.json) {
+    json::print_task(view);
+  } else {
+    print_details(view);
+  }
+  return exit_ok;
+}
+
+int result_command(Context& context, Arguments& arguments) {
+  const TaskView view = view_of(context, arguments.parse_with_task_id());
+  const Task& task = view.task;
+  const std::string state = label(task.id) + " is " + text::one_line(view.headline());
+  if (!task.response || (task.status != Status::done && task.status != Status::needs_input)) {
+    throw std::runtime_error(state + ". It has no result; `cmdq logs " +
+                             std::to_string(number(task.id)) + "` shows what it has done.");
+  }
+  if (context.json) {
+    json::print_result(task);
+  } else {
+    print_data(*task.response + (task.response->ends_with('\n') ? "" : "\n"));
+  }
+  if (task.status != Status::done) {
+    note(state + ". " + view.next_step);
+  }
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

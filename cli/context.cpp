@@ -1,0 +1,93 @@
+#include "cli/context.hpp"
+
+#include <stdexcept>
+
+#include "cli/broker_link.hpp"
+#include "cli/terminal.hpp"
+#include "core/agents/environment.hpp"
+#include "core/os/socket.hpp"
+
+namespace cmdq::cli {
+
+WallTime now() {
+  return std::chrono::floor<Millis>(std::chrono::system_clock::now());
+}
+
+bool inside_a_run() {
+  return os::env(agents::run_variable).has_value();
+}
+
+void refuse_inside_a_run() {
+  if (inside_a_run()) {
+    throw std::runtime_error(
+        "from inside a run, cmdq only reads. Say in your reply what should be queued or changed.");
+  }
+}
+
+const os::Paths& Context::paths() {
+  return paths_ ? *paths_ : paths_.emplace(os::Paths::from_environment());
+}
+
+store::Store& Context::store() {
+  return store_ ? *store_ : store_.emplace(paths());
+}
+
+const config::Config& Context::config() {
+  if (config_) {
+    return *config_;
+  }
+  const os::Path file = paths().config_file();
+  try {
+    const config::Config& loaded = config_.emplace(config::parse(config::read_text(file), file));
+    for (const std::string& warning : loaded.warnings) {
+      note(warning);
+    }
+    return loaded;
+  } catch (const std::exception& error) {
+    const auto last_good = config::load_last_good(paths());
+    config_is_guess_ = !last_good;
+    note(std::string(error.what()) +
+         (last_good ? " Until then the last good settings apply." : ""));
+    return config_.emplace(last_good.value_or(config::Config()));
+  }
+}
+
+void Context::require_config() {
+  config();
+  if (config_is_guess_) {
+    throw std::invalid_argument("nothing can run until the settings can be read.");
+  }
+}
+
+void Context::change_config(const std::vector<config::Change>& changes) {
+  refuse_inside_a_run();
+  config::Editor editor(paths());
+  for (const config::Change& change : changes) {
+    editor.apply(change);
+  }
+  editor.save();
+  config_ = config::parse(editor.text(), paths().config_file());
+  os::connect_to(paths().socket());  // Rings a running broker, and starts none.
+}
+
+void Context::edit(const std::function<void(store::Store&)>& change) {
+  refuse_inside_a_run();
+  // Connected before the write, so that the bell rings even if this process is killed after it.
+  const os::Fd bell = os::connect_to(paths().socket());
+  auto transaction = store().write();
+  change(store());
+  const bool stopped = store().switches().stopped;
+  transaction.commit();
+
+  if (stopped) {
+    note("the queue is stopped, so nothing runs until `cmdq start`.");
+  } else if (!bell || !os::receive(bell.get())) {
+    try {
+      reach_broker(paths());
+    } catch (const std::exception& error) {
+      note(std::string("your change is saved, but ") + error.what());
+    }
+  }
+}
+
+}  // namespace cmdq::cli

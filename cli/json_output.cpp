@@ -1,0 +1,175 @@
+#include "cli/json_output.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/text/times.hpp"
+
+namespace cmdq::cli::json {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dumped(const Json& document) {
+  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void print_document(const Json& document) {
+  print_data(dumped(document) + '\n');
+}
+
+Json text_or_null(const std::optional<std::string>& text) {
+  return text ? Json(*text) : Json();
+}
+
+Json unless_empty(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json time_or_null(std::optional<WallTime> time) {
+  return time ? Json(text::rfc3339(*time)) : Json();
+}
+
+Json task_json(const TaskView& view) {
+  const Task& task = view.task;
+  Json denials = Json::array();
+  for (const Denial& denial : task.denials) {
+    denials.push_back(
+        {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
+  }
+  return {{"id", number(task.id)},
+          {"status", name_of(task.status)},
+          {"reason", unless_empty(view.reason)},
+          {"next_step", unless_empty(view.next_step)},
+          {"prompt", task.prompt},
+          {"path", task.conversation.path},
+          {"agent", "claude"},
+          {"account", task.conversation.account},
+          {"model", text_or_null(task.options.model)},
+          {"effort", text_or_null(task.options.effort)},
+          {"permission_mode", text_or_null(task.options.permission_mode)},
+          {"allow", task.options.allow},
+          {"session_id", text_or_null(task.conversation.session_id)},
+          {"not_before", time_or_null(view.not_before)},
+          {"runs", task.runs},
+          {"failed_attempts", task.failed_attempts},
+          {"created_at", time_or_null(task.created_at)},
+          {"started_at", time_or_null(task.started_at)},
+          {"finished_at", time_or_null(task.finished_at)},
+          {"response", text_or_null(task.response)},
+          {"denials", denials},
+          {"warnings", task.warnings},
+          // Part of the task format, and the same for every task that cmdq can make today.
+          {"priority", "normal"},
+          {"parent", nullptr},
+          {"handed_off", false},
+          {"branch", nullptr}};
+}
+
+Json window_json(const std::optional<UsageWindow>& window) {
+  if (!window) {
+    return {};
+  }
+  return {{"used_percent", window->used_percent},
+          {"resets_at", time_or_null(window->resets_at)},
+          {"seen_at", time_or_null(window->seen_at)}};
+}
+
+Json account_json(const Account& account, const std::vector<Hold>& all_holds) {
+  Json holds = Json::array();
+  for (const Hold& hold : all_holds) {
+    if (hold.account == account.name) {
+      holds.push_back({{"kind", name_of(hold.obstacle.kind)},
+                       {"model", unless_empty(hold.obstacle.model_family)},
+                       {"reason", hold.obstacle.reason},
+                       {"until", time_or_null(hold.obstacle.until)},
+                       {"next_try", time_or_null(hold.next_try)},
+                       {"next_step", hold.obstacle.advice}});
+    }
+  }
+  return {{"name", account.name},
+          {"agent", "claude"},
+          {"home", unless_empty(account.home)},
+          {"holds", holds},
+          {"five_hour", window_json(account.usage.five_hour)},
+          {"seven_day", window_json(account.usage.seven_day)}};
+}
+
+Json value_json(const config::Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+}  // namespace
+
+void print_task(const TaskView& view) {
+  print_document(task_json(view));
+}
+
+void print_tasks(const std::vector<TaskView>& views) {
+  Json tasks = Json::array();
+  for (const TaskView& view : views) {
+    tasks.push_back(task_json(view));
+  }
+  print_document(tasks);
+}
+
+void print_result(const Task& task) {
+  print_document({{"id", number(task.id)},
+                  {"status", name_of(task.status)},
+                  {"response", text_or_null(task.response)}});
+}
+
+void print_removed(TaskId id) {
+  print_document({{"id", number(id)}, {"removed", true}});
+}
+
+void print_overview(const Overview& overview) {
+  Json counts = Json::object();
+  for (const auto& [status, count] : overview.counts) {
+    counts[std::string(name_of(status))] = count;
+  }
+  Json accounts = Json::array();
+  for (const Account& account : overview.accounts) {
+    accounts.push_back(account_json(account, overview.holds));
+  }
+  print_document({{"broker",
+                   {{"running", overview.broker.has_value()},
+                    {"pid", overview.broker ? Json(*overview.broker) : Json()},
+                    {"paused", overview.switches.paused},
+                    {"stopped", overview.switches.stopped}}},
+                  {"counts", counts},
+                  {"accounts", accounts}});
+}
+
+void print_value(const config::Value& value) {
+  print_document(value_json(value));
+}
+
+void print_settings(const config::Settings& settings) {
+  Json values = Json::object();
+  for (const config::Setting& setting : config::all_settings()) {
+    values[std::string(setting.key)] = value_json(setting.get(settings));
+  }
+  print_document(values);
+}
+
+void print_lines(const std::vector<std::string>& lines) {
+  print_document(lines);
+}
+
+void LogArray::add(int run, const agents::claude::LogEntry& entry) {
+  add_item(dumped({{"run", run}, {"kind", name_of(entry.kind)}, {"text", entry.text}}));
+}
+
+void LogArray::add_raw(std::string_view line) {
+  add_item(Json::accept(line) ? std::string(line) : dumped(line));
+}
+
+void LogArray::add_item(const std::string& item) {
+  print_data((std::exchange(empty_, false) ? "[\n" : ",\n") + item);
+}
+
+void LogArray::close() const {
+  print_data(empty_ ? "[]\n" : "\n]\n");
+}
+
+}  // namespace cmdq::cli::json

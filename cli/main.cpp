@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "cli/commands/commands.hpp"
+#include "cli/terminal.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  int (*run)(Context&, Arguments&);
+  const char* summary;
+  const char* example;
+};
+
+constexpr std::array commands{
+    Command{"add", add_command, "Queue a prompt for a project",
+            "cmdq add -C ~/shop --allow 'Bash(npm test:*)' \"Fix the failing tests\""},
+    Command{"status", status_command, "Show the broker, the counts, usage and holds",
+            "cmdq status --json"},
+    Command{"list", list_command, "List the open tasks and the last 20 finished",
+            "cmdq list --status failed -C ~/shop"},
+    Command{"show", show_command, "Show one task in full", "cmdq show 12"},
+    Command{"result", result_command, "Print a task's final reply", "cmdq result 12 > review.md"},
+    Command{"logs", logs_command, "Show what a task's runs did, or the broker's log",
+            "cmdq logs 12 --follow"},
+    Command{"wait", wait_command, "Wait until tasks have ended or need you",
+            "cmdq wait 12 13 --timeout 3600 && git push"},
+    Command{"retry", retry_command, "Continue a task in its session, or start it afresh",
+            "cmdq retry 12 --allow-denied --remember"},
+    Command{"reply", reply_command, "Send your text into the session of a task that has ended",
+            "cmdq reply 12 \"Now add a test for that\""},
+    Command{"accept", accept_command, "Mark a task that needs you as Done", "cmdq accept 12"},
+    Command{"cancel", cancel_command, "Cancel a task, even a running one", "cmdq cancel 12"},
+    Command{"rm", rm_command, "Delete a task and its logs, stopping it if it runs", "cmdq rm 12"},
+    Command{"start", start_command, "Start the broker, and continue interrupted tasks",
+            "cmdq start"},
+    Command{"stop", stop_command, "End the runs and the broker, until `cmdq start`", "cmdq stop"},
+    Command{"restart", restart_command, "Restart the broker from this shell; runs go on",
+            "cmdq restart"},
+    Command{"pause", pause_command, "Let runs finish, and start no more", "cmdq pause"},
+    Command{"unpause", unpause_command, "Start tasks again after `cmdq pause`", "cmdq unpause"},
+    Command{"probe", probe_command, "Try a held account now", "cmdq probe"},
+    Command{"config", config_command, "Get, set, list or edit the settings",
+            "cmdq config set -C ~/shop run.allow 'Bash(npm test:*)' 'Bash(git diff:*)'"},
+    Command{"demo", demo_command, "Watch cmdq at work on a simulated model; needs no account",
+            "cmdq demo"},
+};
+
+void print_help() {
+  print("cmdq runs your Claude Code tasks while you are away, and continues after usage limits.\n");
+  print("Usage: cmdq COMMAND [OPTIONS]\n");
+  std::vector<std::vector<Styled>> rows;
+  rows.reserve(commands.size());
+  for (const Command& command : commands) {
+    rows.push_back({{command.name, Style::bold}, {command.summary}});
+  }
+  print_table(rows);
+  print(
+      "\nEvery command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
+}
+
+int run(std::vector<std::string> words) {
+  if (!words.empty() && words.front() == "--json") {
+    std::swap(words.front(), words.at(words.size() > 1 ? 1 : 0));
+  }
+  if (words.empty() || words.front() == "--json") {
+    words.insert(words.begin(), "status");
+  }
+  if (words.size() == 2 && words.front() == "help") {
+    words = {words.back(), "--help"};
+  }
+  const std::string name = text::lower(words.front());
+  if (name == "--version") {
+    print("cmdq " CMDQ_VERSION);
+    return exit_ok;
+  }
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_help();
+    return exit_ok;
+  }
+  const auto* command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    throw std::invalid_argument("there is no command \"" + words.front() +
+                                "\". `cmdq --help` lists them.");
+  }
+  Context context;
+  Arguments arguments(name, command->summary, command->example, {words.begin() + 1, words.end()});
+  arguments.flag("--json", context.json, "Print one JSON document");
+  arguments.flag("-y,--yes", context.yes, "Answer questions without asking");
+  return command->run(context, arguments);
+}
+
+}  // namespace
+}  // namespace cmdq::cli
+
+int main(int argc, char** argv) {
+  namespace cli = cmdq::cli;
+  try {
+    return cli::run({argv + 1, argv + argc});
+  } catch (const cli::HelpShown&) {
+    return cli::exit_ok;
+  } catch (const std::invalid_argument& error) {
+    cli::note(error.what());
+    return cli::exit_bad_input;
+  } catch (const std::exception& error) {
+    cli::note(error.what());
+    return cli::exit_failed;
+  }
+}

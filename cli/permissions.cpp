@@ -1,0 +1,89 @@
+#include "cli/permissions.hpp"
+
+#include <stdexcept>
+
+#include "cli/terminal.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+constexpr std::string_view first_question =
+    R"(Runs work while you are away, so nobody can approve a tool call. What may they do?
+
+  1  Edit files in the project, and run the commands that you allow (acceptEdits).
+     Any other command is denied, and the task waits for you. The safest.
+  2  That, and run most other commands inside Claude's sandbox, which blocks the
+     network and writing outside the project. Needs bubblewrap and socat on Linux.
+  3  Everything, unchecked (bypassPermissions). A mistake, or instructions hidden in
+     a file or web page, could delete or leak anything that you can reach.
+
+With any of these a run can overwrite uncommitted work. You are asked only once;
+`cmdq config` changes run.permission_mode and run.sandbox later.
+
+)";
+
+constexpr std::string_view consent_question =
+    R"(With bypassPermissions a run can do anything that you can, unchecked and unwatched:
+delete files outside the project, push, or send your secrets elsewhere.
+Type yes to accept that, for this and later tasks: )";
+
+config::Change change(std::string_view key, std::string_view value) {
+  return config::parse_change(key, {std::string(value)}, std::nullopt);
+}
+
+// The changes that record consent; none if it is on record already.
+std::vector<config::Change> consent_to_bypass(Context& context) {
+  if (::geteuid() == 0) {
+    throw std::runtime_error(
+        "bypassPermissions is refused for root, as Claude Code itself refuses it. Use another "
+        "user, or acceptEdits with --allow rules.");
+  }
+  if (context.config().global.bypass_consent) {
+    return {};
+  }
+  if (!context.yes && !can_ask()) {
+    throw std::runtime_error(
+        "bypassPermissions lets a run do anything that you can, and needs your consent. Repeat "
+        "this on a terminal, or with --yes.");
+  }
+  if (!context.yes && ask(consent_question) != "yes") {
+    throw std::runtime_error("there is no consent to bypassPermissions, so nothing was added.");
+  }
+  return {change("claude.bypass_consent", "true")};
+}
+
+void ask_first_question(Context& context) {
+  const std::string choose = "Choose 1, 2 or 3 [1]: ";
+  std::string answer = ask(std::string(first_question) + choose);
+  while (!answer.empty() && answer != "1" && answer != "2" && answer != "3") {
+    answer = ask(choose);
+  }
+  std::vector<config::Change> changes;
+  if (answer == "3") {
+    changes = consent_to_bypass(context);
+  } else if (answer == "2") {
+    changes.push_back(change("run.sandbox", "true"));
+  }
+  changes.push_back(
+      change("run.permission_mode", answer == "3" ? config::bypass_mode : "acceptEdits"));
+  context.change_config(changes);
+}
+
+}  // namespace
+
+void agree_on_permissions(Context& context, const std::string& path,
+                          const std::optional<std::string>& named_mode) {
+  const bool answered = context.config().global.welcomed ||
+                        context.config().keys_in_file.contains("run.permission_mode");
+  if (!answered && !named_mode && !context.yes && can_ask()) {
+    ask_first_question(context);
+  }
+  if (named_mode.value_or(context.config().for_path(path).permission_mode) != config::bypass_mode) {
+    return;
+  }
+  if (const auto consent = consent_to_bypass(context); !consent.empty()) {
+    context.change_config(consent);
+  }
+}
+
+}  // namespace cmdq::cli

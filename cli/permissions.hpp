@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/context.hpp"
+
+namespace cmdq::cli {
+
+// Settles what a new task's runs may do. The first time on a terminal this asks, and for
+// bypassPermissions it records consent. Throws if the task may not be added.
+void agree_on_permissions(Context& context, const std::string& path,
+                          const std::optional<std::string>& named_mode);
+
+}  // namespace cmdq::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/arguments.hpp"
+
+namespace cmdq::cli {
+
+// Text for the agent: an argument, "-" for standard input, or a file.
+class PromptInput {
+ public:
+  PromptInput(Arguments& arguments, const std::string& name);
+
+  // Call it after parsing. Throws std::invalid_argument for text that cannot be sent as it is.
+  std::string read() const;
+
+ private:
+  std::optional<std::string> argument_;
+  std::optional<std::string> file_;
+};
+
+}  // namespace cmdq::cli

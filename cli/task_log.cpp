@@ -1,0 +1,124 @@
+#include "cli/task_log.hpp"
+
+#include "cli/watcher.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using agents::claude::EntryKind;
+
+void print_tool_output(std::string_view output) {
+  constexpr std::size_t lines_shown = 6;
+  const auto lines = text::split(text::trim(output), '\n');
+  for (std::size_t index = 0; index < std::min(lines.size(), lines_shown); ++index) {
+    print("    " + text::fit(lines[index], 300), Style::dim);
+  }
+  if (lines.size() > lines_shown) {
+    print("    … " + text::count_of(lines.size() - lines_shown, "more line") + "; --raw has all",
+          Style::dim);
+  }
+}
+
+}  // namespace
+
+TaskLog::TaskLog(Context& context, TaskId task, bool raw)
+    : context_(context), task_(task), raw_(raw) {}
+
+void TaskLog::print_so_far() {
+  catch_up();
+  if (context_.json) {
+    array_.close();
+  }
+}
+
+void TaskLog::follow() {
+  const os::GrowthWatch& growth = growth_.emplace();
+  Watcher watcher(context_);
+  std::string last_said;
+  while (advances_alone(context_, task_)) {
+    growth.clear_events();
+    catch_up();
+    const TaskView view = view_of(context_, task_);
+    const bool worth_saying = is_waiting(view.task.status) && view.reason != "starting";
+    if (std::exchange(last_said, view.reason) != view.reason && worth_saying) {
+      note(label(task_) + " " + view.headline());
+    }
+    watcher.sleep(std::nullopt, growth.fd());
+  }
+  print_so_far();
+}
+
+void TaskLog::catch_up() {
+  const auto runs = context_.store().runs_of(task_);
+  for (; runs_printed_ < runs.size(); ++runs_printed_) {
+    print_run(runs[runs_printed_]);
+    if (runs[runs_printed_].alive) {
+      return;
+    }
+  }
+}
+
+void TaskLog::print_run(const store::PastRun& run) {
+  const os::RunFiles files = context_.paths().run(number(run.id));
+  if (!reader_) {
+    reader_.emplace(files.log);
+    watched_log_ = growth_ ? growth_->add(files.log) : os::Fd();
+    print_entry({EntryKind::note, "run " + std::to_string(runs_printed_ + 1) + ", started " +
+                                      text::local_time(run.started_at, now())});
+  }
+  const auto on_line = [this](std::string_view line) { print_line(line); };
+  os::LineReader& reader = reader_.value();
+  while (reader.read_some(on_line)) {
+  }
+  if (run.alive) {
+    return;
+  }
+  reader.finish(on_line);
+  reader_.reset();
+  for (std::string& line : text::split(os::read_tail(files.error_log, 65536), '\n')) {
+    print_entry({EntryKind::error, std::move(line)});
+  }
+}
+
+void TaskLog::print_line(std::string_view line) {
+  if (!raw_) {
+    for (const auto& entry : agents::claude::readable_entries(line)) {
+      print_entry(entry);
+    }
+  } else if (context_.json) {
+    array_.add_raw(line);
+  } else {
+    print_data(std::string(line) + '\n');
+  }
+}
+
+void TaskLog::print_entry(const agents::claude::LogEntry& entry) {
+  if (raw_ || entry.text.empty()) {
+    return;
+  }
+  if (context_.json) {
+    array_.add(static_cast<int>(runs_printed_) + 1, entry);
+    return;
+  }
+  switch (entry.kind) {
+    case EntryKind::note:
+      print("-- " + entry.text, Style::dim);
+      break;
+    case EntryKind::text:
+      print(entry.text);
+      break;
+    case EntryKind::tool:
+      print("> " + entry.text, Style::cyan);
+      break;
+    case EntryKind::output:
+      print_tool_output(entry.text);
+      break;
+    case EntryKind::error:
+      print("! " + entry.text, Style::red);
+      break;
+  }
+}
+
+}  // namespace cmdq::cli

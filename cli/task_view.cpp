@@ -1,0 +1,144 @@
+#include "cli/task_view.hpp"
+
+#include <algorithm>
+
+#include "cli/broker_link.hpp"
+#include "cli/json_output.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+std::string next_step_after_end(const Task& task) {
+  const std::string id = std::to_string(number(task.id));
+  if (task.status == Status::failed) {
+    return "`cmdq logs " + id + "` shows what happened, and `cmdq retry " + id + "` tries again.";
+  }
+  if (task.status != Status::needs_input) {
+    return "";
+  }
+  const std::string accept = "`cmdq accept " + id + "` takes it as it is.";
+  if (std::ranges::any_of(task.denials,
+                          [](const Denial& denial) { return !denial.rules.empty(); })) {
+    return "`cmdq retry " + id + " --allow-denied` allows that and continues (add --remember for " +
+           "the whole project); " + accept;
+  }
+  return "`cmdq reply " + id + " TEXT` or `cmdq retry " + id + "` continues it; " + accept;
+}
+
+void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
+  const auto found = decision.waits.find(view.task.id);
+  if (found == decision.waits.end()) {
+    view.reason = broker_runs ? "starting" : "the broker is not running; run `cmdq start`";
+    view.advances_alone = true;
+    return;
+  }
+  const Wait& wait = found->second;
+  const bool backing_off = wait.until && wait.until == view.task.retry_at;
+  view.reason = backing_off ? view.task.reason : wait.reason;
+  view.not_before = wait.until;
+  view.next_step = wait.advice;
+  view.advances_alone = !wait.needs_person;
+}
+
+void explain_run(TaskView& view, const std::vector<Run>& runs) {
+  const auto run = std::ranges::find(runs, view.task.id, &Run::task);
+  view.reason = run != runs.end() && run->stop_reason ? "stopping" : "";
+  view.advances_alone = true;
+}
+
+}  // namespace
+
+std::string TaskView::explanation() const {
+  if (!not_before) {
+    return reason;
+  }
+  return reason + "; next try " + text::time_and_distance(*not_before, now());
+}
+
+std::string TaskView::headline() const {
+  return std::string(title_of(task.status)) + (reason.empty() ? "" : ": " + explanation());
+}
+
+std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerState broker) {
+  Situation situation = context.store().situation();
+  situation.max_runs = static_cast<std::size_t>(context.config().global.max_auto_runs);
+  std::set<TaskId> known;
+  for (const Candidate& first : situation.waiting) {
+    known.insert(first.id);
+  }
+  for (const Task& task : tasks) {
+    if (is_waiting(task.status) && known.insert(task.id).second) {
+      situation.waiting.push_back(context.store().candidate(task.id));
+    }
+  }
+  const Decision decision = decide(situation, {.wall = now()});
+  const bool broker_runs = broker == BrokerState::running || broker_pid(context.paths());
+
+  std::vector<TaskView> views;
+  for (Task& task : tasks) {
+    TaskView& view = views.emplace_back(TaskView{.task = std::move(task)});
+    if (is_waiting(view.task.status)) {
+      explain_wait(view, decision, broker_runs);
+    } else if (view.task.status == Status::running) {
+      explain_run(view, situation.runs);
+    } else {
+      view.reason = view.task.reason;
+      view.next_step = next_step_after_end(view.task);
+    }
+  }
+  return views;
+}
+
+TaskView view_of(Context& context, TaskId id) {
+  const auto snapshot = context.store().read();
+  return explain(context, {context.store().task(id)}).front();
+}
+
+Style style_of(Status status) {
+  switch (status) {
+    case Status::running:
+      return Style::cyan;
+    case Status::waiting_limit:
+    case Status::interrupted:
+    case Status::needs_input:
+      return Style::yellow;
+    case Status::done:
+      return Style::green;
+    case Status::failed:
+      return Style::red;
+    case Status::cancelled:
+      return Style::dim;
+    case Status::queued:
+      break;
+  }
+  return Style::plain;
+}
+
+void print_outcome(const TaskView& view) {
+  const Task& task = view.task;
+  print(label(task.id) + " " + text::one_line(view.headline()), style_of(task.status));
+  if (task.status == Status::needs_input && task.denials.size() > 1) {
+    for (const Denial& denial : task.denials) {
+      print("  denied " + denial.tool + ": " + text::one_line(denial.subject));
+    }
+  }
+  for (const std::string& warning : task.warnings) {
+    print("  Claude warns: " + warning);
+  }
+  if (!view.next_step.empty()) {
+    print("  " + view.next_step);
+  }
+}
+
+void report(Context& context, TaskId id) {
+  const TaskView view = view_of(context, id);
+  if (context.json) {
+    json::print_task(view);
+  } else {
+    print_outcome(view);
+  }
+}
+
+}  // namespace cmdq::cli

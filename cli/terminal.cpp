@@ -1,0 +1,104 @@
+#include "cli/terminal.hpp"
+
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <iostream>
+#include <stdexcept>
+
+#include "core/os/paths.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+bool to_terminal() {
+  static const bool is_terminal = ::isatty(STDOUT_FILENO) == 1;
+  return is_terminal;
+}
+
+void write_out(std::string_view bytes) {
+  os::write_all(STDOUT_FILENO, bytes, "the output");
+}
+
+std::string painted(const std::string& safe_text, Style style) {
+  if (style == Style::plain || !to_terminal() || os::env("NO_COLOR") || os::env("TERM") == "dumb") {
+    return safe_text;
+  }
+  return "\x1b[" + std::to_string(static_cast<int>(style)) + "m" + safe_text + "\x1b[0m";
+}
+
+}  // namespace
+
+void print(std::string_view line, Style style) {
+  write_out(painted(text::harmless(line), style) + '\n');
+}
+
+void print_data(std::string_view bytes) {
+  if (to_terminal()) {
+    write_out(text::harmless(bytes));
+  } else {
+    write_out(bytes);
+  }
+}
+
+void note(std::string_view message) {
+  std::cerr << "cmdq: " + text::harmless(message) + '\n';
+}
+
+std::optional<std::size_t> terminal_width() {
+  winsize size{};
+  if (!to_terminal() || ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) {
+    return std::nullopt;
+  }
+  return size.ws_col;
+}
+
+void print_table(const std::vector<std::vector<Styled>>& rows) {
+  constexpr std::size_t gap = 2;
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+      widths[column] =
+          std::max(widths[column], text::width(text::one_line(row[column].text)) + gap);
+    }
+  }
+  const std::size_t line_width = terminal_width().value_or(std::string::npos);
+  std::string table;
+  for (const auto& row : rows) {
+    std::size_t used = 0;
+    std::size_t column_start = 0;
+    for (std::size_t column = 0; column < row.size() && column_start < line_width; ++column) {
+      const std::string cell =
+          text::fit(text::one_line(row[column].text), line_width - column_start);
+      if (!cell.empty()) {
+        table.append(column_start - used, ' ').append(painted(cell, row[column].style));
+        used = column_start + text::width(cell);
+      }
+      column_start += widths[column];
+    }
+    table += '\n';
+  }
+  write_out(table);
+}
+
+bool can_ask() {
+  return ::isatty(STDIN_FILENO) == 1;
+}
+
+std::string ask(std::string_view question) {
+  std::cerr << question;
+  std::string answer;
+  if (!std::getline(std::cin, answer)) {
+    throw std::runtime_error("the question was not answered, so nothing was changed.");
+  }
+  return text::lower(text::trim(answer));
+}
+
+std::string short_path(const std::string& path) {
+  const std::string home = os::env("HOME").value_or("/");
+  return (path + '/').starts_with(home + '/') ? "~" + path.substr(home.size()) : path;
+}
+
+}  // namespace cmdq::cli

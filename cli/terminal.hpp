@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// All that `cmdq` prints passes through here, where control characters are made harmless.
+namespace cmdq::cli {
+
+enum class Style : std::uint8_t {
+  plain = 0,
+  bold = 1,
+  dim = 2,
+  red = 31,
+  green = 32,
+  yellow = 33,
+  cyan = 36
+};
+
+struct Styled {
+  std::string text;
+  Style style = Style::plain;
+};
+
+// A line on standard output.
+void print(std::string_view line, Style style = Style::plain);
+// For data: a pipe or file gets it byte for byte, and only a terminal gets it made harmless.
+void print_data(std::string_view bytes);
+// A line on standard error.
+void note(std::string_view message);
+
+// Columns are aligned. On a terminal the cells of the last are cut to fit the width.
+void print_table(const std::vector<std::vector<Styled>>& rows);
+// Cells across the terminal; unset when the output goes elsewhere.
+std::optional<std::size_t> terminal_width();
+
+bool can_ask();
+// Asks on standard error, and returns the answer trimmed and in lower case. Throws at end of input.
+std::string ask(std::string_view question);
+
+// With the home directory as "~".
+std::string short_path(const std::string& path);
+
+}  // namespace cmdq::cli

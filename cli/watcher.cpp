@@ -1,0 +1,43 @@
+#include "cli/watcher.hpp"
+
+#include "cli/broker_link.hpp"
+#include "cli/task_view.hpp"
+#include "core/os/socket.hpp"
+
+namespace cmdq::cli {
+
+Watcher::Watcher(Context& context) : context_(context) {
+  connect();
+}
+
+void Watcher::connect() {
+  // After `stop`, a broker is wanted only to see the last runs out.
+  const bool wanted = !context_.store().switches().stopped || !context_.store().live_runs().empty();
+  if (inside_a_run() ? broker_pid(context_.paths()).has_value() : wanted) {
+    broker_ = watch_broker(context_.paths());
+  }
+}
+
+void Watcher::sleep(std::optional<Millis> timeout, int other_fd) {
+  if (!broker_) {
+    constexpr Millis between_brokers{100};
+    os::wait_for_any({other_fd}, std::min(timeout.value_or(between_brokers), between_brokers));
+    connect();
+    return;
+  }
+  os::wait_for_any({broker_.get(), other_fd}, timeout);
+  if (!os::receive(broker_.get())) {
+    broker_ = os::Fd();
+  }
+}
+
+bool advances_alone(Context& context, TaskId id) {
+  const auto snapshot = context.store().read();
+  const auto status = context.store().status_of(id);
+  if (!status || !is_waiting(*status)) {
+    return status == Status::running;
+  }
+  return explain(context, {context.store().task(id)}).front().advances_alone;
+}
+
+}  // namespace cmdq::cli

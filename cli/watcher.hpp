@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/context.hpp"
+
+namespace cmdq::cli {
+
+// Sleeps until the queue may have changed, through any crash or restart of the broker.
+class Watcher {
+ public:
+  // Starts the broker unless the user has stopped it.
+  explicit Watcher(Context& context);
+
+  // Also wakes when `other_fd` is ready, or after `timeout`.
+  void sleep(std::optional<Millis> timeout = std::nullopt, int other_fd = -1);
+
+ private:
+  void connect();
+
+  Context& context_;
+  os::Fd broker_;
+};
+
+// False once it has ended, needs a person or has been deleted.
+bool advances_alone(Context& context, TaskId id);
+
+}  // namespace cmdq::cli

@@ -1,0 +1,9 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+
+add_executable(cmdq-standin main.cpp responses.cpp script.cpp)
+target_link_libraries(cmdq-standin PRIVATE cmdq_os PkgConfig::HTTPLIB nlohmann_json::nlohmann_json
+                                           Threads::Threads)
+
+add_library(cmdq_sealed_home STATIC sealed_home.cpp)
+target_link_libraries(cmdq_sealed_home PUBLIC cmdq_os)

@@ -1,0 +1,117 @@
+// cmdq-standin DIRECTORY
+//
+// A scripted stand-in for the Messages API, so that the real client can run with no account. It
+// listens on loopback, prints its port, answers from DIRECTORY/script.json, records each request
+// in DIRECTORY/requests.jsonl, and exits when its standard input closes.
+
+#include <fcntl.h>
+#include <httplib.h>
+
+#include <csignal>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "core/os/process.hpp"
+#include "standin/responses.hpp"
+
+namespace cmdq::standin {
+namespace {
+
+using nlohmann::json;
+
+// What the user has said in the conversation, without the client's own reminders.
+std::vector<std::string> user_texts(const json& body) {
+  std::vector<std::string> texts;
+  for (const json& message : body.at("messages")) {
+    if (message.at("role") != "user") {
+      continue;
+    }
+    // Content is one string or a list of blocks, and a string iterates as itself.
+    for (const json& block : message.at("content")) {
+      std::string text = block.is_string() ? block.get<std::string>() : block.value("text", "");
+      if (!text.empty() && !text.starts_with("<system-reminder>")) {
+        texts.push_back(std::move(text));
+      }
+    }
+  }
+  return texts;
+}
+
+class Api {
+ public:
+  explicit Api(const os::Path& directory)
+      : script_(directory / "script.json"), record_(directory / "requests.jsonl") {}
+
+  void answer(const httplib::Request& request, httplib::Response& reply) {
+    const json body = json::parse(request.body);
+    const Step step = record_and_choose(request, body);
+    std::this_thread::sleep_for(step.delay);
+    if (!step.wait_for.empty()) {
+      os::poll_until(std::chrono::minutes(5),
+                     [&] { return std::filesystem::exists(step.wait_for); });
+    }
+    const Response response = respond(step, body.at("model"));
+    reply.status = response.status;
+    for (const auto& [name, value] : response.headers) {
+      reply.set_header(name, value);
+    }
+    reply.set_content(response.body, response.content_type);
+  }
+
+ private:
+  Step record_and_choose(const httplib::Request& request, const json& body) {
+    const std::vector<std::string> texts = user_texts(body);
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    const json entry{{"at", std::chrono::duration<double>(now).count()},
+                     {"session", request.get_header_value("x-claude-code-session-id")},
+                     {"model", body.at("model")},
+                     {"api_key", request.get_header_value("x-api-key")},
+                     {"authorization", request.get_header_value("authorization")},
+                     {"user_texts", texts}};
+    const std::scoped_lock lock(mutex_);
+    os::write_all(os::open_file(record_, O_WRONLY | O_CREAT | O_APPEND).get(), entry.dump() + '\n',
+                  record_);
+    return script_.next_step(texts);
+  }
+
+  std::mutex mutex_;
+  Script script_;
+  os::Path record_;
+};
+
+[[noreturn]] void serve(const os::Path& directory) {
+  std::signal(SIGPIPE, SIG_IGN);
+  Api api(directory);
+  httplib::Server server;
+  server.new_task_queue = [] { return new httplib::ThreadPool(32); };
+  server.Post("/v1/messages", [&](const httplib::Request& request, httplib::Response& reply) {
+    api.answer(request, reply);
+  });
+  const int port = server.bind_to_any_port("127.0.0.1");
+  if (port < 0) {
+    os::fail("listen on", "the loopback interface");
+  }
+  std::thread([&] { server.listen_after_bind(); }).detach();
+  os::write_all(STDOUT_FILENO, std::to_string(port) + '\n', "the port");
+  ::close(STDOUT_FILENO);
+  while (!os::read_up_to(STDIN_FILENO, 1).empty()) {
+  }
+  std::_Exit(0);  // Without waiting for requests that a script is holding back.
+}
+
+}  // namespace
+}  // namespace cmdq::standin
+
+int main(int argc, char** argv) {
+  if (argc != 2 || *argv[1] == '-') {
+    std::fputs("usage: cmdq-standin DIRECTORY (started by `cmdq demo` and the tests)\n", stderr);
+    return 2;
+  }
+  try {
+    cmdq::standin::serve(argv[1]);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cmdq-standin: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,41 @@
+#include "standin/script.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace cmdq::standin {
+namespace {
+
+using nlohmann::json;
+
+Step parse_step(const json& step) {
+  const Step defaults;
+  return {.text = step.value("text", defaults.text),
+          .tool = step.value("tool", ""),
+          .input = step.value("input", json::object()).dump(),
+          .limit = step.value("limit", ""),
+          .reset_in = step.contains("reset_in") ? std::optional(step.at("reset_in").get<int>())
+                                                : std::nullopt,
+          .overage = step.value("overage", false),
+          .status = step.value("status", defaults.status),
+          .delay = std::chrono::milliseconds(step.value("delay_ms", 0)),
+          .wait_for = step.value("wait_for", "")};
+}
+
+}  // namespace
+
+Step Script::next_step(const std::vector<std::string>& user_texts) {
+  const json script = json::parse(os::read_file(file_, std::size_t{1} << 24U).value_or("{}"));
+  for (const auto& route : script.items()) {
+    const auto has_phrase = [&](const std::string& text) {
+      return text.find(route.key()) != std::string::npos;
+    };
+    if (std::ranges::any_of(user_texts, has_phrase)) {
+      const json& steps = route.value();
+      return parse_step(steps.at(std::min(steps_taken_[route.key()]++, steps.size() - 1)));
+    }
+  }
+  return {};
+}
+
+}  // namespace cmdq::standin

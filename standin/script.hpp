@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/os/files.hpp"
+
+// The stand-in's script is a JSON object. Each key is a phrase, and its value lists the answers
+// to conversations in which the user has said that phrase. The last answer repeats.
+//
+//   {"Fix the tests": [{"tool": "Bash", "input": {"command": "make test"}},
+//                      {"limit": "five_hour", "reset_in": 5},
+//                      {"text": "Fixed."}]}
+namespace cmdq::standin {
+
+struct Step {
+  std::string text = "Done.";
+  std::string tool;
+  std::string input;            // As JSON.
+  std::string limit;            // five_hour, seven_day, seven_day_opus, overage…
+  std::optional<int> reset_in;  // Seconds. Without it a limit names no time.
+  bool overage = false;         // Answer all the same, as paid overage.
+  int status = 200;             // Any other makes `text` an error message.
+  std::chrono::milliseconds delay{};
+  std::string wait_for;  // A file that must exist before the answer is sent.
+};
+
+class Script {
+ public:
+  explicit Script(os::Path file) : file_(std::move(file)) {}
+
+  // Reads the file anew each time, so that a test can change it.
+  Step next_step(const std::vector<std::string>& user_texts);
+
+ private:
+  os::Path file_;
+  std::map<std::string, std::size_t> steps_taken_;
+};
+
+}  // namespace cmdq::standin
