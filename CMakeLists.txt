@@ -16,7 +16,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE MinSizeRel)
 endif()
 
-# CI turns on CMAKE_COMPILE_WARNING_AS_ERROR; a user's newer compiler should not break their build.
+# CI adds -Werror; a user's newer compiler should not break their build.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 

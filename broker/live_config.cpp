@@ -30,7 +30,7 @@ void LiveConfig::load() {
     return;
   }
   config_ = config::parse(text, paths_.config_file());
-  os::replace_file(paths_.last_good_config(), text, os::Survive::power_cut);
+  config::keep_as_last_good(paths_, text);
   text_ = std::move(text);
   for (const std::string& warning : config_.warnings) {
     log(warning);

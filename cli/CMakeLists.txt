@@ -18,6 +18,7 @@ add_executable(
   commands/demo.cpp
   commands/edit.cpp
   commands/follow.cpp
+  commands/hook.cpp
   commands/look.cpp
   commands/status.cpp)
 target_compile_definitions(cmdq PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")

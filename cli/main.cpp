@@ -48,6 +48,8 @@ constexpr std::array commands{
             "cmdq config set -C ~/shop run.allow 'Bash(npm test:*)' 'Bash(git diff:*)'"},
     Command{"demo", demo_command, "Watch cmdq at work on a simulated model; needs no account",
             "cmdq demo"},
+    Command{"hook", hook_command, "Called by Claude Code, not by you",
+            "cmdq hook permit < request.json"},
 };
 
 void print_help() {

@@ -19,10 +19,18 @@ std::string next_step_after_end(const Task& task) {
     return "";
   }
   const std::string accept = "`cmdq accept " + id + "` takes it as it is.";
-  if (std::ranges::any_of(task.denials,
-                          [](const Denial& denial) { return !denial.rules.empty(); })) {
+  const auto is_grantable = [&](const Denial& denial) {
+    return !denial.rules.empty() &&
+           std::ranges::count(task.options.allow, denial.rules.front()) == 0;
+  };
+  if (std::ranges::any_of(task.denials, is_grantable)) {
     return "`cmdq retry " + id + " --allow-denied` allows that and continues (add --remember for " +
            "the whole project); " + accept;
+  }
+  if (!task.denials.empty()) {
+    return "No exact rule gets that through; your own deny rules or hooks may forbid it. `cmdq "
+           "reply " +
+           id + " TEXT` can ask for another way; " + accept;
   }
   return "`cmdq reply " + id + " TEXT` or `cmdq retry " + id + "` continues it; " + accept;
 }

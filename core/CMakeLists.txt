@@ -25,8 +25,9 @@ target_link_libraries(cmdq_store PUBLIC cmdq_queue cmdq_os
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(cmdq_agents STATIC agents/claude/command.cpp agents/claude/readable_log.cpp
-                               agents/claude/rules.cpp agents/environment.cpp)
+add_library(cmdq_agents STATIC agents/claude/command.cpp agents/claude/permit.cpp
+                               agents/claude/readable_log.cpp agents/claude/rules.cpp
+                               agents/environment.cpp)
 target_link_libraries(cmdq_agents PUBLIC cmdq_queue cmdq_os cmdq_text
                                   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -23,6 +23,10 @@ std::map<std::string, std::string> quota_headers(const Step& step) {
     set("overage-status", "allowed");
     set("overage-in-use", "true");
   }
+  if (claim == "overage") {
+    set("overage-status", "rejected");
+    set("overage-disabled-reason", "org_level_disabled_until");
+  }
   if (exhausted && !step.reset_in) {
     return headers;
   }

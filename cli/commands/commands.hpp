@@ -45,6 +45,9 @@ int probe_command(Context& context, Arguments& arguments);
 // config.cpp
 int config_command(Context& context, Arguments& arguments);
 
+// hook.cpp
+int hook_command(Context& context, Arguments& arguments);
+
 // demo.cpp
 int demo_command(Context& context, Arguments& arguments);
 

@@ -5,9 +5,9 @@
 #include "cli/json_output.hpp"
 #include "cli/prompt_input.hpp"
 #include "cli/watcher.hpp"
+#include "core/agents/claude/rules.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/operations.hpp"
-#include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -54,10 +54,13 @@ int retry_command(Context& context, Arguments& arguments) {
   bool remembers = false;
   arguments.flag("--fresh", options.fresh, "Run the original prompt in a new session");
   arguments.flag("--allow-denied", options.allow_denied, "Allow exactly what it was denied");
-  arguments.flag("--remember", remembers, "Allow that for the project's other tasks too");
+  arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
+  arguments.flag("--remember", remembers, "Grant those to the project's other tasks too");
   const TaskId id = arguments.parse_with_task_id();
-  if (remembers && !options.allow_denied) {
-    throw std::invalid_argument("--remember keeps what --allow-denied grants. Give both.");
+  std::ranges::transform(options.allow, options.allow.begin(), agents::claude::checked_rule);
+  if (remembers && !options.grants_rules()) {
+    throw std::invalid_argument(
+        "--remember keeps what --allow-denied or --allow grants. Give one.");
   }
 
   std::vector<std::string> granted;
@@ -68,8 +71,7 @@ int retry_command(Context& context, Arguments& arguments) {
     }
   });
   for (const std::string& rule : granted) {
-    note(std::string("allowed for this ") + (remembers ? "project: " : "task: ") + rule +
-         (text::contains(rule, "*") ? " (in a rule, * matches any text)" : ""));
+    note(std::string("allowed for this ") + (remembers ? "project: " : "task: ") + rule);
   }
   report(context, id);
   return exit_ok;

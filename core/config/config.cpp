@@ -162,6 +162,12 @@ Config parse(std::string_view text, const os::Path& file) {
   return Reader(file).read(parse_document(text, file));
 }
 
+void keep_as_last_good(const os::Paths& paths, std::string_view text) {
+  if (os::read_file(paths.last_good_config(), max_file_bytes) != text) {
+    os::replace_file(paths.last_good_config(), text, os::Survive::power_cut);
+  }
+}
+
 std::optional<Config> load_last_good(const os::Paths& paths) {
   const os::Path file = paths.last_good_config();
   if (!std::filesystem::exists(file)) {

@@ -24,7 +24,8 @@ struct Config {
 std::string read_text(const os::Path& file);
 Config parse(std::string_view text, const os::Path& file);
 
-// The settings that a broker last read without error, kept so that a typo never resets them.
+// A copy of the last text that was put to use, so that a later typo never resets the settings.
+void keep_as_last_good(const os::Paths& paths, std::string_view text);
 std::optional<Config> load_last_good(const os::Paths& paths);
 
 }  // namespace cmdq::config

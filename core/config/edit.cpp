@@ -111,16 +111,21 @@ std::vector<std::string> ways_to_add(const std::string& text, const std::vector<
   const auto assignment = [&](std::size_t depth) {
     return dotted(std::span(steps).subspan(depth)) + " = " + value;
   };
+  const std::size_t header_depth = steps.size() / 2;  // [run] or [project."/dir"]
   std::vector<std::string> ways;
-  for (std::size_t depth = tables.size(); depth > 0; --depth) {
+  for (std::size_t depth = tables.size(); depth >= header_depth; --depth) {
     const std::size_t start = offset_of(text, tables[depth - 1]->source().begin);
-    ways.push_back(
-        std::string(ended).insert(ended.find('\n', start) + 1, assignment(depth) + newline));
+    const std::string line = assignment(depth) + newline;
+    const std::size_t after_line = ended.find('\n', start) + 1;
+    // A table that exists only through dotted keys takes its new key beside one of those.
+    const bool has_header = text.substr(start, 1) == "[";
+    const std::string dotted_line = assignment(depth - 1) + newline;
+    ways.push_back(std::string(ended).insert(after_line, has_header ? line : dotted_line));
+    ways.push_back(std::string(ended).insert(ended.rfind('\n', start) + 1, dotted_line));
     for (const char* ending : {",", " "}) {
       ways.push_back(std::string(ended).insert(start + 1, " " + assignment(depth) + ending));
     }
   }
-  const std::size_t header_depth = steps.size() / 2;  // [run] or [project."/dir"]
   ways.push_back(ended + (ended.empty() ? "" : newline) + "[" +
                  dotted(std::span(steps).first(header_depth)) + "]" + newline +
                  assignment(header_depth) + newline);
@@ -229,19 +234,20 @@ std::string with_change(std::string_view text, const Change& change, const os::P
                            file.string() + " as that is laid out. Use `cmdq config edit`.");
 }
 
-Editor::Editor(const os::Paths& paths) : file_(paths.config_file()) {
+Editor::Editor(const os::Paths& paths) : paths_(paths) {
   paths.create_state_directories();
   lock_ = os::lock_file(paths.config_lock());
-  text_ = read_text(file_);
+  text_ = read_text(paths.config_file());
 }
 
 void Editor::apply(const Change& change) {
-  text_ = with_change(text_, change, file_);
+  text_ = with_change(text_, change, paths_.config_file());
 }
 
 void Editor::save() const {
-  std::filesystem::create_directories(file_.parent_path());
-  os::replace_file(file_, text_, os::Survive::power_cut);
+  std::filesystem::create_directories(paths_.config_dir);
+  os::replace_file(paths_.config_file(), text_, os::Survive::power_cut);
+  keep_as_last_good(paths_, text_);
 }
 
 }  // namespace cmdq::config

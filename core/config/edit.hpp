@@ -36,7 +36,7 @@ class Editor {
   void save() const;
 
  private:
-  os::Path file_;
+  os::Paths paths_;
   os::Fd lock_;
   std::string text_;
 };

@@ -35,7 +35,7 @@ void requeue(Task& task) {
   task.denials.clear();
 }
 
-void check_retry(const Task& task, RetryOptions options) {
+void check_retry(const Task& task, const RetryOptions& options) {
   if (task.status == Status::running) {
     refuse(task, "let it end, or run " + command("cancel", task) + " first.");
   }
@@ -43,7 +43,7 @@ void check_retry(const Task& task, RetryOptions options) {
     refuse(task, "use " + command("reply", task, " TEXT") + " to ask for more, or " +
                      command("retry", task, " --fresh") + " to do it all again.");
   }
-  const bool changes_how_it_runs = task.owns_path && (options.fresh || options.allow_denied);
+  const bool changes_how_it_runs = options.grants_rules() || (task.owns_path && options.fresh);
   if (is_waiting(task.status) && !task.retry_at && !changes_how_it_runs) {
     refuse(task, "it starts by itself. " + command("show", task) +
                      " says what it waits for, and `cmdq probe` tries a hold now.");
@@ -52,9 +52,9 @@ void check_retry(const Task& task, RetryOptions options) {
 
 }  // namespace
 
-std::vector<std::string> retry(Task& task, RetryOptions options) {
+std::vector<std::string> retry(Task& task, const RetryOptions& options) {
   check_retry(task, options);
-  std::vector<std::string> granted;
+  std::vector<std::string> granted = options.allow;
   if (options.allow_denied) {
     for (const Denial& denial : task.denials) {
       for (const std::string& rule : denial.rules) {
@@ -64,14 +64,14 @@ std::vector<std::string> retry(Task& task, RetryOptions options) {
     if (granted.empty()) {
       refuse(task, "it was denied nothing that a rule could allow. Leave out --allow-denied.");
     }
-    for (const std::string& rule : granted) {
-      add_once(task.options.allow, rule);
-    }
+  }
+  for (const std::string& rule : granted) {
+    add_once(task.options.allow, rule);
   }
   if (options.fresh) {
     forget_session(task);
     task.follow_up.reset();
-  } else if (options.allow_denied) {
+  } else if (!granted.empty() && !task.denials.empty()) {
     add_follow_up(task,
                   "The tool calls that were denied earlier are now allowed. Make them again "
                   "exactly as before, then finish the task.");

@@ -12,10 +12,13 @@ namespace cmdq {
 struct RetryOptions {
   bool fresh = false;
   bool allow_denied = false;
+  std::vector<std::string> allow;
+
+  bool grants_rules() const { return allow_denied || !allow.empty(); }
 };
 
-// Returns the rules that `allow_denied` granted.
-std::vector<std::string> retry(Task& task, RetryOptions options);
+// Returns the rules that it granted.
+std::vector<std::string> retry(Task& task, const RetryOptions& options);
 void reply(Task& task, const std::string& text);
 void accept(Task& task, WallTime now);
 // For a task with no live run; a running one is cancelled by stopping its run.

@@ -68,6 +68,7 @@ struct Transient {
 };
 struct Interrupted {
   std::string reason;
+  bool abruptly = false;  // The client had no chance to save the end of its session.
 };
 struct SessionMissing {};
 struct Failed {

@@ -118,6 +118,22 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
   }
 }
 
+// The client prints an event a moment before it saves it. If that moment loses a first prompt the
+// session goes missing, which is noticed; a lost follow-up would not be, so it is kept as a
+// reminder.
+void record_delivery(Task& task, const Outcome& outcome) {
+  constexpr std::string_view reminder =
+      "You were cut off while working on the request below. Go on with it, and do not redo "
+      "finished work.\n\n";
+  const auto* crash = std::get_if<outcome::Interrupted>(&outcome);
+  task.prompt_delivered = true;
+  if (crash == nullptr || !crash->abruptly) {
+    task.follow_up.reset();
+  } else if (task.follow_up && !task.follow_up->starts_with(reminder)) {
+    task.follow_up->insert(0, reminder);
+  }
+}
+
 bool result_stands(const Ending& ending) {
   if (ending.stop_reason == StopReason::cancelled || ending.facts.activity != Activity::finished) {
     return false;
@@ -148,11 +164,6 @@ bool absorb(Task& task, const Facts& facts) {
   };
   learn(task.conversation.session_id, facts.session_id);
   learn(task.conversation.model, facts.model);
-  if (facts.message_accepted && (!task.prompt_delivered || task.follow_up)) {
-    task.prompt_delivered = true;
-    task.follow_up.reset();
-    news = true;
-  }
   return news;
 }
 
@@ -178,6 +189,9 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
 
 void settle(Task& task, const Ending& ending) {
   absorb(task, ending.facts);
+  if (ending.facts.message_accepted) {
+    record_delivery(task, ending.outcome);
+  }
   task.response = ending.facts.response;
   task.warnings = ending.warnings;
   // A denial from before a limit or a crash still means that part of the work was not done.

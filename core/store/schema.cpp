@@ -112,6 +112,10 @@ CREATE INDEX runs_by_task ON runs (task);
 CREATE INDEX runs_alive ON runs (id) WHERE ended_at IS NULL;
 )sql"};
 
+os::Path journal_of(const os::Path& file) {
+  return file.string() + "-wal";
+}
+
 std::size_t version_of(Database& database) {
   return database.value<std::size_t>("PRAGMA user_version");
 }
@@ -131,15 +135,14 @@ void create(const os::Path& file) {
   if (fs::exists(file)) {
     return;
   }
-  const os::Path journal = file.string() + "-wal";
-  if (fs::exists(journal)) {
+  if (fs::exists(journal_of(file))) {
     report_damage(file, "it is missing, but its journal is still there");
   }
   const os::Path draft = file.string() + ".new";
   os::write_file(draft, "");
   {
     Database database(draft);
-    database.run_script("PRAGMA journal_mode = MEMORY");
+    database.run_script("PRAGMA page_size = 4096; PRAGMA journal_mode = MEMORY");
     migrate(database);
     database.run_script("PRAGMA journal_mode = WAL");
   }
@@ -153,8 +156,11 @@ Database open_database(const os::Path& file) {
   if (!fs::exists(file)) {
     create(file);
   }
-  // SQLite would take a file this short for a new database, and discard its journal.
-  if (fs::file_size(file) < 512) {
+  // SQLite would take an empty file for a new database, and pad a cut-off last page with zeros.
+  // Only while there is a journal can a part of a page be an unfinished write.
+  constexpr std::uintmax_t page_bytes = 4096;
+  const std::uintmax_t size = fs::file_size(file);
+  if (size < page_bytes || (size % page_bytes != 0 && !fs::exists(journal_of(file)))) {
     report_damage(file, "it is cut short");
   }
   Database database(file);

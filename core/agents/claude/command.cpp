@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "core/agents/claude/permit.hpp"
 #include "core/agents/environment.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
@@ -35,11 +36,13 @@ std::string with_extra_paths(const std::string& search_path, const Policy& polic
 }
 
 // Settings on the command line outrank a project's, and add to the user's own rules.
-std::string settings_for(const Task& task, const Policy& policy) {
-  std::vector<std::string> rules = policy.allow;
-  rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
+std::string settings_for(const std::vector<std::string>& rules, const Policy& policy) {
   nlohmann::json settings;
   settings["permissions"]["allow"] = rules;
+  if (!rules.empty()) {
+    settings["hooks"]["PermissionRequest"][0]["hooks"][0] = {
+        {"type", "command"}, {"command", std::string("\"$") + program_variable + "\" hook permit"}};
+  }
   if (policy.sandbox) {
     settings["sandbox"] = {
         {"enabled", true}, {"autoAllowBashIfSandboxed", true}, {"failIfUnavailable", true}};
@@ -111,6 +114,8 @@ std::optional<os::Command> build_command(const Task& task, const std::string& ac
   if (!client) {
     return std::nullopt;
   }
+  std::vector<std::string> rules = policy.allow;
+  rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
   const auto& session = task.conversation.session_id;
   os::Command command{
       .argv = {*client, "-p", "--output-format", "stream-json", "--verbose",
@@ -119,7 +124,7 @@ std::optional<os::Command> build_command(const Task& task, const std::string& ac
                session ? "--resume" : "--session-id", session ? *session : random_uuid(),
                // A resume does not restore the mode, so every option is given every time.
                "--permission-mode", policy.permission_mode, "--settings",
-               settings_for(task, policy)},
+               settings_for(rules, policy)},
       .environment = environment_for(account_home, policy, broker),
       .directory = task.conversation.path};
   if (task.options.model) {
@@ -130,6 +135,8 @@ std::optional<os::Command> build_command(const Task& task, const std::string& ac
   }
   command.environment["PATH"] = with_extra_paths(task.options.search_path, policy);
   command.environment["PWD"] = task.conversation.path;
+  command.environment[program_variable] = os::sibling_program("cmdq");
+  command.environment[rules_variable] = nlohmann::json(rules).dump();
   return command;
 }
 

@@ -52,8 +52,11 @@ std::vector<std::string> bash_rules(const std::string& command) {
   }
   std::vector<std::string> rules;
   for (const std::string& allowed : commands) {
-    std::string pattern = text::replace_all(text::trim(allowed), "\\", "\\\\");
-    pattern = text::replace_all(text::replace_all(pattern, "(", "\\("), ")", "\\)");
+    std::string pattern(text::trim(allowed));
+    // Unescaped, the star in `rm -r *` would be a wildcard and allow `rm -r` on anything.
+    for (const std::string special : {"\\", "(", ")", "*"}) {
+      pattern = text::replace_all(pattern, special, "\\" + special);
+    }
     const std::string rule = "Bash(" + pattern + ")";
     if (!pattern.empty() && std::ranges::find(rules, rule) == rules.end()) {
       rules.push_back(rule);

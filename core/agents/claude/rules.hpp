@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 7> subject_fields{
 // corrects the letter case of a built-in tool's name. Throws std::invalid_argument.
 std::string checked_rule(std::string_view rule);
 
-// A denied call, with the narrowest rules that would allow it.
+// A denied call, with the narrowest rules that would allow it. The first spells it out.
 Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd);
 
 }  // namespace cmdq::agents::claude

@@ -128,17 +128,18 @@ Outcome judge_result(const Result& result, const ApiError& error, bool api_billi
 
 Outcome judge_without_result(const Exit& exit, bool session_began) {
   if (!exit.code) {
-    return outcome::Interrupted{"its run died without a verdict"};
+    return outcome::Interrupted{.reason = "its run died without a verdict", .abruptly = true};
   }
   const int code = *exit.code;
   if (code > 128) {
-    return outcome::Interrupted{"the client was ended by signal " + std::to_string(code - 128)};
+    return outcome::Interrupted{
+        .reason = "the client was ended by signal " + std::to_string(code - 128), .abruptly = true};
   }
   const std::string message = brief(exit.error_output);
   const std::string summary = "the client exited with code " + std::to_string(code) +
                               " and no verdict" + (message.empty() ? "" : ": " + message);
   if (session_began) {
-    return outcome::Interrupted{summary};
+    return outcome::Interrupted{.reason = summary, .abruptly = true};
   }
   if (code == os::exit_not_executable || code == os::exit_not_found) {
     return client_unusable(message.empty() ? summary : message);

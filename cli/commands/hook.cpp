@@ -1,0 +1,24 @@
+#include <stdexcept>
+
+#include "cli/commands/commands.hpp"
+#include "cli/terminal.hpp"
+#include "core/agents/claude/permit.hpp"
+
+namespace cmdq::cli {
+
+int hook_command(Context& /*context*/, Arguments& arguments) {
+  namespace claude = agents::claude;
+  constexpr std::size_t max_payload_bytes = std::size_t{16} << 20U;
+  std::string name;
+  arguments.required("NAME", name, "permit: allow a tool call that a run's rules spell out");
+  arguments.parse();
+  if (name != "permit") {
+    // Not exit code 2, which the client would take as an order to block something.
+    throw std::runtime_error("there is no hook \"" + name + "\". See `cmdq hook --help`.");
+  }
+  print_data(claude::answer_permission_request(os::read_up_to(STDIN_FILENO, max_payload_bytes),
+                                               os::env(claude::rules_variable).value_or("")));
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Test code needs no speed, and compiles much sooner without optimisation.
+add_compile_options(-O0)
+add_compile_definitions(CMDQ_BUILD_DIR="${PROJECT_BINARY_DIR}" CMDQ_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+link_libraries(GTest::gmock GTest::gtest_main cmdq_sealed_home)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit-tests ${unit_sources})
+target_link_libraries(unit-tests PRIVATE cmdq_agent_streams cmdq_config cmdq_store
+                                         nlohmann_json::nlohmann_json)
+gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                     PROPERTIES TIMEOUT 120)
+
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
+add_executable(e2e-tests ${e2e_sources})
+target_link_libraries(e2e-tests PRIVATE cmdq_text nlohmann_json::nlohmann_json)
+add_dependencies(e2e-tests programs)
+gtest_discover_tests(e2e-tests TEST_PREFIX e2e. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 240)

@@ -1,0 +1,143 @@
+#include "core/text/text.hpp"
+#include "tests/e2e/fixture.hpp"
+
+namespace cmdq::test {
+namespace {
+
+using Commands = WithFakeClient;
+
+struct Refusal {
+  Words words;
+  int code = 0;
+  std::string cause;
+};
+
+TEST_F(Commands, BadInputNamesItsCauseAndChangesNothing) {
+  settled(add("shop", "finish"));
+  succeed({"pause"});
+  add("shop", "finish");
+  os::write_file(gate("huge"), std::string((1U << 20U) + 1, 'x'));
+  os::write_file(gate("utf16"), std::string("\xFF\xFEh\0i\0", 6));
+  const json before = query({"list"});
+
+  const std::vector<Refusal> refusals{
+      {{"add"}, 2, "give the text"},
+      {{"add", " \n\t　"}, 2, "empty"},
+      {{"add", "-"}, 2, "empty"},
+      {{"add", "-f", "huge"}, 2, "1 MiB"},
+      {{"add", "-f", "utf16"}, 2, "UTF-8"},
+      {{"add", "-f", "missing"}, 2, "no file"},
+      {{"add", "fix", "the", "tests"}, 2, "quotes"},
+      {{"add", "x", "-C", "missing"}, 2, "No such file"},
+      {{"add", "x", "-C", "huge"}, 2, "it is a file"},
+      {{"add", "x", "--effort", "heroic"}, 2, "xhigh"},
+      {{"add", "x", "--permission-mode", "yolo"}, 2, "acceptEdits"},
+      {{"add", "x", "--allow", "Bash(npm"}, 2, "not a permission rule"},
+      {{"show", "99"}, 2, "no task #99"},
+      {{"cancel", "two"}, 2, "not a task id"},
+      {{"wait", "1", "99"}, 2, "no task #99"},
+      {{"wait", "1", "--soon"}, 2, "--soon"},
+      {{"wait", "--timeout", "soon"}, 2, "seconds"},
+      {{"list", "--status", "sleepy"}, 2, "waiting_limit"},
+      {{"retry", "1", "--remember"}, 2, "--allow-denied"},
+      {{"config", "set", "queue.max_auto_runs", "21"}, 2, "1 to 20"},
+      {{"config", "get", "max_attempts"}, 2, "run.max_attempts"},
+      {{"frobnicate"}, 2, "--help"},
+      {{"retry", "1"}, 1, "is Done"},
+      {{"cancel", "1"}, 1, "is Done"},
+      {{"accept", "2"}, 1, "is Queued"},
+      {{"reply", "2", "more"}, 1, "is Queued"},
+      {{"result", "2"}, 1, "no result"},
+  };
+  for (const Refusal& refusal : refusals) {
+    SCOPED_TRACE(text::join(refusal.words, " "));
+    const os::Finished finished = cmdq(refusal.words);
+    EXPECT_EQ(finished.code, refusal.code);
+    EXPECT_EQ(finished.out, "");
+    EXPECT_THAT(finished.err, HasSubstr(refusal.cause));
+  }
+  EXPECT_EQ(query({"list"}), before);
+}
+
+TEST_F(Commands, EveryCommandHasHelpWithAnExample) {
+  const std::string overview = succeed({"--help"});
+  for (const std::string& name :
+       text::split("add list show result logs wait cancel retry reply accept rm "
+                   "status start stop restart pause unpause probe config demo",
+                   ' ')) {
+    EXPECT_THAT(overview, HasSubstr("\n" + name + " "));
+    EXPECT_THAT(succeed({name, "--help"}), HasSubstr("Example:\n  cmdq " + name));
+  }
+  EXPECT_THAT(succeed({"--version"}), ::testing::MatchesRegex("cmdq [0-9.]+\n"));
+}
+
+TEST_F(Commands, JsonIsOneDocumentWithTheDocumentedFields) {
+  const json task = query({"add", "finish hello", "--follow"});
+  for (const std::string& field :
+       text::split("id status reason prompt path agent account model priority parent session_id "
+                   "not_before runs created_at started_at finished_at response handed_off branch",
+                   ' ')) {
+    EXPECT_TRUE(task.contains(field)) << field;
+  }
+  EXPECT_GE(parse_time(task["finished_at"]), parse_time(task["created_at"]));
+  EXPECT_EQ(query({"list"}), json::array({task}));
+  EXPECT_EQ(query({"wait", "1"}), json::array({task}));
+  EXPECT_EQ(query({"result", "1"})["response"], "hello");
+  EXPECT_TRUE(query({"logs", "broker"}).is_array());
+  EXPECT_EQ(query({"pause"})["broker"]["paused"], true);
+  EXPECT_EQ(query({"reply", "1", "more"})["status"], "queued");
+  EXPECT_EQ(query({"cancel", "1"})["status"], "cancelled");
+  EXPECT_EQ(query({"retry", "1"})["status"], "queued");
+  EXPECT_EQ(query({"rm", "1"})["removed"], true);
+  for (const char* name : {"unpause", "probe", "restart", "start"}) {
+    EXPECT_EQ(query({name})["broker"]["running"], true);
+  }
+  EXPECT_EQ(query({"stop"})["broker"]["running"], false);
+  EXPECT_EQ(add("shop", "finish"), "2");
+}
+
+TEST_F(Commands, ListShowsOpenTasksAndTheLastTwentyFinishedUnlessFiltered) {
+  for (int count = 0; count < 22; ++count) {
+    add("shop", "finish");
+  }
+  succeed({"wait"});
+  succeed({"pause"});
+  add("blog", "finish");
+  EXPECT_EQ(query({"list"}).size(), 21);
+  EXPECT_EQ(query({"list", "--all"}).size(), 23);
+  EXPECT_EQ(query({"list", "--status", "DONE"}).size(), 22);
+  EXPECT_EQ(query({"list", "--status", "Needs you,queued"}).size(), 1);
+  EXPECT_EQ(query({"list", "-C", "blog/"}).size(), 1);
+  EXPECT_EQ(query({"list", "--limit", "2"}).at(0)["id"], 22);
+}
+
+TEST_F(Commands, OnATerminalTheListFitsAndCannotBeHijacked) {
+  succeed({"pause"});
+  add("가게", "\x1b]0;title\x07 한국어로 쓴 아주 길고 긴 프롬프트가 여기에 계속 이어집니다");
+  add("shop", "plain");
+  EXPECT_THAT(on_terminal({"list"}, "").out, HasSubstr("\x1b[1m"));
+  home.environment()["NO_COLOR"] = "1";
+  const std::string table = on_terminal({"list"}, "", 50).out;
+  EXPECT_THAT(table, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(table, HasSubstr("가게     ␛]0"));
+  EXPECT_THAT(table, HasSubstr("shop     plain"));
+  for (const std::string& line : text::split(table, '\n')) {
+    EXPECT_LE(text::width(line), 50) << line;
+  }
+}
+
+TEST_F(Commands, ConfigSetTakesListsAndConfigEditChecksTheResult) {
+  succeed({"config", "set", "run.allow", "Bash(a, b)", "Read"});
+  EXPECT_EQ(query({"config", "get", "run.allow"}), (json{"Bash(a, b)", "Read"}));
+  set("run.allow", R"json(["Bash(c, d)", "Edit"])json");
+  EXPECT_EQ(query({"config", "list"})["run.allow"], (json{"Bash(c, d)", "Edit"}));
+  set("run.allow", "[]");
+  EXPECT_EQ(succeed({"config", "get", "run.allow"}), "[]\n");
+
+  home.environment()["EDITOR"] = "echo 'max_attempts = 0' >>";
+  EXPECT_THAT(cmdq({"config", "edit"}).err, HasSubstr("run.max_attempts"));
+  EXPECT_EQ(succeed({"config", "get", "RUN.max_attempts"}), "1\n");
+}
+
+}  // namespace
+}  // namespace cmdq::test

@@ -1,0 +1,64 @@
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/os/lifeline.hpp"
+#include "core/os/line_reader.hpp"
+#include "standin/sealed_home.hpp"
+
+namespace cmdq::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Os : public ::testing::Test {
+ protected:
+  standin::TemporaryDirectory directory;
+  Path file = directory.path() / "file";
+};
+
+TEST_F(Os, ALineReaderWaitsForWholeLinesAndSkipsOversizedOnes) {
+  LineReader reader(file, 8);
+  std::vector<std::string> lines;
+  const auto keep = [&](std::string_view line) { lines.emplace_back(line); };
+  EXPECT_FALSE(reader.read_some(keep));
+  for (const char* piece : {"one\ntw", "o\nmuch too", " long", "\nlast"}) {
+    write_all(open_file(file, O_WRONLY | O_CREAT | O_APPEND).get(), piece, file);
+    reader.read_some(keep);
+  }
+  EXPECT_THAT(lines, ::testing::ElementsAre("one", "two"));
+  reader.finish(keep);
+  EXPECT_EQ(lines.back(), "last");
+}
+
+TEST_F(Os, ReplacingAFileKeepsItsSymlinkAndMode) {
+  const Path link = directory.path() / "link";
+  const auto mode = fs::perms::owner_all | fs::perms::group_read;
+  write_file(file, "old");
+  fs::permissions(file, mode);
+  fs::create_symlink(file, link);
+  replace_file(link, "new", Survive::power_cut);
+  EXPECT_TRUE(fs::is_symlink(link));
+  EXPECT_EQ(read_file(file, 10), "new");
+  EXPECT_EQ(fs::status(file).permissions(), mode);
+}
+
+TEST_F(Os, ALifelineCarriesATugAndShowsWhenItsHolderGoes) {
+  Fd holder = create_lifeline(file);
+  const Fd watcher = attach_to_lifeline(file);
+  EXPECT_FALSE(is_ready(holder.get()));
+  tug(watcher.get());
+  EXPECT_TRUE(is_ready(holder.get()));
+  EXPECT_FALSE(is_ready(watcher.get()));
+  holder = Fd();
+  EXPECT_TRUE(is_ready(watcher.get()));
+  EXPECT_FALSE(attach_to_lifeline(file));
+}
+
+TEST_F(Os, SpawnReportsAProgramThatCannotRunAndADeathBySignal) {
+  EXPECT_THROW(run({.argv = {file}}), std::system_error);
+  EXPECT_EQ(run({.argv = {"/bin/sh", "-c", "kill -9 $$"}}).code, 137);
+}
+
+}  // namespace
+}  // namespace cmdq::os

@@ -1,0 +1,186 @@
+#include "core/queue/decide.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace cmdq {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Pair;
+
+class Decide : public ::testing::Test {
+ protected:
+  Candidate& waiting(int id, const std::string& path) {
+    return situation.waiting.emplace_back(
+        Candidate{.id = TaskId{id}, .account = "claude", .path = path});
+  }
+
+  Pulse& running(int id, const std::string& path) {
+    situation.runs.push_back({.id = RunId{id},
+                              .task = TaskId{id},
+                              .account = "claude",
+                              .path = path,
+                              .started_awake = now.awake});
+    return situation.pulses[RunId{id}] = {.last_output = now.awake,
+                                          .watchdogs = {.silence = 30min, .duration = 6h}};
+  }
+
+  Hold& held_for(Seconds length) {
+    return situation.holds.emplace_back(Hold{.account = "claude",
+                                             .obstacle = {.reason = "5-hour limit"},
+                                             .raised_at = now.wall,
+                                             .next_try = now.wall + length,
+                                             .newest_run = RunId{10}});
+  }
+
+  void pass(Seconds length) {
+    now.wall += length;
+    now.awake += length;
+  }
+
+  Decision decision() const { return decide(situation, now); }
+  Wait wait_of(int id) const { return decision().waits.at(TaskId{id}); }
+
+  std::vector<std::int64_t> started() const {
+    std::vector<std::int64_t> ids;
+    for (const Candidate& task : decision().start) {
+      ids.push_back(number(task.id));
+    }
+    return ids;
+  }
+
+  Situation situation{.max_runs = 3};
+  Now now{.wall = WallTime(1'000'000s), .awake = AwakeTime(500s)};
+};
+
+TEST_F(Decide, StartsTheFirstOfEachPathUpToTheCapAndExplainsTheRest) {
+  situation.max_runs = 2;
+  waiting(4, "/c");
+  waiting(2, "/a");
+  waiting(1, "/a");
+  waiting(3, "/b");
+  EXPECT_THAT(started(), ElementsAre(1, 3));
+  EXPECT_THAT(wait_of(2).reason, HasSubstr("after #1"));
+  EXPECT_THAT(wait_of(4).reason, HasSubstr("max_auto_runs"));
+}
+
+TEST_F(Decide, AStartedTaskGoesFirstAndKeepsItsPathWhileItBacksOff) {
+  situation.max_runs = 1;
+  waiting(1, "/a");
+  waiting(2, "/b");
+  Candidate& started_before = waiting(3, "/a");
+  started_before.owns_path = true;
+  EXPECT_THAT(started(), ElementsAre(3));
+
+  started_before.retry_at = now.wall + 5s;
+  EXPECT_THAT(started(), ElementsAre(2));
+  EXPECT_EQ(decision().look_again_in, 5s);
+}
+
+TEST_F(Decide, ARunThatIsStoppingKeepsItsPath) {
+  running(1, "/a");
+  situation.runs[0].stop_reason = StopReason::cancelled;
+  waiting(2, "/a");
+  EXPECT_THAT(started(), IsEmpty());
+}
+
+TEST_F(Decide, WithNothingToDoThereIsNoTimer) {
+  held_for(1h);
+  EXPECT_EQ(decision().look_again_in, std::nullopt);
+}
+
+TEST_F(Decide, AHoldStartsNothingThenOneProbeAndOnlyOne) {
+  held_for(100h);
+  waiting(1, "/a");
+  waiting(2, "/b");
+  pass(99h);
+  EXPECT_THAT(started(), IsEmpty());
+  EXPECT_EQ(wait_of(2).until, now.wall + 1h);
+
+  pass(1h);
+  EXPECT_THAT(started(), ElementsAre(1));
+  running(11, "/z");
+  EXPECT_THAT(started(), IsEmpty());
+}
+
+TEST_F(Decide, AHoldBindsOnlyItsAccountAndFamily) {
+  held_for(1h).obstacle.model_family = "opus";
+  waiting(1, "/a").model = "claude-opus-5-6";
+  waiting(2, "/a").model = "sonnet";
+  waiting(3, "/b").model = "sonnet";
+  waiting(4, "/c").model = "opus";
+  situation.waiting.back().account = "work";
+  EXPECT_THAT(started(), ElementsAre(3, 4));
+}
+
+TEST_F(Decide, ATaskBehindOneThatNeedsAPersonNeedsOneToo) {
+  Hold& hold = held_for(1h);
+  hold.obstacle.kind = HoldKind::login;
+  waiting(1, "/a");
+  waiting(2, "/a").account = "work";
+  EXPECT_TRUE(wait_of(2).needs_person);
+  hold.obstacle.kind = HoldKind::outage;
+  EXPECT_FALSE(wait_of(2).needs_person);
+}
+
+TEST_F(Decide, RunsThatALimitBindsGetSixtySecondsToFinish) {
+  running(1, "/a");
+  running(2, "/b");
+  situation.runs[0].model = "opus";
+  held_for(1h).obstacle.model_family = "opus";
+  pass(59s);
+  EXPECT_THAT(decision().stop, IsEmpty());
+  EXPECT_EQ(decision().look_again_in, 1s);
+  pass(1s);
+  EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::held)));
+}
+
+TEST_F(Decide, ARunIsNotStoppedForALimitThatHasResetOrForAnOutage) {
+  running(1, "/a");
+  held_for(30s);
+  held_for(1h).obstacle.kind = HoldKind::outage;
+  pass(2min);
+  EXPECT_THAT(decision().stop, IsEmpty());
+}
+
+TEST_F(Decide, OverageStopsARunAtOnceUnlessItIsWrappingUp) {
+  running(1, "/a");
+  running(2, "/b").activity = Activity::wrapping_up;
+  held_for(1h).obstacle = {.kind = HoldKind::billing, .paid_overage = true};
+  EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::held)));
+}
+
+TEST_F(Decide, SleepingThroughARunIsNotSilence) {
+  running(1, "/a");
+  now.wall += 8h;
+  EXPECT_THAT(decision().stop, IsEmpty());
+  pass(30min);
+  EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::silent)));
+}
+
+TEST_F(Decide, AResetThatFallsDuringSleepFiresPromptlyOnWaking) {
+  held_for(2h);
+  waiting(1, "/a");
+  EXPECT_EQ(decision().look_again_in, 30s);
+  now.wall += 5h;
+  now.awake += 30s;
+  EXPECT_THAT(started(), ElementsAre(1));
+}
+
+TEST_F(Decide, PauseSparesRunsAndStopDoesNot) {
+  running(1, "/a");
+  waiting(2, "/b");
+  situation.switches = {.paused = true};
+  EXPECT_THAT(started(), IsEmpty());
+  EXPECT_THAT(decision().stop, IsEmpty());
+  situation.switches = {.stopped = true};
+  EXPECT_THAT(started(), IsEmpty());
+  EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::shutdown)));
+}
+
+}  // namespace
+}  // namespace cmdq

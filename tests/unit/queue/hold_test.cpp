@@ -1,0 +1,78 @@
+#include "core/queue/hold.hpp"
+
+#include <gtest/gtest.h>
+
+namespace cmdq {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Holds : public ::testing::Test {
+ protected:
+  Report from_run(int run) {
+    newest = std::max(newest, run);
+    return {.account = "claude",
+            .model = "sonnet",
+            .run = RunId{run},
+            .newest_run = RunId{newest},
+            .at = now};
+  }
+  bool raise(const Obstacle& obstacle, int run) {
+    return raise_hold(holds, obstacle, from_run(run), 5s);
+  }
+
+  std::vector<Hold> holds;
+  int newest = 0;
+  WallTime now{1'000'000s};
+};
+
+TEST_F(Holds, TheNextTryIsTheResetPlusTheBufferHoweverFarOff) {
+  raise({.until = now + 150h}, 1);
+  EXPECT_EQ(holds.at(0).next_try, now + 150h + 5s);
+}
+
+TEST_F(Holds, APastResetIsTriedSoonAndThenLessOftenUpToAnHour) {
+  std::vector<Millis> pauses;
+  for (int run = 1; run <= 40; ++run) {
+    raise({.until = now - 1s}, run);
+    pauses.push_back(holds.at(0).next_try - now);
+    now = holds.at(0).next_try;
+  }
+  EXPECT_EQ(pauses.at(0), 5s);
+  EXPECT_EQ(pauses.at(1), 10s);
+  EXPECT_EQ(pauses.back(), 1h);
+  EXPECT_EQ(holds.size(), 1);
+}
+
+TEST_F(Holds, RunsAlreadyUnderWayNeitherLengthenNorLiftIt) {
+  newest = 3;
+  EXPECT_TRUE(raise({.kind = HoldKind::outage}, 1));
+  EXPECT_FALSE(raise({.kind = HoldKind::outage}, 2));
+  EXPECT_FALSE(lift_holds(holds, from_run(3)));
+  EXPECT_EQ(holds.at(0).next_try, now + 5s);
+  EXPECT_TRUE(lift_holds(holds, from_run(4)));
+  EXPECT_TRUE(holds.empty());
+}
+
+TEST_F(Holds, WhatAProbeMeetsReplacesWhatItTested) {
+  raise({.until = now + 1h}, 1);
+  now += 2h;
+  raise({.kind = HoldKind::login}, 2);
+  ASSERT_EQ(holds.size(), 1);
+  EXPECT_EQ(holds[0].obstacle.kind, HoldKind::login);
+}
+
+TEST_F(Holds, AnOutageDoesNotCutAnOverageHoldShort) {
+  newest = 2;
+  raise({.kind = HoldKind::billing, .until = now + 1h, .paid_overage = true}, 1);
+  raise({.kind = HoldKind::outage}, 2);
+  EXPECT_EQ(holds.size(), 2);
+}
+
+TEST_F(Holds, AModelLimitAlwaysBindsTheRunThatMetIt) {
+  raise({.model_family = "opus", .until = now + 1h}, 1);
+  EXPECT_TRUE(holds.at(0).binds("claude", "sonnet"));
+}
+
+}  // namespace
+}  // namespace cmdq

@@ -1,0 +1,115 @@
+#include "core/queue/settle.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/queue/edits.hpp"
+
+namespace cmdq {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr WallTime now{1'000'000s};
+
+Facts served(Activity activity = Activity::finished) {
+  return {.session_id = "s", .message_accepted = true, .served = true, .activity = activity};
+}
+
+void run_once(Task& task, Outcome outcome, Facts facts = served(),
+              std::optional<StopReason> stop_reason = std::nullopt) {
+  begin_run(task, now);
+  settle(task, {.outcome = std::move(outcome),
+                .facts = std::move(facts),
+                .stop_reason = stop_reason,
+                .max_attempts = 2,
+                .at = now});
+}
+
+Status status_after(StopReason reason, Outcome outcome, Activity activity) {
+  Task task;
+  run_once(task, std::move(outcome), served(activity), reason);
+  EXPECT_EQ(task.failed_attempts, 0);
+  return task.status;
+}
+
+TEST(Settle, TheReasonForAStopDecidesAndUsesNoAttempt) {
+  const Outcome cut_off = outcome::Interrupted{};
+  EXPECT_EQ(status_after(StopReason::shutdown, cut_off, Activity::working), Status::interrupted);
+  EXPECT_EQ(status_after(StopReason::held, cut_off, Activity::working), Status::waiting_limit);
+  EXPECT_EQ(status_after(StopReason::silent, cut_off, Activity::working), Status::failed);
+  EXPECT_EQ(status_after(StopReason::cancelled, outcome::Done{}, Activity::finished),
+            Status::cancelled);
+}
+
+TEST(Settle, FinishedWorkSurvivesAStopButAResultWithBackgroundWorkDoesNot) {
+  EXPECT_EQ(status_after(StopReason::held, outcome::Done{}, Activity::finished), Status::done);
+  EXPECT_EQ(status_after(StopReason::shutdown, outcome::Done{}, Activity::working),
+            Status::interrupted);
+}
+
+TEST(Settle, CrashesBackOffAndUseAttemptsWhileHoldsDoNot) {
+  Task task;
+  run_once(task, outcome::Interrupted{});
+  EXPECT_EQ(task.retry_at, now + 5s);
+  run_once(task, outcome::Held{{.kind = HoldKind::outage}});
+  EXPECT_EQ(task.status, Status::queued);
+  EXPECT_TRUE(task.owns_path);
+  run_once(task, outcome::Transient{});
+  EXPECT_EQ(task.status, Status::failed);
+  EXPECT_FALSE(task.owns_path);
+}
+
+TEST(Settle, ContinueIsSentOnlyWhenTheSessionHasEverythingElse) {
+  Task task{.prompt = "prompt"};
+  run_once(task, outcome::Interrupted{}, {.session_id = "s"});
+  EXPECT_EQ(next_message(task, "continue"), "prompt");
+  run_once(task, outcome::Done{});
+  reply(task, "reply");
+  run_once(task, outcome::Interrupted{}, {.session_id = "s"});
+  EXPECT_EQ(next_message(task, "continue"), "reply");
+  run_once(task, outcome::Held{});
+  EXPECT_EQ(next_message(task, "continue"), "continue");
+}
+
+TEST(Settle, AReplyThatAKilledClientMayNotHaveSavedIsRepeated) {
+  Task task{.prompt = "prompt"};
+  run_once(task, outcome::Done{});
+  reply(task, "the reply");
+  run_once(task, outcome::Interrupted{.abruptly = true});
+  EXPECT_TRUE(next_message(task, "continue").ends_with("do not redo finished work.\n\nthe reply"));
+}
+
+TEST(Settle, AReplyToATaskCancelledBeforeItsPromptArrivedCarriesThePrompt) {
+  Task task{.prompt = "prompt"};
+  run_once(task, outcome::Interrupted{}, {.session_id = "s"}, StopReason::cancelled);
+  reply(task, "reply");
+  EXPECT_EQ(next_message(task, "continue"), "prompt\n\nreply");
+}
+
+TEST(Settle, AMissingSessionRerunsThePromptButNeverAReply) {
+  Task task{.prompt = "prompt"};
+  run_once(task, outcome::Held{});
+  run_once(task, outcome::SessionMissing{}, {});
+  EXPECT_EQ(task.conversation.session_id, std::nullopt);
+  EXPECT_EQ(next_message(task, "continue"), "prompt");
+
+  run_once(task, outcome::Done{});
+  reply(task, "reply");
+  run_once(task, outcome::SessionMissing{}, {});
+  EXPECT_EQ(task.status, Status::needs_input);
+}
+
+TEST(Settle, OnlyQuickUnknownErrorsInARowHoldTheAccount) {
+  Account account;
+  const auto fail_after = [&](Millis run_time, bool unexplained = true) {
+    Outcome outcome = outcome::Failed{.unexplained = unexplained};
+    return count_unexplained_failure(account, outcome, {}, run_time).has_value();
+  };
+  const std::vector held{fail_after(1s), fail_after(1s), fail_after(5min),
+                         fail_after(1s), fail_after(1s), fail_after(1s, false),
+                         fail_after(1s), fail_after(1s), fail_after(1s)};
+  EXPECT_EQ(held, (std::vector{false, false, false, false, false, false, false, false, true}));
+}
+
+}  // namespace
+}  // namespace cmdq

@@ -1,0 +1,146 @@
+#include "core/store/store.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+
+#include "core/store/schema.hpp"
+#include "standin/sealed_home.hpp"
+
+namespace cmdq::store {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+using ::testing::ThrowsMessage;
+
+Task add(Store& store, const std::string& path, const std::string& prompt = "prompt") {
+  auto transaction = store.write();
+  Task task{.prompt = prompt,
+            .conversation = {.account = store.account_for_home(""), .path = path}};
+  store.insert(task);
+  transaction.commit();
+  return task;
+}
+
+class StoreTest : public ::testing::Test {
+ protected:
+  // Writes one byte for each task that the store has acknowledged.
+  [[noreturn]] void add_until_killed(int acknowledgements) const {
+    Store store(paths);
+    while (true) {
+      add(store, "/a", std::string(20'000, 'x'));
+      os::write_all(acknowledgements, "+", "the pipe");
+    }
+  }
+
+  standin::TemporaryDirectory directory;
+  os::Paths paths{.config_dir = directory.path(), .state_dir = directory.path()};
+};
+
+TEST_F(StoreTest, CandidatesAreTheNextTaskOfEachPath) {
+  Store store(paths);
+  Task done = add(store, "/a");
+  add(store, "/a");
+  add(store, "/b");
+  Task started = add(store, "/b");
+  add(store, "/a");
+  done.status = Status::done;
+  started.status = Status::waiting_limit;
+  started.owns_path = true;
+  store.save(done);
+  store.save(started);
+  EXPECT_THAT(store.first_in_each_path(),
+              ElementsAre(Field(&Candidate::id, TaskId{2}), Field(&Candidate::id, TaskId{4})));
+  store.erase(done);
+  EXPECT_THAT(store.counts(), ElementsAre(Pair(Status::queued, 3), Pair(Status::waiting_limit, 1)));
+}
+
+TEST_F(StoreTest, ATaskThatNamesNoModelCountsAsItsSessionsOrItsAccounts) {
+  Store store(paths);
+  Task task = add(store, "/a");
+  store.save(Account{.name = "claude", .default_model = "sonnet"});
+  EXPECT_EQ(store.candidate(task.id).model, "sonnet");
+  task.conversation.model = "opus";
+  store.save(task);
+  EXPECT_EQ(store.candidate(task.id).model, "opus");
+}
+
+TEST_F(StoreTest, AnUncommittedEditLeavesNoTrace) {
+  Store store(paths);
+  const Task task = add(store, "/a");
+  {
+    const auto transaction = store.write();
+    store.erase(task);
+  }
+  EXPECT_EQ(store.tasks({}).size(), 1);
+}
+
+TEST_F(StoreTest, EveryAcknowledgedTaskSurvivesAKillInMidWrite) {
+  std::size_t acknowledged = 0;
+  for (std::size_t round = 1; round <= 10; ++round) {
+    os::Pipe pipe = os::make_pipe();
+    const pid_t writer = ::fork();
+    if (writer == 0) {
+      add_until_killed(pipe.write_end.get());
+    }
+    ASSERT_GT(writer, 0);
+    pipe.write_end = os::Fd();
+    acknowledged += os::read_up_to(pipe.read_end.get(), round).size();
+    ::kill(writer, SIGKILL);
+    os::wait_for_exit(writer);
+    acknowledged += os::read_up_to(pipe.read_end.get(), 100'000).size();
+    EXPECT_GE(Store(paths).tasks({}).size(), acknowledged);
+  }
+  EXPECT_GE(acknowledged, 55);
+}
+
+TEST_F(StoreTest, AStoreCutShortAnywhereIsReportedAndLeftAlone) {
+  {
+    Store store(paths);
+    add(store, "/a", std::string(9000, 'x'));
+  }
+  const std::string whole = os::read_file(paths.store(), std::string::npos).value_or("");
+  ASSERT_GT(whole.size(), 9000);
+  for (std::size_t length = 0; length < whole.size(); length += 512) {
+    os::write_file(paths.store(), whole.substr(0, length));
+    EXPECT_THAT([&] { Store(paths).tasks({}); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("damaged")))
+        << length;
+    EXPECT_EQ(std::filesystem::file_size(paths.store()), length);
+  }
+}
+
+TEST_F(StoreTest, ANewerStoreIsRefusedEvenByAProcessThatHasItOpen) {
+  Store store(paths);
+  Database(paths.store()).run_script("PRAGMA user_version = 1000");
+  EXPECT_THROW(add(store, "/a"), NewerStore);
+  EXPECT_THROW(Store{paths}, NewerStore);
+}
+
+TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
+  os::write_file(paths.store(), "");
+  Database(paths.store())
+      .run_script(
+          os::read_file(CMDQ_TESTS_DIR "/fixtures/releases/0.1/store.sql", std::string::npos)
+              .value_or(""));
+  Store store(paths);
+  const auto tasks = store.tasks({});
+  ASSERT_EQ(tasks.size(), 4);
+  EXPECT_EQ(tasks[0].response, "안녕하세요");
+  EXPECT_THAT(tasks[1].denials.at(0).rules, ElementsAre("Bash(npm test)"));
+  EXPECT_EQ(tasks[2].status, Status::waiting_limit);
+  EXPECT_EQ(tasks[2].options.model, "opus");
+  EXPECT_TRUE(tasks[2].conversation.session_id && tasks[2].prompt_delivered);
+  EXPECT_EQ(tasks[3].prompt, "Write the changelog");
+  EXPECT_EQ(store.holds().at(0).obstacle.reason, "weekly limit");
+  EXPECT_EQ(store.runs_of(tasks[0].id).size(), 1);
+  EXPECT_TRUE(store.switches().stopped);
+  EXPECT_EQ(add(store, "/a").id, TaskId{6});  // The fifth was deleted.
+}
+
+}  // namespace
+}  // namespace cmdq::store
