@@ -19,6 +19,11 @@ endif()
 # CI adds -Werror; a user's newer compiler should not break their build.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
+if(LINUX)
+  # Unused code would still be paged in, and count toward an idle broker's memory.
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(-Wl,--gc-sections)
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -32,7 +37,7 @@ find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 
 function(link_runtime_statically target)
   if(LINUX)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
   endif()
 endfunction()
 

@@ -26,6 +26,7 @@ Reconciler::Reconciler(const os::Paths& paths) : paths_(paths), store_(paths), c
 
 std::vector<int> Reconciler::fds() const {
   std::vector<int> fds;
+  fds.reserve(live_.size() + 1);
   for (const auto& [id, live] : live_) {
     fds.push_back(live.lifeline());
   }

@@ -7,15 +7,33 @@ add_compile_definitions(CMDQ_BUILD_DIR="${PROJECT_BINARY_DIR}" CMDQ_TESTS_DIR="$
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 link_libraries(GTest::gmock GTest::gtest_main cmdq_sealed_home)
 
-file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit-tests ${unit_sources})
+add_executable(
+  unit-tests
+  unit/agents/captures_test.cpp
+  unit/agents/rules_test.cpp
+  unit/config/config_test.cpp
+  unit/os/os_test.cpp
+  unit/queue/decide_test.cpp
+  unit/queue/hold_test.cpp
+  unit/queue/settle_test.cpp
+  unit/store/store_test.cpp
+  unit/text/text_test.cpp)
 target_link_libraries(unit-tests PRIVATE cmdq_agent_streams cmdq_config cmdq_store
                                          nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
 
-file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
-add_executable(e2e-tests ${e2e_sources})
+add_executable(
+  e2e-tests
+  e2e/broker_test.cpp
+  e2e/commands_test.cpp
+  e2e/crashes_test.cpp
+  e2e/fixture.cpp
+  e2e/holds_test.cpp
+  e2e/money_test.cpp
+  e2e/permissions_test.cpp
+  e2e/processes_test.cpp
+  e2e/running_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 240)

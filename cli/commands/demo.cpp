@@ -32,7 +32,7 @@ constexpr const char* script = R"({
 
 os::Path find_client() {
   // `scripts/run demo` installs the pinned client here.
-  const os::Path pinned = os::sibling_program("../clients/claude");
+  os::Path pinned = os::sibling_program("../clients/claude");
   if (std::filesystem::exists(pinned)) {
     return pinned;
   }

@@ -55,8 +55,8 @@ AwakeTime parse_deadline(const std::string& word) {
 bool wait_for(Context& context, const std::vector<TaskId>& ids, std::optional<AwakeTime> deadline) {
   Watcher watcher(context);
   // From the back, where in a long queue the first task asked is still waiting.
-  while (std::any_of(ids.rbegin(), ids.rend(),
-                     [&](TaskId id) { return advances_alone(context, id); })) {
+  while (std::ranges::any_of(ids.rbegin(), ids.rend(),
+                             [&](TaskId id) { return advances_alone(context, id); })) {
     if (deadline && awake_now() >= *deadline) {
       return false;
     }

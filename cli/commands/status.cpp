@@ -20,6 +20,7 @@ std::string describe_broker(const Overview& overview) {
 
 std::string describe_counts(const Overview& overview) {
   std::vector<std::string> parts;
+  parts.reserve(overview.counts.size());
   for (const auto& [status, count] : overview.counts) {
     parts.push_back(std::to_string(count).append(" ").append(title_of(status)));
   }

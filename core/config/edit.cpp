@@ -47,8 +47,10 @@ std::vector<const toml::node*> follow(const toml::table& root, const std::vector
   const toml::table* table = &root;
   while (table != nullptr && found.size() < steps.size()) {
     const Step& step = steps[found.size()];
-    const auto entry = std::find_if(table->begin(), table->end(),
-                                    [&](const auto& pair) { return step.matches(pair.first); });
+    auto entry = table->begin();
+    while (entry != table->end() && !step.matches(entry->first)) {
+      ++entry;
+    }
     if (entry == table->end()) {
       break;
     }

@@ -51,7 +51,7 @@ Path sibling_program(std::string_view name) {
 std::optional<Path> find_program(std::string_view name, std::string_view search_path) {
   while (!search_path.empty()) {
     const auto end = std::min(search_path.find(':'), search_path.size());
-    const Path candidate = Path(search_path.substr(0, end)) / name;
+    Path candidate = Path(search_path.substr(0, end)) / name;
     std::error_code unreadable;
     // A relative entry would mean whatever the project directory happens to hold.
     if (candidate.is_absolute() && fs::is_regular_file(candidate, unreadable) &&

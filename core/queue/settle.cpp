@@ -177,10 +177,9 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
   if (++account.unexplained_failures < failures_that_hold_account) {
     return std::nullopt;
   }
-  const Obstacle obstacle{
-      .kind = HoldKind::setup,
-      .reason = "runs keep failing at once: " + failure->reason,
-      .advice = "Check that the client works in a terminal, then run `cmdq probe`."};
+  Obstacle obstacle{.kind = HoldKind::setup,
+                    .reason = "runs keep failing at once: " + failure->reason,
+                    .advice = "Check that the client works in a terminal, then run `cmdq probe`."};
   if (account.unexplained_failures > failures_that_hold_account) {
     outcome = outcome::Held{obstacle};
   }

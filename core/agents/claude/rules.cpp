@@ -54,8 +54,8 @@ std::vector<std::string> bash_rules(const std::string& command) {
   for (const std::string& allowed : commands) {
     std::string pattern(text::trim(allowed));
     // Unescaped, the star in `rm -r *` would be a wildcard and allow `rm -r` on anything.
-    for (const std::string special : {"\\", "(", ")", "*"}) {
-      pattern = text::replace_all(pattern, special, "\\" + special);
+    for (const std::string_view escaped : {R"(\\)", R"(\()", R"(\))", R"(\*)"}) {
+      pattern = text::replace_all(pattern, escaped.substr(1), escaped);
     }
     const std::string rule = "Bash(" + pattern + ")";
     if (!pattern.empty() && std::ranges::find(rules, rule) == rules.end()) {
@@ -106,9 +106,9 @@ std::string checked_rule(std::string_view rule) {
   const std::size_t open = std::min(rule.find('('), rule.size());
   std::string_view tool = text::trim(rule.substr(0, open));
   const std::string_view pattern = rule.substr(open);
+  const bool pattern_is_whole = pattern.empty() || (pattern.size() > 2 && pattern.ends_with(')'));
   if (tool.empty() || tool.find_first_of(" \t\n,)") != std::string_view::npos ||
-      !(pattern.empty() || (pattern.size() > 2 && pattern.ends_with(')'))) ||
-      !text::is_utf8(rule)) {
+      !pattern_is_whole || !text::is_utf8(rule)) {
     throw std::invalid_argument("\"" + std::string(rule) +
                                 "\" is not a permission rule. Write Tool or Tool(pattern), as in "
                                 "'Bash(npm test:*)' or WebSearch.");
