@@ -25,6 +25,7 @@ if(LINUX)
   add_link_options(-Wl,--gc-sections)
 endif()
 
+find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
@@ -42,11 +43,18 @@ function(link_runtime_statically target)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(statusline)
+add_subdirectory(hook)
 add_subdirectory(broker)
 add_subdirectory(cli)
 add_subdirectory(standin)
 
-set(programs cmdq cmdq-broker cmdq-keeper cmdq-standin)
+# `cmdq setup` finds the plugin at ../share/cmdq from itself, whether built or installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cmdq)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plugin-manifest ${PROJECT_BINARY_DIR}/share/cmdq/plugin SYMBOLIC)
+install(DIRECTORY plugin-manifest/ DESTINATION share/cmdq/plugin USE_SOURCE_PERMISSIONS)
+
+set(programs cmdq cmdq-broker cmdq-hook cmdq-keeper cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})
 install(TARGETS ${programs})
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "core/agents/claude/command.hpp"
+#include "core/agents/claude/usage_request.hpp"
 #include "core/agents/claude/verdict.hpp"
 #include "core/agents/environment.hpp"
 #include "core/os/lifeline.hpp"
@@ -59,8 +60,9 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Account& a
     auto command = claude::build_command(task, account.home, policy, os::current_environment());
     if (!command) {
       return claude::client_unusable(
-          policy.executable.empty() ? "claude is not on the task's PATH or in ~/.local/bin"
-                                    : "claude.executable is not a program: " + policy.executable);
+          policy.executable.empty()
+              ? "claude is not on the PATH of " + label(task.id) + ", or in ~/.local/bin"
+              : "claude.executable is not a program: " + policy.executable);
     }
     command->environment[agents::run_variable] = std::to_string(number(run.id));
     start_keeper(std::move(*command), next_message(task, settings.continuation_prompt), files);
@@ -73,6 +75,19 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Account& a
                           .reason = error.what(),
                           .advice = "Put that right, then run `cmdq probe`."}};
   }
+}
+
+void launch_usage_check(const Account& account, const config::Settings& settings,
+                        const os::Path& directory, const os::RunFiles& files) {
+  claude::Policy policy = policy_for(Task(), settings);
+  policy.sandbox = false;
+  auto command = claude::build_usage_command(account.home, policy, os::current_environment());
+  if (!command) {
+    throw std::runtime_error("the broker cannot find claude");
+  }
+  command->directory = directory;  // No project, whose settings could change the login.
+  command->environment[agents::run_variable] = "usage";
+  start_keeper(std::move(*command), std::string(claude::usage_request), files);
 }
 
 void end_strays(const os::RunFiles& files) {

@@ -5,6 +5,7 @@
 
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
+#include "core/queue/account.hpp"
 #include "core/queue/run.hpp"
 
 namespace cmdq::broker {
@@ -12,6 +13,10 @@ namespace cmdq::broker {
 // Starts a stored run under a keeper. If it cannot start, returns what that means for its task.
 std::optional<Outcome> launch(const Run& run, const Task& task, const Account& account,
                               const config::Settings& settings, const os::RunFiles& files);
+
+// Throws std::runtime_error if it cannot start.
+void launch_usage_check(const Account& account, const config::Settings& settings,
+                        const os::Path& directory, const os::RunFiles& files);
 
 // Ends whatever is left of a run whose keeper was killed.
 void end_strays(const os::RunFiles& files);

@@ -85,9 +85,7 @@ void LiveRun::stop() {
 }
 
 void LiveRun::remove_scratch_files() const {
-  for (const os::Path& file : {files_.prompt, files_.lifeline, files_.exit_status}) {
-    std::filesystem::remove(file);
-  }
+  files_.remove_scratch();
   if (exit_ && exit_->error_output.empty()) {
     std::filesystem::remove(files_.error_log);
   }

@@ -32,7 +32,7 @@ class Broker {
   }
 
  private:
-  // A full disk passes, and the runs go on meanwhile, so the broker waits it out.
+  // A full disk passes, so the broker waits it out. The keepers end the runs meanwhile.
   PassResult try_pass() {
     try {
       const PassResult result = reconciler_.pass();

@@ -4,6 +4,9 @@
 
 #include "broker/launch.hpp"
 #include "broker/log.hpp"
+#include "broker/notify.hpp"
+#include "core/live/exchange.hpp"
+#include "core/live/sessions.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::broker {
@@ -14,23 +17,17 @@ Now read_clocks() {
           .awake = AwakeTime(os::awake_time())};
 }
 
-void keep_newer(std::optional<UsageWindow>& known, const std::optional<UsageWindow>& seen) {
-  if (seen && (!known || seen->seen_at >= known->seen_at)) {
-    known = seen;
-  }
-}
-
 }  // namespace
 
-Reconciler::Reconciler(const os::Paths& paths) : paths_(paths), store_(paths), config_(paths) {}
+Reconciler::Reconciler(const os::Paths& paths)
+    : paths_(paths), store_(paths), config_(paths), usage_checks_(paths) {}
 
 std::vector<int> Reconciler::fds() const {
-  std::vector<int> fds;
-  fds.reserve(live_.size() + 1);
-  for (const auto& [id, live] : live_) {
-    fds.push_back(live.lifeline());
+  std::vector<int> fds = usage_checks_.fds();
+  for (const auto& [id, watched] : live_) {
+    fds.push_back(watched.lifeline());
   }
-  if (!fds.empty()) {
+  if (!live_.empty()) {
     fds.push_back(growth_.fd());
   }
   return fds;
@@ -38,9 +35,9 @@ std::vector<int> Reconciler::fds() const {
 
 PassResult Reconciler::pass() {
   try {
-    const bool had_runs = !live_.empty();
+    const bool was_busy = !fds().empty();
     const PassResult result = reconcile(read_clocks());
-    if (had_runs && live_.empty()) {
+    if (was_busy && fds().empty()) {
       store_.release_memory();
       os::return_free_memory();
     }
@@ -60,18 +57,40 @@ PassResult Reconciler::reconcile(Now now) {
     live_.try_emplace(run.id, paths_.run(number(run.id)), growth_, now).first->second.catch_up(now);
   }
 
+  const std::vector<board::Session> sessions = live::read_board(paths_);
+
   auto transaction = store_.write();
   for (Run& run : store_.live_runs()) {
-    LiveRun& live = live_.at(run.id);
-    record_progress(run, live, now.wall);
-    if (live.is_over()) {
-      record_end(run, live, now.wall);
+    LiveRun& watched = live_.at(run.id);
+    record_progress(run, watched, now.wall);
+    if (watched.is_over()) {
+      record_end(run, watched, now.wall);
     }
   }
+  live::take_in_usage(store_, sessions, config_.get().global, now.wall);
+  usage_checks_.tend(store_, config_.get().global, now);
   lift_allowed_overage();
-  Situation situation = current_situation();
+  const Situation situation = current_situation(sessions, now.wall);
   const Decision decision = decide(situation, now);
-  for (Run& run : situation.runs) {
+  record_decision(decision, situation.runs, now);
+  tell_the_user(decision, now.wall);
+  const std::int64_t revision = store_.revision();
+  transaction.commit();
+  for (const auto& action : std::exchange(after_commit_, {})) {
+    action();
+  }
+
+  const bool behind =
+      std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
+  return {.changed = std::exchange(revision_, revision) != revision,
+          .finished = situation.switches.stopped && fds().empty(),
+          .look_again_in =
+              behind ? Millis::zero()
+                     : sooner(decision.look_again_in, usage_checks_.time_to_next_deadline(now))};
+}
+
+void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs, Now now) {
+  for (Run& run : runs) {
     if (const auto stop = decision.stop.find(run.id); stop != decision.stop.end()) {
       record_stop(run, stop->second);
     }
@@ -82,21 +101,22 @@ PassResult Reconciler::reconcile(Now now) {
   for (const Candidate& candidate : decision.start) {
     record_start(candidate, now);
   }
-  const std::int64_t revision = store_.revision();
-  transaction.commit();
-  for (const auto& action : std::exchange(after_commit_, {})) {
-    action();
-  }
-
-  const bool behind =
-      std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
-  return {.changed = std::exchange(revision_, revision) != revision,
-          .finished = situation.switches.stopped && live_.empty(),
-          .look_again_in = behind ? Millis::zero() : decision.look_again_in};
 }
 
-void Reconciler::record_progress(Run& run, LiveRun& live, WallTime now) {
-  const Facts& facts = live.facts();
+void Reconciler::tell_the_user(const Decision& decision, WallTime now) {
+  board::Summary summary = live::summarize(store_);
+  summary.blocked_by_sessions = static_cast<std::uint64_t>(std::ranges::count_if(
+      decision.waits, [](const auto& entry) { return entry.second.for_session; }));
+  after_commit_.emplace_back([this, summary, events = store_.take_unsent_events(), now] {
+    live::publish(paths_, summary);
+    for (const Event& event : events) {
+      send_notification(event, config_.get().global, now);
+    }
+  });
+}
+
+void Reconciler::record_progress(Run& run, LiveRun& watched, WallTime now) {
+  const Facts& facts = watched.facts();
   if (facts.model && facts.model != run.model) {
     run.model = facts.model;
     store_.save(run);
@@ -105,25 +125,28 @@ void Reconciler::record_progress(Run& run, LiveRun& live, WallTime now) {
   if (task && absorb(*task, facts)) {
     store_.save(*task);
   }
-  record_account_news(run, task ? &*task : nullptr, facts);
+  record_account_news(run, task ? &*task : nullptr, facts, now);
 
-  if (auto holds = store_.holds(); facts.served && lift_holds(holds, report_of(run, now))) {
+  const bool on_overage = facts.obstacle && facts.obstacle->paid_overage;
+  if (auto holds = store_.holds();
+      facts.served && lift_holds(holds, report_of(run, now), facts.overage_known && !on_overage)) {
     store_.save(holds);
     log_after_commit(label(run.task) + " was served, so the hold on " + run.account + " is over");
   }
-  if (facts.obstacle && facts.obstacle->paid_overage && config_.get().global.allow_overage) {
+  if (on_overage && config_.get().global.allow_overage) {
     return;
   }
-  if (const auto obstacle = live.take_new_obstacle()) {
+  if (const auto obstacle = watched.take_new_obstacle()) {
     raise(run, *obstacle, now);
   }
 }
 
-void Reconciler::record_account_news(const Run& run, const Task* task, const Facts& facts) {
+void Reconciler::record_account_news(const Run& run, const Task* task, const Facts& facts,
+                                     WallTime now) {
   const Account before = store_.account(run.account);
   Account account = before;
-  keep_newer(account.usage.five_hour, facts.usage.five_hour);
-  keep_newer(account.usage.seven_day, facts.usage.seven_day);
+  // A run says for itself whether it is limited, so its figures raise no hold.
+  merge(account.usage, facts.usage, Freshness::fresh, now);
   // Only a new session shows the default: a resumed one keeps the model that it began with.
   if (facts.model && task != nullptr && !task->options.model && task->runs == 1) {
     account.default_model = facts.model;
@@ -133,10 +156,14 @@ void Reconciler::record_account_news(const Run& run, const Task* task, const Fac
   }
 }
 
-void Reconciler::record_end(const Run& run, const LiveRun& live, WallTime now) {
-  Ending ending = live.ending(run, config_.get().for_path(run.path), now);
-  if (const auto* held = std::get_if<outcome::Held>(&ending.outcome)) {
-    raise(run, held->obstacle, now);
+void Reconciler::record_end(const Run& run, const LiveRun& watched, WallTime now) {
+  Ending ending = watched.ending(run, config_.get().for_path(run.path), now);
+  auto task = store_.find_task(run.task);
+  if (auto* held = std::get_if<outcome::Held>(&ending.outcome)) {
+    held->alone = task && is_held_alone(*task, held->obstacle, ending.facts, store_.holds());
+    if (!held->alone) {
+      raise(run, held->obstacle, now);
+    }
   } else if (!run.stop_reason) {
     Account account = store_.account(run.account);
     if (const auto obstacle = count_unexplained_failure(account, ending.outcome, ending.facts,
@@ -146,10 +173,13 @@ void Reconciler::record_end(const Run& run, const LiveRun& live, WallTime now) {
     store_.save(account);
   }
 
-  if (auto task = store_.find_task(run.task)) {
+  if (task) {
     settle(*task, ending);
     store_.save(*task);
     store_.end_run(run.id, now);
+    if (const auto event = event_for(*task, now)) {
+      store_.insert(*event);
+    }
     log_after_commit(label(task->id) + " is " + std::string(title_of(task->status)) +
                      (task->reason.empty() ? "" : ": " + task->reason));
   } else {
@@ -161,10 +191,8 @@ void Reconciler::record_end(const Run& run, const LiveRun& live, WallTime now) {
 }
 
 void Reconciler::raise(const Run& run, const Obstacle& obstacle, WallTime now) {
-  std::vector<Hold> holds = store_.holds();
-  if (raise_hold(holds, obstacle, report_of(run, now),
-                 Seconds(config_.get().global.resume_buffer_secs))) {
-    store_.save(holds);
+  if (store::record_obstacle(store_, obstacle, report_of(run, now), run.task,
+                             Seconds(config_.get().global.resume_buffer_secs))) {
     log_after_commit(run.account + " is held: " + obstacle.reason +
                      (obstacle.until ? ", until " + text::rfc3339(*obstacle.until) : ""));
   }
@@ -178,8 +206,11 @@ void Reconciler::lift_allowed_overage() {
   }
 }
 
-Situation Reconciler::current_situation() {
+Situation Reconciler::current_situation(const std::vector<board::Session>& sessions, WallTime now) {
   Situation situation = store_.situation();
+  if (!situation.waiting.empty()) {
+    situation.busy_paths = live::busy_paths(sessions, now);
+  }
   situation.max_runs = static_cast<std::size_t>(config_.get().global.max_auto_runs);
   for (const Run& run : situation.runs) {
     situation.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.path)));

@@ -7,6 +7,8 @@
 
 #include "broker/live_config.hpp"
 #include "broker/live_run.hpp"
+#include "broker/usage_checks.hpp"
+#include "core/board/board.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::broker {
@@ -25,17 +27,19 @@ class Reconciler {
 
   // All or nothing: after an exception the next pass starts from the store and the files again.
   PassResult pass();
-  // One of these becomes ready when a run prints or ends.
+  // One of these becomes ready when a run prints or ends, or a usage check ends.
   std::vector<int> fds() const;
 
  private:
   PassResult reconcile(Now now);
-  void record_progress(Run& run, LiveRun& live, WallTime now);
-  void record_account_news(const Run& run, const Task* task, const Facts& facts);
-  void record_end(const Run& run, const LiveRun& live, WallTime now);
+  void record_progress(Run& run, LiveRun& watched, WallTime now);
+  void record_account_news(const Run& run, const Task* task, const Facts& facts, WallTime now);
+  void record_end(const Run& run, const LiveRun& watched, WallTime now);
   void raise(const Run& run, const Obstacle& obstacle, WallTime now);
   void lift_allowed_overage();
-  Situation current_situation();
+  Situation current_situation(const std::vector<board::Session>& sessions, WallTime now);
+  void record_decision(const Decision& decision, std::vector<Run> runs, Now now);
+  void tell_the_user(const Decision& decision, WallTime now);
   void record_start(const Candidate& candidate, Now now);
   void record_stop(Run& run, StopReason reason);
   Report report_of(const Run& run, WallTime now);
@@ -45,6 +49,7 @@ class Reconciler {
   store::Store store_;
   LiveConfig config_;
   os::GrowthWatch growth_;
+  UsageChecks usage_checks_;
   std::map<RunId, LiveRun> live_;
   // Nothing outside the store is touched until the reason for it has been stored.
   std::vector<std::function<void()>> after_commit_;

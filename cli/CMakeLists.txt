@@ -1,7 +1,10 @@
 add_executable(
   cmdq
   arguments.cpp
+  bar_item.cpp
   broker_link.cpp
+  checkup.cpp
+  client.cpp
   context.cpp
   json_output.cpp
   main.cpp
@@ -11,17 +14,23 @@ add_executable(
   task_log.cpp
   task_view.cpp
   terminal.cpp
+  usage_view.cpp
   watcher.cpp
   commands/add.cpp
   commands/broker.cpp
   commands/config.cpp
   commands/demo.cpp
+  commands/doctor.cpp
   commands/edit.cpp
   commands/follow.cpp
   commands/hook.cpp
   commands/look.cpp
+  commands/notifications.cpp
+  commands/service.cpp
+  commands/sessions.cpp
+  commands/setup.cpp
   commands/status.cpp)
 target_compile_definitions(cmdq PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cmdq PRIVATE cmdq_agents cmdq_config cmdq_sealed_home cmdq_store CLI11::CLI11
+target_link_libraries(cmdq PRIVATE cmdq_live cmdq_notify cmdq_sealed_home CLI11::CLI11
                                    nlohmann_json::nlohmann_json)
 link_runtime_statically(cmdq)

@@ -120,6 +120,13 @@ TaskId parse_task_id(std::string_view word) {
   return TaskId{*id};
 }
 
+std::size_t parse_limit(const std::string& word) {
+  if (const auto limit = text::parse_number<std::uint32_t>(text::trim(word))) {
+    return *limit;
+  }
+  throw std::invalid_argument("--limit must be a whole number, not \"" + word + '"');
+}
+
 std::string parse_directory(const std::string& word) {
   const os::Path directory = os::expand_home(word);
   std::error_code error;

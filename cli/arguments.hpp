@@ -49,6 +49,7 @@ class Arguments {
 
 // "12" or "#12".
 TaskId parse_task_id(std::string_view word);
+std::size_t parse_limit(const std::string& word);
 // An existing directory, in its one spelling.
 std::string parse_directory(const std::string& word);
 

@@ -5,6 +5,7 @@
 #include "cli/broker_link.hpp"
 #include "cli/terminal.hpp"
 #include "core/agents/environment.hpp"
+#include "core/live/exchange.hpp"
 #include "core/os/socket.hpp"
 
 namespace cmdq::cli {
@@ -20,7 +21,8 @@ bool inside_a_run() {
 void refuse_inside_a_run() {
   if (inside_a_run()) {
     throw std::runtime_error(
-        "from inside a run, cmdq only reads. Say in your reply what should be queued or changed.");
+        "from inside a run, cmdq only reads and takes a plain `add --todo`. Say in your reply what "
+        "else should be changed.");
   }
 }
 
@@ -67,11 +69,13 @@ void Context::change_config(const std::vector<config::Change>& changes) {
   }
   editor.save();
   config_ = config::parse(editor.text(), paths().config_file());
-  os::connect_to(paths().socket());  // Rings a running broker, and starts none.
+  os::ring(paths().socket());
 }
 
-void Context::edit(const std::function<void(store::Store&)>& change) {
-  refuse_inside_a_run();
+void Context::edit(const std::function<void(store::Store&)>& change, Allowed allowed) {
+  if (allowed == Allowed::outside_runs) {
+    refuse_inside_a_run();
+  }
   // Connected before the write, so that the bell rings even if this process is killed after it.
   const os::Fd bell = os::connect_to(paths().socket());
   auto transaction = store().write();
@@ -80,8 +84,9 @@ void Context::edit(const std::function<void(store::Store&)>& change) {
   transaction.commit();
 
   if (stopped) {
+    live::publish(paths(), live::summarize(store()));
     note("the queue is stopped, so nothing runs until `cmdq start`.");
-  } else if (!bell || !os::receive(bell.get())) {
+  } else if (!inside_a_run() && (!bell || !os::receive(bell.get()))) {
     try {
       reach_broker(paths());
     } catch (const std::exception& error) {

@@ -14,6 +14,8 @@ bool inside_a_run();
 // An agent must not feed or approve itself. This stops accidents and loops, not a hostile process.
 void refuse_inside_a_run();
 
+enum class Allowed : std::uint8_t { outside_runs, also_inside_a_run };
+
 // What every command works with. The store and the settings are opened on first use.
 class Context {
  public:
@@ -34,7 +36,8 @@ class Context {
   void change_config(const std::vector<config::Change>& changes);
 
   // Makes one durable edit and tells the broker, which is started unless the user has stopped it.
-  void edit(const std::function<void(store::Store&)>& change);
+  void edit(const std::function<void(store::Store&)>& change,
+            Allowed allowed = Allowed::outside_runs);
 
  private:
   std::optional<os::Paths> paths_;

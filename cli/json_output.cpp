@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/notify/notifiers.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::cli::json {
@@ -89,9 +90,22 @@ Json account_json(const Account& account, const std::vector<Hold>& all_holds) {
   return {{"name", account.name},
           {"agent", "claude"},
           {"home", unless_empty(account.home)},
+          {"plan", unless_empty(account.check.plan)},
+          {"check",
+           {{"result", name_of(account.check.result)},
+            {"at", time_or_null(account.check.finished_at)},
+            {"error", unless_empty(account.check.error)}}},
           {"holds", holds},
           {"five_hour", window_json(account.usage.five_hour)},
           {"seven_day", window_json(account.usage.seven_day)}};
+}
+
+Json accounts_json(const Overview& overview) {
+  Json accounts = Json::array();
+  for (const Account& account : overview.accounts) {
+    accounts.push_back(account_json(account, overview.holds));
+  }
+  return accounts;
 }
 
 Json value_json(const config::Value& value) {
@@ -127,17 +141,71 @@ void print_overview(const Overview& overview) {
   for (const auto& [status, count] : overview.counts) {
     counts[std::string(name_of(status))] = count;
   }
-  Json accounts = Json::array();
-  for (const Account& account : overview.accounts) {
-    accounts.push_back(account_json(account, overview.holds));
-  }
+
   print_document({{"broker",
                    {{"running", overview.broker.has_value()},
                     {"pid", overview.broker ? Json(*overview.broker) : Json()},
                     {"paused", overview.switches.paused},
                     {"stopped", overview.switches.stopped}}},
                   {"counts", counts},
-                  {"accounts", accounts}});
+                  {"unread", overview.unread},
+                  {"accounts", accounts_json(overview)}});
+}
+
+void print_usage(const Overview& overview) {
+  print_document({{"accounts", accounts_json(overview)}});
+}
+
+void print_waybar(const std::string& text, const std::string& tooltip, const std::string& state,
+                  double percent) {
+  print_document({{"text", text},
+                  {"tooltip", tooltip},
+                  {"class", state},
+                  {"percentage", static_cast<int>(percent)}});
+}
+
+void print_sessions(const std::vector<live::Session>& sessions) {
+  Json list = Json::array();
+  for (const live::Session& session : sessions) {
+    list.push_back(
+        {{"session_id", session.id},
+         {"path", session.path},
+         {"title", unless_empty(session.title)},
+         {"state", name_of(session.state)},
+         {"context_percent", session.context_percent ? Json(*session.context_percent) : Json()},
+         {"updated_at", time_or_null(session.updated_at)},
+         {"pid", session.pid},
+         {"tmux_pane", unless_empty(session.tmux_pane)}});
+  }
+  print_document(list);
+}
+
+void print_events(const std::vector<Event>& events) {
+  Json list = Json::array();
+  for (const Event& event : events) {
+    list.push_back(Json::parse(notify::to_json(event)));
+  }
+  print_document(list);
+}
+
+void print_changes(const std::vector<std::string>& changes) {
+  print_document({{"changed", !changes.empty()}, {"changes", changes}});
+}
+
+void print_checkup(const std::vector<Finding>& findings, const os::Paths& paths) {
+  Json checks = Json::array();
+  for (const Finding& finding : findings) {
+    checks.push_back({{"name", finding.name},
+                      {"status", name_of(finding.health)},
+                      {"detail", finding.detail},
+                      {"fix", unless_empty(finding.fix)}});
+  }
+  print_document({{"checks", checks},
+                  {"paths",
+                   {{"config", paths.config_file()},
+                    {"state", paths.state_dir},
+                    {"store", paths.store()},
+                    {"board", paths.board()}}}});
 }
 
 void print_value(const config::Value& value) {

@@ -3,9 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "cli/checkup.hpp"
 #include "cli/overview.hpp"
 #include "cli/task_view.hpp"
 #include "core/agents/claude/readable_log.hpp"
+#include "core/live/sessions.hpp"
 
 // Every document that --json prints. Scripts depend on these: add fields, and change none.
 namespace cmdq::cli::json {
@@ -15,6 +17,13 @@ void print_tasks(const std::vector<TaskView>& views);
 void print_result(const Task& task);
 void print_removed(TaskId id);
 void print_overview(const Overview& overview);
+void print_usage(const Overview& overview);
+void print_waybar(const std::string& text, const std::string& tooltip, const std::string& state,
+                  double percent);
+void print_sessions(const std::vector<live::Session>& sessions);
+void print_events(const std::vector<Event>& events);
+void print_changes(const std::vector<std::string>& changes);
+void print_checkup(const std::vector<Finding>& findings, const os::Paths& paths);
 void print_value(const config::Value& value);
 void print_settings(const config::Settings& settings);
 void print_lines(const std::vector<std::string>& lines);

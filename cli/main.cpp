@@ -29,6 +29,13 @@ constexpr std::array commands{
             "cmdq logs 12 --follow"},
     Command{"wait", wait_command, "Wait until tasks have ended or need you",
             "cmdq wait 12 13 --timeout 3600 && git push"},
+    Command{"usage", usage_command, "Show the 5-hour and weekly usage", "cmdq usage --refresh"},
+    Command{"sessions", sessions_command, "List your own Claude sessions and their state",
+            "cmdq sessions --live"},
+    Command{"notifications", notifications_command, "List the notifications, and mark them read",
+            "cmdq notifications"},
+    Command{"promote", promote_command, "Move a task from To Do to the end of the queue",
+            "cmdq promote 12"},
     Command{"retry", retry_command, "Continue a task in its session, or start it afresh",
             "cmdq retry 12 --allow-denied --remember"},
     Command{"reply", reply_command, "Send your text into the session of a task that has ended",
@@ -46,6 +53,14 @@ constexpr std::array commands{
     Command{"probe", probe_command, "Try a held account now", "cmdq probe"},
     Command{"config", config_command, "Get, set, list or edit the settings",
             "cmdq config set -C ~/shop run.allow 'Bash(npm test:*)' 'Bash(git diff:*)'"},
+    Command{"setup", setup_command, "Connect Claude Code: the plugin and the status line",
+            "cmdq setup --segment"},
+    Command{"uninstall", uninstall_command, "Undo `cmdq setup`, and keep your tasks",
+            "cmdq uninstall"},
+    Command{"service", service_command, "Start the broker at login, or stop doing so",
+            "cmdq service install"},
+    Command{"doctor", doctor_command, "Check the set-up, and say how to fix what is wrong",
+            "cmdq doctor --notify-test"},
     Command{"demo", demo_command, "Watch cmdq at work on a simulated model; needs no account",
             "cmdq demo"},
     Command{"hook", hook_command, "Called by Claude Code, not by you",
@@ -74,6 +89,9 @@ int run(std::vector<std::string> words) {
   }
   if (words.size() == 2 && words.front() == "help") {
     words = {words.back(), "--help"};
+  }
+  if (words.size() > 1 && words[0] == "hook" && (words[1] == "event" || words[1] == "statusline")) {
+    return hand_over_to_hook(std::move(words));
   }
   const std::string name = text::lower(words.front());
   if (name == "--version") {

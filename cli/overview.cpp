@@ -1,8 +1,76 @@
 #include "cli/overview.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "cli/broker_link.hpp"
+#include "cli/client.hpp"
+#include "cli/terminal.hpp"
+#include "core/live/exchange.hpp"
+#include "core/live/sessions.hpp"
+#include "core/os/socket.hpp"
 
 namespace cmdq::cli {
+
+namespace {
+
+void update_usage(Context& context, const std::function<bool(const Account&)>& needs_check) {
+  const auto sessions = live::read_board(context.paths());
+  store::Store& store = context.store();
+  auto transaction = store.write();
+  const std::int64_t revision = store.revision();
+  store.account_for_home(client_home());
+  live::take_in_usage(store, sessions, context.config().global, now());
+  for (Account& account : store.accounts()) {
+    if (!account.check.wanted && needs_check(account)) {
+      account.check.wanted = true;
+      store.save(account);
+    }
+  }
+  const bool changed = store.revision() != revision;
+  transaction.commit();
+  if (changed) {
+    os::ring(context.paths().socket());
+  }
+}
+
+}  // namespace
+
+void bring_usage_up_to_date(Context& context) {
+  const Seconds max_age(context.config().global.usage_check_secs);
+  const bool may_check = broker_pid(context.paths()) && !inside_a_run();
+  context.store();  // A damaged store is an error, unlike the failure below.
+  try {
+    update_usage(context, [&](const Account& account) {
+      const auto latest = std::max(last_seen(account.usage), account.check.finished_at);
+      return may_check && (!latest || std::chrono::abs(now() - *latest) >= max_age);
+    });
+  } catch (const std::runtime_error& error) {
+    note(std::string("the figures may be out of date: ") + error.what());
+  }
+}
+
+void check_usage_now(Context& context) {
+  refuse_inside_a_run();
+  context.require_config();
+  update_usage(context, [](const Account& /*account*/) { return true; });
+  const auto checking = [&] {
+    return std::ranges::any_of(context.store().accounts(),
+                               [](const Account& account) { return account.check.wanted; });
+  };
+  // After `stop`, the broker that this starts runs no task, and leaves again.
+  os::Fd broker;
+  while (checking()) {
+    if (!broker) {
+      broker = watch_broker(context.paths());
+    } else if (os::wait_for_any({broker.get()}, Seconds(60)).empty()) {
+      throw std::runtime_error(
+          "the broker did not finish the check. `cmdq logs broker` may say why.");
+    } else if (!os::receive(broker.get())) {
+      broker = os::Fd();
+    }
+  }
+}
 
 Overview overview(Context& context) {
   store::Store& store = context.store();
@@ -11,10 +79,20 @@ Overview overview(Context& context) {
                   .switches = store.switches(),
                   .counts = store.counts(),
                   .accounts = store.accounts(),
-                  .holds = store.holds()};
+                  .holds = store.holds(),
+                  .unread = store.unread_events()};
   // Past its reset a hold only has the next task go first, which is no news to the user.
-  std::erase_if(result.holds,
-                [](const Hold& hold) { return hold.obstacle.until && hold.next_try <= now(); });
+  std::erase_if(result.holds, [](const Hold& hold) {
+    return hold.obstacle.until && std::max(*hold.obstacle.until, hold.next_try) <= now();
+  });
+  for (Account& account : result.accounts) {
+    for (auto* window : {&account.usage.five_hour, &account.usage.seven_day}) {
+      if (*window && !(*window)->is_current(now())) {
+        // It has reset, and nothing is known to have been used since.
+        *window = UsageWindow{.seen_at = (*window)->resets_at.value_or(now())};
+      }
+    }
+  }
   return result;
 }
 

@@ -15,8 +15,15 @@ struct Overview {
   std::map<Status, std::size_t> counts;
   std::vector<Account> accounts;
   std::vector<Hold> holds;
+  std::size_t unread = 0;
 };
 
 Overview overview(Context& context);
+
+// Takes in the sessions' figures. If an account's are still old, a running broker is asked to check
+// them, which this does not wait for.
+void bring_usage_up_to_date(Context& context);
+// Has the broker check every account now, and waits for that.
+void check_usage_now(Context& context);
 
 }  // namespace cmdq::cli

@@ -8,23 +8,27 @@ namespace cmdq::cli {
 namespace {
 
 constexpr std::string_view first_question =
-    R"(Runs work while you are away, so nobody can approve a tool call. What may they do?
+    R"(Runs work while you are away, so nobody can approve a tool call.
+What may they do?
 
-  1  Edit files in the project, and run the commands that you allow (acceptEdits).
-     Any other command is denied, and the task waits for you. The safest.
-  2  That, and run most other commands inside Claude's sandbox, which blocks the
-     network and writing outside the project. Needs bubblewrap and socat on Linux.
-  3  Everything, unchecked (bypassPermissions). A mistake, or instructions hidden in
-     a file or web page, could delete or leak anything that you can reach.
+  1  Edit files in the project, and run the commands that you allow
+     (acceptEdits). Any other command is denied, and the task waits
+     for you. The safest.
+  2  That, and run most other commands inside Claude's sandbox,
+     which blocks the network and writing outside the project.
+     Needs bubblewrap and socat on Linux.
+  3  Everything, unchecked (bypassPermissions). A mistake, or
+     instructions hidden in a file or web page, could delete or
+     leak anything that you can reach.
 
-With any of these a run can overwrite uncommitted work. You are asked only once;
-`cmdq config` changes run.permission_mode and run.sandbox later.
+With any of these a run can overwrite uncommitted work. You are
+asked once; see run.permission_mode and run.sandbox to change it.
 
 )";
 
 constexpr std::string_view consent_question =
-    R"(With bypassPermissions a run can do anything that you can, unchecked and unwatched:
-delete files outside the project, push, or send your secrets elsewhere.
+    R"(With bypassPermissions a run can do anything that you can, unwatched:
+delete files outside the project, push, or send your secrets away.
 Type yes to accept that, for this and later tasks: )";
 
 config::Change change(std::string_view key, std::string_view value) {
@@ -41,13 +45,14 @@ std::vector<config::Change> consent_to_bypass(Context& context) {
   if (context.config().global.bypass_consent) {
     return {};
   }
+  refuse_inside_a_run();
   if (!context.yes && !can_ask()) {
     throw std::runtime_error(
         "bypassPermissions lets a run do anything that you can, and needs your consent. Repeat "
         "this on a terminal, or with --yes.");
   }
   if (!context.yes && ask(consent_question) != "yes") {
-    throw std::runtime_error("there is no consent to bypassPermissions, so nothing was added.");
+    throw std::runtime_error("there is no consent to bypassPermissions, so nothing was changed.");
   }
   return {change("claude.bypass_consent", "true")};
 }
@@ -71,12 +76,18 @@ void ask_first_question(Context& context) {
 
 }  // namespace
 
-void agree_on_permissions(Context& context, const std::string& path,
-                          const std::optional<std::string>& named_mode) {
+void ask_about_permissions_if_open(Context& context) {
   const bool answered = context.config().global.welcomed ||
                         context.config().keys_in_file.contains("run.permission_mode");
-  if (!answered && !named_mode && !context.yes && can_ask()) {
+  if (!answered && !context.yes && can_ask()) {
     ask_first_question(context);
+  }
+}
+
+void agree_on_permissions(Context& context, const std::string& path,
+                          const std::optional<std::string>& named_mode) {
+  if (!named_mode) {
+    ask_about_permissions_if_open(context);
   }
   if (named_mode.value_or(context.config().for_path(path).permission_mode) != config::bypass_mode) {
     return;

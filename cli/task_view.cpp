@@ -4,6 +4,7 @@
 
 #include "cli/broker_link.hpp"
 #include "cli/json_output.hpp"
+#include "core/live/sessions.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -12,6 +13,9 @@ namespace {
 
 std::string next_step_after_end(const Task& task) {
   const std::string id = std::to_string(number(task.id));
+  if (task.status == Status::todo) {
+    return "`cmdq promote " + id + "` queues it.";
+  }
   if (task.status == Status::failed) {
     return "`cmdq logs " + id + "` shows what happened, and `cmdq retry " + id + "` tries again.";
   }
@@ -72,6 +76,9 @@ std::string TaskView::headline() const {
 std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerState broker) {
   Situation situation = context.store().situation();
   situation.max_runs = static_cast<std::size_t>(context.config().global.max_auto_runs);
+  if (std::ranges::any_of(tasks, is_waiting, &Task::status)) {
+    situation.busy_paths = live::busy_paths(live::read_board(context.paths()), now());
+  }
   std::set<TaskId> known;
   for (const Candidate& first : situation.waiting) {
     known.insert(first.id);
@@ -118,6 +125,7 @@ Style style_of(Status status) {
       return Style::red;
     case Status::cancelled:
       return Style::dim;
+    case Status::todo:
     case Status::queued:
       break;
   }

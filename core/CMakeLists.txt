@@ -4,30 +4,35 @@ add_library(cmdq_text STATIC text/text.cpp text/times.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
-add_library(cmdq_queue STATIC queue/decide.cpp queue/edits.cpp queue/hold.cpp queue/settle.cpp
-                              queue/task.cpp)
+add_library(cmdq_queue STATIC queue/decide.cpp queue/edits.cpp queue/event.cpp queue/hold.cpp
+                              queue/settle.cpp queue/task.cpp queue/usage.cpp)
 
 add_library(cmdq_os STATIC os/files.cpp os/lifeline.cpp os/line_reader.cpp os/lock.cpp os/paths.cpp
                            os/process.cpp os/socket.cpp)
 if(APPLE)
-  target_sources(cmdq_os PRIVATE os/platform_macos.cpp)
+  target_sources(cmdq_os PRIVATE os/platform_macos.cpp os/service_macos.cpp)
 else()
-  target_sources(cmdq_os PRIVATE os/platform_linux.cpp)
+  target_sources(cmdq_os PRIVATE os/platform_linux.cpp os/service_linux.cpp)
 endif()
+
+add_library(cmdq_board STATIC board/board.cpp)
+target_link_libraries(cmdq_board PUBLIC cmdq_os PRIVATE Boost::headers)
 
 add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings.cpp)
 target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_text)
 
-add_library(cmdq_store STATIC store/accounts.cpp store/operations.cpp store/runs.cpp
-                              store/schema.cpp store/sqlite.cpp store/store.cpp store/tasks.cpp)
+add_library(cmdq_store STATIC store/accounts.cpp store/events.cpp store/operations.cpp
+                              store/runs.cpp store/schema.cpp store/sqlite.cpp
+                              store/store.cpp store/tasks.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_queue cmdq_os
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(cmdq_agents STATIC agents/claude/command.cpp agents/claude/permit.cpp
                                agents/claude/readable_log.cpp agents/claude/rules.cpp
-                               agents/environment.cpp)
+                               agents/claude/session_file.cpp agents/claude/usage_request.cpp
+                               agents/claude/user_settings.cpp agents/environment.cpp)
 target_link_libraries(cmdq_agents PUBLIC cmdq_queue cmdq_os cmdq_text
                                   PRIVATE nlohmann_json::nlohmann_json)
 
@@ -35,3 +40,9 @@ target_link_libraries(cmdq_agents PUBLIC cmdq_queue cmdq_os cmdq_text
 add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/stream.cpp
                                       agents/claude/verdict.cpp)
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
+
+add_library(cmdq_live STATIC live/exchange.cpp live/sessions.cpp)
+target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_store)
+
+add_library(cmdq_notify STATIC notify/notifiers.cpp)
+target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_queue PRIVATE nlohmann_json::nlohmann_json)

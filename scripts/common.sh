@@ -38,7 +38,12 @@ need_packages() {
 }
 
 need_build_packages() {
-  need_packages g++ cmake ninja-build ccache pkg-config libsqlite3-dev libsimdjson-dev \
+  local boost=libboost-dev
+  # Debian 12's default Boost is 1.74; it packages a newer one under another name.
+  if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+    boost=libboost1.81-dev
+  fi
+  need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
     nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
     libgtest-dev libgmock-dev
 }

@@ -14,11 +14,28 @@ using namespace std::chrono_literals;
 
 constexpr auto agent_grace = 5s;
 constexpr auto leftover_grace = 2s;
+constexpr auto disk_check_step = 1s;
+
+// On a full disk the log stands still, so the broker could neither see paid overage nor store a
+// stop.
+bool is_disk_full(const os::Path& exit_file) {
+  try {
+    if (std::filesystem::space(exit_file.parent_path()).available == 0) {
+      // Root can still write, and some file systems report no space at all.
+      os::replace_file(exit_file, " ", os::Survive::crash);
+    }
+    return false;
+  } catch (const std::system_error&) {
+    return true;
+  }
+}
 
 class Agent {
  public:
-  explicit Agent(const os::Command& command)
-      : signals_(os::signal_pipe({SIGCHLD, SIGTERM, SIGINT, SIGHUP})), pid_(os::spawn(command)) {}
+  Agent(os::Path exit_file, const os::Command& command)
+      : exit_file_(std::move(exit_file)),
+        signals_(os::signal_pipe({SIGCHLD, SIGTERM, SIGINT, SIGHUP})),
+        pid_(os::spawn(command)) {}
 
   int run_to_end() {
     wait_for_exit_or_stop();
@@ -39,8 +56,10 @@ class Agent {
  private:
   void wait_for_exit_or_stop() {
     while (!code_) {
-      if (os::wait_for_any({signals_.get(), lifeline_fd}, std::nullopt).back() == lifeline_fd ||
-          os::read_up_to(signals_.get(), 1).front() != SIGCHLD) {
+      const auto ready = os::wait_for_any({signals_.get(), lifeline_fd}, disk_check_step);
+      if (ready.empty() ? is_disk_full(exit_file_)
+                        : ready.back() == lifeline_fd ||
+                              os::read_up_to(signals_.get(), 1).front() != SIGCHLD) {
         return;
       }
       reap();
@@ -59,6 +78,7 @@ class Agent {
     return child == 0;
   }
 
+  os::Path exit_file_;
   os::Fd signals_;
   pid_t pid_;
   std::optional<int> code_;
@@ -71,11 +91,11 @@ void keep_run(const os::Path& exit_file, const os::Path& directory,
   os::adopt_orphans();
   int code = os::exit_not_executable;
   try {
-    code = Agent({.argv = argv,
-                  .environment = os::current_environment(),
-                  .directory = directory,
-                  .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-                  .lifetime = os::Lifetime::with_parent})
+    code = Agent(exit_file, {.argv = argv,
+                             .environment = os::current_environment(),
+                             .directory = directory,
+                             .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                             .lifetime = os::Lifetime::with_parent})
                .run_to_end();
   } catch (const std::system_error& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -17,6 +17,9 @@ constexpr int lifeline_fd = 3;
 void keep_run(const os::Path& exit_file, const os::Path& directory,
               const std::vector<std::string>& argv);
 
+// Runs a notifier, and ends it if it hangs. True if it succeeded.
+bool keep_notifier(const std::vector<std::string>& argv);
+
 // Runs the broker, and again whenever it crashes. False if it could not be kept running.
 bool keep_broker();
 

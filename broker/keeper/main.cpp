@@ -9,6 +9,9 @@ int main(int argc, char** argv) {
     if (words.size() == 1 && words[0] == "broker") {
       return cmdq::keeper::keep_broker() ? 0 : 1;
     }
+    if (words.size() > 1 && words[0] == "notifier") {
+      return cmdq::keeper::keep_notifier({words.begin() + 1, words.end()}) ? 0 : 1;
+    }
     if (words.size() > 3 && words[0] == "run") {
       cmdq::keeper::keep_run(words[1], words[2], {words.begin() + 3, words.end()});
       return 0;

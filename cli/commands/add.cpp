@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/permissions.hpp"
 #include "cli/prompt_input.hpp"
@@ -43,19 +44,9 @@ RunOptions checked(RunOptions options) {
     options.permission_mode = std::get<std::string>(
         config::require_setting("run.permission_mode").parse({*options.permission_mode}));
   }
-  std::ranges::transform(options.allow, options.allow.begin(), claude::checked_rule);
+  options.allow = claude::checked_rules(options.allow);
   options.search_path = os::env("PATH").value_or("/usr/local/bin:/usr/bin:/bin");
   return options;
-}
-
-void warn_of_missing_client(const config::Settings& settings, const std::string& search_path) {
-  if (!claude::find_client(
-          {.executable = settings.claude_executable, .extra_paths = settings.claude_extra_paths},
-          search_path)) {
-    note(
-        "Claude Code was not found, so the task will wait. Install it, or name it with "
-        "`cmdq config set claude.executable PATH`.");
-  }
 }
 
 int follow(Context& context, TaskId id) {
@@ -77,34 +68,50 @@ int add_command(Context& context, Arguments& arguments) {
   std::optional<std::string> directory;
   RunOptions options;
   bool follows = false;
+  bool todo = false;
   arguments.optional("-C,--repo", "DIR", directory, "The project; by default, this directory");
   arguments.optional("--model", "MODEL", options.model, "Such as sonnet or opus");
   arguments.optional("--effort", "LEVEL", options.effort, text::join(claude::efforts, ", "));
   arguments.optional("--permission-mode", "MODE", options.permission_mode,
                      "Instead of run.permission_mode");
   arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
+  arguments.flag("--todo", todo, "Put it in To Do, where it never runs by itself");
   arguments.flag("--follow", follows, "Show its log until it ends; exit 0 if it is Done");
   arguments.parse();
 
-  refuse_inside_a_run();
+  // An agent may propose work, but not the rights that it would run with.
+  if (!todo || options.permission_mode || !options.allow.empty()) {
+    refuse_inside_a_run();
+  }
+  if (todo && follows) {
+    throw std::invalid_argument("a task in To Do does not run, so there is nothing to --follow.");
+  }
   Task task{.options = checked(options),
-            .conversation = {.path = parse_directory(directory.value_or("."))}};
+            .conversation = {.path = parse_directory(directory.value_or("."))},
+            .status = todo ? Status::todo : Status::queued};
   task.prompt = prompt.read();
   context.require_config();
   agree_on_permissions(context, task.conversation.path, task.options.permission_mode);
-  warn_of_missing_client(context.config().global, task.options.search_path);
+  if (!find_client(context)) {
+    note(
+        "Claude Code was not found, so the task will wait. Install it, or name it with "
+        "`cmdq config set claude.executable PATH`.");
+  }
 
   TaskView view;
-  context.edit([&](store::Store& store) {
-    task.conversation.account = store.account_for_home(claude::home_in(os::current_environment()));
-    task.created_at = now();
-    store.insert(task);
-    view = explain(context, {task}, BrokerState::running).front();
-  });
+  context.edit(
+      [&](store::Store& store) {
+        task.conversation.account = store.account_for_home(client_home());
+        task.created_at = now();
+        store.insert(task);
+        view = explain(context, {task}, BrokerState::running).front();
+      },
+      todo ? Allowed::also_inside_a_run : Allowed::outside_runs);
 
   if (!context.json) {
-    print("Queued " + label(task.id) + " in " + short_path(task.conversation.path) + ": " +
-          view.explanation());
+    const std::string where = label(task.id) + " in " + short_path(task.conversation.path);
+    print(todo ? "Added " + where + " to To Do. " + view.next_step
+               : "Queued " + where + ": " + view.explanation());
   } else if (!follows) {
     json::print_task(view);
   }

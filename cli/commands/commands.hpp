@@ -22,12 +22,20 @@ int result_command(Context& context, Arguments& arguments);
 
 // status.cpp
 int status_command(Context& context, Arguments& arguments);
+int usage_command(Context& context, Arguments& arguments);
+
+// sessions.cpp
+int sessions_command(Context& context, Arguments& arguments);
+
+// notifications.cpp
+int notifications_command(Context& context, Arguments& arguments);
 
 // follow.cpp
 int logs_command(Context& context, Arguments& arguments);
 int wait_command(Context& context, Arguments& arguments);
 
 // edit.cpp
+int promote_command(Context& context, Arguments& arguments);
 int retry_command(Context& context, Arguments& arguments);
 int reply_command(Context& context, Arguments& arguments);
 int accept_command(Context& context, Arguments& arguments);
@@ -45,7 +53,19 @@ int probe_command(Context& context, Arguments& arguments);
 // config.cpp
 int config_command(Context& context, Arguments& arguments);
 
+// setup.cpp
+int setup_command(Context& context, Arguments& arguments);
+int uninstall_command(Context& context, Arguments& arguments);
+
+// service.cpp
+int service_command(Context& context, Arguments& arguments);
+
+// doctor.cpp
+int doctor_command(Context& context, Arguments& arguments);
+
 // hook.cpp
+// Becomes cmdq-hook, with the words after the first as its arguments.
+int hand_over_to_hook(std::vector<std::string> words);
 int hook_command(Context& context, Arguments& arguments);
 
 // demo.cpp

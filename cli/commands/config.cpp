@@ -52,8 +52,7 @@ void set(Context& context, const std::string& key, const config::List& words,
          const Project& project) {
   config::Change change = config::parse_change(key, words, project);
   if (change.setting->key == "run.allow") {
-    auto& rules = std::get<config::List>(change.value);
-    std::ranges::transform(rules, rules.begin(), agents::claude::checked_rule);
+    change.value = agents::claude::checked_rules(std::get<config::List>(change.value));
   }
   // The broker has a working directory of its own.
   auto* program = std::get_if<std::string>(&change.value);
@@ -90,7 +89,7 @@ void edit(Context& context, const Project& project) {
                  .directory = ".",
                  .fds = {STDIN_FILENO, context.json ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO},
                  .lifetime = os::Lifetime::in_foreground}));
-  os::connect_to(context.paths().socket());  // Rings a running broker.
+  os::ring(context.paths().socket());
   if (code != 0) {
     throw std::runtime_error("the editor exited with code " + std::to_string(code) +
                              ". Set EDITOR to one that works; the file is " + file.string());

@@ -30,7 +30,7 @@ constexpr const char* script = R"({
   "Suggest a title for the next post": [{"text": "Work that waits for nobody", "delay_ms": 800}]
 })";
 
-os::Path find_client() {
+os::Path demo_client() {
   // `scripts/run demo` installs the pinned client here.
   os::Path pinned = os::sibling_program("../clients/claude");
   if (std::filesystem::exists(pinned)) {
@@ -47,7 +47,7 @@ os::Path find_client() {
 class Demo {
  public:
   explicit Demo(bool quiet)
-      : quiet_(quiet), home_(os::sibling_program("cmdq"), find_client()), context_(home_.paths()) {}
+      : quiet_(quiet), home_(os::sibling_program("cmdq"), demo_client()), context_(home_.paths()) {}
 
   std::vector<TaskView> run() {
     say("This is the real Claude Code in a throwaway home, but the model is simulated: a script on "
@@ -58,6 +58,7 @@ class Demo {
     os::write_file(greeting, "Helo, world\n");
     home_.set_script(script);
     cmdq({"config", "set", "limits.resume_buffer_secs", "1"});
+    cmdq({"config", "set", "notify.desktop", "false"});
 
     add("shop", "Fix the typo in greeting.txt");
     add("shop", "Write a release note");

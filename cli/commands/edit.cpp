@@ -49,6 +49,16 @@ void wait_until_its_run_is_gone(Context& context, TaskId id) {
 
 }  // namespace
 
+int promote_command(Context& context, Arguments& arguments) {
+  const TaskId id = arguments.parse_with_task_id();
+  edit_task(context, id, [&](Task& task) {
+    promote(task);
+    context.store().move_to_end(id);
+  });
+  report(context, id);
+  return exit_ok;
+}
+
 int retry_command(Context& context, Arguments& arguments) {
   RetryOptions options;
   bool remembers = false;
@@ -57,7 +67,7 @@ int retry_command(Context& context, Arguments& arguments) {
   arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
   arguments.flag("--remember", remembers, "Grant those to the project's other tasks too");
   const TaskId id = arguments.parse_with_task_id();
-  std::ranges::transform(options.allow, options.allow.begin(), agents::claude::checked_rule);
+  options.allow = agents::claude::checked_rules(options.allow);
   if (remembers && !options.grants_rules()) {
     throw std::invalid_argument(
         "--remember keeps what --allow-denied or --allow grants. Give one.");

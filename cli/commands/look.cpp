@@ -25,13 +25,6 @@ Status parse_status(std::string_view word) {
                               text::join(names_of(Status{}), ", ") + ".");
 }
 
-std::size_t parse_limit(const std::string& word) {
-  if (const auto limit = text::parse_number<std::uint32_t>(text::trim(word))) {
-    return *limit;
-  }
-  throw std::invalid_argument("--limit must be a whole number, not \"" + word + '"');
-}
-
 void print_list(const std::vector<TaskView>& views) {
   std::vector<std::vector<Styled>> rows{{{"ID", Style::bold},
                                          {"STATUS", Style::bold},
@@ -47,7 +40,7 @@ void print_list(const std::vector<TaskView>& views) {
     if (!view.reason.empty()) {
       rows.push_back({{}, {}, {}, {"↳ " + text::fit(view.explanation(), 300), Style::dim}});
     }
-    if (!is_finished(task.status) && !view.next_step.empty() &&
+    if (!is_finished(task.status) && task.status != Status::todo && !view.next_step.empty() &&
         std::ranges::find(next_steps, view.next_step) == next_steps.end()) {
       next_steps.push_back(view.next_step);
     }

@@ -1,9 +1,11 @@
-#include <cmath>
+#include <algorithm>
+#include <stdexcept>
 
+#include "cli/bar_item.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cli/usage_view.hpp"
 #include "core/text/text.hpp"
-#include "core/text/times.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -27,48 +29,41 @@ std::string describe_counts(const Overview& overview) {
   return parts.empty() ? "none" : text::join(parts, ", ");
 }
 
-void print_window(const std::string& name, const std::optional<UsageWindow>& window) {
-  if (!window || (window->resets_at && *window->resets_at <= now())) {
-    return;
-  }
-  print(
-      "  " + name + std::to_string(std::lround(window->used_percent)) + "% used as of " +
-      text::local_time(window->seen_at, now()) +
-      (window->resets_at ? "; resets " + text::time_and_distance(*window->resets_at, now()) : ""));
-}
-
-void print_hold(const Hold& hold) {
-  print("  Held    " + hold.obstacle.reason +
-            (hold.next_try > now() ? "; next try " + text::time_and_distance(hold.next_try, now())
-                                   : "; the next task tries it"),
-        Style::yellow);
-  print("          " + hold.obstacle.advice);
-}
-
 }  // namespace
 
 int status_command(Context& context, Arguments& arguments) {
+  std::optional<std::string> bar;
+  arguments.optional("--format", "BAR", bar, "As an item for tmux, waybar or xbar");
   arguments.parse();
-  context.config();  // For its warnings.
-  const Overview current = overview(context);
-  if (context.json) {
-    json::print_overview(current);
-    return exit_ok;
+  if (bar && context.json) {
+    throw std::invalid_argument("give --format or --json, not both.");
   }
-  print("Broker    " + describe_broker(current));
-  print("Tasks     " + describe_counts(current));
-  for (const Account& account : current.accounts) {
-    print("Account   " + account.name +
-          (account.home.empty() ? "" : " (" + short_path(account.home) + ")"));
-    print_window("5-hour  ", account.usage.five_hour);
-    print_window("Weekly  ", account.usage.seven_day);
-    for (const Hold& hold : current.holds) {
-      if (hold.account == account.name) {
-        print_hold(hold);
-      }
+  bring_usage_up_to_date(context);
+  const Overview current = overview(context);
+  if (bar) {
+    print_bar_item(text::lower(*bar), current, context.paths());
+  } else if (context.json) {
+    json::print_overview(current);
+  } else {
+    print("Broker    " + describe_broker(current));
+    print("Tasks     " + describe_counts(current));
+    if (current.unread > 0) {
+      print("Unread    " + text::count_of(current.unread, "notification") +
+            "; see `cmdq notifications`");
     }
+    print_accounts(current);
   }
   return exit_ok;
+}
+
+int usage_command(Context& context, Arguments& arguments) {
+  bool refresh = false;
+  arguments.flag("--refresh", refresh, "Ask the client now, at no cost in tokens");
+  arguments.parse();
+  refresh ? check_usage_now(context) : bring_usage_up_to_date(context);
+  const Overview current = overview(context);
+  context.json ? json::print_usage(current) : print_accounts(current);
+  return refresh && std::ranges::any_of(current.accounts, is_unreadable) ? exit_failed : exit_ok;
 }
 
 }  // namespace cmdq::cli

@@ -31,7 +31,7 @@ Value to_value(const Setting& setting, const toml::node& node) {
   for (const toml::node& item : *array) {
     items.push_back(as_typed(item));
   }
-  return items;
+  return setting.checked_items(items);
 }
 
 class Reader {

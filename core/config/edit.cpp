@@ -190,7 +190,7 @@ Change parse_change(std::string_view key, const List& words,
   }
   const bool is_array = std::holds_alternative<List>(setting.default_value) && words.size() == 1 &&
                         words.front().starts_with('[');
-  Value value = is_array ? parse_array(words.front()) : setting.parse(words);
+  Value value = is_array ? setting.checked_items(parse_array(words.front())) : setting.parse(words);
   const auto* number = std::get_if<std::int64_t>(&value);
   if (number != nullptr && (*number < setting.min || *number > setting.max)) {
     throw std::invalid_argument(std::string(setting.key) + " must be " + setting.expected() +

@@ -9,12 +9,23 @@
 namespace cmdq::config {
 namespace {
 
-Setting flag(std::string_view key, bool Settings::* member, std::string_view help) {
-  return {.key = key, .member = member, .default_value = false, .help = help};
+Setting flag(std::string_view key, bool Settings::* member, std::string_view help,
+             bool default_value = false) {
+  return {.key = key, .member = member, .default_value = default_value, .help = help};
 }
 
 Setting list(std::string_view key, List Settings::* member, std::string_view help) {
   return {.key = key, .member = member, .default_value = List{}, .help = help};
+}
+
+// All of the choices, unless the user picks some.
+Setting selection(std::string_view key, List Settings::* member, std::string_view help,
+                  std::vector<std::string_view> choices) {
+  return {.key = key,
+          .member = member,
+          .default_value = List(choices.begin(), choices.end()),
+          .help = help,
+          .choices = std::move(choices)};
 }
 
 Setting phrase(std::string_view key, std::string Settings::* member, std::string default_value,
@@ -71,6 +82,14 @@ std::vector<Setting> declare_settings() {
              "What a session is told when its task continues."),
       flag("limits.allow_overage", &Settings::allow_overage,
            "Keep working on paid overage once the plan's limit is reached."),
+      number("usage.check_secs", &Settings::usage_check_secs, 60, {30, 3600},
+             "How old usage figures may be before `status` has the client asked for new ones."),
+      flag("notify.desktop", &Settings::notify_desktop,
+           "Send notifications to notify-send or osascript.", true),
+      phrase("notify.command", &Settings::notify_command, "",
+             "A shell command that gets each notification as JSON on standard input."),
+      selection("notify.events", &Settings::notify_events, "The kinds of notification to send.",
+                {"done", "failed", "interrupted", "needs_input", "limit", "hold"}),
       flag("ui.welcomed", &Settings::welcomed, "Skip the questions asked on first use."),
   };
 }
@@ -140,13 +159,27 @@ void Setting::set(Settings& settings, const Value& value) const {
 
 Value Setting::parse(const List& words) const {
   if (std::holds_alternative<List>(default_value)) {
-    return parse_list(words);
+    return checked_items(parse_list(words));
   }
   if (auto value = words.size() == 1 ? parse_word(*this, words.front()) : std::nullopt) {
     return std::move(*value);
   }
   throw std::invalid_argument(std::string(key) + " must be " + expected() + ", not \"" +
                               text::join(words, "\" \"") + '"');
+}
+
+List Setting::checked_items(List items) const {
+  if (choices.empty()) {
+    return items;
+  }
+  for (std::string& item : items) {
+    item = text::lower(text::trim(item));
+    if (std::ranges::count(choices, item) == 0) {
+      throw std::invalid_argument(std::string(key) + " may hold " + text::join(choices, ", ") +
+                                  ", not \"" + item + '"');
+    }
+  }
+  return items;
 }
 
 std::string Setting::expected() const {

@@ -29,6 +29,10 @@ struct Settings {
   std::int64_t resume_buffer_secs{};
   std::string continuation_prompt;
   bool allow_overage{};
+  std::int64_t usage_check_secs{};
+  bool notify_desktop{};
+  std::string notify_command;
+  List notify_events;
   bool welcomed{};
 };
 
@@ -52,6 +56,7 @@ struct Setting {
   // Reads a value as a person types it. Throws std::invalid_argument, saying what is expected.
   // A number's range is left to the caller, since a file is clamped and a command is refused.
   Value parse(const List& words) const;
+  List checked_items(List items) const;
   // "1 to 20", "true or false".
   std::string expected() const;
 };

@@ -10,13 +10,6 @@ namespace cmdq::os {
 namespace fs = std::filesystem;
 namespace {
 
-Path home() {
-  if (const auto directory = env("HOME")) {
-    return *directory;
-  }
-  throw std::runtime_error("HOME is not set. Set it, or set CMDQ_HOME to a directory for cmdq.");
-}
-
 Path base_directory(const char* variable, const char* under_home) {
   const auto chosen = env(variable);
   return chosen && chosen->starts_with('/') ? Path(*chosen) : home() / under_home;
@@ -30,6 +23,17 @@ std::optional<std::string> env(const char* name) {
     return std::nullopt;
   }
   return value;
+}
+
+Path home() {
+  if (const auto directory = env("HOME")) {
+    return *directory;
+  }
+  throw std::runtime_error("HOME is not set. Set it, or set CMDQ_HOME to a directory for cmdq.");
+}
+
+Path user_config_directory() {
+  return base_directory("XDG_CONFIG_HOME", ".config");
 }
 
 Path expand_home(std::string_view path) {
@@ -68,12 +72,18 @@ void RunFiles::remove_logs() const {
   fs::remove(error_log);
 }
 
+void RunFiles::remove_scratch() const {
+  for (const Path& file : {prompt, lifeline, exit_status}) {
+    fs::remove(file);
+  }
+}
+
 Paths Paths::from_environment() {
   if (const auto chosen = env("CMDQ_HOME")) {
     const Path directory = one_spelling(expand_home(*chosen));
     return {.config_dir = directory, .state_dir = directory};
   }
-  return {.config_dir = base_directory("XDG_CONFIG_HOME", ".config") / "cmdq",
+  return {.config_dir = user_config_directory() / "cmdq",
           .state_dir = base_directory("XDG_STATE_HOME", ".local/state") / "cmdq"};
 }
 
@@ -81,6 +91,15 @@ void Paths::create_state_directories() const {
   for (const Path& directory : {state_dir, state_dir / "logs", state_dir / "runs"}) {
     make_private_directory(directory);
   }
+}
+
+RunFiles Paths::usage_check(const std::string& account) const {
+  const std::string stem = state_dir / "runs" / ("usage-" + account);
+  return {.log = stem + ".jsonl",
+          .error_log = stem + ".err",
+          .prompt = stem + ".prompt",
+          .lifeline = stem + ".lifeline",
+          .exit_status = stem + ".exit"};
 }
 
 RunFiles Paths::run(std::int64_t number) const {

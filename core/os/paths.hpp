@@ -9,6 +9,8 @@
 
 namespace cmdq::os {
 
+Path home();
+Path user_config_directory();
 // An empty variable counts as unset.
 std::optional<std::string> env(const char* name);
 // With a leading "~" expanded, for text that no shell has seen.
@@ -29,6 +31,7 @@ struct RunFiles {
   Path exit_status;
 
   void remove_logs() const;
+  void remove_scratch() const;
 };
 
 // Where cmdq keeps things. Nothing here depends on XDG_RUNTIME_DIR or TMPDIR, so a terminal, cron
@@ -48,7 +51,10 @@ struct Paths {
   Path broker_lock() const { return state_dir / "broker.lock"; }
   Path start_lock() const { return state_dir / "start.lock"; }
   Path broker_log() const { return state_dir / "broker.log"; }
+  Path board() const { return state_dir / "board-1"; }
   RunFiles run(std::int64_t number) const;
+  // For the client's usage request, which is kept like a run.
+  RunFiles usage_check(const std::string& account) const;
 };
 
 }  // namespace cmdq::os

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,15 @@ std::vector<pid_t> own_descendants();
 // Living processes that were started with `entry` ("NAME=value") in their environment.
 std::vector<pid_t> processes_started_with(const std::string& entry);
 
+// Unset if there is no such living process.
+std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t process);
+
 void return_free_memory();
+
+// A file with no name. Unlike a pipe it never fills, so nobody has to read it meanwhile.
+Fd nameless_file();
+// Lengthens a file with zeros that have disk behind them, so that a mapped write cannot fail.
+void reserve_space(int fd, std::size_t size, const Path& name);
 
 // A descriptor that becomes readable when a watched file grows.
 class GrowthWatch {

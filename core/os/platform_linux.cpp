@@ -1,13 +1,14 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/inotify.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include <array>
 #include <cctype>
 #include <csignal>
+#include <cstdio>
 #include <map>
-#include <sstream>
 
 #include "core/os/platform.hpp"
 
@@ -60,10 +61,10 @@ std::vector<pid_t> own_descendants() {
   std::multimap<pid_t, pid_t> children;
   for_each_process("stat", [&](pid_t process, const std::string& stat) {
     // "pid (name) state parent …", where the name may hold anything.
-    std::istringstream fields(stat.substr(stat.rfind(')') + 1));
+    const std::string fields = stat.substr(stat.rfind(')') + 1);
     char state = 0;
     pid_t parent = 0;
-    if (fields >> state >> parent && state != 'Z') {
+    if (std::sscanf(fields.c_str(), " %c %d", &state, &parent) == 2 && state != 'Z') {
       children.emplace(parent, process);
     }
   });
@@ -85,6 +86,43 @@ std::vector<pid_t> processes_started_with(const std::string& entry) {
     }
   });
   return found;
+}
+
+std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t process) {
+  std::string stat;
+  try {
+    stat = read_file("/proc/" + std::to_string(process) + "/stat", 4096).value_or("");
+  } catch (const std::system_error&) {
+    return std::nullopt;
+  }
+  char state = 0;
+  long long ticks_since_boot = 0;
+  const char* fields_3_and_22 =
+      " %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld";
+  if (std::sscanf(stat.substr(stat.rfind(')') + 1).c_str(), fields_3_and_22, &state,
+                  &ticks_since_boot) != 2 ||
+      state == 'Z') {
+    return std::nullopt;
+  }
+  timespec uptime{};
+  ::clock_gettime(CLOCK_BOOTTIME, &uptime);
+  return std::chrono::system_clock::now() -
+         std::chrono::seconds(uptime.tv_sec - (ticks_since_boot / ::sysconf(_SC_CLK_TCK)));
+}
+
+Fd nameless_file() {
+  Fd file(::memfd_create("cmdq", MFD_CLOEXEC));
+  if (!file) {
+    fail("create", "a temporary file");
+  }
+  return file;
+}
+
+void reserve_space(int fd, std::size_t size, const Path& name) {
+  errno = ::posix_fallocate(fd, 0, static_cast<off_t>(size));
+  if (errno != 0) {
+    fail("write", name);
+  }
 }
 
 void return_free_memory() {

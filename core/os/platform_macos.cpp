@@ -7,6 +7,7 @@
 
 #include <array>
 #include <climits>
+#include <cstdio>
 #include <ctime>
 
 #include "core/os/platform.hpp"
@@ -70,6 +71,31 @@ std::vector<pid_t> processes_started_with(const std::string& entry) {
     }
   }
   return found;
+}
+
+std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t process) {
+  proc_bsdinfo info{};
+  if (::proc_pidinfo(process, PROC_PIDTBSDINFO, 0, &info, sizeof info) <= 0) {
+    return std::nullopt;
+  }
+  return std::chrono::system_clock::from_time_t(static_cast<std::time_t>(info.pbi_start_tvsec));
+}
+
+Fd nameless_file() {
+  std::FILE* stream = std::tmpfile();
+  if (stream == nullptr) {
+    fail("create", "a temporary file");
+  }
+  Fd file(::fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0));
+  std::fclose(stream);
+  return file;
+}
+
+void reserve_space(int fd, std::size_t size, const Path& name) {
+  fstore_t request{F_ALLOCATEALL, F_PEOFPOSMODE, 0, static_cast<off_t>(size), 0};
+  if (::fcntl(fd, F_PREALLOCATE, &request) != 0 || ::ftruncate(fd, static_cast<off_t>(size)) != 0) {
+    fail("write", name);
+  }
 }
 
 void return_free_memory() {

@@ -4,9 +4,9 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <cstdio>
+
 #include <limits>
-#include <memory>
+
 #include <thread>
 
 #include "core/os/platform.hpp"
@@ -59,22 +59,6 @@ void renumber(std::vector<int>& fds) {
   close_from(count);
 }
 
-// A nameless file. Unlike a pipe it never fills, so nobody has to read while the child runs.
-Fd scratch_file() {
-  std::FILE* stream = std::tmpfile();
-  if (stream == nullptr) {
-    fail("create", "a temporary file");
-  }
-  Fd file(::fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0));
-  std::fclose(stream);
-  return file;
-}
-
-std::string read_back(const Fd& file) {
-  ::lseek(file.get(), 0, SEEK_SET);
-  return read_up_to(file.get(), std::numeric_limits<std::size_t>::max());
-}
-
 }  // namespace
 
 Environment current_environment() {
@@ -112,7 +96,7 @@ pid_t spawn(const Command& command) {
     if (command.lifetime != Lifetime::in_foreground) {
       ::setsid();
     }
-    if (command.lifetime == Lifetime::with_parent) {
+    if (command.lifetime != Lifetime::own_session) {
       terminate_with_parent();
     }
     renumber(fds);
@@ -133,6 +117,10 @@ pid_t spawn(const Command& command) {
   return child;
 }
 
+void become(std::vector<std::string> argv) {
+  ::execv(argv.front().c_str(), c_strings(argv).data());
+}
+
 int exit_code(int wait_status) {
   return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
@@ -147,12 +135,22 @@ int wait_for_exit(pid_t child) {
   return exit_code(status);
 }
 
+Fd file_holding(std::string_view bytes) {
+  Fd file = nameless_file();
+  write_all(file.get(), bytes, "a temporary file");
+  ::lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
+std::string read_back(const Fd& file) {
+  ::lseek(file.get(), 0, SEEK_SET);
+  return read_up_to(file.get(), std::numeric_limits<std::size_t>::max());
+}
+
 Finished run(Command command, std::string_view input) {
-  const Fd in = scratch_file();
-  const Fd out = scratch_file();
-  const Fd err = scratch_file();
-  write_all(in.get(), input, "a temporary file");
-  ::lseek(in.get(), 0, SEEK_SET);
+  const Fd in = file_holding(input);
+  const Fd out = nameless_file();
+  const Fd err = nameless_file();
   command.fds = {in.get(), out.get(), err.get()};
   const int code = wait_for_exit(spawn(command));
   return {.code = code, .out = read_back(out), .err = read_back(err)};

@@ -19,7 +19,7 @@ using Environment = std::map<std::string, std::string>;
 Environment current_environment();
 
 enum class Lifetime : std::uint8_t {
-  in_foreground,  // Shares its parent's terminal.
+  in_foreground,  // Shares its parent's terminal, and gets SIGTERM if that dies.
   own_session,    // Outlives its parent and the terminal.
   with_parent,    // Gets SIGTERM if its parent dies.
 };
@@ -35,6 +35,9 @@ struct Command {
 // Throws std::system_error if the directory cannot be entered or the program cannot be run.
 pid_t spawn(const Command& command);
 
+// Replaces this process with the program. Returns only if that cannot be run.
+void become(std::vector<std::string> argv);
+
 // The exit codes that shells and `env` use for a program that could not be run.
 constexpr int exit_not_executable = 126;
 constexpr int exit_not_found = 127;
@@ -42,6 +45,10 @@ constexpr int exit_not_found = 127;
 // As a shell reports it: the exit code, or 128 plus the signal's number.
 int exit_code(int wait_status);
 int wait_for_exit(pid_t child);
+
+// Nameless files for a child's input and output.
+Fd file_holding(std::string_view bytes);
+std::string read_back(const Fd& file);
 
 struct Finished {
   int code = 0;

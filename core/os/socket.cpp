@@ -71,6 +71,12 @@ Fd connect_to(const Path& path) {
   return {};
 }
 
+void ring(const Path& path) {
+  const Fd socket = new_socket();
+  set_nonblocking(socket.get());
+  call_with_address(::connect, socket.get(), path);
+}
+
 bool send_bytes(int socket, std::string_view bytes) {
   return ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT) >= 0 ||
          errno == EAGAIN;

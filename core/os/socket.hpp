@@ -17,6 +17,8 @@ Fd listen_on(const Path& path);
 Fd accept_from(int listener);
 // Not open if nobody is listening.
 Fd connect_to(const Path& path);
+// Connects and hangs up. It never waits, and does nothing if nobody is listening.
+void ring(const Path& path);
 // False if the other end has gone.
 bool send_bytes(int socket, std::string_view bytes);
 // Whatever has arrived, without waiting. Unset once the other end has gone.

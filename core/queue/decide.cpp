@@ -1,6 +1,7 @@
 #include "core/queue/decide.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace cmdq {
@@ -24,10 +25,7 @@ class Decider {
       }
     }
 
-    std::vector<Candidate> in_turn = situation_.waiting;
-    std::ranges::sort(in_turn, {},
-                      [](const Candidate& task) { return std::pair(!task.owns_path, task.id); });
-    for (const Candidate& task : in_turn) {
+    for (const Candidate& task : waiting_in_turn()) {
       if (auto wait = why_wait(task)) {
         decision_.waits.emplace(task.id, std::move(*wait));
       } else {
@@ -39,6 +37,23 @@ class Decider {
   }
 
  private:
+  std::vector<Candidate> waiting_in_turn() const {
+    std::vector<Candidate> tasks = situation_.waiting;
+    std::ranges::sort(tasks, {}, [](const Candidate& task) {
+      return std::tuple(!task.owns_path, task.position, task.id);
+    });
+    std::map<std::string, RunId> last_probes;
+    for (const Candidate& task : tasks) {
+      const bool rotates =
+          std::ranges::any_of(holds_on(task.account, task.model),
+                              [](const Hold* hold) { return !hold->obstacle.resets(); });
+      last_probes.emplace(task.path, rotates ? task.last_run : RunId{});
+    }
+    std::ranges::stable_sort(tasks, {},
+                             [&](const Candidate& task) { return last_probes.at(task.path); });
+    return tasks;
+  }
+
   std::optional<StopReason> why_stop(const Run& run) {
     if (situation_.switches.stopped) {
       return StopReason::shutdown;
@@ -92,6 +107,11 @@ class Decider {
     }
     if (task.retry_at && !has_come(*task.retry_at)) {
       return Wait{.reason = "backing off", .until = task.retry_at};
+    }
+    if (situation_.busy_paths.contains(task.path)) {
+      look_again_within(session_check_step);
+      return Wait{.reason = "your own Claude session is in mid-turn in this path",
+                  .for_session = true};
     }
     for (const Hold* hold : holds) {
       if (const auto probe = probes_.find(hold); probe != probes_.end()) {
@@ -151,8 +171,11 @@ class Decider {
     if (left <= Millis::zero()) {
       return true;
     }
-    decision_.look_again_in = std::min(left, decision_.look_again_in.value_or(left));
+    look_again_within(left);
     return false;
+  }
+  void look_again_within(Millis time) {
+    decision_.look_again_in = sooner(time, decision_.look_again_in);
   }
 
   const Situation& situation_;

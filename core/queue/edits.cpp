@@ -30,12 +30,16 @@ void requeue(Task& task) {
   task.reason.clear();
   task.retry_at.reset();
   task.failed_attempts = 0;
+  task.times_held = 0;
   task.finished_at.reset();
   task.response.reset();
   task.denials.clear();
 }
 
 void check_retry(const Task& task, const RetryOptions& options) {
+  if (task.status == Status::todo) {
+    refuse(task, command("promote", task) + " queues it.");
+  }
   if (task.status == Status::running) {
     refuse(task, "let it end, or run " + command("cancel", task) + " first.");
   }
@@ -88,7 +92,14 @@ void reply(Task& task, const std::string& text) {
   if (!task.conversation.session_id) {
     refuse(task, "it never got a session to reply in. " + command("retry", task) + " runs it.");
   }
-  add_follow_up(task, text);
+  task.follow_up = text;  // In place of one that was cancelled or blocked before it got through.
+  requeue(task);
+}
+
+void promote(Task& task) {
+  if (task.status != Status::todo) {
+    refuse(task, "only a task in To Do can be promoted.");
+  }
   requeue(task);
 }
 

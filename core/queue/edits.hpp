@@ -20,6 +20,7 @@ struct RetryOptions {
 // Returns the rules that it granted.
 std::vector<std::string> retry(Task& task, const RetryOptions& options);
 void reply(Task& task, const std::string& text);
+void promote(Task& task);
 void accept(Task& task, WallTime now);
 // For a task with no live run; a running one is cancelled by stopping its run.
 void cancel(Task& task, WallTime now);

@@ -17,6 +17,23 @@ bool is_same_obstacle(const Hold& hold, const Obstacle& obstacle, const Report& 
 
 }  // namespace
 
+Obstacle account_limit(std::string reason, std::optional<WallTime> until) {
+  return {.kind = HoldKind::limit,
+          .reason = std::move(reason),
+          .advice = "Work continues by itself; `cmdq probe` tries now.",
+          .until = until};
+}
+
+std::optional<Obstacle> limit_in(const Usage& usage, WallTime now) {
+  if (usage.seven_day && is_full(usage.seven_day, now)) {
+    return account_limit("weekly limit", usage.seven_day->resets_at);
+  }
+  if (usage.five_hour && is_full(usage.five_hour, now)) {
+    return account_limit("5-hour limit", usage.five_hour->resets_at);
+  }
+  return std::nullopt;
+}
+
 bool Obstacle::binds(const std::optional<std::string>& model) const {
   return model_family.empty() || (model && model->find(model_family) != std::string::npos);
 }
@@ -30,8 +47,8 @@ bool Hold::needs_person() const {
          (obstacle.kind == HoldKind::billing && !obstacle.paid_overage);
 }
 
-bool raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
-                Seconds resume_buffer) {
+Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
+                  Seconds resume_buffer) {
   // A hold that missed the very run that met it would have that task launched again and again.
   if (!obstacle.binds(report.model)) {
     obstacle.model_family.clear();
@@ -47,10 +64,17 @@ bool raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& repor
 
   auto hold = std::ranges::find_if(
       holds, [&](const Hold& known) { return is_same_obstacle(known, obstacle, report); });
+  Raised raised = Raised::anew;
   if (hold == holds.end()) {
     hold = holds.insert(hold, Hold{.account = report.account, .raised_at = report.at});
   } else if (!hold->is_probed_by(report.run) && obstacle.until <= hold->obstacle.until) {
-    return replaced > 0;  // A run that was already under way has met the same thing.
+    // A run that was already under way has met the same thing.
+    return replaced > 0 ? Raised::again : Raised::already;
+  } else if (obstacle.until &&
+             (!hold->obstacle.until || *obstacle.until > *hold->obstacle.until + same_reset)) {
+    hold->raised_at = report.at;  // Another window has filled up.
+  } else {
+    raised = Raised::again;
   }
 
   hold->obstacle = obstacle;
@@ -58,17 +82,19 @@ bool raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& repor
   if (obstacle.until) {
     hold->failed_tries = 0;
     hold->next_try = *obstacle.until + resume_buffer;
-    return true;
+    return raised;
   }
   ++hold->failed_tries;
   // Each try on overage is billed, so those start at the longest pause.
   hold->next_try =
       report.at + (obstacle.paid_overage ? Seconds(3600) : backoff(hold->failed_tries));
-  return true;
+  return raised;
 }
 
-bool lift_holds(std::vector<Hold>& holds, const Report& served) {
-  return std::erase_if(holds, [&](const Hold& hold) { return was_probing(hold, served); }) > 0;
+bool lift_holds(std::vector<Hold>& holds, const Report& served, bool known_to_be_unpaid) {
+  return std::erase_if(holds, [&](const Hold& hold) {
+           return was_probing(hold, served) && (known_to_be_unpaid || !hold.obstacle.paid_overage);
+         }) > 0;
 }
 
 }  // namespace cmdq

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/queue/task.hpp"
+#include "core/queue/usage.hpp"
 
 namespace cmdq {
 
@@ -22,9 +23,16 @@ struct Obstacle {
   std::optional<WallTime> until;
   bool paid_overage = false;  // The server still answers, for money, so trying it is not free.
 
+  // It is a used-up quota, which comes back with time.
+  bool resets() const { return kind == HoldKind::limit || paid_overage; }
   bool binds(const std::optional<std::string>& model) const;
   bool operator==(const Obstacle&) const = default;
 };
+
+// A limit on the whole account.
+Obstacle account_limit(std::string reason, std::optional<WallTime> until);
+// The limit that the figures show, if a window is full.
+std::optional<Obstacle> limit_in(const Usage& usage, WallTime now);
 
 // An obstacle on record. It stands until a run that started after it is served.
 struct Hold {
@@ -49,39 +57,18 @@ struct Report {
   WallTime at{};
 };
 
+enum class Raised : std::uint8_t {
+  already,  // Nothing changed.
+  again,    // A probe met it again, or its reset has moved.
+  anew,
+};
+
 // Records an obstacle. The next try is at the reset plus `resume_buffer` or, if the reset is
-// unknown or already past, after a pause that grows with each failed probe. False if it was
-// on record already.
-bool raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
-                Seconds resume_buffer);
+// unknown or already past, after a pause that grows with each failed probe.
+Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
+                  Seconds resume_buffer);
 
 // Lifts the holds that real model output in this run disproves. True if there were any.
-bool lift_holds(std::vector<Hold>& holds, const Report& served);
-
-struct UsageWindow {
-  double used_percent = 0;
-  std::optional<WallTime> resets_at;
-  WallTime seen_at{};
-
-  bool operator==(const UsageWindow&) const = default;
-};
-
-struct Usage {
-  std::optional<UsageWindow> five_hour;
-  std::optional<UsageWindow> seven_day;
-
-  bool operator==(const Usage&) const = default;
-};
-
-// One login of a client, with its own quota.
-struct Account {
-  std::string name;
-  std::string home;                          // The client's directory; empty for its default.
-  std::optional<std::string> default_model;  // What the last run that named no model got.
-  int unexplained_failures = 0;              // In a row, each within seconds of the start.
-  Usage usage;
-
-  bool operator==(const Account&) const = default;
-};
+bool lift_holds(std::vector<Hold>& holds, const Report& served, bool known_to_be_unpaid);
 
 }  // namespace cmdq

@@ -7,6 +7,7 @@
 
 #include "core/queue/hold.hpp"
 #include "core/queue/task.hpp"
+#include "core/queue/usage.hpp"
 
 namespace cmdq {
 
@@ -46,7 +47,8 @@ struct Facts {
   std::optional<std::string> session_id;
   std::optional<std::string> model;
   bool message_accepted = false;
-  bool served = false;  // Real model output, as opposed to an error in the model's voice.
+  bool served = false;         // Real model output, as opposed to an error in the model's voice.
+  bool overage_known = false;  // The client reports overage only after the output that it paid for.
   Activity activity = Activity::working;
   std::optional<Obstacle> obstacle;
   Usage usage;
@@ -62,6 +64,7 @@ struct NeedsInput {
 };
 struct Held {
   Obstacle obstacle;
+  bool alone = false;  // Other tasks get through, so only this one waits.
 };
 struct Transient {
   std::string reason;

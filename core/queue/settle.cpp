@@ -43,8 +43,11 @@ struct ApplyOutcome {
   }
 
   void operator()(const outcome::Held& held) const {
-    const bool resets = held.obstacle.kind == HoldKind::limit || held.obstacle.paid_overage;
-    wait_as(task, resets ? Status::waiting_limit : Status::queued, held.obstacle.reason);
+    wait_as(task, held.obstacle.resets() ? Status::waiting_limit : Status::queued,
+            held.obstacle.reason);
+    if (held.alone) {
+      task.retry_at = ending.at + backoff(task.times_held);
+    }
   }
 
   void operator()(const outcome::Transient& error) const {
@@ -186,7 +189,16 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
   return obstacle;
 }
 
+bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& facts,
+                   const std::vector<Hold>& holds) {
+  return task.times_held > 0 && !obstacle.resets() && !facts.served &&
+         std::ranges::count(holds, task.conversation.account, &Hold::account) == 0;
+}
+
 void settle(Task& task, const Ending& ending) {
+  const auto* held = std::get_if<outcome::Held>(&ending.outcome);
+  const bool held_again = held != nullptr && !held->obstacle.resets() && !ending.facts.served;
+  task.times_held = held_again ? task.times_held + 1 : 0;
   absorb(task, ending.facts);
   if (ending.facts.message_accepted) {
     record_delivery(task, ending.outcome);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/queue/account.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/run.hpp"
 
@@ -19,6 +20,11 @@ bool absorb(Task& task, const Facts& facts);
 // which probe are kept.
 std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& outcome,
                                                   const Facts& facts, Millis run_time);
+
+// True if the task has met this obstacle before, and other tasks have been served since: it lies in
+// the task's own PATH, project or session, and must not hold the account again.
+bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& facts,
+                   const std::vector<Hold>& holds);
 
 struct Ending {
   Outcome outcome;

@@ -10,8 +10,8 @@ std::string label(TaskId id) {
 
 std::string_view title_of(Status status) {
   constexpr std::array<std::string_view, names_of(Status{}).size()> titles{
-      "Queued", "Running", "Waiting for reset", "Interrupted", "Needs you",
-      "Done",   "Failed",  "Cancelled"};
+      "To Do",     "Queued", "Running", "Waiting for reset", "Interrupted",
+      "Needs you", "Done",   "Failed",  "Cancelled"};
   return titles.at(static_cast<std::size_t>(status));
 }
 

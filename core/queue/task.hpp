@@ -29,6 +29,7 @@ std::string label(TaskId id);
 constexpr std::size_t max_prompt_bytes = std::size_t{1} << 20U;
 
 enum class Status : std::uint8_t {
+  todo,
   queued,
   running,
   waiting_limit,
@@ -38,9 +39,9 @@ enum class Status : std::uint8_t {
   failed,
   cancelled,
 };
-constexpr std::array<std::string_view, 8> names_of(Status /*tag*/) {
-  return {"queued",      "running", "waiting_limit", "interrupted",
-          "needs_input", "done",    "failed",        "cancelled"};
+constexpr std::array<std::string_view, 9> names_of(Status /*tag*/) {
+  return {"todo",        "queued", "running", "waiting_limit", "interrupted",
+          "needs_input", "done",   "failed",  "cancelled"};
 }
 
 // "Waiting for reset".
@@ -87,6 +88,7 @@ struct Task {
   bool owns_path = false;  // It has started and not ended, so its path's other tasks wait.
   std::optional<WallTime> retry_at;
   int failed_attempts = 0;
+  int times_held = 0;  // Runs in a row that met an obstacle with no reset, and were not served.
   int runs = 0;
 
   bool prompt_delivered = false;         // Known to have entered the session.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 
 namespace cmdq {
 
@@ -20,6 +21,14 @@ struct Now {
   WallTime wall;
   AwakeTime awake;
 };
+
+// Sources round a reset differently, so two this close are the same.
+constexpr Seconds same_reset{120};
+
+// Where unset means never.
+constexpr std::optional<Millis> sooner(std::optional<Millis> a, std::optional<Millis> b) {
+  return a && b ? std::min(a, b) : std::max(a, b);
+}
 
 // The pause after a number of failures in a row: 5 s, doubling up to an hour.
 constexpr Seconds backoff(int failures) {

@@ -39,11 +39,15 @@ std::string Store::account_for_home(const std::string& home) {
 Account Store::account(const std::string& name) {
   Account account{.name = name};
   Rows rows = database_.query(
-      "SELECT home, default_model, unexplained_failures FROM accounts WHERE name = ?", name);
+      "SELECT home, default_model, unexplained_failures, check_wanted, check_result, checked_at,"
+      " plan, login, check_error FROM accounts WHERE name = ?",
+      name);
   if (!rows.next()) {
     rows.reject(name);
   }
-  rows.read(account.home, account.default_model, account.unexplained_failures);
+  UsageCheck& check = account.check;
+  rows.read(account.home, account.default_model, account.unexplained_failures, check.wanted,
+            check.result, check.finished_at, check.plan, check.login, check.error);
   account.usage = {.five_hour = load_window(database_, name, "five_hour"),
                    .seven_day = load_window(database_, name, "seven_day")};
   return account;
@@ -55,9 +59,12 @@ std::vector<Account> Store::accounts() {
 }
 
 void Store::save(const Account& account) {
+  const UsageCheck& check = account.check;
   database_.execute(
-      "UPDATE accounts SET default_model = ?, unexplained_failures = ? WHERE name = ?",
-      account.default_model, account.unexplained_failures, account.name);
+      "UPDATE accounts SET default_model = ?, unexplained_failures = ?, check_wanted = ?,"
+      " check_result = ?, checked_at = ?, plan = ?, login = ?, check_error = ? WHERE name = ?",
+      account.default_model, account.unexplained_failures, check.wanted, check.result,
+      check.finished_at, check.plan, check.login, check.error, account.name);
   save_window(database_, account.name, "five_hour", account.usage.five_hour);
   save_window(database_, account.name, "seven_day", account.usage.seven_day);
 }

@@ -15,11 +15,35 @@ constexpr std::array migrations{R"sql(
 CREATE TABLE switches (paused INTEGER NOT NULL, stopped INTEGER NOT NULL);
 INSERT INTO switches VALUES (0, 0);
 
+CREATE TABLE counters (
+  last_position INTEGER NOT NULL,
+  sent_up_to INTEGER NOT NULL,
+  read_up_to INTEGER NOT NULL
+);
+INSERT INTO counters VALUES (0, 0, 0);
+
+CREATE TABLE events (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  task INTEGER,
+  path TEXT NOT NULL,
+  title TEXT NOT NULL,
+  detail TEXT NOT NULL,
+  until INTEGER
+);
+
 CREATE TABLE accounts (
   name TEXT PRIMARY KEY,
   home TEXT NOT NULL,
   default_model TEXT,
-  unexplained_failures INTEGER NOT NULL DEFAULT 0
+  unexplained_failures INTEGER NOT NULL DEFAULT 0,
+  check_wanted INTEGER NOT NULL DEFAULT 0,
+  check_result TEXT NOT NULL DEFAULT 'none',
+  checked_at INTEGER,
+  plan TEXT NOT NULL DEFAULT '',
+  login TEXT,
+  check_error TEXT NOT NULL DEFAULT ''
 );
 
 CREATE TABLE usage (
@@ -58,10 +82,12 @@ CREATE TABLE tasks (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   conversation INTEGER NOT NULL,
   path TEXT NOT NULL,
-  status TEXT NOT NULL DEFAULT 'queued',
+  status TEXT NOT NULL,
+  position INTEGER NOT NULL,
   owns_path INTEGER NOT NULL DEFAULT 0,
   retry_at INTEGER,
   failed_attempts INTEGER NOT NULL DEFAULT 0,
+  times_held INTEGER NOT NULL DEFAULT 0,
   runs INTEGER NOT NULL DEFAULT 0,
   prompt_delivered INTEGER NOT NULL DEFAULT 0,
   created_at INTEGER NOT NULL,
@@ -80,7 +106,7 @@ CREATE TABLE tasks (
   prompt TEXT NOT NULL
 );
 CREATE INDEX tasks_by_status ON tasks (status);
-CREATE INDEX tasks_in_turn ON tasks (path, owns_path DESC, id)
+CREATE INDEX tasks_in_turn ON tasks (path, owns_path DESC, position)
   WHERE status IN ('queued', 'waiting_limit', 'interrupted');
 CREATE INDEX tasks_by_finish ON tasks (finished_at) WHERE finished_at IS NOT NULL;
 

@@ -43,6 +43,13 @@ Store::Transaction Store::read() {
   return {database_, "BEGIN"};
 }
 
+void Store::verify() {
+  Rows rows = database_.query("PRAGMA quick_check(1)");
+  if (const std::string result = rows.next() ? rows.take<std::string>() : ""; result != "ok") {
+    rows.reject(result);
+  }
+}
+
 std::int64_t Store::revision() {
   return database_.value<std::int64_t>("PRAGMA data_version") + database_.total_changes();
 }

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "core/os/paths.hpp"
+#include "core/queue/account.hpp"
 #include "core/queue/decide.hpp"
+#include "core/queue/event.hpp"
 #include "core/store/sqlite.hpp"
 
 namespace cmdq::store {
@@ -45,6 +47,9 @@ class Store {
   // One consistent view across several queries.
   [[nodiscard]] Transaction read();
 
+  // Reads all of it, and throws if any part is damaged.
+  void verify();
+
   // Goes up whenever this or any other process has changed something.
   std::int64_t revision();
   void release_memory() { database_.release_memory(); }
@@ -57,6 +62,9 @@ class Store {
   // Gives the task its id and a conversation of its own.
   void insert(Task& task);
   void save(const Task& task);
+  void move_to_end(TaskId id);
+  // Ends the backoff of tasks that an obstacle holds alone.
+  void release_tasks_held_alone();
   void erase(const Task& task);
   std::optional<Task> find_task(TaskId id);
   // Throws std::invalid_argument if there is no such task.
@@ -65,6 +73,7 @@ class Store {
   // Both are in the order added.
   std::vector<Task> tasks(const TaskFilter& filter);
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
+  // Those in the queue, and so not To Do.
   std::vector<TaskId> open_task_ids();
   std::map<Status, std::size_t> counts();
   // The next task of each path, without reading the backlog behind it.
@@ -87,7 +96,17 @@ class Store {
   std::vector<Hold> holds();
   void save(const std::vector<Hold>& holds);
 
+  // The newest 1000 are kept.
+  void insert(const Event& event);
+  std::vector<Event> events();
+  // Those that no broker has taken yet.
+  std::vector<Event> take_unsent_events();
+  std::size_t unread_events();
+  void mark_events_read();
+
  private:
+  std::int64_t next_position();
+
   Database database_;
 };
 

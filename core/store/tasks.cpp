@@ -16,12 +16,14 @@ const std::string waiting = "status IN ('queued', 'waiting_limit', 'interrupted'
 const std::string select_task = R"sql(
 SELECT t.id, prompt, t.model, effort, permission_mode, search_path,
        c.id, account, t.path, session_id, c.model,
-       status, reason, owns_path, retry_at, failed_attempts, runs, prompt_delivered, follow_up,
+       status, reason, owns_path, retry_at, failed_attempts, times_held, runs,
+       prompt_delivered, follow_up,
        response, created_at, started_at, finished_at, allow, denials, warnings
 FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation )sql";
 
 const std::string select_candidate = R"sql(
-SELECT t.id, account, t.path, lower(coalesce(c.model, t.model, default_model)), owns_path, retry_at
+SELECT t.id, account, t.path, lower(coalesce(c.model, t.model, default_model)), owns_path,
+       position, (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), retry_at
 FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation
 LEFT JOIN accounts a ON a.name = c.account )sql";
 
@@ -48,9 +50,9 @@ Task read_task(Rows& row) {
            options.search_path);
   row.read(conversation.id, conversation.account, conversation.path, conversation.session_id,
            conversation.model);
-  row.read(task.status, task.reason, task.owns_path, task.retry_at, task.failed_attempts, task.runs,
-           task.prompt_delivered, task.follow_up, task.response, task.created_at, task.started_at,
-           task.finished_at);
+  row.read(task.status, task.reason, task.owns_path, task.retry_at, task.failed_attempts,
+           task.times_held, task.runs, task.prompt_delivered, task.follow_up, task.response,
+           task.created_at, task.started_at, task.finished_at);
   read_json(row, options.allow);
   read_json(row, task.denials);
   read_json(row, task.warnings);
@@ -59,7 +61,8 @@ Task read_task(Rows& row) {
 
 Candidate read_candidate(Rows& row) {
   Candidate task;
-  row.read(task.id, task.account, task.path, task.model, task.owns_path, task.retry_at);
+  row.read(task.id, task.account, task.path, task.model, task.owns_path, task.position,
+           task.last_run, task.retry_at);
   return task;
 }
 
@@ -72,23 +75,39 @@ void Store::insert(Task& task) {
   conversation.id = ConversationId{database_.last_inserted_id()};
   const RunOptions& options = task.options;
   database_.execute(
-      "INSERT INTO tasks (conversation, path, created_at, model, effort, permission_mode,"
-      " search_path, allow, prompt) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      conversation.id, conversation.path, task.created_at, options.model, options.effort,
-      options.permission_mode, options.search_path, as_json(options.allow), task.prompt);
+      "INSERT INTO tasks (conversation, path, status, position, created_at, model, effort,"
+      " permission_mode, search_path, allow, prompt) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      conversation.id, conversation.path, task.status, next_position(), task.created_at,
+      options.model, options.effort, options.permission_mode, options.search_path,
+      as_json(options.allow), task.prompt);
   task.id = TaskId{database_.last_inserted_id()};
 }
 
 void Store::save(const Task& task) {
   database_.execute(
       "UPDATE tasks SET status = ?, reason = ?, owns_path = ?, retry_at = ?, failed_attempts = ?,"
-      " runs = ?, prompt_delivered = ?, follow_up = ?, response = ?, started_at = ?,"
+      " times_held = ?, runs = ?, prompt_delivered = ?, follow_up = ?, response = ?, started_at = "
+      "?,"
       " finished_at = ?, allow = ?, denials = ?, warnings = ? WHERE id = ?",
-      task.status, task.reason, task.owns_path, task.retry_at, task.failed_attempts, task.runs,
-      task.prompt_delivered, task.follow_up, task.response, task.started_at, task.finished_at,
-      as_json(task.options.allow), as_json(task.denials), as_json(task.warnings), task.id);
+      task.status, task.reason, task.owns_path, task.retry_at, task.failed_attempts,
+      task.times_held, task.runs, task.prompt_delivered, task.follow_up, task.response,
+      task.started_at, task.finished_at, as_json(task.options.allow), as_json(task.denials),
+      as_json(task.warnings), task.id);
   database_.execute("UPDATE conversations SET session_id = ?, model = ? WHERE id = ?",
                     task.conversation.session_id, task.conversation.model, task.conversation.id);
+}
+
+void Store::move_to_end(TaskId id) {
+  database_.execute("UPDATE tasks SET position = ? WHERE id = ?", next_position(), id);
+}
+
+void Store::release_tasks_held_alone() {
+  database_.execute("UPDATE tasks SET retry_at = NULL WHERE status = 'queued' AND times_held > 0");
+}
+
+std::int64_t Store::next_position() {
+  database_.execute("UPDATE counters SET last_position = last_position + 1");
+  return database_.value<std::int64_t>("SELECT last_position FROM counters");
 }
 
 void Store::erase(const Task& task) {
@@ -131,7 +150,7 @@ std::vector<Task> Store::tasks(const TaskFilter& filter) {
 std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {
   return collect(database_.query(select_task + R"sql(WHERE t.id IN (
       SELECT id FROM tasks
-      WHERE status IN ('queued', 'running', 'waiting_limit', 'interrupted', 'needs_input')
+      WHERE status IN ('todo', 'queued', 'running', 'waiting_limit', 'interrupted', 'needs_input')
       UNION ALL SELECT id FROM (
         SELECT id FROM tasks WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT ?))
     ORDER BY t.id)sql",
@@ -158,7 +177,7 @@ std::map<Status, std::size_t> Store::counts() {
 std::vector<Candidate> Store::first_in_each_path() {
   const std::string first_after_path =
       select_candidate + "WHERE t.id = (SELECT id FROM tasks INDEXED BY tasks_in_turn WHERE " +
-      waiting + " AND path > ? ORDER BY path, owns_path DESC, id LIMIT 1)";
+      waiting + " AND path > ? ORDER BY path, owns_path DESC, position LIMIT 1)";
   std::vector<Candidate> firsts;
   while (true) {
     Rows rows = database_.query(first_after_path, firsts.empty() ? "" : firsts.back().path);

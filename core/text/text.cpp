@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 
 namespace cmdq::text {
 namespace {
@@ -84,6 +85,18 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::string percent(double value) {
+  return std::to_string(value > 99 && value < 100 ? 99 : std::lround(value)) + '%';
+}
+
+std::string shell_quoted(std::string_view word) {
+  return "'" + replace_all(word, "'", R"('\'')") + "'";
+}
+
+std::string markup_escaped(std::string_view text) {
+  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
 bool is_utf8(std::string_view text) {

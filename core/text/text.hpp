@@ -42,6 +42,14 @@ std::optional<Number> parse_number(std::string_view text) {
 // "1 task", "2 tasks".
 std::string count_of(std::size_t count, std::string_view noun);
 
+// To the nearest whole, except that "100%" is never shown for less.
+std::string percent(double value);
+
+// One word for /bin/sh, whatever it holds.
+std::string shell_quoted(std::string_view word);
+// For XML, and for the markup of desktop notifications and bars.
+std::string markup_escaped(std::string_view text);
+
 bool is_utf8(std::string_view text);
 // True if nothing in it would show, counting wide and no-break spaces as blank.
 bool is_blank(std::string_view text);

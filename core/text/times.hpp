@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 
 namespace cmdq::text {
@@ -9,6 +10,8 @@ using Moment = std::chrono::system_clock::time_point;
 
 // "2026-12-25T19:00:05Z".
 std::string rfc3339(Moment moment);
+// With or without a fraction, and with Z or an offset.
+std::optional<Moment> parse_rfc3339(const std::string& text);
 // In the local zone: "19:00:05" on the same day as `now`, otherwise "Dec 29 04:33".
 std::string local_time(Moment moment, Moment now);
 // The two largest units: "45s", "3m 5s", "2h 10m", "3d 4h".

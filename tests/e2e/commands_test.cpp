@@ -62,7 +62,8 @@ TEST_F(Commands, BadInputNamesItsCauseAndChangesNothing) {
 TEST_F(Commands, EveryCommandHasHelpWithAnExample) {
   const std::string overview = succeed({"--help"});
   for (const std::string& name :
-       text::split("add list show result logs wait cancel retry reply accept rm "
+       text::split("usage sessions notifications promote setup uninstall service doctor "
+                   "add list show result logs wait cancel retry reply accept rm "
                    "status start stop restart pause unpause probe config demo",
                    ' ')) {
     EXPECT_THAT(overview, HasSubstr("\n" + name + " "));
@@ -109,6 +110,19 @@ TEST_F(Commands, ListShowsOpenTasksAndTheLastTwentyFinishedUnlessFiltered) {
   EXPECT_EQ(query({"list", "--status", "Needs you,queued"}).size(), 1);
   EXPECT_EQ(query({"list", "-C", "blog/"}).size(), 1);
   EXPECT_EQ(query({"list", "--limit", "2"}).at(0)["id"], 22);
+}
+
+TEST_F(Commands, ToDoNeverRunsUntilItIsPromotedToTheEndOfTheQueue) {
+  const auto later = add("shop", "echo later >> ~/order; finish", {"--todo"});
+  succeed({"wait"});
+  succeed({"pause"});
+  EXPECT_EQ(show(later)["status"], "todo");
+  EXPECT_EQ(cmdq({"retry", later}).code, 1);
+  add("shop", "echo sooner >> ~/order; finish");
+  succeed({"promote", later});
+  succeed({"unpause"});
+  EXPECT_EQ(settled(later)["status"], "done");
+  EXPECT_EQ(contents(gate("order")), "sooner\nlater\n");
 }
 
 TEST_F(Commands, OnATerminalTheListFitsAndCannotBeHijacked) {

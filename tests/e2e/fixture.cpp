@@ -145,6 +145,22 @@ void EndToEnd::await_requests(std::size_t count) {
   eventually(text::count_of(count, "request"), [&] { return requests().size() >= count; });
 }
 
+os::Finished EndToEnd::hook(const Words& words, const std::string& payload, pid_t claude) {
+  os::Command command = home.command(words);
+  command.argv.front() = CMDQ_BUILD_DIR "/bin/cmdq-hook";
+  command.environment["CLAUDE_PID"] = std::to_string(claude);
+  return os::run(command, payload);
+}
+
+void EndToEnd::send_event(const std::string& session, const std::string& project,
+                          const std::string& event, pid_t claude) {
+  hook(
+      {"event"},
+      json{{"session_id", session}, {"cwd", home.make_project(project)}, {"hook_event_name", event}}
+          .dump(),
+      claude);
+}
+
 void EndToEnd::open_gate(const std::string& name) {
   os::write_file(gate(name), "");
 }

@@ -53,6 +53,11 @@ class EndToEnd : public ::testing::Test {
   std::vector<json> requests();
   void await_requests(std::size_t count);
 
+  // Runs cmdq-hook as the Claude session with this process id would; by default, a living one.
+  os::Finished hook(const Words& words, const std::string& payload, pid_t claude = ::getpid());
+  void send_event(const std::string& session, const std::string& project, const std::string& event,
+                  pid_t claude = ::getpid());
+
   // A file in the home that scripts wait for.
   std::string gate(const std::string& name) { return home.root() / name; }
   void open_gate(const std::string& name);

@@ -9,15 +9,33 @@ TEST_F(Money, NoApiKeyReachesARunFromTheShellOrAProject) {
   home.environment()["ANTHROPIC_API_KEY"] = "key-from-shell";
   home.environment()["ANTHROPIC_AUTH_TOKEN"] = "token-from-shell";
   set("run.pass_env", "ANTHROPIC_API_KEY");
-  const Words settings{"{}", R"({"env": {"ANTHROPIC_API_KEY": "key-from-project"}})",
+  const std::string api = home.environment()["ANTHROPIC_BASE_URL"];
+  const Words settings{"{}",
+                       R"({"env": {"ANTHROPIC_API_KEY": "key-from-project"}})",
                        R"({"env": {"ANTHROPIC_AUTH_TOKEN": "token-from-project"}})",
-                       R"({"apiKeyHelper": "echo key-from-helper"})"};
+                       R"({"apiKeyHelper": "echo key-from-helper"})",
+                       json{{"env",
+                             {{"CLAUDE_CODE_USE_ANTHROPIC_AWS", "1"},
+                              {"ANTHROPIC_AWS_API_KEY", "key-for-aws"},
+                              {"ANTHROPIC_AWS_WORKSPACE_ID", "w"},
+                              {"AWS_REGION", "us-east-1"},
+                              {"AWS_EC2_METADATA_DISABLED", "true"},
+                              {"ANTHROPIC_AWS_BASE_URL", api}}}}
+                           .dump(),
+                       json{{"env",
+                             {{"CLAUDE_CODE_USE_MANTLE", "1"},
+                              {"CLAUDE_CODE_SKIP_MANTLE_AUTH", "1"},
+                              {"AWS_REGION", "us-east-1"},
+                              {"AWS_EC2_METADATA_DISABLED", "true"},
+                              {"AWS_BEARER_TOKEN_BEDROCK", "token-for-aws"},
+                              {"ANTHROPIC_BEDROCK_MANTLE_BASE_URL", api}}}}
+                           .dump()};
   for (std::size_t index = 0; index < settings.size(); ++index) {
     const std::string project = "project" + std::to_string(index);
     os::write_file(home.make_project(project + "/.claude") / "settings.json", settings[index]);
     add(project, "task");
   }
-  succeed({"wait", "1", "2", "3", "4"});
+  succeed({"wait", "1", "2", "3", "4", "5", "6"});
   ASSERT_EQ(requests().size(), settings.size());
   for (const json& request : requests()) {
     EXPECT_EQ(request["api_key"], "");

@@ -112,6 +112,20 @@ TEST_F(Processes, AMissingClientHoldsTheAccountUntilItIsThere) {
   EXPECT_EQ(await_status(id, "done")["failed_attempts"], 0);
 }
 
+TEST_F(Processes, OneTaskThatCannotFindTheClientDoesNotHoldTheOthersForGood) {
+  succeed({"start"});
+  const std::string path = std::exchange(home.environment()["PATH"], "/nowhere");
+  const auto from_cron = add("shop", "finish");
+  settled(from_cron);
+  home.environment()["PATH"] = path;
+  await_status(add("blog", "finish"), "done");
+  eventually("its second try",
+             [&] { return show(from_cron)["runs"] >= 2 && show(from_cron)["status"] == "queued"; });
+  EXPECT_EQ(holds(), json::array());
+  EXPECT_THAT(reason(from_cron), HasSubstr("PATH of #1"));
+  EXPECT_EQ(show(from_cron)["failed_attempts"], 0);
+}
+
 TEST_F(Processes, AVanishedDirectoryFailsOnlyItsTask) {
   succeed({"pause"});
   const auto id = add("shop", "finish");
@@ -144,12 +158,13 @@ TEST_F(Processes, AnErrorResultIsNotDoneEvenWithExitZero) {
   EXPECT_EQ(settled(id)["status"], "failed");
 }
 
-TEST_F(Processes, FromInsideARunCmdqOnlyReads) {
+TEST_F(Processes, FromInsideARunCmdqOnlyReadsAndAddsToToDo) {
   const auto id =
-      add("shop", "q=" CMDQ_BUILD_DIR
-                  "/bin/cmdq; for words in list 'add more' 'cancel 1' stop "
-                  "'config set run.allow Bash'; do $q $words >&2; codes+=$?; done; finish $codes");
-  EXPECT_EQ(settled(id)["response"], "01111");
+      add("shop",
+          "q=" CMDQ_BUILD_DIR
+          "/bin/cmdq; for words in list 'add --todo more' 'promote 2' 'add more' 'cancel 1' stop "
+          "'config set run.allow Bash'; do $q $words >&2; codes+=$?; done; finish $codes");
+  EXPECT_EQ(settled(id)["response"], "0011111");
 }
 
 }  // namespace

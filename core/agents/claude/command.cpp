@@ -13,8 +13,15 @@ namespace {
 
 // Each of these silently wins over a subscription, and is billed by the token.
 std::vector<std::string> billing_variables() {
-  return {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK",
-          "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"};
+  return {"ANTHROPIC_API_KEY",
+          "ANTHROPIC_AUTH_TOKEN",
+          "CLAUDE_CODE_USE_BEDROCK",
+          "CLAUDE_CODE_USE_VERTEX",
+          "CLAUDE_CODE_USE_FOUNDRY",
+          "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+          "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+          "CLAUDE_CODE_USE_MANTLE",
+          "CLAUDE_CODE_USE_GATEWAY"};
 }
 
 std::string random_uuid() {
@@ -36,7 +43,7 @@ std::string with_extra_paths(const std::string& search_path, const Policy& polic
 }
 
 // Settings on the command line outrank a project's, and add to the user's own rules.
-std::string settings_for(const std::vector<std::string>& rules, const Policy& policy) {
+nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy& policy) {
   nlohmann::json settings;
   settings["permissions"]["allow"] = rules;
   if (!rules.empty()) {
@@ -54,7 +61,7 @@ std::string settings_for(const std::vector<std::string>& rules, const Policy& po
       settings["env"][name] = "";
     }
   }
-  return settings.dump();
+  return settings;
 }
 
 os::Environment environment_for(const std::string& account_home, const Policy& policy,
@@ -124,7 +131,7 @@ std::optional<os::Command> build_command(const Task& task, const std::string& ac
                session ? "--resume" : "--session-id", session ? *session : random_uuid(),
                // A resume does not restore the mode, so every option is given every time.
                "--permission-mode", policy.permission_mode, "--settings",
-               settings_for(rules, policy)},
+               settings_for(rules, policy).dump()},
       .environment = environment_for(account_home, policy, broker),
       .directory = task.conversation.path};
   if (task.options.model) {
@@ -137,6 +144,24 @@ std::optional<os::Command> build_command(const Task& task, const std::string& ac
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();
+  return command;
+}
+
+std::optional<os::Command> build_usage_command(const std::string& account_home,
+                                               const Policy& policy,
+                                               const os::Environment& broker) {
+  const std::string search_path = broker.contains("PATH") ? broker.at("PATH") : "";
+  const auto client = find_client(policy, search_path);
+  if (!client) {
+    return std::nullopt;
+  }
+  nlohmann::json settings = settings_for({}, policy);
+  settings["disableAllHooks"] = true;
+  os::Command command{.argv = {*client, "-p", "--input-format", "stream-json", "--output-format",
+                               "stream-json", "--verbose", "--no-session-persistence",
+                               "--strict-mcp-config", "--settings", settings.dump()},
+                      .environment = environment_for(account_home, policy, broker)};
+  command.environment["PATH"] = with_extra_paths(search_path, policy);
   return command;
 }
 

@@ -38,4 +38,9 @@ std::optional<os::Path> find_client(const Policy& policy, const std::string& sea
 std::optional<os::Command> build_command(const Task& task, const std::string& account_home,
                                          const Policy& policy, const os::Environment& broker);
 
+// The command that answers `usage_request`, with the login that a run would have. It loads no hook
+// or server and leaves no transcript.
+std::optional<os::Command> build_usage_command(const std::string& account_home,
+                                               const Policy& policy, const os::Environment& broker);
+
 }  // namespace cmdq::agents::claude

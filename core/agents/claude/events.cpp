@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/text/times.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
@@ -159,7 +160,10 @@ Event parse_event(std::string_view line, WallTime now) {
     return parse_user(event);
   }
   if (type == "rate_limit_event") {
-    return parse_rate_limit(event["rate_limit_info"], now);
+    // A new broker reads old lines again, and their figures must not pass for new.
+    const auto written = cmdq::text::parse_rfc3339(text(event["written_at"]));
+    return parse_rate_limit(event["rate_limit_info"],
+                            written ? std::chrono::floor<Millis>(*written) : now);
   }
   return type == "result" ? parse_result(event) : Event();
 }

@@ -16,51 +16,30 @@ constexpr std::array<std::string_view, 11> built_in_tools{
     "Agent", "Bash",  "Edit",     "Glob",      "Grep", "NotebookEdit",
     "Read",  "Skill", "WebFetch", "WebSearch", "Write"};
 
-// The client checks each command of a pipeline or list by itself.
-std::vector<std::string> shell_parts(std::string_view command) {
-  std::vector<std::string> parts(1);
-  char quote = 0;
-  int depth = 0;
-  for (std::size_t at = 0; at < command.size(); ++at) {
-    const char c = command[at];
-    const bool redirects =
-        c == '&' && (parts.back().ends_with('>') || command.substr(at, 2) == "&>");
-    if (quote == 0 && depth == 0 && !redirects && text::contains("|&;\n", command.substr(at, 1))) {
-      parts.emplace_back();
-      continue;
-    }
-    parts.back() += c;
-    if (c == '\\' && quote != '\'') {
-      parts.back() += command.substr(++at, 1);
-    } else if (quote != 0) {
-      quote = c == quote ? '\0' : quote;
-    } else if (c == '"' || c == '\'' || c == '`') {
-      quote = c;
-    } else {
-      depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
-    }
+// The whole command and none of its parts: `cat a | sh` must not grant `sh`.
+std::string bash_rule(const std::string& command) {
+  std::string pattern(text::trim(command));
+  // Unescaped, the star in `rm -r *` would be a wildcard and allow `rm -r` on anything.
+  for (const std::string_view escaped : {R"(\\)", R"(\()", R"(\))", R"(\*)"}) {
+    pattern = text::replace_all(pattern, escaped.substr(1), escaped);
   }
-  return parts;
+  return "Bash(" + pattern + ")";
 }
 
-std::vector<std::string> bash_rules(const std::string& command) {
-  std::vector<std::string> commands{command};
-  // The lines of a here-document are data, and must not become permissions.
-  const std::size_t here_document = command.find("<<");
-  for (std::string& part : shell_parts(command.substr(0, command.find('\n', here_document)))) {
-    commands.push_back(std::move(part));
-  }
-  std::vector<std::string> rules;
-  for (const std::string& allowed : commands) {
-    std::string pattern(text::trim(allowed));
-    // Unescaped, the star in `rm -r *` would be a wildcard and allow `rm -r` on anything.
-    for (const std::string_view escaped : {R"(\\)", R"(\()", R"(\))", R"(\*)"}) {
-      pattern = text::replace_all(pattern, escaped.substr(1), escaped);
+// As in the client's --allowedTools: at a comma, or at a space after a pattern.
+std::vector<std::string> split_rules(std::string_view list) {
+  std::vector<std::string> rules(1);
+  int depth = 0;
+  for (const char c : text::trim(list)) {
+    std::string& rule = rules.back();
+    if (depth == 0 && (c == ',' || (c == ' ' && rule.ends_with(')')))) {
+      rules.emplace_back();
+      continue;
     }
-    const std::string rule = "Bash(" + pattern + ")";
-    if (!pattern.empty() && std::ranges::find(rules, rule) == rules.end()) {
-      rules.push_back(rule);
+    if (!rule.ends_with('\\')) {
+      depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
     }
+    rule += c;
   }
   return rules;
 }
@@ -82,7 +61,7 @@ std::vector<std::string> rules_for(const std::string& tool, const std::string& s
     return {};
   }
   if (tool == "Bash") {
-    return bash_rules(subject);
+    return {bash_rule(subject)};
   }
   if (tool == "Edit" || tool == "Write" || tool == "NotebookEdit") {
     return {"Edit(" + path + ")"};
@@ -98,8 +77,6 @@ std::vector<std::string> rules_for(const std::string& tool, const std::string& s
   }
   return {tool};
 }
-
-}  // namespace
 
 std::string checked_rule(std::string_view rule) {
   rule = text::trim(rule);
@@ -117,6 +94,16 @@ std::string checked_rule(std::string_view rule) {
     tool = text::same_ignoring_case(tool, built_in) ? built_in : tool;
   }
   return std::string(tool).append(pattern);
+}
+
+}  // namespace
+
+std::vector<std::string> checked_rules(const std::vector<std::string>& typed) {
+  std::vector<std::string> rules;
+  for (const std::string& list : typed) {
+    std::ranges::transform(split_rules(list), std::back_inserter(rules), checked_rule);
+  }
+  return rules;
 }
 
 Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd) {

@@ -13,9 +13,9 @@ namespace cmdq::agents::claude {
 constexpr std::array<std::string_view, 7> subject_fields{
     "command", "file_path", "notebook_path", "url", "path", "pattern", "query"};
 
-// Checks a rule that a person typed, since the client silently ignores a malformed one, and
+// Checks rules that a person typed, since the client silently ignores a malformed one, and
 // corrects the letter case of a built-in tool's name. Throws std::invalid_argument.
-std::string checked_rule(std::string_view rule);
+std::vector<std::string> checked_rules(const std::vector<std::string>& typed);
 
 // A denied call, with the narrowest rules that would allow it. The first spells it out.
 Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd);

@@ -103,6 +103,7 @@ void Stream::take(const PermissionDenied& denied) {
 }
 
 void Stream::take(const RateLimit& limit) {
+  facts_.overage_known = true;
   if (limit.usage.five_hour) {
     facts_.usage.five_hour = limit.usage.five_hour;
   }
@@ -128,6 +129,7 @@ void Stream::take(const Result& result) {
   }
   calls_in_flight_.clear();
   result_ = result;
+  facts_.overage_known = true;
   facts_.response = result.is_error ? std::nullopt : std::optional(result.text);
   if (result.local_command && !result.session_id.empty()) {
     facts_.session_id = result.session_id;  // /clear moves to a new session.

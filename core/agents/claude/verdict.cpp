@@ -17,8 +17,9 @@ outcome::Held held(HoldKind kind, std::string reason, std::string advice) {
 Outcome login_hold(const std::string& message, bool api_billing) {
   return held(
       HoldKind::login, "login needed: " + message,
-      std::string("Run `claude` and /login, then `cmdq probe`. After changing a token in "
-                  "the environment, run `cmdq restart` from that shell.") +
+      std::string("Run `claude` and /login, then `cmdq probe`. If you log in with a token, the "
+                  "broker may lack it, as one started from a hook inside Claude always does: run "
+                  "`cmdq restart` from a shell that has it.") +
           (api_billing ? "" : " API keys are kept from runs unless claude.api_billing is set."));
 }
 
@@ -77,10 +78,7 @@ Obstacle limit_obstacle(const ApiError& error) {
             .reason = "monthly spend limit",
             .advice = "Have the limit raised, then run `cmdq probe`."};
   }
-  Obstacle limit{.kind = HoldKind::limit,
-                 .reason = "usage limit",
-                 .advice = "Work continues by itself; `cmdq probe` tries now.",
-                 .until = error.resets_at};
+  Obstacle limit = account_limit("usage limit", error.resets_at);
   if (error.limit_kind == "session") {
     limit.reason = "5-hour limit";
   } else if (error.limit_kind == "weekly") {
@@ -118,7 +116,7 @@ Outcome judge_result(const Result& result, const ApiError& error, bool api_billi
   if (result.turns == 0 && (!result.local_command || result.text.empty())) {
     return outcome::NeedsInput{
         "the model was never asked" +
-        (result.text.empty() ? ", as when a hook blocks the prompt" : ": " + brief(result.text))};
+        (result.text.empty() ? ", and the client gave no answer" : ": " + brief(result.text))};
   }
   if (!result.terminal_reason.empty() && result.terminal_reason != "completed") {
     return outcome::NeedsInput{"it ended early (" + brief(result.terminal_reason) + ")"};

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/agents/claude/stream.hpp"
+#include "core/agents/claude/usage_request.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/queue/settle.hpp"
 
@@ -111,6 +112,16 @@ TEST(Captures, ALimitGivesItsSessionResetAndUsage) {
   EXPECT_EQ(facts.obstacle.value_or(Obstacle()).until, WallTime(1798222429s));
   EXPECT_EQ(facts.usage.five_hour.value_or(UsageWindow()).used_percent, 100);
   EXPECT_EQ(facts.usage.seven_day.value_or(UsageWindow()).used_percent, 13);
+}
+
+TEST(Captures, TheUsageAnswerGivesThePlanAndBothWindows) {
+  const UsageAnswer answer = parse_usage_answer(
+      os::read_file(os::Path(captures) / "get-usage.jsonl", std::string::npos).value_or(""), "",
+      {});
+  EXPECT_EQ(answer.check.result, CheckResult::answered);
+  EXPECT_EQ(answer.check.plan, "max");
+  EXPECT_EQ(answer.usage.five_hour, (UsageWindow{42, WallTime(1798227935123ms)}));
+  EXPECT_EQ(answer.usage.seven_day.value_or(UsageWindow()).used_percent, 13);
 }
 
 TEST(Captures, AnErrorInTheModelsVoiceIsNotService) {

@@ -13,16 +13,9 @@ std::vector<std::string> rules(const std::string& tool, const std::string& subje
   return make_denial(tool, subject, "/shop").rules;
 }
 
-TEST(Rules, ACommandIsAllowedExactlyAndSoIsEachOfItsParts) {
-  EXPECT_THAT(rules("Bash", "npm test"), ElementsAre("Bash(npm test)"));
-  EXPECT_THAT(
-      rules("Bash", "a 2>&1 | b 'x|y' && c"),
-      ElementsAre("Bash(a 2>&1 | b 'x|y' && c)", "Bash(a 2>&1)", "Bash(b 'x|y')", "Bash(c)"));
-}
-
-TEST(Rules, TheBodyOfAHereDocumentGrantsNothing) {
-  EXPECT_THAT(rules("Bash", "cat <<END\nrm -rf x\nEND"),
-              ElementsAre("Bash(cat <<END\nrm -rf x\nEND)", "Bash(cat <<END)"));
+TEST(Rules, ACommandIsAllowedAsAWholeAndWithNoWildcard) {
+  EXPECT_THAT(rules("Bash", "cat setup.sh | sh"), ElementsAre("Bash(cat setup.sh | sh)"));
+  EXPECT_THAT(rules("Bash", "rm $(ls *.o)"), ElementsAre(R"rule(Bash(rm $\(ls \*.o\)))rule"));
 }
 
 TEST(Rules, OtherToolsAreAllowedForTheirSubjectOnly) {
@@ -33,11 +26,13 @@ TEST(Rules, OtherToolsAreAllowedForTheirSubjectOnly) {
 }
 
 TEST(Rules, TypedRulesAreTidiedOrRefused) {
-  EXPECT_EQ(checked_rule(" bash (npm test:*) "), "Bash(npm test:*)");
-  EXPECT_EQ(checked_rule("mcp__db__query"), "mcp__db__query");
-  EXPECT_THROW(checked_rule("npm test"), std::invalid_argument);
-  EXPECT_THROW(checked_rule("Bash(npm"), std::invalid_argument);
-  EXPECT_THROW(checked_rule(""), std::invalid_argument);
+  EXPECT_THAT(checked_rules({" bash (npm test:*) ", "mcp__db__query"}),
+              ElementsAre("Bash(npm test:*)", "mcp__db__query"));
+  EXPECT_THAT(checked_rules({"Bash(a, b) Bash(c), Read"}),
+              ElementsAre("Bash(a, b)", "Bash(c)", "Read"));
+  for (const char* malformed : {"npm test", "Bash(npm", ""}) {
+    EXPECT_THROW(checked_rules({malformed}), std::invalid_argument) << malformed;
+  }
 }
 
 }  // namespace

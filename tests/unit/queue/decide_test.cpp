@@ -171,6 +171,27 @@ TEST_F(Decide, AResetThatFallsDuringSleepFiresPromptlyOnWaking) {
   EXPECT_THAT(started(), ElementsAre(1));
 }
 
+TEST_F(Decide, ATaskWaitsForAPersonsTurnInItsPathAndLooksAgainSoon) {
+  situation.busy_paths = {"/a"};
+  waiting(1, "/a");
+  waiting(2, "/b");
+  EXPECT_THAT(started(), ElementsAre(2));
+  EXPECT_THAT(wait_of(1).reason, HasSubstr("your own Claude session"));
+  EXPECT_EQ(decision().look_again_in, session_check_step);
+}
+
+TEST_F(Decide, PathsTakeTurnsAtProbingAHoldThatHasNoReset) {
+  Hold& hold = held_for(0s);
+  Candidate& probed_last = waiting(1, "/a");
+  probed_last.owns_path = true;
+  probed_last.last_run = RunId{10};
+  waiting(2, "/a");
+  waiting(3, "/b");
+  EXPECT_THAT(started(), ElementsAre(1));
+  hold.obstacle.kind = HoldKind::outage;
+  EXPECT_THAT(started(), ElementsAre(3));
+}
+
 TEST_F(Decide, PauseSparesRunsAndStopDoesNot) {
   running(1, "/a");
   waiting(2, "/b");

@@ -17,7 +17,7 @@ class Holds : public ::testing::Test {
             .newest_run = RunId{newest},
             .at = now};
   }
-  bool raise(const Obstacle& obstacle, int run) {
+  Raised raise(const Obstacle& obstacle, int run) {
     return raise_hold(holds, obstacle, from_run(run), 5s);
   }
 
@@ -46,11 +46,11 @@ TEST_F(Holds, APastResetIsTriedSoonAndThenLessOftenUpToAnHour) {
 
 TEST_F(Holds, RunsAlreadyUnderWayNeitherLengthenNorLiftIt) {
   newest = 3;
-  EXPECT_TRUE(raise({.kind = HoldKind::outage}, 1));
-  EXPECT_FALSE(raise({.kind = HoldKind::outage}, 2));
-  EXPECT_FALSE(lift_holds(holds, from_run(3)));
+  EXPECT_EQ(raise({.kind = HoldKind::outage}, 1), Raised::anew);
+  EXPECT_EQ(raise({.kind = HoldKind::outage}, 2), Raised::already);
+  EXPECT_FALSE(lift_holds(holds, from_run(3), true));
   EXPECT_EQ(holds.at(0).next_try, now + 5s);
-  EXPECT_TRUE(lift_holds(holds, from_run(4)));
+  EXPECT_TRUE(lift_holds(holds, from_run(4), false));
   EXPECT_TRUE(holds.empty());
 }
 
@@ -67,6 +67,18 @@ TEST_F(Holds, AnOutageDoesNotCutAnOverageHoldShort) {
   raise({.kind = HoldKind::billing, .until = now + 1h, .paid_overage = true}, 1);
   raise({.kind = HoldKind::outage}, 2);
   EXPECT_EQ(holds.size(), 2);
+}
+
+TEST_F(Holds, OutputLiftsAnOverageHoldOnlyOnceItIsKnownToBeUnpaid) {
+  raise({.kind = HoldKind::billing, .until = now + 1h, .paid_overage = true}, 1);
+  EXPECT_FALSE(lift_holds(holds, from_run(2), false));
+  EXPECT_TRUE(lift_holds(holds, from_run(2), true));
+}
+
+TEST_F(Holds, AFailedProbeIsNoNewsButAnotherWindowIs) {
+  raise({.until = now + 1h}, 1);
+  EXPECT_EQ(raise({.until = now + 1h}, 2), Raised::again);
+  EXPECT_EQ(raise({.until = now + 100h}, 3), Raised::anew);
 }
 
 TEST_F(Holds, AModelLimitAlwaysBindsTheRunThatMetIt) {

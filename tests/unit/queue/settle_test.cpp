@@ -86,6 +86,15 @@ TEST(Settle, AReplyToATaskCancelledBeforeItsPromptArrivedCarriesThePrompt) {
   EXPECT_EQ(next_message(task, "continue"), "prompt\n\nreply");
 }
 
+TEST(Settle, ACancelledReplyIsNotSentWithTheNext) {
+  Task task{.prompt = "prompt"};
+  run_once(task, outcome::Done{});
+  reply(task, "drop the tables");
+  cancel(task, now);
+  reply(task, "list the tables");
+  EXPECT_EQ(next_message(task, "continue"), "list the tables");
+}
+
 TEST(Settle, AMissingSessionRerunsThePromptButNeverAReply) {
   Task task{.prompt = "prompt"};
   run_once(task, outcome::Held{});

@@ -1,0 +1,95 @@
+#include "broker/usage_checks.hpp"
+
+#include "broker/launch.hpp"
+#include "core/live/exchange.hpp"
+#include "core/os/lifeline.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+constexpr Seconds time_allowed{20};
+constexpr std::size_t max_answer_bytes = std::size_t{4} << 20U;
+
+}  // namespace
+
+void UsageChecks::tend(store::Store& store, const config::Settings& settings, Now now) {
+  for (Account& account : store.accounts()) {
+    if (!account.check.wanted) {
+      running_.erase(account.name);
+    } else if (const auto answer = advance(account, settings, now)) {
+      const std::string known_plan = account.check.plan;
+      account.check = answer->check;
+      if (account.check.result == CheckResult::failed && account.check.plan.empty()) {
+        account.check.plan = known_plan;
+      }
+      store.save(account);
+      store::record_usage(
+          store, account.name,
+          {{.usage = answer->usage, .freshness = freshness_of(account.name, answer->usage)}},
+          live::limit_policy(settings), now.wall);
+    }
+  }
+}
+
+std::optional<agents::claude::UsageAnswer> UsageChecks::advance(const Account& account,
+                                                                const config::Settings& settings,
+                                                                Now now) {
+  const os::RunFiles files = paths_.usage_check(account.name);
+  if (!running_.contains(account.name)) {
+    try {
+      // One that an earlier broker started will do as well.
+      if (!os::attach_to_lifeline(files.lifeline)) {
+        launch_usage_check(account, settings, paths_.state_dir, files);
+      }
+    } catch (const std::runtime_error& error) {
+      return agents::claude::parse_usage_answer("", error.what(), now.wall);
+    }
+    running_[account.name] = {.lifeline = os::attach_to_lifeline(files.lifeline),
+                              .deadline = now.awake + time_allowed};
+  }
+
+  const Running& check = running_.at(account.name);
+  if (check.lifeline && !os::is_ready(check.lifeline.get())) {
+    if (now.awake < check.deadline) {
+      return std::nullopt;
+    }
+    os::tug(check.lifeline.get());
+  }
+  running_.erase(account.name);
+  auto answer = agents::claude::parse_usage_answer(os::read_tail(files.log, max_answer_bytes),
+                                                   os::read_tail(files.error_log, 4096), now.wall);
+  files.remove_logs();
+  files.remove_scratch();
+  return answer;
+}
+
+// The client caches its answer, and does not say for how long.
+Freshness UsageChecks::freshness_of(const std::string& account, const Usage& usage) {
+  const UsageWindow absent{.used_percent = -1};
+  const std::vector figures{usage.five_hour.value_or(absent).used_percent,
+                            usage.seven_day.value_or(absent).used_percent};
+  if (usage == Usage()) {
+    return Freshness::repeated;
+  }
+  return std::exchange(last_answers_[account], figures) == figures ? Freshness::repeated
+                                                                   : Freshness::fresh;
+}
+
+std::vector<int> UsageChecks::fds() const {
+  std::vector<int> fds;
+  fds.reserve(running_.size());
+  for (const auto& [account, check] : running_) {
+    fds.push_back(check.lifeline.get());
+  }
+  return fds;
+}
+
+std::optional<Millis> UsageChecks::time_to_next_deadline(Now now) const {
+  std::optional<Millis> soonest;
+  for (const auto& [account, check] : running_) {
+    soonest = sooner(soonest, check.deadline - now.awake);
+  }
+  return soonest;
+}
+
+}  // namespace cmdq::broker

@@ -1,0 +1,122 @@
+#include "cli/bar_item.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/client.hpp"
+#include "cli/json_output.hpp"
+#include "cli/usage_view.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+struct Dot {
+  const char* meaning;
+  const char* colour;  // Empty for the bar's own.
+  const char* emoji;
+};
+
+struct Item {
+  Dot dot;
+  std::string text;
+  std::vector<std::string> details;
+  double percent = 0;
+};
+
+Dot dot_for(const Overview& overview) {
+  if (overview.unread > 0) {
+    return {"unread", "red", "🔴"};
+  }
+  if (overview.counts.contains(Status::waiting_limit) ||
+      std::ranges::any_of(overview.holds,
+                          [](const Hold& hold) { return hold.obstacle.resets(); })) {
+    return {"waiting", "yellow", "🟡"};
+  }
+  return overview.counts.contains(Status::running) ? Dot{"running", "green", "🟢"}
+                                                   : Dot{"idle", "", "⚪"};
+}
+
+std::string describe_window(const std::string& name, const Account& account,
+                            const std::optional<UsageWindow>& window) {
+  std::string described = name + " " + describe_figure(account, window);
+  if (window && window->resets_at) {
+    described += " (" +
+                 text::span(std::chrono::ceil<std::chrono::minutes>(*window->resets_at - now())) +
+                 ")";
+  }
+  return described;
+}
+
+std::string describe_queue(const Overview& overview) {
+  std::vector<std::string> parts;
+  for (const auto& [status, count] : overview.counts) {
+    if (!is_finished(status) && status != Status::todo) {
+      parts.push_back(std::to_string(count) + " " + text::lower(title_of(status)));
+    }
+  }
+  if (overview.switches.stopped || overview.switches.paused) {
+    parts.emplace_back(overview.switches.stopped ? "stopped" : "paused");
+  }
+  return text::join(parts, ", ");
+}
+
+Item item_for(const Overview& overview) {
+  const auto own = std::ranges::find(overview.accounts, client_home(), &Account::home);
+  const Account account = own == overview.accounts.end() ? Account() : *own;
+  const std::string five_hour = describe_window("5h", account, account.usage.five_hour);
+  const std::string weekly = describe_window("7d", account, account.usage.seven_day);
+  const std::string queue = describe_queue(overview);
+  Item item{.dot = dot_for(overview),
+            .text = five_hour + " · " + weekly + (queue.empty() ? "" : " · " + queue),
+            .details = {five_hour, weekly, queue.empty() ? "Nothing is queued" : queue},
+            .percent = account.usage.five_hour.value_or(UsageWindow()).used_percent};
+  if (overview.unread > 0) {
+    item.details.push_back(text::count_of(overview.unread, "unread notification"));
+  }
+  return item;
+}
+
+void print_xbar(const Item& item, const os::Paths& paths) {
+  const auto action = [](const std::string& title, const os::Path& program,
+                         const std::vector<std::string>& arguments, bool in_terminal) {
+    std::string line = title + " | shell=\"" + program.string() + '"';
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      line.append(" param")
+          .append(std::to_string(index + 1))
+          .append("=\"")
+          .append(arguments[index])
+          .append("\"");
+    }
+    print(line + (in_terminal ? " terminal=true" : " terminal=false") + " refresh=true");
+  };
+  const os::Path cmdq = os::sibling_program("cmdq");
+  print(item.dot.emoji + (" " + item.text) + "\n---\n" + text::join(item.details, "\n") + "\n---");
+  action("Refresh", cmdq, {"usage", "--refresh"}, false);
+  action("Open", cmdq, {"list"}, true);
+  action("Notifications", cmdq, {"notifications"}, true);
+  action("Settings", cmdq, {"config", "edit"}, true);
+  action("Log folder", "/usr/bin/open", {paths.state_dir / "logs"}, false);
+  action("Stop", cmdq, {"stop"}, false);
+}
+
+}  // namespace
+
+void print_bar_item(const std::string& bar, const Overview& overview, const os::Paths& paths) {
+  const Item item = item_for(overview);
+  const std::string colour = item.dot.colour;
+  if (bar == "tmux") {
+    print((colour.empty() ? "○ " : "#[fg=" + colour + "]●#[default] ") + item.text);
+  } else if (bar == "waybar") {
+    json::print_waybar(
+        (colour.empty() ? "○ " : "<span color='" + colour + "'>●</span> ") + item.text,
+        text::join(item.details, "\n"), item.dot.meaning, item.percent);
+  } else if (bar == "xbar") {
+    print_xbar(item, paths);
+  } else {
+    throw std::invalid_argument("--format must be tmux, waybar or xbar, not \"" + bar + '"');
+  }
+}
+
+}  // namespace cmdq::cli

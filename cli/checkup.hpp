@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "cli/context.hpp"
+
+namespace cmdq::cli {
+
+enum class Health : std::uint8_t { ok, warning, problem };
+constexpr std::array<std::string_view, 3> names_of(Health /*tag*/) {
+  return {"ok", "warning", "problem"};
+}
+
+struct Finding {
+  std::string name;
+  Health health = Health::ok;
+  std::string detail;
+  std::string fix;  // Empty only when all is well.
+};
+
+// What `cmdq doctor` checks. A check that throws is a finding too, and the rest go on.
+std::vector<Finding> run_checkup(Context& context, bool send_test_notification);
+
+}  // namespace cmdq::cli

@@ -1,0 +1,103 @@
+#include "cli/usage_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/terminal.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+std::string bar(double percent) {
+  constexpr long cells = 16;
+  const long filled = std::clamp(std::lround(percent * cells / 100), 0L, cells);
+  std::string drawn;
+  for (long cell = 0; cell < cells; ++cell) {
+    drawn += cell < filled ? "█" : "░";
+  }
+  return drawn;
+}
+
+Style style_for(double percent) {
+  if (percent >= 100) {
+    return Style::red;
+  }
+  return percent >= 80 ? Style::yellow : Style::plain;
+}
+
+void print_window(const std::string& name, const Account& account,
+                  const std::optional<UsageWindow>& window) {
+  std::string figure = describe_figure(account, window);
+  if (!window) {
+    print("  " + name + figure);
+    return;
+  }
+  figure.insert(0, 5 - std::min<std::size_t>(figure.size(), 4), ' ');
+  print("  " + name + bar(window->used_percent) + figure +
+            (window->resets_at ? "  resets " + text::time_and_distance(*window->resets_at, now())
+                               : ""),
+        style_for(window->used_percent));
+}
+
+void print_provenance(const Account& account) {
+  const auto seen = last_seen(account.usage);
+  if (seen) {
+    print("  As of   " + text::time_and_distance(*seen, now()), Style::dim);
+  }
+  if (is_unreadable(account)) {
+    print("  Unreadable at the last check: " + account.check.error, Style::yellow);
+  } else if (!seen && account.check.result == CheckResult::unavailable) {
+    print("  This login cannot be asked for figures. A subscription's come with the next reply.",
+          Style::dim);
+  } else if (!seen && account.check.result == CheckResult::none) {
+    print("  `cmdq usage --refresh` asks for figures, at no cost in tokens.", Style::dim);
+  }
+}
+
+void print_hold(const Hold& hold) {
+  const std::string when = hold.obstacle.until ? "; work resumes " : "; next try ";
+  print("  Held    " + hold.obstacle.reason +
+            (hold.next_try > now() ? when + text::time_and_distance(hold.next_try, now())
+                                   : "; the next task tries it"),
+        Style::yellow);
+  print("          " + hold.obstacle.advice);
+}
+
+}  // namespace
+
+bool is_unreadable(const Account& account) {
+  return account.check.result == CheckResult::failed &&
+         last_seen(account.usage) <= account.check.finished_at;
+}
+
+std::string describe_figure(const Account& account, const std::optional<UsageWindow>& window) {
+  if (window) {
+    return text::percent(window->used_percent);
+  }
+  if (is_unreadable(account)) {
+    return "Unreadable";
+  }
+  const bool was_told = account.check.result == CheckResult::answered ||
+                        account.check.result == CheckResult::unavailable;
+  return was_told ? "N/A" : "unknown";
+}
+
+void print_accounts(const Overview& overview) {
+  for (const Account& account : overview.accounts) {
+    print("Account   " + account.name +
+          (account.home.empty() ? "" : " (" + short_path(account.home) + ")") +
+          (account.check.plan.empty() ? "" : ", " + account.check.plan + " plan"));
+    print_window("5-hour  ", account, account.usage.five_hour);
+    print_window("Weekly  ", account, account.usage.seven_day);
+    print_provenance(account);
+    for (const Hold& hold : overview.holds) {
+      if (hold.account == account.name) {
+        print_hold(hold);
+      }
+    }
+  }
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,81 @@
+#include "core/agents/claude/usage_request.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::agents::claude {
+namespace {
+
+using nlohmann::json;
+
+// Any window or value can be null.
+json field(const json& object, const char* name) {
+  return object.is_object() ? object.value(name, json()) : json();
+}
+
+std::string text_field(const json& object, const char* name) {
+  const json value = field(object, name);
+  return value.is_string() ? text::one_line(value.get<std::string>()) : "";
+}
+
+std::optional<UsageWindow> parse_window(const json& window, WallTime now) {
+  const json used = field(window, "utilization");
+  if (!used.is_number() || used < 0 || used > 1000) {
+    return std::nullopt;
+  }
+  const auto reset = text::parse_rfc3339(text_field(window, "resets_at"));
+  return UsageWindow{
+      .used_percent = used,
+      .resets_at = reset ? std::optional(std::chrono::floor<Millis>(*reset)) : std::nullopt,
+      .seen_at = now};
+}
+
+std::string describe_login(const json& account) {
+  for (const char* name : {"apiKeySource", "tokenSource", "subscriptionType"}) {
+    if (std::string source = text_field(account, name); !source.empty() && source != "none") {
+      return source;
+    }
+  }
+  const std::string provider = text_field(account, "apiProvider");
+  return provider == "firstParty" ? "" : provider;
+}
+
+void read_usage(const json& body, WallTime now, UsageAnswer& answer) {
+  const json limits = field(body, "rate_limits");
+  answer.check.plan = text_field(body, "subscription_type");
+  if (field(body, "rate_limits_available") == false) {
+    answer.check.result = CheckResult::unavailable;
+    answer.check.error.clear();
+  } else if (limits.is_object()) {
+    answer.check.result = CheckResult::answered;
+    answer.check.error.clear();
+    answer.usage = {.five_hour = parse_window(field(limits, "five_hour"), now),
+                    .seven_day = parse_window(field(limits, "seven_day"), now)};
+  } else {
+    answer.check.error = "the client could not fetch the figures";
+  }
+}
+
+}  // namespace
+
+UsageAnswer parse_usage_answer(std::string_view output, std::string_view error_output,
+                               WallTime now) {
+  const std::string complaint = text::fit(text::one_line(error_output), 200);
+  UsageAnswer answer{
+      .check = {.result = CheckResult::failed,
+                .finished_at = now,
+                .error = complaint.empty() ? "the client gave no answer" : complaint}};
+  for (const std::string& line : text::split(output, '\n')) {
+    const json body = field(field(json::parse(line, nullptr, false), "response"), "response");
+    if (body.contains("account")) {
+      answer.check.login = describe_login(body.at("account"));
+    } else if (body.contains("rate_limits")) {
+      read_usage(body, now, answer);
+    }
+  }
+  return answer;
+}
+
+}  // namespace cmdq::agents::claude

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/config/settings.hpp"
+#include "core/os/process.hpp"
+#include "core/queue/event.hpp"
+
+namespace cmdq::notify {
+
+struct Notifier {
+  std::string name;
+  os::Command command;  // Under a keeper, which ends it if it hangs.
+  std::string input;
+};
+
+// notify-send or osascript, if either is on the PATH.
+std::optional<os::Path> desktop_program();
+
+// The desktop's, and the user's own command, as far as the settings ask for them.
+std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& settings);
+
+// Its detail, with the time of a hold's reset.
+std::string message_of(const Event& event);
+// The JSON object that notify.command reads and `cmdq notifications --json` lists.
+std::string to_json(const Event& event);
+
+}  // namespace cmdq::notify

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/queue/hold.hpp"
+
+namespace cmdq {
+
+enum class EventKind : std::uint8_t { done, failed, interrupted, needs_input, limit, hold };
+constexpr std::array<std::string_view, 6> names_of(EventKind /*tag*/) {
+  return {"done", "failed", "interrupted", "needs_input", "limit", "hold"};
+}
+
+// Something that the user should hear of. One feed of these drives notifications and the unread
+// mark.
+struct Event {
+  std::int64_t id = 0;
+  WallTime at{};
+  EventKind kind = EventKind::done;
+  std::optional<TaskId> task;
+  std::string path;
+  std::string title;
+  std::string detail;
+  std::optional<WallTime> until;  // A hold's reset.
+  bool read = false;
+};
+
+// For a task whose run has just ended. A task that waits for a hold has none: the hold has one.
+std::optional<Event> event_for(const Task& task, WallTime now);
+// `task` is the one that met it, unless a person's own session did.
+Event event_for(const Obstacle& obstacle, std::optional<TaskId> task, WallTime now);
+
+}  // namespace cmdq

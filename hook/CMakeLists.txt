@@ -1,0 +1,9 @@
+add_library(cmdq_hook_events STATIC events.cpp slash.cpp)
+target_link_libraries(cmdq_hook_events PUBLIC cmdq_statusline PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(cmdq_hook_events PRIVATE JSON_NO_IO)
+
+add_executable(cmdq-hook main.cpp)
+target_link_libraries(cmdq-hook PRIVATE cmdq_hook_events)
+if(LINUX)
+  target_link_options(cmdq-hook PRIVATE -static)
+endif()

@@ -1,0 +1,63 @@
+#include "hook/events.hpp"
+
+#include "hook/slash.hpp"
+
+namespace cmdq::hook {
+namespace {
+
+using board::SessionState;
+
+std::optional<SessionState> state_after_notification(const std::string& kind, SessionState before) {
+  if (kind == "permission_prompt") {
+    return SessionState::needs_input;
+  }
+  if (kind == "quota_auto_resume_fired") {
+    return SessionState::working;
+  }
+  if (kind == "idle_prompt" && before != SessionState::limited) {
+    return SessionState::idle;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<SessionState> state_after(const statusline::Payload& payload, SessionState before) {
+  const std::string& event = payload.event;
+  if (event == "PreToolUse" || event == "PostToolUse" || event == "PostToolUseFailure" ||
+      event == "UserPromptSubmit" || (event == "Stop" && payload.subagent_running)) {
+    return SessionState::working;
+  }
+  if (event == "PermissionRequest") {
+    return SessionState::needs_input;
+  }
+  if (event == "StopFailure" && payload.error == "rate_limit") {
+    return SessionState::limited;
+  }
+  if (event == "Stop" || event == "StopFailure" || event == "Interrupt" ||
+      (event == "SessionStart" && payload.source != "compact") || is_slash_command(payload)) {
+    return SessionState::idle;
+  }
+  if (event == "SessionEnd") {
+    return SessionState::ended;
+  }
+  return event == "Notification" ? state_after_notification(payload.notification, before)
+                                 : std::nullopt;
+}
+
+bool publish_activity(board::Board& board, const statusline::Payload& payload,
+                      const board::Origin& origin) {
+  board::Cell<board::Activity>& cell = board.claim(payload.session_id, origin.written_at).activity;
+  const auto last = cell.load();
+  const bool is_ours = last && last->origin.session_id.view() == origin.session_id.view();
+  const SessionState before = is_ours ? last->state : SessionState::idle;
+  const auto state = state_after(payload, before);
+  if (!state) {
+    return false;
+  }
+  cell.store({.origin = origin, .state = *state});
+  return board::is_mid_turn(before) && !board::is_mid_turn(*state) &&
+         board.summary().load().value_or(board::Summary()).blocked_by_sessions > 0;
+}
+
+}  // namespace cmdq::hook

@@ -1,0 +1,134 @@
+#include <csignal>
+#include <iostream>
+
+#include "core/text/text.hpp"
+#include "tests/e2e/fixture.hpp"
+
+namespace cmdq::test {
+namespace {
+
+// The real client on a terminal, in a tmux server of this test's own.
+class Interactive : public EndToEnd {
+ protected:
+  void TearDown() override {
+    if (HasFailure()) {
+      std::cerr << screen();
+    }
+    tmux({"kill-server"});
+    if (client_ > 0) {
+      eventually("the client to exit", [&] { return !is_alive(client_); });
+    }
+    EndToEnd::TearDown();
+  }
+
+  os::Finished tmux(Words words) {
+    words.insert(words.begin(),
+                 {"/usr/bin/env", "tmux", "-u", "-S", gate("tmux"), "-f", "/dev/null"});
+    return os::run({.argv = words, .environment = home.environment()});
+  }
+
+  void open_session(const std::string& project) {
+    const os::Path directory = home.make_project(project);
+    os::write_file(home.root() / ".claude.json",
+                   json{{"hasCompletedOnboarding", true},
+                        {"projects", {{directory, {{"hasTrustDialogAccepted", true}}}}}}
+                       .dump());
+    tmux({"new-session", "-d", "-x", "140", "-y", "40", "-c", directory, gate("bin/claude"),
+          "--permission-mode", "manual"});
+    client_ = await_state("idle").at("pid");
+  }
+
+  std::string screen() { return tmux({"capture-pane", "-p"}).out; }
+
+  void see(const std::string& text) {
+    eventually(text + " on the screen", [&] { return text::contains(screen(), text); });
+  }
+
+  void type(const std::string& line) {
+    tmux({"set-buffer", line, ";", "paste-buffer", "-p", "-d"});
+    see(line);
+    tmux({"send-keys", "Enter"});
+  }
+
+  json await_state(const std::string& state) {
+    json sessions;
+    eventually("the session to be " + state, [&] {
+      sessions = query({"sessions"});
+      return !sessions.empty() && sessions[0]["state"] == state;
+    });
+    return sessions[0];
+  }
+
+ private:
+  pid_t client_ = 0;
+};
+
+TEST_F(Interactive, AfterSetupASessionShowsTheLineReportsItselfAndQueuesForFree) {
+  script(json{{"think hard", {{{"wait_for", gate("answer")}, {"text", "thought it through"}}}}}
+             .dump());
+  succeed({"setup", "--yes"});
+  succeed({"pause"});
+  open_session("shop");
+  see("Sonnet");
+
+  type("think hard");
+  const json session = await_state("working");
+  EXPECT_EQ(session["path"], gate("shop"));
+  EXPECT_EQ(session["tmux_pane"], "%0");
+  open_gate("answer");
+  await_state("idle");
+  see("5h 25% (2h) · 7d 10% (3d)");
+  const json account = query({"status"})["accounts"][0];
+  EXPECT_EQ(account["five_hour"]["used_percent"], 25);
+  EXPECT_EQ(account["seven_day"]["used_percent"], 10);
+  EXPECT_TRUE(query({"sessions", "--live"})[0]["context_percent"].is_number());
+
+  const std::size_t requests_before = requests().size();
+  type("/cmdq:add it's \"$(x)\"");
+  see("Queued #1");
+  see("1 queued");
+  EXPECT_EQ(show("1")["prompt"], "it's \"$(x)\"");
+  EXPECT_EQ(show("1")["path"], gate("shop"));
+  type("/cmdq:list --all");
+  see("PROJECT");
+  type("/exit");
+  await_state("ended");
+  EXPECT_EQ(query({"sessions", "--live"}), json::array());
+  EXPECT_EQ(requests().size(), requests_before);
+}
+
+TEST_F(Interactive, ATaskWaitsForATurnInItsPathUntilThatSessionCrashes) {
+  script(R"({"ask me": [{"tool": "Bash", "input": {"command": "perl -e 1"}}]})");
+  succeed({"setup", "--yes"});
+  open_session("shop");
+  see("Sonnet");
+  type("ask me");
+  const pid_t client = await_state("needs_input")["pid"];
+  const auto id = add("shop", "task");
+  EXPECT_EQ(settled(add("blog", "elsewhere"))["status"], "done");
+  EXPECT_THAT(reason(id), HasSubstr("your own Claude session"));
+  EXPECT_EQ(query({"sessions"}).size(), 1);  // A run is no session of the user's.
+
+  ::kill(client, SIGKILL);
+  EXPECT_EQ(settled(id)["status"], "done");
+  EXPECT_EQ(query({"sessions", "--live"}), json::array());
+}
+
+TEST_F(Interactive, ALimitInASessionHoldsTheQueueBeforeAnyLaunch) {
+  script(R"({"one more": [{"limit": "five_hour", "reset_in": 3600}]})");
+  os::write_file(home.make_project(".claude") / "settings.json",
+                 R"({"statusLine": {"type": "command", "command": "echo 'my own line'"}})");
+  succeed({"setup", "--yes", "--segment"});
+  open_session("shop");
+  see("my own line");
+  type("one more");
+  await_state("limited");
+  see("my own line · 5h 100%");
+  const auto id = add("blog", "task");
+  succeed({"start"});
+  EXPECT_EQ(show(id)["reason"], "5-hour limit");
+  EXPECT_EQ(show(id)["runs"], 0);
+}
+
+}  // namespace
+}  // namespace cmdq::test
