@@ -53,6 +53,7 @@ add_subdirectory(standin)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cmdq)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plugin-manifest ${PROJECT_BINARY_DIR}/share/cmdq/plugin SYMBOLIC)
 install(DIRECTORY plugin-manifest/ DESTINATION share/cmdq/plugin USE_SOURCE_PERMISSIONS)
+install(FILES share/cmdq-menu.xml DESTINATION share/cmdq)
 
 set(programs cmdq cmdq-broker cmdq-hook cmdq-keeper cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})

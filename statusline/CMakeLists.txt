@@ -3,3 +3,5 @@ target_link_libraries(cmdq_statusline PUBLIC cmdq_board cmdq_os cmdq_text
                                       PRIVATE nlohmann_json::nlohmann_json)
 # Setting up iostreams would cost the hook more than all of its work.
 target_compile_definitions(cmdq_statusline PRIVATE JSON_NO_IO)
+# Optimised for size, the JSON lexer alone would take a tenth of a call.
+target_compile_options(cmdq_statusline PRIVATE -O2)

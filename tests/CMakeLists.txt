@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+if(LINUX)
+  add_subdirectory(bench)
+endif()
+
 # Test code needs no speed, and compiles much sooner without optimisation.
 add_compile_options(-O0)
 add_compile_definitions(CMDQ_BUILD_DIR="${PROJECT_BINARY_DIR}" CMDQ_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

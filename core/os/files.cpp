@@ -32,18 +32,22 @@ Fd open_file(const Path& path, int flags) {
 
 std::string read_up_to(int fd, std::size_t max_bytes) {
   std::string bytes;
-  std::array<char, 8192> chunk{};
-  while (bytes.size() < max_bytes) {
-    const auto got = ::read(fd, chunk.data(), std::min(chunk.size(), max_bytes - bytes.size()));
+  std::size_t filled = 0;
+  while (filled < max_bytes) {
+    if (filled == bytes.size()) {
+      bytes.resize(std::min(std::max<std::size_t>(2 * filled, 2048), max_bytes));
+    }
+    const auto got = ::read(fd, &bytes[filled], bytes.size() - filled);
     if (got == 0) {
       break;
     }
     if (got > 0) {
-      bytes.append(chunk.data(), static_cast<std::size_t>(got));
+      filled += static_cast<std::size_t>(got);
     } else if (errno != EINTR) {
       fail("read", "the file");
     }
   }
+  bytes.resize(filled);
   return bytes;
 }
 
