@@ -104,7 +104,7 @@ void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs
 }
 
 void Reconciler::tell_the_user(const Decision& decision, WallTime now) {
-  board::Summary summary = live::summarize(store_);
+  board::Summary summary = live::summarize(store_, now);
   summary.blocked_by_sessions = static_cast<std::uint64_t>(std::ranges::count_if(
       decision.waits, [](const auto& entry) { return entry.second.for_session; }));
   after_commit_.emplace_back([this, summary, events = store_.take_unsent_events(), now] {
@@ -200,8 +200,10 @@ void Reconciler::raise(const Run& run, const Obstacle& obstacle, WallTime now) {
 
 void Reconciler::lift_allowed_overage() {
   std::vector<Hold> holds = store_.holds();
-  if (config_.get().global.allow_overage &&
-      std::erase_if(holds, [](const Hold& hold) { return hold.obstacle.paid_overage; }) > 0) {
+  if (config_.get().global.allow_overage && std::erase_if(holds, [](const Hold& hold) {
+                                              return hold.obstacle.paid_overage ||
+                                                     hold.obstacle.foreseen;
+                                            }) > 0) {
     store_.save(holds);
   }
 }

@@ -10,23 +10,30 @@ namespace {
 constexpr Seconds time_allowed{20};
 constexpr std::size_t max_answer_bytes = std::size_t{4} << 20U;
 
+void record(store::Store& store, Account account, const agents::claude::UsageAnswer& answer,
+            const config::Settings& settings, WallTime now) {
+  const UsageCheck last = std::exchange(account.check, answer.check);
+  if (answer.check.result == CheckResult::failed) {
+    account.check.plan = answer.check.plan.empty() ? last.plan : answer.check.plan;
+    account.check.figures = last.figures;
+  }
+  store.save(account);
+  // The client caches its answer, and does not say for how long.
+  const Freshness freshness =
+      answer.check.figures == last.figures ? Freshness::repeated : Freshness::fresh;
+  store::record_usage(store, account.name, {{.usage = answer.usage, .freshness = freshness}},
+                      live::limit_policy(settings), now);
+}
+
 }  // namespace
 
 void UsageChecks::tend(store::Store& store, const config::Settings& settings, Now now) {
   for (Account& account : store.accounts()) {
-    if (!account.check.wanted) {
-      running_.erase(account.name);
-    } else if (const auto answer = advance(account, settings, now)) {
-      const std::string known_plan = account.check.plan;
-      account.check = answer->check;
-      if (account.check.result == CheckResult::failed && account.check.plan.empty()) {
-        account.check.plan = known_plan;
-      }
-      store.save(account);
-      store::record_usage(
-          store, account.name,
-          {{.usage = answer->usage, .freshness = freshness_of(account.name, answer->usage)}},
-          live::limit_policy(settings), now.wall);
+    if (!account.check.wanted && !running_.contains(account.name)) {
+      continue;
+    }
+    if (const auto answer = advance(account, settings, now); answer && account.check.wanted) {
+      record(store, account, *answer, settings, now.wall);
     }
   }
 }
@@ -48,12 +55,13 @@ std::optional<agents::claude::UsageAnswer> UsageChecks::advance(const Account& a
                               .deadline = now.awake + time_allowed};
   }
 
-  const Running& check = running_.at(account.name);
+  Running& check = running_.at(account.name);
   if (check.lifeline && !os::is_ready(check.lifeline.get())) {
-    if (now.awake < check.deadline) {
-      return std::nullopt;
+    if (!account.check.wanted || now.awake >= check.deadline) {
+      os::tug(check.lifeline.get());
+      check.deadline = now.awake + time_allowed;  // Its end is what wakes the broker.
     }
-    os::tug(check.lifeline.get());
+    return std::nullopt;
   }
   running_.erase(account.name);
   auto answer = agents::claude::parse_usage_answer(os::read_tail(files.log, max_answer_bytes),
@@ -61,18 +69,6 @@ std::optional<agents::claude::UsageAnswer> UsageChecks::advance(const Account& a
   files.remove_logs();
   files.remove_scratch();
   return answer;
-}
-
-// The client caches its answer, and does not say for how long.
-Freshness UsageChecks::freshness_of(const std::string& account, const Usage& usage) {
-  const UsageWindow absent{.used_percent = -1};
-  const std::vector figures{usage.five_hour.value_or(absent).used_percent,
-                            usage.seven_day.value_or(absent).used_percent};
-  if (usage == Usage()) {
-    return Freshness::repeated;
-  }
-  return std::exchange(last_answers_[account], figures) == figures ? Freshness::repeated
-                                                                   : Freshness::fresh;
 }
 
 std::vector<int> UsageChecks::fds() const {

@@ -31,11 +31,9 @@ class UsageChecks {
 
   std::optional<agents::claude::UsageAnswer> advance(const Account& account,
                                                      const config::Settings& settings, Now now);
-  Freshness freshness_of(const std::string& account, const Usage& usage);
 
   os::Paths paths_;
   std::map<std::string, Running> running_;
-  std::map<std::string, std::vector<double>> last_answers_;
 };
 
 }  // namespace cmdq::broker

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <stdexcept>
 
+#include "cli/client.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
 #include "core/os/socket.hpp"
@@ -18,7 +19,7 @@ using namespace std::chrono_literals;
 constexpr auto patience = 20s;
 
 pid_t spawn_broker(const os::Paths& paths) {
-  os::Environment environment = os::current_environment();
+  os::Environment environment = environment_for_broker();
   if (os::env("CMDQ_HOME")) {
     environment["CMDQ_HOME"] = paths.state_dir;  // It may have been relative.
   }

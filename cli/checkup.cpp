@@ -108,7 +108,11 @@ Finding check_plugin(Context& /*context*/) {
 }
 
 Finding check_status_line(Context& context) {
-  const auto line = settings_in(client_files().settings).status_line;
+  const claude::UserSettings settings = settings_in(client_files().settings);
+  const auto& line = settings.status_line;
+  if (settings.status_line_by_hand) {
+    return ok("calls cmdq-hook in a way of your own");
+  }
   if (!line) {
     return warning("not cmdq's, so your sessions report no usage",
                    "Run `cmdq setup`; your own line is kept.");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <stdexcept>
 
 #include "core/agents/claude/session_file.hpp"
@@ -31,6 +32,14 @@ std::map<os::Path, std::string> plugin_files() {
     }
   }
   return files;
+}
+
+std::vector<std::string> variables_set_by(const os::Path& file) {
+  try {
+    return claude::inspect_settings(read_settings(file).value_or(""), file).environment_names;
+  } catch (const std::exception&) {
+    return {};  // Claude could not read it either.
+  }
 }
 
 }  // namespace
@@ -66,6 +75,27 @@ std::string run_client(Context& context, std::vector<std::string> arguments) {
                              " failed: " + text::one_line(finished.out + " " + finished.err));
   }
   return finished.out;
+}
+
+os::Environment environment_for_broker() {
+  os::Environment environment = os::current_environment();
+  if (!os::env("CLAUDE_PID")) {
+    return environment;
+  }
+  const std::set<std::string> finds_the_queue{
+      "HOME", "PATH", "CMDQ_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR"};
+  // A tool, unlike a hook, is not told the project, and may have moved below it.
+  for (os::Path directory = os::env("CLAUDE_PROJECT_DIR").value_or(fs::current_path());
+       directory.has_relative_path(); directory = directory.parent_path()) {
+    for (const char* name : {".claude/settings.json", ".claude/settings.local.json"}) {
+      for (const std::string& variable : variables_set_by(directory / name)) {
+        if (!finds_the_queue.contains(variable)) {
+          environment.erase(variable);
+        }
+      }
+    }
+  }
+  return environment;
 }
 
 std::string client_home() {

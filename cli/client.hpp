@@ -16,6 +16,10 @@ std::optional<os::Path> find_client(Context& context);
 // Throws, with what it printed, if it cannot be found or fails.
 std::string run_client(Context& context, std::vector<std::string> arguments);
 
+// This process's environment. Inside Claude, that is less what the project's settings put there,
+// since a broker would carry it into every other project.
+os::Environment environment_for_broker();
+
 // This shell's CLAUDE_CONFIG_DIR; empty for the default.
 std::string client_home();
 

@@ -84,7 +84,7 @@ void Context::edit(const std::function<void(store::Store&)>& change, Allowed all
   transaction.commit();
 
   if (stopped) {
-    live::publish(paths(), live::summarize(store()));
+    live::publish(paths(), live::summarize(store(), now()));
     note("the queue is stopped, so nothing runs until `cmdq start`.");
   } else if (!inside_a_run() && (!bell || !os::receive(bell.get()))) {
     try {

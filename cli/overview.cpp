@@ -14,15 +14,23 @@ namespace cmdq::cli {
 
 namespace {
 
-void update_usage(Context& context, const std::function<bool(const Account&)>& needs_check) {
+enum class NewAccount : std::uint8_t { only_as_the_first, always };
+
+void update_usage(Context& context, NewAccount callers_account,
+                  const std::function<bool(const Account&)>& needs_check) {
   const auto sessions = live::read_board(context.paths());
   store::Store& store = context.store();
   auto transaction = store.write();
   const std::int64_t revision = store.revision();
-  store.account_for_home(client_home());
+  if (callers_account == NewAccount::always || store.accounts().empty()) {
+    store.account_for_home(client_home());
+  }
   live::take_in_usage(store, sessions, context.config().global, now());
   for (Account& account : store.accounts()) {
-    if (!account.check.wanted && needs_check(account)) {
+    // The client would create a directory that the user has deleted.
+    const bool is_in_use = account.home.empty() || account.home == client_home() ||
+                           std::filesystem::exists(account.home);
+    if (is_in_use && !account.check.wanted && needs_check(account)) {
       account.check.wanted = true;
       store.save(account);
     }
@@ -41,9 +49,13 @@ void bring_usage_up_to_date(Context& context) {
   const bool may_check = broker_pid(context.paths()) && !inside_a_run();
   context.store();  // A damaged store is an error, unlike the failure below.
   try {
-    update_usage(context, [&](const Account& account) {
+    update_usage(context, NewAccount::only_as_the_first, [&](const Account& account) {
       const auto latest = std::max(last_seen(account.usage), account.check.finished_at);
-      return may_check && (!latest || std::chrono::abs(now() - *latest) >= max_age);
+      // A token login will not answer the next time either.
+      const bool is_futile =
+          account.check.result == CheckResult::unavailable && account.check.login != "";
+      return may_check && (!latest || std::chrono::abs(now() - *latest) >=
+                                          (is_futile ? Seconds(3600) : max_age));
     });
   } catch (const std::runtime_error& error) {
     note(std::string("the figures may be out of date: ") + error.what());
@@ -53,7 +65,7 @@ void bring_usage_up_to_date(Context& context) {
 void check_usage_now(Context& context) {
   refuse_inside_a_run();
   context.require_config();
-  update_usage(context, [](const Account& /*account*/) { return true; });
+  update_usage(context, NewAccount::always, [](const Account& /*account*/) { return true; });
   const auto checking = [&] {
     return std::ranges::any_of(context.store().accounts(),
                                [](const Account& account) { return account.check.wanted; });
@@ -89,7 +101,7 @@ Overview overview(Context& context) {
     for (auto* window : {&account.usage.five_hour, &account.usage.seven_day}) {
       if (*window && !(*window)->is_current(now())) {
         // It has reset, and nothing is known to have been used since.
-        *window = UsageWindow{.seen_at = (*window)->resets_at.value_or(now())};
+        *window = UsageWindow{.seen_at = (*window)->seen_at};
       }
     }
   }

@@ -43,11 +43,16 @@ void print_window(const std::string& name, const Account& account,
 
 void print_provenance(const Account& account) {
   const auto seen = last_seen(account.usage);
+  const UsageWindow absent{.seen_at = WallTime::max()};
+  const WallTime oldest = std::min(account.usage.five_hour.value_or(absent).seen_at,
+                                   account.usage.seven_day.value_or(absent).seen_at);
   if (seen) {
-    print("  As of   " + text::time_and_distance(*seen, now()), Style::dim);
+    print("  As of   " + text::time_and_distance(oldest, now()), Style::dim);
   }
   if (is_unreadable(account)) {
     print("  Unreadable at the last check: " + account.check.error, Style::yellow);
+  } else if (!seen && account.check.login == "") {
+    print("  The broker has no login; `cmdq doctor` says what to do.", Style::yellow);
   } else if (!seen && account.check.result == CheckResult::unavailable) {
     print("  This login cannot be asked for figures. A subscription's come with the next reply.",
           Style::dim);

@@ -1,5 +1,6 @@
 #include "hook/slash.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/os/paths.hpp"
@@ -9,6 +10,23 @@
 namespace cmdq::hook {
 namespace {
 
+// Divided at spaces, except within quotes. Nothing is expanded.
+std::vector<std::string> words_of(const std::string& typed) {
+  std::vector<std::string> words(1);
+  char quote = 0;
+  for (const char c : text::one_line(typed)) {
+    if (quote == 0 && c == ' ') {
+      words.emplace_back();
+    } else if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
+      quote = c == quote ? '\0' : c;
+    } else {
+      words.back() += c;
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
 std::string run_cmdq(const statusline::Payload& payload) {
   const std::string verb = payload.command_name.substr(payload.command_name.find(':') + 1);
   os::Command command{.argv = {os::sibling_program("cmdq"), verb},
@@ -17,9 +35,7 @@ std::string run_cmdq(const statusline::Payload& payload) {
   if (verb == "add") {
     command.argv.emplace_back("-");  // All of the text is the prompt, whatever it looks like.
   } else {
-    for (std::string& word : text::split(text::one_line(payload.command_args), ' ')) {
-      command.argv.push_back(std::move(word));
-    }
+    std::ranges::copy(words_of(payload.command_args), std::back_inserter(command.argv));
   }
   try {
     const os::Finished finished = os::run(command, payload.command_args);

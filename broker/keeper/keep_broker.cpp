@@ -27,6 +27,9 @@ bool keep_broker() {
     }
     broker::log("the broker ended with status " + std::to_string(code) + "; starting it again");
     std::this_thread::sleep_for(50ms * std::min(short_lives * short_lives, 200));
+    if (!std::filesystem::exists(os::Paths::from_environment().store())) {
+      return true;  // The queue has been deleted meanwhile, and a broker would make a new one.
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cli/watcher.hpp"
+#include "core/os/process.hpp"
 #include "core/os/socket.hpp"
 #include "core/store/operations.hpp"
 #include "core/text/text.hpp"
@@ -30,6 +31,11 @@ void flip(store::Store& store, bool Switches::* which, bool value) {
 void set_stopped(Context& context, bool stopped) {
   auto transaction = context.store().write();
   flip(context.store(), &Switches::stopped, stopped);
+  for (Account& account : context.store().accounts()) {
+    if (stopped && std::exchange(account.check.wanted, false)) {
+      context.store().save(account);
+    }
+  }
   transaction.commit();
 }
 
@@ -60,6 +66,9 @@ int restart_command(Context& context, Arguments& arguments) {
   context.require_config();
   context.store();  // A broker that could not be replaced is better left running.
   dismiss_broker(context.paths());
+  auto transaction = context.store().write();
+  probe_now(context.store(), now(), HoldKind::login);  // This shell may have the missing token.
+  transaction.commit();
   return bring_up(context, "has restarted");
 }
 
@@ -75,7 +84,9 @@ int stop_command(Context& context, Arguments& arguments) {
   for (Watcher watcher(context); store.switches().stopped && !store.live_runs().empty();) {
     watcher.sleep();
   }
-  if (store.switches().stopped) {
+  // It leaves by itself once its last pass is through.
+  if (!os::poll_until(Seconds(5),
+                      [&] { return !broker_pid(context.paths()) || !store.switches().stopped; })) {
     dismiss_broker(context.paths());
   }
   return confirm(context, runs == 0 ? "Stopped. Nothing runs until `cmdq start`."

@@ -98,7 +98,8 @@ Changes plan_setup(const ClientFiles& files, std::optional<bool> segment) {
     changes.emplace_back(
         "install the cmdq plugin: its hooks, and /cmdq:add, list, status and usage");
   }
-  if (const auto line = wanted_line(found, segment); line != found.status_line) {
+  if (const auto line = wanted_line(found, segment);
+      line != found.status_line && !found.status_line_by_hand) {
     changes.push_back(describe(line));
   }
   return changes;
@@ -155,6 +156,11 @@ int setup_command(Context& context, Arguments& arguments) {
       with_segment || without_segment ? std::optional(!without_segment) : std::nullopt;
   const ClientFiles files = client_files();
   const Changes changes = plan_setup(files, segment);
+  if (const auto found = inspect(files); found.status_line_by_hand) {
+    note("your status line calls cmdq-hook in a way of your own, and is left as it is.");
+  } else if (with_segment && !found.own_command) {
+    note("--segment adds to a status line of your own. cmdq's line shows all of that already.");
+  }
   if (!changes.empty()) {
     run_client(context, {"--version"});  // So that nothing is asked or changed without a client.
     confirm(context, "In " + short_path(files.directory) + ", cmdq will:", changes);
@@ -176,6 +182,11 @@ int uninstall_command(Context& context, Arguments& arguments) {
   if (found.status_line) {
     changes.emplace_back(found.own_command ? "put your own status line back"
                                            : "remove the status line");
+  } else if (found.status_line_by_hand && found.plugin_enabled && fs::exists(files.backup)) {
+    changes.emplace_back("put the status line back as it was before `cmdq setup`");
+  } else if (found.status_line_by_hand) {
+    note("your status line calls cmdq-hook in a way of your own. Change that in " +
+         short_path(files.settings) + ".");
   }
   if (found.plugin_enabled || found.marketplace_path || fs::exists(files.plugin)) {
     changes.emplace_back("remove the cmdq plugin");

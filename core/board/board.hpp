@@ -9,7 +9,7 @@
 #include "core/os/paths.hpp"
 
 namespace boost::interprocess {
-class mapped_region;
+class mapped_region;  // NOLINT(readability-identifier-naming): Boost's name.
 }
 
 namespace cmdq::board {

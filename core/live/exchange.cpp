@@ -49,15 +49,16 @@ void take_in_usage(store::Store& store, const std::vector<board::Session>& recor
   }
 }
 
-board::Summary summarize(store::Store& store) {
+board::Summary summarize(store::Store& store, WallTime now) {
   auto counts = store.counts();
   const auto holds = store.holds();
-  return {.running = counts[Status::running],
-          .queued = counts[Status::queued] + counts[Status::interrupted],
-          .waiting_limit = counts[Status::waiting_limit],
-          .needs_input = counts[Status::needs_input],
-          .limit_holds = static_cast<std::uint64_t>(std::ranges::count_if(
-              holds, [](const Hold& hold) { return hold.obstacle.resets(); }))};
+  return {
+      .running = counts[Status::running],
+      .queued = counts[Status::queued] + counts[Status::interrupted],
+      .waiting_limit = counts[Status::waiting_limit],
+      .needs_input = counts[Status::needs_input],
+      .limit_holds = static_cast<std::uint64_t>(std::ranges::count_if(
+          holds, [&](const Hold& hold) { return hold.obstacle.resets() && hold.next_try > now; }))};
 }
 
 void publish(const os::Paths& paths, const board::Summary& summary) {

@@ -15,7 +15,7 @@ store::LimitPolicy limit_policy(const config::Settings& settings);
 void take_in_usage(store::Store& store, const std::vector<board::Session>& recorded,
                    const config::Settings& settings, WallTime now);
 
-board::Summary summarize(store::Store& store);
+board::Summary summarize(store::Store& store, WallTime now);
 // Does nothing if the board cannot be opened.
 void publish(const os::Paths& paths, const board::Summary& summary);
 

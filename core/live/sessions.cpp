@@ -38,8 +38,9 @@ SessionState current_state(const board::Session& recorded, const board::Origin& 
   if (file->status == ProcessStatus::busy) {
     return SessionState::working;
   }
-  // At a limit the client calls itself idle, or waiting if its menu is open.
-  if (hooked == SessionState::limited || file->status == ProcessStatus::unknown) {
+  // At a limit the client calls itself idle.
+  if (hooked == SessionState::limited || file->status == ProcessStatus::unknown ||
+      file->status == ProcessStatus::in_menu) {
     return hooked;
   }
   return file->status == ProcessStatus::idle ? SessionState::idle : SessionState::needs_input;

@@ -27,6 +27,7 @@ struct UsageCheck {
   std::string plan;
   std::optional<std::string> login;  // What the client would use: empty for none, unset if unknown.
   std::string error;
+  std::string figures;  // Of the last answer that had any, to tell a cached answer from a new one.
 
   bool operator==(const UsageCheck&) const = default;
 };

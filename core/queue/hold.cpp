@@ -70,8 +70,7 @@ Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& rep
   } else if (!hold->is_probed_by(report.run) && obstacle.until <= hold->obstacle.until) {
     // A run that was already under way has met the same thing.
     return replaced > 0 ? Raised::again : Raised::already;
-  } else if (obstacle.until &&
-             (!hold->obstacle.until || *obstacle.until > *hold->obstacle.until + same_reset)) {
+  } else if (obstacle.until && *obstacle.until - same_reset > hold->obstacle.until) {
     hold->raised_at = report.at;  // Another window has filled up.
   } else {
     raised = Raised::again;

@@ -22,6 +22,7 @@ struct Obstacle {
   std::string advice;
   std::optional<WallTime> until;
   bool paid_overage = false;  // The server still answers, for money, so trying it is not free.
+  bool foreseen = false;      // Read from usage figures, rather than met by a run.
 
   // It is a used-up quota, which comes back with time.
   bool resets() const { return kind == HoldKind::limit || paid_overage; }

@@ -40,14 +40,14 @@ Account Store::account(const std::string& name) {
   Account account{.name = name};
   Rows rows = database_.query(
       "SELECT home, default_model, unexplained_failures, check_wanted, check_result, checked_at,"
-      " plan, login, check_error FROM accounts WHERE name = ?",
+      " plan, login, check_error, check_figures FROM accounts WHERE name = ?",
       name);
   if (!rows.next()) {
     rows.reject(name);
   }
   UsageCheck& check = account.check;
   rows.read(account.home, account.default_model, account.unexplained_failures, check.wanted,
-            check.result, check.finished_at, check.plan, check.login, check.error);
+            check.result, check.finished_at, check.plan, check.login, check.error, check.figures);
   account.usage = {.five_hour = load_window(database_, name, "five_hour"),
                    .seven_day = load_window(database_, name, "seven_day")};
   return account;
@@ -62,23 +62,25 @@ void Store::save(const Account& account) {
   const UsageCheck& check = account.check;
   database_.execute(
       "UPDATE accounts SET default_model = ?, unexplained_failures = ?, check_wanted = ?,"
-      " check_result = ?, checked_at = ?, plan = ?, login = ?, check_error = ? WHERE name = ?",
+      " check_result = ?, checked_at = ?, plan = ?, login = ?, check_error = ?, check_figures = ? "
+      "WHERE name = ?",
       account.default_model, account.unexplained_failures, check.wanted, check.result,
-      check.finished_at, check.plan, check.login, check.error, account.name);
+      check.finished_at, check.plan, check.login, check.error, check.figures, account.name);
   save_window(database_, account.name, "five_hour", account.usage.five_hour);
   save_window(database_, account.name, "seven_day", account.usage.seven_day);
 }
 
 std::vector<Hold> Store::holds() {
   return collect(
-      database_.query("SELECT account, kind, model_family, reason, advice, until, paid_overage,"
-                      " raised_at, next_try, failed_tries, newest_run FROM holds ORDER BY rowid"),
+      database_.query(
+          "SELECT account, kind, model_family, reason, advice, until, paid_overage,"
+          " foreseen, raised_at, next_try, failed_tries, newest_run FROM holds ORDER BY rowid"),
       [](Rows& row) {
         Hold hold;
         Obstacle& obstacle = hold.obstacle;
         row.read(hold.account, obstacle.kind, obstacle.model_family, obstacle.reason,
-                 obstacle.advice, obstacle.until, obstacle.paid_overage, hold.raised_at,
-                 hold.next_try, hold.failed_tries, hold.newest_run);
+                 obstacle.advice, obstacle.until, obstacle.paid_overage, obstacle.foreseen,
+                 hold.raised_at, hold.next_try, hold.failed_tries, hold.newest_run);
         return hold;
       });
 }
@@ -87,10 +89,10 @@ void Store::save(const std::vector<Hold>& holds) {
   database_.execute("DELETE FROM holds");
   for (const Hold& hold : holds) {
     const Obstacle& obstacle = hold.obstacle;
-    database_.execute("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", hold.account,
+    database_.execute("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", hold.account,
                       obstacle.kind, obstacle.model_family, obstacle.reason, obstacle.advice,
-                      obstacle.until, obstacle.paid_overage, hold.raised_at, hold.next_try,
-                      hold.failed_tries, hold.newest_run);
+                      obstacle.until, obstacle.paid_overage, obstacle.foreseen, hold.raised_at,
+                      hold.next_try, hold.failed_tries, hold.newest_run);
   }
 }
 

@@ -64,11 +64,12 @@ void record_usage(Store& store, const std::string& account_name,
     return;
   }
   store.save(account);
-  const auto limit = limit_in(account.usage, now);
+  auto limit = limit_in(account.usage, now);
   if (limit && reached_limit && policy.hold_when_full) {
     // No run reports this, so it counts as no probe.
     const Report report{.account = account_name, .newest_run = store.newest_run(), .at = now};
 
+    limit->foreseen = true;
     record_obstacle(store, *limit, report, std::nullopt, policy.resume_buffer);
   } else if (!limit && dropped) {
     probe_limits_raised_before(store, account_name, last_seen(account.usage).value_or(now), now);
@@ -96,11 +97,11 @@ std::vector<RunId> remove_task(Store& store, TaskId id) {
   return ended;
 }
 
-void probe_now(Store& store, WallTime now) {
+void probe_now(Store& store, WallTime now, std::optional<HoldKind> only) {
   store.release_tasks_held_alone();
   std::vector<Hold> holds = store.holds();
   for (Hold& hold : holds) {
-    if (!hold.obstacle.paid_overage) {
+    if (!hold.obstacle.paid_overage && (!only || hold.obstacle.kind == *only)) {
       hold.next_try = std::min(hold.next_try, now);
     }
   }

@@ -33,6 +33,6 @@ void record_usage(Store& store, const std::string& account_name,
                   const std::vector<UsageReading>& readings, LimitPolicy policy, WallTime now);
 
 // Makes every hold due, except paid overage, where a try would be billed.
-void probe_now(Store& store, WallTime now);
+void probe_now(Store& store, WallTime now, std::optional<HoldKind> only = std::nullopt);
 
 }  // namespace cmdq::store

@@ -43,7 +43,8 @@ CREATE TABLE accounts (
   checked_at INTEGER,
   plan TEXT NOT NULL DEFAULT '',
   login TEXT,
-  check_error TEXT NOT NULL DEFAULT ''
+  check_error TEXT NOT NULL DEFAULT '',
+  check_figures TEXT NOT NULL DEFAULT ''
 );
 
 CREATE TABLE usage (
@@ -63,6 +64,7 @@ CREATE TABLE holds (
   advice TEXT NOT NULL,
   until INTEGER,
   paid_overage INTEGER NOT NULL,
+  foreseen INTEGER NOT NULL,
   raised_at INTEGER NOT NULL,
   next_try INTEGER NOT NULL,
   failed_tries INTEGER NOT NULL,

@@ -66,7 +66,8 @@ TEST_F(Crashes, StopInterruptsARunAndStartContinuesItsSession) {
 TEST_F(Crashes, AKilledClientIsContinuedInItsSession) {
   const auto id = start_long_task();
   eventually("the client to save its session", [&] {
-    return os::run({.argv = {"/bin/grep", "-rq", "work.sh", home.root() / ".claude/projects"}})
+    return os::run({.argv = {"/bin/grep", "-rq", R"("type":"assistant")",
+                             home.root() / ".claude/projects"}})
                .code == 0;
   });
   ::kill(await_pid("client"), SIGKILL);

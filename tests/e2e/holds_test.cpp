@@ -144,8 +144,8 @@ TEST_F(Login, APromptThatMetNoLoginStillReachesTheModel) {
   EXPECT_EQ(settled(id)["status"], "queued");
   home.environment()["CLAUDE_CODE_OAUTH_TOKEN"] = "made-up-token";
   succeed({"restart"});
-  succeed({"probe"});
-  EXPECT_EQ(await_status(id, "done")["failed_attempts"], 0);
+  EXPECT_EQ(settled(id)["status"], "done");
+  EXPECT_EQ(show(id)["failed_attempts"], 0);
   EXPECT_THAT(requests().back()["user_texts"][0], HasSubstr("the real prompt"));
 }
 

@@ -105,9 +105,27 @@ TEST_F(Hook, TheEndOfATurnReleasesTheTaskThatWaitedForIt) {
 TEST_F(Hook, TheClientsSessionFileSettlesAnIdlenessThatNoHookReported) {
   send_event("s", "shop", "UserPromptSubmit");
   os::write_file(home.make_project(".claude/sessions") / (std::to_string(::getpid()) + ".json"),
-                 R"({"sessionId": "s", "status": "idle"})");
+                 R"({"sessionId": "s", "status": "shell"})");
   EXPECT_EQ(settled(add("shop", "finish"))["status"], "done");
   EXPECT_EQ(query({"sessions", "--live"}).at(0)["state"], "idle");
+}
+
+TEST_F(Hook, ABrokerStartedByASlashCommandLacksThatProjectsEnvironment) {
+  os::write_file(home.make_project("shop/.claude") / "settings.local.json",
+                 R"({"env": {"ANTHROPIC_MODEL": "shops-own"}})");
+  const auto slash = [&](const char* name, const char* arguments) {
+    return hook({"event"}, json{{"session_id", "s"},
+                                {"cwd", gate("shop")},
+                                {"hook_event_name", "UserPromptExpansion"},
+                                {"command_name", name},
+                                {"command_args", arguments}}
+                               .dump())
+        .out;
+  };
+  home.environment()["ANTHROPIC_MODEL"] = "shops-own";
+  EXPECT_THAT(slash("cmdq:add", "finish"), HasSubstr("Queued #1"));
+  EXPECT_THAT(slash("cmdq:list", "--status 'needs you'"), HasSubstr("No task matches"));
+  EXPECT_EQ(settled(add("blog", "finish model=$ANTHROPIC_MODEL"))["response"], "model=");
 }
 
 TEST_F(Hook, InsideARunItDoesNothing) {

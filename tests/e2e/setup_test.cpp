@@ -77,6 +77,19 @@ TEST_F(Connecting, UninstallKeepsWhatTheUserChangedSinceSetup) {
   EXPECT_EQ(json::parse(contents(settings)), (json{{"model", "opus"}}));
 }
 
+TEST_F(Connecting, AHookCallEditedByHandIsNeitherWrappedNorLeftBehind) {
+  os::write_file(settings, own_settings);
+  succeed({"setup", "--yes"});
+  const std::string edited =
+      text::replace_all(contents(settings), R"("command": "'/)", R"("command": "NO_COLOR=1 '/)");
+  ASSERT_THAT(edited, HasSubstr("NO_COLOR"));
+  os::write_file(settings, edited);
+  succeed({"setup", "--yes"});
+  EXPECT_EQ(contents(settings), edited);
+  succeed({"uninstall", "--yes"});
+  EXPECT_EQ(contents(settings), own_settings);
+}
+
 TEST_F(Connecting, SettingsThatDoNotParseAreLeftAlone) {
   os::write_file(settings, "{\n  \"model\": \"opus\",\n}");
   for (const char* command : {"setup", "uninstall"}) {

@@ -72,9 +72,14 @@ TEST_F(UsageFigures, AFullWindowHoldsTheQueueAndAFreshLowerFigureHasItProbed) {
 }
 
 TEST_F(UsageFigures, AFullWindowHoldsNothingIfOverageIsAllowed) {
-  set("limits.allow_overage", "true");
   report("s", 100, 10);
-  EXPECT_EQ(settled(add("shop", "finish"))["status"], "done");
+  const auto held = add("shop", "finish");
+  succeed({"start"});
+  EXPECT_EQ(show(held)["runs"], 0);
+  set("limits.allow_overage", "true");
+  await_status(held, "done");
+  report("s", 100, 20);
+  EXPECT_EQ(holds(), json::array());
 }
 
 TEST_F(UsageFigures, FiguresBelongToTheAccountThatTheyCameFrom) {
@@ -107,6 +112,7 @@ TEST_F(UsageFigures, ACachedAnswerDoesNotUndoANewerFigure) {
   answer_with(42);
   succeed({"usage", "--refresh"});
   report("s", 60, 10);
+  succeed({"restart"});
   succeed({"usage", "--refresh"});
   EXPECT_EQ(five_hour(), 60);
 }

@@ -12,12 +12,17 @@ os::Path client_directory(const std::string& home) {
 }
 
 std::optional<SessionFile> read_session_file(const std::string& home, pid_t process) {
-  const std::map<std::string, ProcessStatus> statuses{{"idle", ProcessStatus::idle},
-                                                      {"busy", ProcessStatus::busy},
-                                                      {"waiting", ProcessStatus::waiting}};
+  const std::map<std::string, ProcessStatus> statuses{
+      {"idle", ProcessStatus::idle},
+      {"shell", ProcessStatus::idle},  // With a command in the background.
+      {"busy", ProcessStatus::busy},
+      {"waiting", ProcessStatus::waiting}};
   try {
     const os::Path path = client_directory(home) / "sessions" / (std::to_string(process) + ".json");
     const auto file = nlohmann::json::parse(os::read_file(path, 65536).value_or(""));
+    if (file.value("waitingFor", nlohmann::json()) == "dialog open") {
+      return SessionFile{.session_id = file.at("sessionId"), .status = ProcessStatus::in_menu};
+    }
     const auto status = statuses.find(file.value("status", ""));
     return SessionFile{
         .session_id = file.at("sessionId"),

@@ -13,7 +13,8 @@ namespace cmdq::agents::claude {
 // The client's directory for an account's home, which is empty for the default.
 os::Path client_directory(const std::string& home);
 
-enum class ProcessStatus : std::uint8_t { unknown, idle, busy, waiting };
+// `in_menu` is a dialog that is no part of a turn, such as that of /model.
+enum class ProcessStatus : std::uint8_t { unknown, idle, busy, waiting, in_menu };
 
 // What a live client says of itself. The file stays behind after a crash.
 struct SessionFile {

@@ -53,6 +53,8 @@ void read_usage(const json& body, WallTime now, UsageAnswer& answer) {
     answer.check.error.clear();
     answer.usage = {.five_hour = parse_window(field(limits, "five_hour"), now),
                     .seven_day = parse_window(field(limits, "seven_day"), now)};
+    answer.check.figures = field(field(limits, "five_hour"), "utilization").dump() + " " +
+                           field(field(limits, "seven_day"), "utilization").dump();
   } else {
     answer.check.error = "the client could not fetch the figures";
   }

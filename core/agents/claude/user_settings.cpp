@@ -57,6 +57,11 @@ std::optional<StatusLine> from_command(const std::string& command) {
   return to_command(line) == command ? std::optional(line) : std::nullopt;
 }
 
+bool is_by_hand(const Json& document) {
+  const std::string command = text_at(document, "/statusLine/command").value_or("");
+  return !from_command(command) && text::contains(command, "cmdq-hook");
+}
+
 void remove_entry(Json& document, const Json& backup, const char* section, const char* name) {
   if (document.contains(section) && document[section].is_object() &&
       document[section].erase(name) > 0 && document[section].empty() && !backup.contains(section)) {
@@ -71,10 +76,9 @@ Json parse_checked(std::string_view text, const os::Path& file) {
   };
   try {
     Json document = parse(text);
-    for (const char* section : {"", "/statusLine", "/enabledPlugins", "/extraKnownMarketplaces"}) {
-      if (document.contains(Json::json_pointer(section)) &&
-          !at(document, section).is_structured() && !at(document, section).is_null()) {
-        throw refusal(std::string("expected an object at ") + section);
+    for (const std::string section : {"statusLine", "enabledPlugins", "extraKnownMarketplaces"}) {
+      if (const Json value = at(document, "/" + section); !value.is_object() && !value.is_null()) {
+        throw refusal(section + " is not an object");
       }
     }
     if (!document.is_object()) {
@@ -100,8 +104,12 @@ UserSettings inspect_settings(std::string_view text, const os::Path& file) {
       .hooks_disabled = at(document, "/disableAllHooks") == true};
   if (settings.status_line) {
     settings.own_command = settings.status_line->own_command;
-  } else if (text::contains(command.value_or(""), "cmdq-hook statusline")) {
-    settings.own_command.reset();  // Written by hand, and not to be wrapped in itself.
+  }
+  settings.status_line_by_hand = is_by_hand(document);
+  if (const Json environment = at(document, "/env"); environment.is_object()) {
+    for (const auto& variable : environment.items()) {
+      settings.environment_names.push_back(variable.key());
+    }
   }
   for (const std::string source :
        {"apiKeyHelper", "env/ANTHROPIC_API_KEY", "env/ANTHROPIC_AUTH_TOKEN"}) {
@@ -119,7 +127,9 @@ std::string with_cmdq(std::string_view text, const StatusLine& line,
     // Claude redraws only after a reply, and the countdowns and the queue move on between those.
     document["statusLine"] = {{"type", "command"}, {"command", ""}, {"refreshInterval", 10}};
   }
-  document["statusLine"]["command"] = to_command(line);
+  if (!is_by_hand(document)) {
+    document["statusLine"]["command"] = to_command(line);
+  }
   document["extraKnownMarketplaces"][marketplace_name] = {
       {"source", {{"source", "directory"}, {"path", plugin_directory}}}};
   document["enabledPlugins"][plugin_id] = true;
@@ -138,6 +148,10 @@ std::optional<std::string> without_cmdq(std::string_view text,
     } else {
       document.erase("statusLine");
     }
+  } else if (is_by_hand(document) && backup && before.contains("statusLine")) {
+    document["statusLine"] = before.at("statusLine");
+  } else if (is_by_hand(document) && backup) {
+    document.erase("statusLine");
   }
   remove_entry(document, before, "enabledPlugins", plugin_id);
   remove_entry(document, before, "extraKnownMarketplaces", marketplace_name);

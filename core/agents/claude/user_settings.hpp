@@ -25,17 +25,20 @@ struct StatusLine {
 
 struct UserSettings {
   std::optional<StatusLine> status_line;  // Unset if it is not cmdq's.
+  bool status_line_by_hand = false;       // It calls cmdq-hook in a way that the user wrote.
   std::optional<std::string> own_command;
   std::optional<std::string> marketplace_path;
   bool plugin_enabled = false;
   bool hooks_disabled = false;
   std::vector<std::string> api_key_sources;
+  std::vector<std::string> environment_names;  // What its `env` sets.
 
   bool mentions_cmdq() const { return status_line || marketplace_path || plugin_enabled; }
 };
 
 UserSettings inspect_settings(std::string_view text, const os::Path& file);
 
+// A status line that calls cmdq-hook by hand is left as it is.
 std::string with_cmdq(std::string_view text, const StatusLine& line,
                       const os::Path& plugin_directory);
 
