@@ -34,6 +34,7 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 # Static where possible: loading shared libraries is most of what a short command costs.
 find_library(SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 
 function(link_runtime_statically target)
@@ -58,6 +59,13 @@ install(FILES share/cmdq-menu.xml DESTINATION share/cmdq)
 set(programs cmdq cmdq-broker cmdq-hook cmdq-keeper cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})
 install(TARGETS ${programs})
+
+# Under these names cmdq takes the words of codex-queue.
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+foreach(name cq codex-queue)
+  file(CREATE_LINK cmdq ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} SYMBOLIC)
+  install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} TYPE BIN)
+endforeach()
 
 include(CTest)
 if(BUILD_TESTING)

@@ -2,35 +2,41 @@
 
 #include <fcntl.h>
 
-#include "core/agents/claude/command.hpp"
-#include "core/agents/claude/usage_request.hpp"
-#include "core/agents/claude/verdict.hpp"
 #include "core/agents/environment.hpp"
+#include "core/agents/verdict.hpp"
+#include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
 
 namespace cmdq::broker {
 namespace {
 
-namespace claude = agents::claude;
-
 // Inherited by all of a run's processes, and different for every run on the machine.
 constexpr const char* mark_variable = "CMDQ_RUN_MARK";
 
-claude::Policy policy_for(const Task& task, const config::Settings& settings) {
-  return {.executable = settings.claude_executable,
-          .extra_paths = settings.claude_extra_paths,
-          .permission_mode = task.options.permission_mode.value_or(settings.permission_mode),
-          .allow = settings.allow,
-          .pass_env = settings.pass_env,
-          .sandbox = settings.sandbox,
-          .api_billing = settings.api_billing};
+agents::Message next_message_of(const Task& task, const config::Settings& settings,
+                                const os::Paths& paths) {
+  agents::Message message{.text = next_message(task, settings.continuation_prompt)};
+  if (task.prompt_delivered) {
+    return message;
+  }
+  for (const std::string& name : task.options.images) {
+    // Codex would go on without it.
+    if (!std::filesystem::exists(message.images.emplace_back(paths.images() / name))) {
+      throw std::invalid_argument("its copy of an image is gone: " +
+                                  message.images.back().string());
+    }
+  }
+  return message;
 }
 
-void start_keeper(os::Command agent, const std::string& message, const os::RunFiles& files) {
+os::Fd prompt_file(const std::string& input, const os::RunFiles& files) {
+  os::write_file(files.prompt, input);
+  return os::open_file(files.prompt, O_RDONLY);
+}
+
+void start_keeper(os::Command agent, const os::Fd& prompt, const os::RunFiles& files) {
   std::filesystem::remove(files.exit_status);
-  os::write_file(files.prompt, message);
-  const os::Fd prompt = os::open_file(files.prompt, O_RDONLY);
   const os::Fd log = os::open_file(files.log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);
   const os::Fd errors = os::open_file(files.error_log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);
   // Held from before the keeper exists, so that there is no moment when the run looks dead.
@@ -47,26 +53,34 @@ void start_keeper(os::Command agent, const std::string& message, const os::RunFi
 }  // namespace
 
 std::optional<Outcome> launch(const Run& run, const Task& task, const Account& account,
-                              const config::Settings& settings, const os::RunFiles& files) {
-  const claude::Policy policy = policy_for(task, settings);
+                              const config::Settings& settings, const os::Paths& paths) {
+  const Agent agent = account.agent;
+  const std::string name(name_of(agent));
+  const agents::Policy policy = live::client_policy(settings, agent, task.options);
   if (::access((run.path + "/.").c_str(), X_OK) != 0) {
     return outcome::Failed{.reason = "its directory is gone or closed to you: " + run.path};
   }
-  if (policy.permission_mode == config::bypass_mode && !settings.bypass_consent) {
-    return outcome::NeedsInput{
-        "bypassPermissions needs your consent: set claude.bypass_consent, or choose another mode"};
+  if (policy.permission_mode == live::unchecked_mode(agent) &&
+      !live::has_consent_to_unchecked(settings, agent)) {
+    return outcome::NeedsInput{policy.permission_mode + " needs your consent: set " + name +
+                               ".bypass_consent, or choose another mode"};
   }
   try {
-    auto command = claude::build_command(task, account.home, policy, os::current_environment());
-    if (!command) {
-      return claude::client_unusable(
-          policy.executable.empty()
-              ? "claude is not on the PATH of " + label(task.id) + ", or in ~/.local/bin"
-              : "claude.executable is not a program: " + policy.executable);
+    const auto setup = live::client_setup(settings, agent, account.home, task.options);
+    if (!setup) {
+      return agents::client_unusable(
+          agent, policy.executable.empty()
+                     ? name + " is not on the PATH of " + label(task.id) + ", or in ~/.local/bin"
+                     : name + ".executable is not a program: " + policy.executable);
     }
-    command->environment[agents::run_variable] = std::to_string(number(run.id));
-    start_keeper(std::move(*command), next_message(task, settings.continuation_prompt), files);
+    auto [command, input] =
+        agents::adapter_for(agent).start_task(task, next_message_of(task, settings, paths), *setup);
+    command.environment[agents::run_variable] = std::to_string(number(run.id));
+    const os::RunFiles files = paths.run(number(run.id));
+    start_keeper(std::move(command), prompt_file(input, files), files);
     return std::nullopt;
+  } catch (const std::invalid_argument& error) {
+    return outcome::Failed{.reason = error.what()};
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::argument_list_too_long) {
       return outcome::Failed{.reason = "its permission rules are too long for a command line"};
@@ -77,17 +91,22 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Account& a
   }
 }
 
-void launch_usage_check(const Account& account, const config::Settings& settings,
-                        const os::Path& directory, const os::RunFiles& files) {
-  claude::Policy policy = policy_for(Task(), settings);
-  policy.sandbox = false;
-  auto command = claude::build_usage_command(account.home, policy, os::current_environment());
-  if (!command) {
-    throw std::runtime_error("the broker cannot find claude");
+os::Fd launch_usage_check(const Account& account, const config::Settings& settings,
+                          const os::Paths& paths) {
+  const auto setup = live::client_setup(settings, account.agent, account.home,
+                                        {.search_path = os::env("PATH").value_or("")});
+  if (!setup) {
+    throw std::runtime_error("the broker cannot find " + std::string(name_of(account.agent)));
   }
-  command->directory = directory;  // No project, whose settings could change the login.
-  command->environment[agents::run_variable] = "usage";
-  start_keeper(std::move(*command), std::string(claude::usage_request), files);
+  const agents::Adapter& adapter = agents::adapter_for(account.agent);
+  auto [command, input] = adapter.ask_for_usage(*setup);
+  command.directory = paths.state_dir;  // No project, whose settings could change the login.
+  command.environment[agents::run_variable] = "usage";
+
+  os::Pipe pipe = os::make_pipe();
+  os::write_all(pipe.write_end.get(), input, "the usage request");
+  start_keeper(std::move(command), pipe.read_end, paths.usage_check(account.name));
+  return adapter.has_answered == nullptr ? os::Fd() : std::move(pipe.write_end);
 }
 
 void end_strays(const os::RunFiles& files) {

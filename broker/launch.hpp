@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
@@ -12,11 +11,12 @@ namespace cmdq::broker {
 
 // Starts a stored run under a keeper. If it cannot start, returns what that means for its task.
 std::optional<Outcome> launch(const Run& run, const Task& task, const Account& account,
-                              const config::Settings& settings, const os::RunFiles& files);
+                              const config::Settings& settings, const os::Paths& paths);
 
-// Throws std::runtime_error if it cannot start.
-void launch_usage_check(const Account& account, const config::Settings& settings,
-                        const os::Path& directory, const os::RunFiles& files);
+// Returns the client's input if that must stay open until it has answered. Throws
+// std::runtime_error if it cannot start.
+os::Fd launch_usage_check(const Account& account, const config::Settings& settings,
+                          const os::Paths& paths);
 
 // Ends whatever is left of a run whose keeper was killed.
 void end_strays(const os::RunFiles& files);

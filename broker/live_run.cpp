@@ -1,6 +1,7 @@
 #include "broker/live_run.hpp"
 
 #include "broker/launch.hpp"
+#include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/text/text.hpp"
 
@@ -17,21 +18,23 @@ Watchdogs watchdogs_in(const config::Settings& settings) {
 
 }  // namespace
 
-LiveRun::LiveRun(os::RunFiles files, const os::GrowthWatch& watch, Now now,
-                 std::optional<Outcome> never_started)
+LiveRun::LiveRun(const Run& run, const Account& account, os::RunFiles files,
+                 const os::GrowthWatch& watch, Now now, std::optional<Outcome> never_started)
     : files_(std::move(files)),
       lifeline_(os::attach_to_lifeline(files_.lifeline)),
       growth_(lifeline_ ? watch.add(files_.log) : os::Fd()),
       log_(files_.log),
+      agent_(account.agent),
+      reader_(agents::reader_for(account, run.started_at)),
       last_output_(now.awake),
       never_started_(std::move(never_started)) {}
 
 void LiveRun::catch_up(Now now) {
   // In this order, so that nothing can be written between the last read and the verdict.
   notice_end();
-  const auto read_line = [&](std::string_view line) { stream_.read_line(line, now.wall); };
+  const auto read_line = [&](std::string_view line) { reader_->read_line(line, now.wall); };
   int blocks = 0;
-  while (blocks < blocks_per_pass && log_.read_some(read_line)) {
+  while (blocks < blocks_per_pass && (log_.read_some(read_line) || reader_->read_own_files())) {
     last_output_ = now.awake;
     ++blocks;
   }
@@ -65,14 +68,15 @@ Pulse LiveRun::pulse(const config::Settings& settings) const {
 }
 
 Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTime now) const {
-  const agents::claude::Exit exit = exit_.value_or(agents::claude::Exit());
+  const agents::Exit exit = exit_.value_or(agents::Exit());
   const bool ended_by_cmdq = run.stop_reason && exit.code;
-  return {.outcome = never_started_.value_or(ended_by_cmdq
-                                                 ? stream_.outcome_as_printed(settings.api_billing)
-                                                 : stream_.outcome(exit, settings.api_billing)),
+  const bool api_billing = live::client_policy(settings, agent_).api_billing;
+  return {.outcome =
+              never_started_.value_or(ended_by_cmdq ? reader_->outcome_as_printed(exit, api_billing)
+                                                    : reader_->outcome(exit, api_billing)),
           .facts = facts(),
           .stop_reason = run.stop_reason,
-          .warnings = agents::claude::warnings_in(exit.error_output),
+          .warnings = reader_->warnings(exit),
           .watchdogs = watchdogs_in(settings),
           .max_attempts = static_cast<int>(settings.max_attempts),
           .at = now};

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/agents/claude/stream.hpp"
+#include "core/agents/reader.hpp"
 #include "core/config/settings.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/os/paths.hpp"
@@ -16,8 +16,8 @@ namespace cmdq::broker {
 class LiveRun {
  public:
   // `never_started` is the outcome of a launch that failed.
-  LiveRun(os::RunFiles files, const os::GrowthWatch& watch, Now now,
-          std::optional<Outcome> never_started = std::nullopt);
+  LiveRun(const Run& run, const Account& account, os::RunFiles files, const os::GrowthWatch& watch,
+          Now now, std::optional<Outcome> never_started = std::nullopt);
 
   // Reads new output, but only so much at once that commands are not kept waiting.
   void catch_up(Now now);
@@ -26,7 +26,7 @@ class LiveRun {
   bool is_over() const { return !lifeline_ && !behind_; }
   int lifeline() const { return lifeline_.get(); }
 
-  const Facts& facts() const { return stream_.facts(); }
+  const Facts& facts() const { return reader_->facts(); }
   // The obstacle in the facts, unless this has returned it before.
   std::optional<Obstacle> take_new_obstacle();
   Pulse pulse(const config::Settings& settings) const;
@@ -42,10 +42,11 @@ class LiveRun {
   os::Fd lifeline_;
   os::Fd growth_;
   os::LineReader log_;
-  agents::claude::Stream stream_;
+  Agent agent_;
+  std::unique_ptr<agents::Reader> reader_;
   AwakeTime last_output_;
   std::optional<Outcome> never_started_;
-  std::optional<agents::claude::Exit> exit_;
+  std::optional<agents::Exit> exit_;
   std::optional<Obstacle> obstacle_taken_;
   bool behind_ = true;
   bool told_to_stop_ = false;

@@ -82,6 +82,7 @@ void run() {
     log("another broker is running already");
     return;
   }
+  copy_log_to(paths.broker_log());
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_IGN);  // Keepers report through files, and need no reaping.
   Broker broker(paths);

@@ -11,7 +11,9 @@ namespace cmdq::broker {
 void send_notification(const Event& event, const config::Settings& settings, WallTime now) {
   // What happened while no broker ran is in `cmdq notifications`, and too old for a pop-up.
   constexpr std::chrono::minutes stale_after{10};
-  if (std::ranges::count(settings.notify_events, name_of(event.kind)) == 0 ||
+  // `cmdq` drops the variable unless it was started as `cq`.
+  if (os::env("CQ_NOTIFY") == "0" ||
+      std::ranges::count(settings.notify_events, name_of(event.kind)) == 0 ||
       event.at + stale_after < now) {
     return;
   }

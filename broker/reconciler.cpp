@@ -7,6 +7,7 @@
 #include "broker/notify.hpp"
 #include "core/live/exchange.hpp"
 #include "core/live/sessions.hpp"
+#include "core/live/situation.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::broker {
@@ -20,7 +21,7 @@ Now read_clocks() {
 }  // namespace
 
 Reconciler::Reconciler(const os::Paths& paths)
-    : paths_(paths), store_(paths), config_(paths), usage_checks_(paths) {}
+    : paths_(paths), store_(paths), config_(paths), usage_checks_(paths), housekeeping_(paths) {}
 
 std::vector<int> Reconciler::fds() const {
   std::vector<int> fds = usage_checks_.fds();
@@ -54,13 +55,19 @@ PassResult Reconciler::reconcile(Now now) {
   growth_.clear_events();
   // Reading can be slow, so it is done before the store is locked.
   for (const Run& run : store_.live_runs()) {
-    live_.try_emplace(run.id, paths_.run(number(run.id)), growth_, now).first->second.catch_up(now);
+    if (!live_.contains(run.id)) {
+      live_.try_emplace(run.id, run, store_.account(run.account), paths_.run(number(run.id)),
+                        growth_, now);
+    }
+    live_.at(run.id).catch_up(now);
   }
 
   const std::vector<board::Session> sessions = live::read_board(paths_);
 
   auto transaction = store_.write();
-  for (Run& run : store_.live_runs()) {
+  std::vector<Run> runs = store_.live_runs();
+  record_conflicts(runs, now.wall);
+  for (Run& run : runs) {
     LiveRun& watched = live_.at(run.id);
     record_progress(run, watched, now.wall);
     if (watched.is_over()) {
@@ -80,6 +87,7 @@ PassResult Reconciler::reconcile(Now now) {
     action();
   }
 
+  housekeeping_.tend(config_.get().global, now.wall);
   const bool behind =
       std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
   return {.changed = std::exchange(revision_, revision) != revision,
@@ -148,11 +156,26 @@ void Reconciler::record_account_news(const Run& run, const Task* task, const Fac
   // A run says for itself whether it is limited, so its figures raise no hold.
   merge(account.usage, facts.usage, Freshness::fresh, now);
   // Only a new session shows the default: a resumed one keeps the model that it began with.
-  if (facts.model && task != nullptr && !task->options.model && task->runs == 1) {
+  if (facts.model && task != nullptr && !task->options.model && task->runs == 1 &&
+      begins_its_session(*task)) {
     account.default_model = facts.model;
   }
   if (account != before) {
     store_.save(account);
+  }
+}
+
+void Reconciler::record_conflicts(const std::vector<Run>& runs, WallTime now) {
+  std::vector<ConflictWatch::Editor> editors;
+  editors.reserve(runs.size());
+  for (const Run& run : runs) {
+    editors.push_back({.run = run, .files = &live_.at(run.id).facts().edited_files});
+  }
+  for (const Event& conflict : conflicts_.observe(editors, now)) {
+    // An earlier broker may have seen the same.
+    if (!store_.has_event_since(runs.front().started_at, conflict.title)) {
+      store_.insert(conflict);
+    }
   }
 }
 
@@ -209,11 +232,7 @@ void Reconciler::lift_allowed_overage() {
 }
 
 Situation Reconciler::current_situation(const std::vector<board::Session>& sessions, WallTime now) {
-  Situation situation = store_.situation();
-  if (!situation.waiting.empty()) {
-    situation.busy_paths = live::busy_paths(sessions, now);
-  }
-  situation.max_runs = static_cast<std::size_t>(config_.get().global.max_auto_runs);
+  Situation situation = live::situation(store_, {config_.get().global, sessions, now});
   for (const Run& run : situation.runs) {
     situation.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.path)));
   }
@@ -225,17 +244,20 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
   begin_run(task, now.wall);
   store_.save(task);
   Run run{.task = task.id,
+          .conversation = candidate.conversation,
+          .agent = task.conversation.agent,
           .account = candidate.account,
           .path = candidate.path,
           .model = candidate.model,
+          .manual = candidate.run_now,
           .started_at = now.wall,
           .started_awake = now.awake};
   store_.insert(run);
 
   after_commit_.emplace_back([this, run, task, account = store_.account(run.account), now] {
-    const os::RunFiles files = paths_.run(number(run.id));
-    auto failure = launch(run, task, account, config_.get().for_path(run.path), files);
-    live_.try_emplace(run.id, files, growth_, now, std::move(failure));
+    auto failure = launch(run, task, account, config_.get().for_path(run.path), paths_);
+    live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,
+                      std::move(failure));
     log(label(task.id) + " started as run " + std::to_string(number(run.id)) + " in " + run.path);
   });
 }

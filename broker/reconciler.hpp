@@ -5,10 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "broker/housekeeping.hpp"
 #include "broker/live_config.hpp"
 #include "broker/live_run.hpp"
 #include "broker/usage_checks.hpp"
 #include "core/board/board.hpp"
+#include "core/queue/conflicts.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::broker {
@@ -34,6 +36,7 @@ class Reconciler {
   PassResult reconcile(Now now);
   void record_progress(Run& run, LiveRun& watched, WallTime now);
   void record_account_news(const Run& run, const Task* task, const Facts& facts, WallTime now);
+  void record_conflicts(const std::vector<Run>& runs, WallTime now);
   void record_end(const Run& run, const LiveRun& watched, WallTime now);
   void raise(const Run& run, const Obstacle& obstacle, WallTime now);
   void lift_allowed_overage();
@@ -50,6 +53,8 @@ class Reconciler {
   LiveConfig config_;
   os::GrowthWatch growth_;
   UsageChecks usage_checks_;
+  Housekeeping housekeeping_;
+  ConflictWatch conflicts_;
   std::map<RunId, LiveRun> live_;
   // Nothing outside the store is touched until the reason for it has been stored.
   std::vector<std::function<void()>> after_commit_;

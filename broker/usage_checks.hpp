@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/agents/claude/usage_request.hpp"
+#include "core/agents/adapter.hpp"
 #include "core/config/settings.hpp"
 #include "core/store/store.hpp"
 
@@ -25,12 +25,13 @@ class UsageChecks {
 
  private:
   struct Running {
+    os::Fd input;  // Open while the client has yet to answer, if it needs that.
     os::Fd lifeline;
     AwakeTime deadline{};
   };
 
-  std::optional<agents::claude::UsageAnswer> advance(const Account& account,
-                                                     const config::Settings& settings, Now now);
+  std::optional<agents::UsageAnswer> advance(const Account& account,
+                                             const config::Settings& settings, Now now);
 
   os::Paths paths_;
   std::map<std::string, Running> running_;

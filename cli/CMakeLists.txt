@@ -4,19 +4,28 @@ add_executable(
   bar_item.cpp
   broker_link.cpp
   checkup.cpp
+  checkup_clients.cpp
   client.cpp
+  codex_queue.cpp
   context.cpp
+  editor.cpp
+  images.cpp
   json_output.cpp
   main.cpp
   overview.cpp
   permissions.cpp
   prompt_input.cpp
+  target_options.cpp
+  task_list.cpp
   task_log.cpp
+  task_options.cpp
   task_view.cpp
   terminal.cpp
   usage_view.cpp
   watcher.cpp
+  commands/account.cpp
   commands/add.cpp
+  commands/arrange.cpp
   commands/broker.cpp
   commands/config.cpp
   commands/demo.cpp
@@ -26,6 +35,8 @@ add_executable(
   commands/hook.cpp
   commands/look.cpp
   commands/notifications.cpp
+  commands/outcome.cpp
+  commands/remove.cpp
   commands/service.cpp
   commands/sessions.cpp
   commands/setup.cpp

@@ -33,9 +33,14 @@ void Arguments::flag(const std::string& names, bool& value, const std::string& h
 }
 
 void Arguments::required(const std::string& name, std::string& value, const std::string& help) {
+  required_option(name, "", value, help);
+}
+
+void Arguments::required_option(const std::string& names, const std::string& placeholder,
+                                std::string& value, const std::string& help) {
   app_->add_option_function<std::string>(
-          name, [&value](const std::string& word) { value = word; }, help)
-      ->type_name("")
+          names, [&value](const std::string& word) { value = word; }, help)
+      ->type_name(placeholder)
       ->required();
 }
 
@@ -63,9 +68,37 @@ void Arguments::rest(const std::string& name, std::vector<std::string>& values,
   rest_ = &values;
 }
 
+bool Arguments::declares(const std::string& option) const {
+  return app_->get_option_no_throw(option) != nullptr;
+}
+
+bool Arguments::takes_a_value(const std::string& word) const {
+  return word.starts_with('-') && declares(word) && app_->get_option(word)->get_expected_min() > 0;
+}
+
+std::vector<std::string> Arguments::undeclared_flags() const {
+  std::vector<std::string> names;
+  for (auto word = words_.begin(); word < words_.end() && *word != "--"; ++word) {
+    if (takes_a_value(*word) && word + 1 != words_.end()) {
+      ++word;
+    } else if (word->starts_with("--") && word->find_first_of(" \t\n=") == std::string::npos &&
+               !declares(*word)) {
+      names.push_back(word->substr(2));
+    }
+  }
+  return names;
+}
+
+void Arguments::take_flag(const std::string& name) {
+  words_.erase(std::ranges::find(words_, "--" + name));
+}
+
 void Arguments::protect_dashed_text() {
   const auto end = std::ranges::find(words_, "--");
-  const auto dashed = std::find_if(words_.begin(), end, is_dashed_text);
+  auto dashed = std::find_if(words_.begin(), end, is_dashed_text);
+  while (dashed != end && dashed != words_.begin() && takes_a_value(*(dashed - 1))) {
+    dashed = std::find_if(dashed + 1, end, is_dashed_text);
+  }
   if (dashed != end && end == words_.end()) {
     std::rotate(dashed, dashed + 1, words_.end());
     words_.insert(words_.end() - 1, "--");
@@ -127,13 +160,23 @@ std::size_t parse_limit(const std::string& word) {
   throw std::invalid_argument("--limit must be a whole number, not \"" + word + '"');
 }
 
-std::string parse_directory(const std::string& word) {
+std::string parse_past_directory(const std::string& word) {
+  return os::one_spelling(os::expand_home(word.empty() ? "." : word));
+}
+
+Agent parse_agent(const std::string& word) {
+  if (const auto agent = from_name<Agent>(text::lower(text::trim(word)))) {
+    return *agent;
+  }
+  throw std::invalid_argument("--agent must be claude or codex, not \"" + word + '"');
+}
+
+std::string parse_directory(const std::string& word, const std::string& advice) {
   const os::Path directory = os::expand_home(word);
   std::error_code error;
   if (!std::filesystem::is_directory(directory, error)) {
-    throw std::invalid_argument("cannot use \"" + word +
-                                "\" as a directory: " + (error ? error.message() : "it is a file") +
-                                ". Name the project's directory with -C.");
+    throw std::invalid_argument("cannot use \"" + word + "\" as a directory: " +
+                                (error ? error.message() : "it is a file") + ". " + advice);
   }
   std::string path = os::one_spelling(directory);
   if (!text::is_utf8(path)) {

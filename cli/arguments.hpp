@@ -28,18 +28,28 @@ class Arguments {
   void flag(const std::string& names, bool& value, const std::string& help);
   // A name with no dash is a positional argument.
   void required(const std::string& name, std::string& value, const std::string& help);
+  void required_option(const std::string& names, const std::string& placeholder, std::string& value,
+                       const std::string& help);
   void optional(const std::string& names, const std::string& placeholder,
                 std::optional<std::string>& value, const std::string& help);
   void repeated(const std::string& names, const std::string& placeholder,
                 std::vector<std::string>& values, const std::string& help);
   // The positional arguments after the declared ones, each exactly as it was typed.
   void rest(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  // "--name" or "-n".
+  bool declares(const std::string& option) const;
+  // The names of the words like --name that nothing has declared.
+  std::vector<std::string> undeclared_flags() const;
+  // Keeps one of those from the parser.
+  void take_flag(const std::string& name);
+
   void parse();
 
   // For a command whose only positional argument is a task.
   TaskId parse_with_task_id();
 
  private:
+  bool takes_a_value(const std::string& word) const;
   void protect_dashed_text();
 
   std::unique_ptr<CLI::App> app_;
@@ -51,6 +61,10 @@ class Arguments {
 TaskId parse_task_id(std::string_view word);
 std::size_t parse_limit(const std::string& word);
 // An existing directory, in its one spelling.
-std::string parse_directory(const std::string& word);
+std::string parse_directory(const std::string& word,
+                            const std::string& advice = "Name the project's directory with -C.");
+// A project that has been deleted may still have tasks.
+std::string parse_past_directory(const std::string& word);
+Agent parse_agent(const std::string& word);
 
 }  // namespace cmdq::cli

@@ -63,7 +63,9 @@ std::string describe_queue(const Overview& overview) {
 }
 
 Item item_for(const Overview& overview) {
-  const auto own = std::ranges::find(overview.accounts, client_home(), &Account::home);
+  const auto own = std::ranges::find_if(overview.accounts, [&](const Account& account) {
+    return account.agent == overview.own_agent && account.home == client_home(account.agent);
+  });
   const Account account = own == overview.accounts.end() ? Account() : *own;
   const std::string five_hour = describe_window("5h", account, account.usage.five_hour);
   const std::string weekly = describe_window("7d", account, account.usage.seven_day);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,18 @@ struct Finding {
   std::string detail;
   std::string fix;  // Empty only when all is well.
 };
+
+Finding ok(std::string detail);
+Finding warning(std::string detail, std::string fix);
+Finding problem(std::string detail, std::string fix);
+
+struct Check {
+  const char* name;
+  std::function<Finding(Context&)> run;
+};
+
+// In checkup_clients.cpp.
+std::vector<Check> checks_of(Agent agent);
 
 // What `cmdq doctor` checks. A check that throws is a finding too, and the rest go on.
 std::vector<Finding> run_checkup(Context& context, bool send_test_notification);

@@ -5,7 +5,10 @@
 #include <set>
 #include <stdexcept>
 
-#include "core/agents/claude/session_file.hpp"
+#include "cli/terminal.hpp"
+#include "core/live/policy.hpp"
+#include "core/live/sessions.hpp"
+#include "core/live/situation.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -44,30 +47,41 @@ std::vector<std::string> variables_set_by(const os::Path& file) {
 
 }  // namespace
 
-claude::Policy client_policy(Context& context) {
-  const config::Settings& settings = context.config().global;
-  return {.executable = settings.claude_executable,
-          .extra_paths = settings.claude_extra_paths,
-          .pass_env = settings.pass_env,
-          .api_billing = settings.api_billing};
+std::optional<agents::Setup> client_setup(Context& context, Agent agent) {
+  return live::client_setup(context.config().global, agent, client_home(agent),
+                            {.search_path = os::env("PATH").value_or("")});
 }
 
-std::optional<os::Path> find_client(Context& context) {
-  return claude::find_client(client_policy(context), os::env("PATH").value_or(""));
-}
-
-std::string run_client(Context& context, std::vector<std::string> arguments) {
-  const auto client = find_client(context);
-  if (!client) {
-    throw std::runtime_error(
-        "Claude Code was not found. Install it, or name it with `cmdq config set claude.executable "
-        "PATH`.");
+void warn_of_what_will_delay(Context& context, const Task& task) {
+  const Conversation& conversation = task.conversation;
+  const Agent agent = conversation.agent;
+  if (!agents::find_client(agent, live::client_policy(context.config().global, agent, task.options),
+                           task.options.search_path)) {
+    note(std::string(title_of(agent)) + " was not found, so the task will wait. " +
+         agents::how_to_install(agent) + ".");
   }
-  const std::string shown = "`claude " + text::join(arguments, " ") + "`";
-  arguments.insert(arguments.begin(), *client);
+  if (!task.targets_session || !conversation.session_id) {
+    return;
+  }
+  if (const auto holder =
+          live::session_holder(context.store().account(conversation.account),
+                               *conversation.session_id, live::read_board(context.paths()))) {
+    note("that session is open in " + *holder + ". The task cannot start until that has ended.");
+  }
+}
+
+std::string run_client(Context& context, Agent agent, std::vector<std::string> arguments) {
+  const auto setup = client_setup(context, agent);
+  if (!setup) {
+    throw std::runtime_error(std::string(title_of(agent)) + " was not found. " +
+                             agents::how_to_install(agent) + ".");
+  }
+  const std::string shown =
+      "`" + std::string(name_of(agent)) + " " + text::join(arguments, " ") + "`";
+  arguments.insert(arguments.begin(), setup->program);
   os::Command command{.argv = std::move(arguments), .environment = os::current_environment()};
-  if (const std::string home = client_home(); !home.empty()) {
-    command.environment["CLAUDE_CONFIG_DIR"] = home;  // It may have been relative.
+  if (!setup->home.empty()) {
+    command.environment[agents::home_variable(agent)] = setup->home;  // It may have been relative.
   }
   const os::Finished finished = os::run(command);
   if (finished.code != 0) {
@@ -98,12 +112,12 @@ os::Environment environment_for_broker() {
   return environment;
 }
 
-std::string client_home() {
-  return claude::home_in(os::current_environment());
+std::string client_home(Agent agent) {
+  return agents::home_in(agent, os::current_environment());
 }
 
 ClientFiles client_files() {
-  const os::Path directory = claude::client_directory(client_home());
+  const os::Path directory = agents::client_directory(Agent::claude, client_home(Agent::claude));
   return {.directory = directory,
           .settings = directory / "settings.json",
           .backup = directory / "settings.json.cmdq-backup",

@@ -5,24 +5,27 @@
 #include <vector>
 
 #include "cli/context.hpp"
-#include "core/agents/claude/command.hpp"
+#include "core/agents/adapter.hpp"
 #include "core/agents/claude/user_settings.hpp"
 
-// Claude Code as this shell would run it.
+// The clients as this shell would run them.
 namespace cmdq::cli {
 
-agents::claude::Policy client_policy(Context& context);
-std::optional<os::Path> find_client(Context& context);
+// Unset if the client cannot be found.
+std::optional<agents::Setup> client_setup(Context& context, Agent agent);
+// Warns if its client is missing, or another process has its session open.
+void warn_of_what_will_delay(Context& context, const Task& task);
 // Throws, with what it printed, if it cannot be found or fails.
-std::string run_client(Context& context, std::vector<std::string> arguments);
+std::string run_client(Context& context, Agent agent, std::vector<std::string> arguments);
 
 // This process's environment. Inside Claude, that is less what the project's settings put there,
 // since a broker would carry it into every other project.
 os::Environment environment_for_broker();
 
-// This shell's CLAUDE_CONFIG_DIR; empty for the default.
-std::string client_home();
+// This shell's CLAUDE_CONFIG_DIR or CODEX_HOME; empty for the default.
+std::string client_home(Agent agent);
 
+// Claude Code's.
 struct ClientFiles {
   os::Path directory;
   os::Path settings;

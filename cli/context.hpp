@@ -24,6 +24,9 @@ class Context {
 
   bool json = false;
   bool yes = false;
+  bool as_codex_queue = false;
+
+  Agent default_agent() const { return as_codex_queue ? Agent::codex : Agent::claude; }
 
   const os::Paths& paths();
   store::Store& store();

@@ -43,7 +43,7 @@ Json task_json(const TaskView& view) {
           {"next_step", unless_empty(view.next_step)},
           {"prompt", task.prompt},
           {"path", task.conversation.path},
-          {"agent", "claude"},
+          {"agent", name_of(task.conversation.agent)},
           {"account", task.conversation.account},
           {"model", text_or_null(task.options.model)},
           {"effort", text_or_null(task.options.effort)},
@@ -59,9 +59,16 @@ Json task_json(const TaskView& view) {
           {"response", text_or_null(task.response)},
           {"denials", denials},
           {"warnings", task.warnings},
+          {"priority", name_of(task.priority)},
+          {"parent", task.parent ? Json(number(*task.parent)) : Json()},
+          {"target", task.targets_session ? "session" : "path"},
+          {"key", text_or_null(task.key)},
+          {"images", task.options.images},
+          {"todo_since", task.status == Status::todo
+                             ? time_or_null(task.parked_at.value_or(task.created_at))
+                             : Json()},
+          {"stale", is_stale(task, now())},
           // Part of the task format, and the same for every task that cmdq can make today.
-          {"priority", "normal"},
-          {"parent", nullptr},
           {"handed_off", false},
           {"branch", nullptr}};
 }
@@ -88,7 +95,7 @@ Json account_json(const Account& account, const std::vector<Hold>& all_holds) {
     }
   }
   return {{"name", account.name},
-          {"agent", "claude"},
+          {"agent", name_of(account.agent)},
           {"home", unless_empty(account.home)},
           {"plan", unless_empty(account.check.plan)},
           {"check",
@@ -132,8 +139,22 @@ void print_result(const Task& task) {
                   {"response", text_or_null(task.response)}});
 }
 
-void print_removed(TaskId id) {
-  print_document({{"id", number(id)}, {"removed", true}});
+void print_removed(TaskId id, const std::vector<TaskId>& children) {
+  print_document({{"id", number(id)}, {"removed", true}, {"children", children}});
+}
+
+void print_cleaned(const std::vector<TaskId>& ids) {
+  print_document({{"removed", ids}});
+}
+
+void print_account_names(const std::vector<Account>& accounts) {
+  Json list = Json::array();
+  for (const Account& account : accounts) {
+    list.push_back({{"name", account.name},
+                    {"agent", name_of(account.agent)},
+                    {"home", unless_empty(account.home)}});
+  }
+  print_document(list);
 }
 
 void print_overview(const Overview& overview) {
@@ -224,7 +245,7 @@ void print_lines(const std::vector<std::string>& lines) {
   print_document(lines);
 }
 
-void LogArray::add(int run, const agents::claude::LogEntry& entry) {
+void LogArray::add(int run, const agents::LogEntry& entry) {
   add_item(dumped({{"run", run}, {"kind", name_of(entry.kind)}, {"text", entry.text}}));
 }
 

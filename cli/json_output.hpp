@@ -6,7 +6,7 @@
 #include "cli/checkup.hpp"
 #include "cli/overview.hpp"
 #include "cli/task_view.hpp"
-#include "core/agents/claude/readable_log.hpp"
+#include "core/agents/adapter.hpp"
 #include "core/live/sessions.hpp"
 
 // Every document that --json prints. Scripts depend on these: add fields, and change none.
@@ -15,7 +15,9 @@ namespace cmdq::cli::json {
 void print_task(const TaskView& view);
 void print_tasks(const std::vector<TaskView>& views);
 void print_result(const Task& task);
-void print_removed(TaskId id);
+void print_removed(TaskId id, const std::vector<TaskId>& children);
+void print_cleaned(const std::vector<TaskId>& ids);
+void print_account_names(const std::vector<Account>& accounts);
 void print_overview(const Overview& overview);
 void print_usage(const Overview& overview);
 void print_waybar(const std::string& text, const std::string& tooltip, const std::string& state,
@@ -31,7 +33,7 @@ void print_lines(const std::vector<std::string>& lines);
 // One array, printed an item at a time because a log may not fit in memory.
 class LogArray {
  public:
-  void add(int run, const agents::claude::LogEntry& entry);
+  void add(int run, const agents::LogEntry& entry);
   // A line of the client's output, which goes in as a string if it is not JSON.
   void add_raw(std::string_view line);
   void close() const;

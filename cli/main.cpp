@@ -2,6 +2,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "cli/codex_queue.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal.hpp"
 #include "core/text/text.hpp"
@@ -19,6 +20,8 @@ struct Command {
 constexpr std::array commands{
     Command{"add", add_command, "Queue a prompt for a project",
             "cmdq add -C ~/shop --allow 'Bash(npm test:*)' \"Fix the failing tests\""},
+    Command{"resume", resume_command, "Queue a prompt for a session that exists already",
+            "cmdq resume 7d31f862 \"Now write the tests\" --at 23:30"},
     Command{"status", status_command, "Show the broker, the counts, usage and holds",
             "cmdq status --json"},
     Command{"list", list_command, "List the open tasks and the last 20 finished",
@@ -36,13 +39,27 @@ constexpr std::array commands{
             "cmdq notifications"},
     Command{"promote", promote_command, "Move a task from To Do to the end of the queue",
             "cmdq promote 12"},
+    Command{"park", park_command, "Move a task back to To Do, stopping it if it runs",
+            "cmdq park 12"},
+    Command{"edit", edit_command, "Change a task's prompt, options or target",
+            "cmdq edit 12 --model opus -p high"},
+    Command{"move", move_command, "Reorder a waiting task", "cmdq move 12 --before 9"},
+    Command{"schedule", schedule_command, "Set a task's earliest start",
+            "cmdq schedule 12 --at 'tomorrow 9:00'"},
+    Command{"run", run_command, "Start a task now, out of turn", "cmdq run 12"},
+    Command{"chain", chain_command, "Run a task after another, in that one's session",
+            "cmdq chain 13 --under 12"},
+    Command{"detach", detach_command, "Take a child out of its chain", "cmdq detach 13"},
     Command{"retry", retry_command, "Continue a task in its session, or start it afresh",
             "cmdq retry 12 --allow-denied --remember"},
     Command{"reply", reply_command, "Send your text into the session of a task that has ended",
             "cmdq reply 12 \"Now add a test for that\""},
     Command{"accept", accept_command, "Mark a task that needs you as Done", "cmdq accept 12"},
     Command{"cancel", cancel_command, "Cancel a task, even a running one", "cmdq cancel 12"},
-    Command{"rm", rm_command, "Delete a task and its logs, stopping it if it runs", "cmdq rm 12"},
+    Command{"rm", rm_command, "Delete a task with its logs and children, even a running one",
+            "cmdq rm 12"},
+    Command{"clean", clean_command, "Delete the finished tasks and their logs",
+            "cmdq clean -C ~/shop"},
     Command{"start", start_command, "Start the broker, and continue interrupted tasks",
             "cmdq start"},
     Command{"stop", stop_command, "End the runs and the broker, until `cmdq start`", "cmdq stop"},
@@ -53,6 +70,8 @@ constexpr std::array commands{
     Command{"probe", probe_command, "Try a held account now", "cmdq probe"},
     Command{"config", config_command, "Get, set, list or edit the settings",
             "cmdq config set -C ~/shop run.allow 'Bash(npm test:*)' 'Bash(git diff:*)'"},
+    Command{"account", account_command, "Name, list or forget the clients' logins",
+            "cmdq account set work --agent codex --home ~/.codex-work"},
     Command{"setup", setup_command, "Connect Claude Code: the plugin and the status line",
             "cmdq setup --segment"},
     Command{"uninstall", uninstall_command, "Undo `cmdq setup`, and keep your tasks",
@@ -68,7 +87,7 @@ constexpr std::array commands{
 };
 
 void print_help() {
-  print("cmdq runs your Claude Code tasks while you are away, and continues after usage limits.\n");
+  print("cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
   print("Usage: cmdq COMMAND [OPTIONS]\n");
   std::vector<std::vector<Styled>> rows;
   rows.reserve(commands.size());
@@ -80,7 +99,8 @@ void print_help() {
       "\nEvery command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
 }
 
-int run(std::vector<std::string> words) {
+int run(std::vector<std::string> words, bool as_codex_queue) {
+  settle_codex_queue_variables(as_codex_queue);
   if (!words.empty() && words.front() == "--json") {
     std::swap(words.front(), words.at(words.size() > 1 ? 1 : 0));
   }
@@ -89,6 +109,9 @@ int run(std::vector<std::string> words) {
   }
   if (words.size() == 2 && words.front() == "help") {
     words = {words.back(), "--help"};
+  }
+  if (as_codex_queue) {
+    translate_codex_queue_words(words);
   }
   if (words.size() > 1 && words[0] == "hook" && (words[1] == "event" || words[1] == "statusline")) {
     return hand_over_to_hook(std::move(words));
@@ -108,6 +131,7 @@ int run(std::vector<std::string> words) {
                                 "\". `cmdq --help` lists them.");
   }
   Context context;
+  context.as_codex_queue = as_codex_queue;
   Arguments arguments(name, command->summary, command->example, {words.begin() + 1, words.end()});
   arguments.flag("--json", context.json, "Print one JSON document");
   arguments.flag("-y,--yes", context.yes, "Answer questions without asking");
@@ -120,7 +144,7 @@ int run(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   namespace cli = cmdq::cli;
   try {
-    return cli::run({argv + 1, argv + argc});
+    return cli::run({argv + 1, argv + argc}, cli::is_codex_queue(argv[0]));
   } catch (const cli::HelpShown&) {
     return cli::exit_ok;
   } catch (const std::invalid_argument& error) {

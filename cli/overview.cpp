@@ -22,13 +22,16 @@ void update_usage(Context& context, NewAccount callers_account,
   store::Store& store = context.store();
   auto transaction = store.write();
   const std::int64_t revision = store.revision();
-  if (callers_account == NewAccount::always || store.accounts().empty()) {
-    store.account_for_home(client_home());
+  const Agent agent = context.default_agent();
+  // One who uses only the other agent should not be told that this one is missing.
+  if (store.accounts().empty() ||
+      (callers_account == NewAccount::always && client_setup(context, agent))) {
+    store.account_for_home(agent, client_home(agent));
   }
   live::take_in_usage(store, sessions, context.config().global, now());
   for (Account& account : store.accounts()) {
     // The client would create a directory that the user has deleted.
-    const bool is_in_use = account.home.empty() || account.home == client_home() ||
+    const bool is_in_use = account.home.empty() || account.home == client_home(account.agent) ||
                            std::filesystem::exists(account.home);
     if (is_in_use && !account.check.wanted && needs_check(account)) {
       account.check.wanted = true;
@@ -92,7 +95,8 @@ Overview overview(Context& context) {
                   .counts = store.counts(),
                   .accounts = store.accounts(),
                   .holds = store.holds(),
-                  .unread = store.unread_events()};
+                  .unread = store.unread_events(),
+                  .own_agent = context.default_agent()};
   // Past its reset a hold only has the next task go first, which is no news to the user.
   std::erase_if(result.holds, [](const Hold& hold) {
     return hold.obstacle.until && std::max(*hold.obstacle.until, hold.next_try) <= now();

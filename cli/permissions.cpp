@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "cli/terminal.hpp"
+#include "core/live/policy.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -27,7 +28,7 @@ asked once; see run.permission_mode and run.sandbox to change it.
 )";
 
 constexpr std::string_view consent_question =
-    R"(With bypassPermissions a run can do anything that you can, unwatched:
+    R"( a run can do anything that you can, unwatched:
 delete files outside the project, push, or send your secrets away.
 Type yes to accept that, for this and later tasks: )";
 
@@ -36,25 +37,26 @@ config::Change change(std::string_view key, std::string_view value) {
 }
 
 // The changes that record consent; none if it is on record already.
-std::vector<config::Change> consent_to_bypass(Context& context) {
-  if (::geteuid() == 0) {
+std::vector<config::Change> consent_to_bypass(Context& context, Agent agent) {
+  const std::string mode(live::unchecked_mode(agent));
+  if (agent == Agent::claude && ::geteuid() == 0) {
     throw std::runtime_error(
         "bypassPermissions is refused for root, as Claude Code itself refuses it. Use another "
         "user, or acceptEdits with --allow rules.");
   }
-  if (context.config().global.bypass_consent) {
+  if (live::has_consent_to_unchecked(context.config().global, agent)) {
     return {};
   }
   refuse_inside_a_run();
   if (!context.yes && !can_ask()) {
-    throw std::runtime_error(
-        "bypassPermissions lets a run do anything that you can, and needs your consent. Repeat "
-        "this on a terminal, or with --yes.");
+    throw std::runtime_error(mode +
+                             " lets a run do anything that you can, and needs your consent. Repeat "
+                             "this on a terminal, or with --yes.");
   }
-  if (!context.yes && ask(consent_question) != "yes") {
-    throw std::runtime_error("there is no consent to bypassPermissions, so nothing was changed.");
+  if (!context.yes && ask("With " + mode + std::string(consent_question)) != "yes") {
+    throw std::runtime_error("there is no consent to " + mode + ", so nothing was changed.");
   }
-  return {change("claude.bypass_consent", "true")};
+  return {change(std::string(name_of(agent)) + ".bypass_consent", "true")};
 }
 
 void ask_first_question(Context& context) {
@@ -65,7 +67,7 @@ void ask_first_question(Context& context) {
   }
   std::vector<config::Change> changes;
   if (answer == "3") {
-    changes = consent_to_bypass(context);
+    changes = consent_to_bypass(context, Agent::claude);
   } else if (answer == "2") {
     changes.push_back(change("run.sandbox", "true"));
   }
@@ -84,15 +86,17 @@ void ask_about_permissions_if_open(Context& context) {
   }
 }
 
-void agree_on_permissions(Context& context, const std::string& path,
-                          const std::optional<std::string>& named_mode) {
-  if (!named_mode) {
+void agree_on_permissions(Context& context, const Task& task) {
+  const Agent agent = task.conversation.agent;
+  if (agent == Agent::claude && !task.options.permission_mode) {
     ask_about_permissions_if_open(context);
   }
-  if (named_mode.value_or(context.config().for_path(path).permission_mode) != config::bypass_mode) {
+  const config::Settings& settings = context.config().for_path(task.conversation.path);
+  if (live::client_policy(settings, agent, task.options).permission_mode !=
+      live::unchecked_mode(agent)) {
     return;
   }
-  if (const auto consent = consent_to_bypass(context); !consent.empty()) {
+  if (const auto consent = consent_to_bypass(context, agent); !consent.empty()) {
     context.change_config(consent);
   }
 }

@@ -10,9 +10,8 @@ namespace cmdq::cli {
 // Asks what runs may do, if this is a terminal and the user has never said.
 void ask_about_permissions_if_open(Context& context);
 
-// Settles what a new task's runs may do. The first time on a terminal this asks, and for
-// bypassPermissions it records consent. Throws if the task may not be added.
-void agree_on_permissions(Context& context, const std::string& path,
-                          const std::optional<std::string>& named_mode);
+// Settles what a task's runs may do. The first time on a terminal this asks, and for a mode that
+// checks nothing it records consent. Throws if the task may not be added.
+void agree_on_permissions(Context& context, const Task& task);
 
 }  // namespace cmdq::cli

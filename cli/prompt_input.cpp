@@ -42,7 +42,8 @@ void check(const std::string& prompt) {
 }  // namespace
 
 PromptInput::PromptInput(Arguments& arguments, const std::string& name) {
-  arguments.optional(name, "", argument_, "What to tell the agent, or - to read standard input");
+  arguments.optional(name, name.starts_with('-') ? "TEXT" : "", argument_,
+                     "What to tell the agent, or - to read standard input");
   arguments.optional("-f,--file", "FILE", file_, "Read the text from a file");
 }
 
@@ -57,6 +58,12 @@ std::string PromptInput::read() const {
   } else if (file_) {
     prompt = read_prompt_file(*file_);
   }
+  check(prompt);
+  return prompt;
+}
+
+std::string prompt_from_file(const std::string& name) {
+  std::string prompt = read_prompt_file(name);
   check(prompt);
   return prompt;
 }

@@ -12,6 +12,7 @@ class PromptInput {
  public:
   PromptInput(Arguments& arguments, const std::string& name);
 
+  bool is_given() const { return argument_ || file_; }
   // Call it after parsing. Throws std::invalid_argument for text that cannot be sent as it is.
   std::string read() const;
 
@@ -19,5 +20,8 @@ class PromptInput {
   std::optional<std::string> argument_;
   std::optional<std::string> file_;
 };
+
+// Read and checked as -f does.
+std::string prompt_from_file(const std::string& name);
 
 }  // namespace cmdq::cli

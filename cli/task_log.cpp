@@ -7,7 +7,7 @@
 namespace cmdq::cli {
 namespace {
 
-using agents::claude::EntryKind;
+using agents::EntryKind;
 
 void print_tool_output(std::string_view output) {
   constexpr std::size_t lines_shown = 6;
@@ -64,11 +64,16 @@ void TaskLog::print_run(const store::PastRun& run) {
   const os::RunFiles files = context_.paths().run(number(run.id));
   if (!reader_) {
     reader_.emplace(files.log);
+    adapter_ = &agents::adapter_for(run.agent);
+    has_output_ = false;
     watched_log_ = growth_ ? growth_->add(files.log) : os::Fd();
     print_entry({EntryKind::note, "run " + std::to_string(runs_printed_ + 1) + ", started " +
                                       text::local_time(run.started_at, now())});
   }
-  const auto on_line = [this](std::string_view line) { print_line(line); };
+  const auto on_line = [this](std::string_view line) {
+    has_output_ = true;
+    print_line(line);
+  };
   os::LineReader& reader = reader_.value();
   while (reader.read_some(on_line)) {
   }
@@ -77,14 +82,26 @@ void TaskLog::print_run(const store::PastRun& run) {
   }
   reader.finish(on_line);
   reader_.reset();
-  for (std::string& line : text::split(os::read_tail(files.error_log, 65536), '\n')) {
-    print_entry({EntryKind::error, std::move(line)});
+  if (has_output_ && adapter_->is_noisy) {
+    return;
+  }
+  const auto on_error = [this](std::string_view line) {
+    print_entry({EntryKind::error, std::string(line)});
+  };
+  os::LineReader errors(files.error_log);
+  while (errors.read_some(on_error)) {
+  }
+  errors.finish(on_error);
+  if (!std::filesystem::exists(files.log) &&
+      !std::filesystem::exists(os::compressed_name(files.log))) {
+    note("run " + std::to_string(runs_printed_ + 1) +
+         " has no log: it never began, or is older than logs.delete_after_days.");
   }
 }
 
 void TaskLog::print_line(std::string_view line) {
   if (!raw_) {
-    for (const auto& entry : agents::claude::readable_entries(line)) {
+    for (const auto& entry : adapter_->readable_entries(line)) {
       print_entry(entry);
     }
   } else if (context_.json) {
@@ -94,7 +111,7 @@ void TaskLog::print_line(std::string_view line) {
   }
 }
 
-void TaskLog::print_entry(const agents::claude::LogEntry& entry) {
+void TaskLog::print_entry(const agents::LogEntry& entry) {
   if (raw_ || entry.text.empty()) {
     return;
   }

@@ -22,12 +22,14 @@ class TaskLog {
   void catch_up();
   void print_run(const store::PastRun& run);
   void print_line(std::string_view line);
-  void print_entry(const agents::claude::LogEntry& entry);
+  void print_entry(const agents::LogEntry& entry);
 
   Context& context_;
   TaskId task_;
   bool raw_;
   std::size_t runs_printed_ = 0;
+  const agents::Adapter* adapter_ = nullptr;
+  bool has_output_ = false;
   std::optional<os::LineReader> reader_;  // Of the run after those.
   std::optional<os::GrowthWatch> growth_;
   os::Fd watched_log_;

@@ -5,6 +5,7 @@
 #include "cli/broker_link.hpp"
 #include "cli/json_output.hpp"
 #include "core/live/sessions.hpp"
+#include "core/live/situation.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -31,6 +32,10 @@ std::string next_step_after_end(const Task& task) {
     return "`cmdq retry " + id + " --allow-denied` allows that and continues (add --remember for " +
            "the whole project); " + accept;
   }
+  if (!task.denials.empty() && task.conversation.agent == Agent::codex) {
+    return "Codex's sandbox forbids that. `cmdq reply " + id + " TEXT` can ask for another way; " +
+           accept;
+  }
   if (!task.denials.empty()) {
     return "No exact rule gets that through; your own deny rules or hooks may forbid it. `cmdq "
            "reply " +
@@ -54,6 +59,14 @@ void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
   view.advances_alone = !wait.needs_person;
 }
 
+void explain_children(TaskView& view, store::Store& store) {
+  const Task& task = view.task;
+  if (const auto child = task.status == Status::done && !task.parent ? store.troubled_child(task.id)
+                                                                     : std::nullopt) {
+    view.reason = "Child " + std::string(name_of(child->status)) + " (" + label(child->id) + ")";
+  }
+}
+
 void explain_run(TaskView& view, const std::vector<Run>& runs) {
   const auto run = std::ranges::find(runs, view.task.id, &Run::task);
   view.reason = run != runs.end() && run->stop_reason ? "stopping" : "";
@@ -63,32 +76,38 @@ void explain_run(TaskView& view, const std::vector<Run>& runs) {
 }  // namespace
 
 std::string TaskView::explanation() const {
-  if (!not_before) {
-    return reason;
+  std::vector<std::string> parts;
+  if (task.status == Status::todo) {
+    const std::string age = text::span(std::chrono::floor<Seconds>(time_in_todo(task, now())));
+    parts.push_back(age + " old" + (is_stale(task, now()) ? ", stale" : ""));
+  } else if (!reason.empty() && reason != "scheduled") {
+    parts.push_back(reason);
   }
-  return reason + "; next try " + text::time_and_distance(*not_before, now());
+  if (not_before) {
+    parts.push_back((not_before == task.start_at ? "scheduled for " : "next try ") +
+                    text::time_and_distance(*not_before, now()));
+  }
+  return text::join(parts, "; ");
 }
 
 std::string TaskView::headline() const {
-  return std::string(title_of(task.status)) + (reason.empty() ? "" : ": " + explanation());
+  const std::string more = explanation();
+  return std::string(title_of(task.status)) + (more.empty() ? "" : ": " + more);
 }
 
 std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerState broker) {
-  Situation situation = context.store().situation();
-  situation.max_runs = static_cast<std::size_t>(context.config().global.max_auto_runs);
-  if (std::ranges::any_of(tasks, is_waiting, &Task::status)) {
-    situation.busy_paths = live::busy_paths(live::read_board(context.paths()), now());
-  }
-  std::set<TaskId> known;
-  for (const Candidate& first : situation.waiting) {
-    known.insert(first.id);
-  }
+  std::vector<TaskId> waiting;
   for (const Task& task : tasks) {
-    if (is_waiting(task.status) && known.insert(task.id).second) {
-      situation.waiting.push_back(context.store().candidate(task.id));
+    if (is_waiting(task.status)) {
+      waiting.push_back(task.id);
     }
   }
-  const Decision decision = decide(situation, {.wall = now()});
+  const auto sessions =
+      waiting.empty() ? std::vector<board::Session>() : live::read_board(context.paths());
+  const WallTime present = now();
+  const Situation situation =
+      live::situation(context.store(), {context.config().global, sessions, present}, waiting);
+  const Decision decision = decide(situation, {.wall = present});
   const bool broker_runs = broker == BrokerState::running || broker_pid(context.paths());
 
   std::vector<TaskView> views;
@@ -101,6 +120,10 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
     } else {
       view.reason = view.task.reason;
       view.next_step = next_step_after_end(view.task);
+      explain_children(view, context.store());
+    }
+    if (view.task.start_at > present && !is_finished(view.task.status)) {
+      view.not_before = std::max(view.not_before, view.task.start_at);
     }
   }
   return views;

@@ -17,7 +17,7 @@ struct TaskView {
   std::string next_step;  // What the user can do about it.
   bool advances_alone = false;
 
-  // "Waiting for reset: 5-hour limit; continues at 19:00:05 (in 2h 10m)".
+  // "Waiting for reset: 5-hour limit; next try 19:00:05 (in 2h 10m)".
   std::string headline() const;
   // The part of that after the status.
   std::string explanation() const;

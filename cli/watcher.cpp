@@ -31,6 +31,19 @@ void Watcher::sleep(std::optional<Millis> timeout, int other_fd) {
   }
 }
 
+void wait_for_stopped_runs(Context& context, const std::vector<TaskId>& tasks) {
+  const auto has_run = [&] {
+    return std::ranges::any_of(context.store().live_runs(), [&](const Run& run) {
+      return run.stop_reason && std::ranges::count(tasks, run.task) > 0;
+    });
+  };
+  if (has_run()) {
+    for (Watcher watcher(context); has_run();) {
+      watcher.sleep();
+    }
+  }
+}
+
 bool advances_alone(Context& context, TaskId id) {
   const auto snapshot = context.store().read();
   const auto status = context.store().status_of(id);

@@ -22,6 +22,9 @@ class Watcher {
   os::Fd broker_;
 };
 
+// So that when a command returns, the agents that it stopped have let go of the project.
+void wait_for_stopped_runs(Context& context, const std::vector<TaskId>& tasks);
+
 // False once it has ended, needs a person or has been deleted.
 bool advances_alone(Context& context, TaskId id);
 

@@ -1,14 +1,16 @@
 # One target a folder. Each links only what it may use; docs/architecture.md has the map.
 
-add_library(cmdq_text STATIC text/text.cpp text/times.cpp)
+add_library(cmdq_text STATIC text/text.cpp text/times.cpp text/typed_time.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
-add_library(cmdq_queue STATIC queue/decide.cpp queue/edits.cpp queue/event.cpp queue/hold.cpp
-                              queue/settle.cpp queue/task.cpp queue/usage.cpp)
+add_library(cmdq_queue STATIC queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/edits.cpp
+                              queue/event.cpp queue/hold.cpp queue/settle.cpp queue/task.cpp
+                              queue/usage.cpp)
 
-add_library(cmdq_os STATIC os/files.cpp os/lifeline.cpp os/line_reader.cpp os/lock.cpp os/paths.cpp
-                           os/process.cpp os/socket.cpp)
+add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_reader.cpp os/lock.cpp
+                           os/paths.cpp os/process.cpp os/socket.cpp)
+target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY})
 if(APPLE)
   target_sources(cmdq_os PRIVATE os/platform_macos.cpp os/service_macos.cpp)
 else()
@@ -22,26 +24,43 @@ add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings
 target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_text)
 
-add_library(cmdq_store STATIC store/accounts.cpp store/events.cpp store/operations.cpp
-                              store/runs.cpp store/schema.cpp store/sqlite.cpp
-                              store/store.cpp store/tasks.cpp)
+add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/events.cpp
+                              store/operations.cpp store/order.cpp store/runs.cpp store/schema.cpp
+                              store/sqlite.cpp store/store.cpp store/tasks.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_queue cmdq_os
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(cmdq_agents STATIC agents/claude/command.cpp agents/claude/permit.cpp
-                               agents/claude/readable_log.cpp agents/claude/rules.cpp
-                               agents/claude/session_file.cpp agents/claude/usage_request.cpp
-                               agents/claude/user_settings.cpp agents/environment.cpp)
+add_library(
+  cmdq_agents STATIC
+  agents/adapter.cpp
+  agents/client.cpp
+  agents/environment.cpp
+  agents/verdict.cpp
+  agents/claude/command.cpp
+  agents/claude/permit.cpp
+  agents/claude/readable_log.cpp
+  agents/claude/rules.cpp
+  agents/claude/session_file.cpp
+  agents/claude/transcripts.cpp
+  agents/claude/usage_request.cpp
+  agents/claude/user_settings.cpp
+  agents/codex/command.cpp
+  agents/codex/readable_log.cpp
+  agents/codex/threads.cpp
+  agents/codex/usage_request.cpp
+  agents/codex/verdict.cpp)
 target_link_libraries(cmdq_agents PUBLIC cmdq_queue cmdq_os cmdq_text
-                                  PRIVATE nlohmann_json::nlohmann_json)
+                                  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.
 add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/stream.cpp
-                                      agents/claude/verdict.cpp)
+                                      agents/claude/verdict.cpp agents/codex/rollout.cpp
+                                      agents/codex/stream.cpp agents/reader.cpp)
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
-add_library(cmdq_live STATIC live/exchange.cpp live/sessions.cpp)
+add_library(cmdq_live STATIC live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
+                             live/targets.cpp)
 target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_store)
 
 add_library(cmdq_notify STATIC notify/notifiers.cpp)

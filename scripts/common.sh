@@ -45,7 +45,7 @@ need_build_packages() {
   fi
   need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
     nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
-    libgtest-dev libgmock-dev
+    zlib1g-dev libgtest-dev libgmock-dev
 }
 
 # Builds the named CMake targets, and stays quiet when they are up to date.
@@ -60,25 +60,27 @@ build_targets() {
   fi
 }
 
-# Puts the pinned Claude Code at build/clients/claude.
-need_pinned_client() {
+# Puts the pinned Claude Code and Codex at build/clients/claude and build/clients/codex.
+need_pinned_clients() {
   local clients=$build/clients native
-  if [[ -x $clients/claude ]] && cmp -s "$root/clients/package-lock.json" "$clients/package-lock.json"; then
+  if [[ -x $clients/claude && -x $clients/codex ]] &&
+    cmp -s "$root/clients/package-lock.json" "$clients/package-lock.json"; then
     return 0
   fi
   command -v npm >/dev/null || need_packages npm
-  say "Installing the pinned Claude Code from npm into $clients"
+  say "Installing the pinned Claude Code and Codex from npm into $clients"
   rm -rf "$clients"
   mkdir -p "$clients"
   cp "$root/clients/package.json" "$root/clients/package-lock.json" "$clients"
   (cd "$clients" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2 </dev/null)
-  # The platform package holds a native program, which needs no Node.js to run.
-  for native in "$clients"/node_modules/@anthropic-ai/claude-code-*/claude; do
+  # The platform packages hold native programs, which need no Node.js to run.
+  for native in "$clients"/node_modules/@anthropic-ai/claude-code-*/claude \
+    "$clients"/node_modules/@openai/codex-*/vendor/*/bin/codex; do
     if [[ -x $native && $native != *-musl/claude ]]; then
-      ln -s "${native#"$clients"/}" "$clients/claude"
-      return 0
+      ln -sf "${native#"$clients"/}" "$clients/${native##*/}"
     fi
   done
-  say "npm installed no Claude Code for this platform."
+  [[ -x $clients/claude && -x $clients/codex ]] && return 0
+  say "npm installed no Claude Code or no Codex for this platform."
   return 1
 }

@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 
-add_executable(cmdq-standin main.cpp responses.cpp script.cpp)
+add_executable(cmdq-standin main.cpp claude_api.cpp codex_api.cpp script.cpp)
 target_link_libraries(cmdq-standin PRIVATE cmdq_os PkgConfig::HTTPLIB nlohmann_json::nlohmann_json
                                            Threads::Threads)
 

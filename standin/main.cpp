@@ -1,6 +1,6 @@
 // cmdq-standin DIRECTORY
 //
-// A scripted stand-in for the Messages API, so that the real client can run with no account. It
+// A scripted stand-in for both agents' APIs, so that the real clients can run with no account. It
 // listens on loopback, prints its port, answers from DIRECTORY/script.json, records each request
 // in DIRECTORY/requests.jsonl, and exits when its standard input closes.
 
@@ -13,29 +13,43 @@
 #include <thread>
 
 #include "core/os/process.hpp"
-#include "standin/responses.hpp"
+#include "standin/api.hpp"
 
 namespace cmdq::standin {
 namespace {
 
 using nlohmann::json;
 
-// What the user has said in the conversation, without the client's own reminders.
-std::vector<std::string> user_texts(const json& body) {
-  std::vector<std::string> texts;
-  for (const json& message : body.at("messages")) {
-    if (message.at("role") != "user") {
+struct UserInput {
+  std::vector<std::string> texts;  // Without what the client adds in the user's name.
+  int images = 0;
+};
+
+UserInput user_input(const json& body) {
+  UserInput input;
+  for (const json& message : body.at(body.contains("input") ? "input" : "messages")) {
+    if (message.value("role", "") != "user") {
       continue;
     }
     // Content is one string or a list of blocks, and a string iterates as itself.
     for (const json& block : message.at("content")) {
       std::string text = block.is_string() ? block.get<std::string>() : block.value("text", "");
-      if (!text.empty() && !text.starts_with("<system-reminder>")) {
-        texts.push_back(std::move(text));
+      if (!text.empty() && !text.starts_with("<system-reminder>") &&
+          !text.starts_with("<environment_context>")) {
+        input.texts.push_back(std::move(text));
       }
+      input.images += block.is_object() && block.value("type", "").ends_with("image") ? 1 : 0;
     }
   }
-  return texts;
+  return input;
+}
+
+void send(const Response& response, httplib::Response& reply) {
+  reply.status = response.status;
+  for (const auto& [name, value] : response.headers) {
+    reply.set_header(name, value);
+  }
+  reply.set_content(response.body, response.content_type);
 }
 
 class Api {
@@ -51,23 +65,21 @@ class Api {
       os::poll_until(std::chrono::minutes(5),
                      [&] { return std::filesystem::exists(step.wait_for); });
     }
-    const Response response = respond(step, body.at("model"));
-    reply.status = response.status;
-    for (const auto& [name, value] : response.headers) {
-      reply.set_header(name, value);
-    }
-    reply.set_content(response.body, response.content_type);
+    send(body.contains("input") ? answer_codex(step) : answer_claude(step, body.at("model")),
+         reply);
   }
 
  private:
   Step record_and_choose(const httplib::Request& request, const json& body) {
-    const std::vector<std::string> texts = user_texts(body);
+    const auto [texts, images] = user_input(body);
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     const json entry{{"at", std::chrono::duration<double>(now).count()},
-                     {"session", request.get_header_value("x-claude-code-session-id")},
+                     {"session", body.value("prompt_cache_key",
+                                            request.get_header_value("x-claude-code-session-id"))},
                      {"model", body.at("model")},
                      {"api_key", request.get_header_value("x-api-key")},
                      {"authorization", request.get_header_value("authorization")},
+                     {"images", images},
                      {"user_texts", texts}};
     const std::scoped_lock lock(mutex_);
     os::write_all(os::open_file(record_, O_WRONLY | O_CREAT | O_APPEND).get(), entry.dump() + '\n',
@@ -86,9 +98,14 @@ class Api {
   Api api(directory);
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(32); };
-  server.Post("/v1/messages", [&](const httplib::Request& request, httplib::Response& reply) {
-    api.answer(request, reply);
-  });
+  server.Get("/backend-api/wham/usage",
+             [](const httplib::Request& /*request*/, httplib::Response& reply) {
+               send(codex_usage(), reply);
+             });
+  server.Post("/v1/(messages|responses)",
+              [&](const httplib::Request& request, httplib::Response& reply) {
+                api.answer(request, reply);
+              });
   const int port = server.bind_to_any_port("127.0.0.1");
   if (port < 0) {
     os::fail("listen on", "the loopback interface");

@@ -13,19 +13,23 @@ link_libraries(GTest::gmock GTest::gtest_main cmdq_sealed_home)
 
 add_executable(
   unit-tests
-  unit/agents/captures_test.cpp
+  unit/agents/claude_test.cpp
+  unit/agents/codex_test.cpp
   unit/agents/rules_test.cpp
   unit/board/board_test.cpp
   unit/config/config_test.cpp
   unit/hook/payloads_test.cpp
   unit/os/os_test.cpp
+  unit/queue/conflicts_test.cpp
   unit/queue/decide_test.cpp
   unit/queue/hold_test.cpp
   unit/queue/settle_test.cpp
   unit/queue/usage_test.cpp
+  unit/store/random_queue_test.cpp
   unit/store/store_test.cpp
-  unit/text/text_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_agent_streams cmdq_config cmdq_hook_events cmdq_store
+  unit/text/text_test.cpp
+  unit/text/typed_time_test.cpp)
+target_link_libraries(unit-tests PRIVATE cmdq_agent_streams cmdq_hook_events cmdq_live
                                          nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
@@ -33,19 +37,23 @@ gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MOD
 add_executable(
   e2e-tests
   e2e/broker_test.cpp
+  e2e/chains_test.cpp
+  e2e/codex_test.cpp
   e2e/commands_test.cpp
   e2e/crashes_test.cpp
   e2e/fixture.cpp
   e2e/holds_test.cpp
   e2e/hook_test.cpp
+  e2e/housekeeping_test.cpp
   e2e/interactive_test.cpp
   e2e/money_test.cpp
   e2e/notifications_test.cpp
+  e2e/order_test.cpp
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
   e2e/running_test.cpp
   e2e/setup_test.cpp
   e2e/usage_test.cpp)
-target_link_libraries(e2e-tests PRIVATE cmdq_text nlohmann_json::nlohmann_json)
+target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 240)

@@ -30,9 +30,9 @@ bool is_disk_full(const os::Path& exit_file) {
   }
 }
 
-class Agent {
+class Client {
  public:
-  Agent(os::Path exit_file, const os::Command& command)
+  Client(os::Path exit_file, const os::Command& command)
       : exit_file_(std::move(exit_file)),
         signals_(os::signal_pipe({SIGCHLD, SIGTERM, SIGINT, SIGHUP})),
         pid_(os::spawn(command)) {}
@@ -91,11 +91,11 @@ void keep_run(const os::Path& exit_file, const os::Path& directory,
   os::adopt_orphans();
   int code = os::exit_not_executable;
   try {
-    code = Agent(exit_file, {.argv = argv,
-                             .environment = os::current_environment(),
-                             .directory = directory,
-                             .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-                             .lifetime = os::Lifetime::with_parent})
+    code = Client(exit_file, {.argv = argv,
+                              .environment = os::current_environment(),
+                              .directory = directory,
+                              .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                              .lifetime = os::Lifetime::with_parent})
                .run_to_end();
   } catch (const std::system_error& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/os/files.hpp"
+#include "core/os/paths.hpp"
 
 // cmdq-keeper is the small parent of anything that must be watched over. It opens no store and
 // parses nothing, so there is little in it that could crash.
@@ -22,5 +23,9 @@ bool keep_notifier(const std::vector<std::string>& argv);
 
 // Runs the broker, and again whenever it crashes. False if it could not be kept running.
 bool keep_broker();
+
+// Compresses and deletes the logs of ended runs, by age. Zero days means never.
+void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
+               std::chrono::days delete_after);
 
 }  // namespace cmdq::keeper

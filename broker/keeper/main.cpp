@@ -12,6 +12,11 @@ int main(int argc, char** argv) {
     if (words.size() > 1 && words[0] == "notifier") {
       return cmdq::keeper::keep_notifier({words.begin() + 1, words.end()}) ? 0 : 1;
     }
+    if (words.size() == 4 && words[0] == "logs") {
+      cmdq::keeper::keep_logs({.state_dir = words[1]}, std::chrono::days(std::stoi(words[2])),
+                              std::chrono::days(std::stoi(words[3])));
+      return 0;
+    }
     if (words.size() > 3 && words[0] == "run") {
       cmdq::keeper::keep_run(words[1], words[2], {words.begin() + 3, words.end()});
       return 0;

@@ -3,51 +3,35 @@
 
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/images.hpp"
 #include "cli/permissions.hpp"
 #include "cli/prompt_input.hpp"
+#include "cli/target_options.hpp"
 #include "cli/task_log.hpp"
+#include "cli/task_options.hpp"
 #include "cli/watcher.hpp"
-#include "core/agents/claude/command.hpp"
-#include "core/agents/claude/rules.hpp"
-#include "core/text/text.hpp"
+#include "core/store/arrange.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-namespace claude = agents::claude;
+struct AddOptions {
+  explicit AddOptions(Arguments& arguments)
+      : prompt(arguments, "PROMPT"),
+        target(arguments),
+        task(arguments, TaskOptions::EmptyValue::is_an_error) {
+    arguments.optional("--under", "ID", under, "Run it after this task, in the same session");
+    arguments.flag("--todo", todo, "Put it in To Do, where it never runs by itself");
+    arguments.flag("--follow", follows, "Show its log until it ends; exit 0 if it is Done");
+  }
 
-std::string checked_effort(const std::string& word) {
-  std::string effort = text::lower(text::trim(word));
-  if (std::ranges::find(claude::efforts, effort) == claude::efforts.end()) {
-    throw std::invalid_argument("--effort must be one of " + text::join(claude::efforts, ", ") +
-                                ", not \"" + word + '"');
-  }
-  return effort;
-}
-
-std::string checked_model(const std::string& word) {
-  const std::string_view model = text::trim(word);
-  if (model.empty() || model.starts_with('-')) {
-    throw std::invalid_argument("--model needs a model's name, such as sonnet or opus.");
-  }
-  return std::string(model);
-}
-
-RunOptions checked(RunOptions options) {
-  if (options.model) {
-    options.model = checked_model(*options.model);
-  }
-  if (options.effort) {
-    options.effort = checked_effort(*options.effort);
-  }
-  if (options.permission_mode) {
-    options.permission_mode = std::get<std::string>(
-        config::require_setting("run.permission_mode").parse({*options.permission_mode}));
-  }
-  options.allow = claude::checked_rules(options.allow);
-  options.search_path = os::env("PATH").value_or("/usr/local/bin:/usr/bin:/bin");
-  return options;
-}
+  PromptInput prompt;
+  TargetOptions target;
+  TaskOptions task;
+  std::optional<std::string> under;
+  bool todo = false;
+  bool follows = false;
+};
 
 int follow(Context& context, TaskId id) {
   if (context.json) {
@@ -61,61 +45,99 @@ int follow(Context& context, TaskId id) {
   return context.store().status_of(id) == Status::done ? exit_ok : exit_failed;
 }
 
-}  // namespace
+std::string describe_addition(const TaskView& view, bool is_new) {
+  const Task& task = view.task;
+  if (!is_new) {
+    return "Added nothing: " + label(task.id) + " has that key, and is " + view.headline();
+  }
+  const std::string where = label(task.id) + " in " + short_path(task.conversation.path) +
+                            (task.parent ? " under " + label(*task.parent) : "");
+  return task.status == Status::todo ? "Added " + where + " to To Do. " + view.next_step
+                                     : "Queued " + where + ": " + view.explanation();
+}
 
-int add_command(Context& context, Arguments& arguments) {
-  const PromptInput prompt(arguments, "PROMPT");
-  std::optional<std::string> directory;
-  RunOptions options;
-  bool follows = false;
-  bool todo = false;
-  arguments.optional("-C,--repo", "DIR", directory, "The project; by default, this directory");
-  arguments.optional("--model", "MODEL", options.model, "Such as sonnet or opus");
-  arguments.optional("--effort", "LEVEL", options.effort, text::join(claude::efforts, ", "));
-  arguments.optional("--permission-mode", "MODE", options.permission_mode,
-                     "Instead of run.permission_mode");
-  arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
-  arguments.flag("--todo", todo, "Put it in To Do, where it never runs by itself");
-  arguments.flag("--follow", follows, "Show its log until it ends; exit 0 if it is Done");
-  arguments.parse();
-
-  // An agent may propose work, but not the rights that it would run with.
-  if (!todo || options.permission_mode || !options.allow.empty()) {
+int add(Context& context, const AddOptions& options,
+        const std::optional<std::string>& usual_prompt) {
+  // An agent may propose work, but not the rights that it would run with, nor hide it in a chain.
+  if (!options.todo || options.task.grants_rights() || options.under) {
     refuse_inside_a_run();
   }
-  if (todo && follows) {
+  if (options.todo && options.follows) {
     throw std::invalid_argument("a task in To Do does not run, so there is nothing to --follow.");
   }
-  Task task{.options = checked(options),
-            .conversation = {.path = parse_directory(directory.value_or("."))},
-            .status = todo ? Status::todo : Status::queued};
-  task.prompt = prompt.read();
-  context.require_config();
-  agree_on_permissions(context, task.conversation.path, task.options.permission_mode);
-  if (!find_client(context)) {
-    note(
-        "Claude Code was not found, so the task will wait. Install it, or name it with "
-        "`cmdq config set claude.executable PATH`.");
+  Task task{
+      .prompt = usual_prompt && !options.prompt.is_given() ? *usual_prompt : options.prompt.read(),
+      .targets_session = options.target.session.has_value(),
+      .status = options.todo ? Status::todo : Status::queued};
+  const auto under = options.under ? std::optional(parse_task_id(*options.under)) : std::nullopt;
+  std::optional<Conversation> base;
+  if (under) {
+    const Task parent = context.store().chain_of(*under).front();
+    base = parent.conversation;
+    task.priority = parent.priority;
   }
+  task.conversation = options.target.resolve(context, base).conversation;
+  options.task.apply_to(task);
+  record_shell(task);
+  context.require_config();
+  ImageCopies images(context, options.task.images());
+  task.options.images = images.names();
+  agree_on_permissions(context, task);
 
+  store::Added added;
   TaskView view;
   context.edit(
       [&](store::Store& store) {
-        task.conversation.account = store.account_for_home(client_home());
+        // Again, as the store may have changed while a question was open.
+        task.conversation = live::conversation_for(store, options.target.resolve(context, base));
         task.created_at = now();
-        store.insert(task);
-        view = explain(context, {task}, BrokerState::running).front();
+        added = add_task(store, task, under);
+        view = explain(context, {store.task(added.id)}, BrokerState::running).front();
       },
-      todo ? Allowed::also_inside_a_run : Allowed::outside_runs);
+      options.todo ? Allowed::also_inside_a_run : Allowed::outside_runs);
+  if (added.is_new) {
+    images.keep();
+    warn_of_what_will_delay(context, view.task);
+  }
 
   if (!context.json) {
-    const std::string where = label(task.id) + " in " + short_path(task.conversation.path);
-    print(todo ? "Added " + where + " to To Do. " + view.next_step
-               : "Queued " + where + ": " + view.explanation());
-  } else if (!follows) {
+    print(describe_addition(view, added.is_new));
+  } else if (!options.follows) {
     json::print_task(view);
   }
-  return follows ? follow(context, task.id) : exit_ok;
+  return options.follows ? follow(context, added.id) : exit_ok;
+}
+
+}  // namespace
+
+int add_command(Context& context, Arguments& arguments) {
+  AddOptions options(arguments);
+  options.target.accept_account_flags(context, arguments);
+  arguments.parse();
+  return add(context, options, std::nullopt);
+}
+
+int resume_command(Context& context, Arguments& arguments) {
+  std::string session;
+  arguments.required("SESSION", session, "Its id, or the start of that");
+  AddOptions options(arguments);
+  options.target.accept_account_flags(context, arguments);
+  arguments.parse();
+  if (options.target.session) {
+    throw std::invalid_argument("name the session once. Leave out --session-id.");
+  }
+  options.target.session = session;
+  return add(context, options, "Continue where you left off.");
+}
+
+bool is_an_option_of_add(const std::string& name) {
+  // Kept free as well, so that a later option never changes what a script's --NAME means.
+  constexpr std::array<std::string_view, 11> reserved{
+      "json", "yes",   "version",  "prompt", "attach",        "link",
+      "memo", "check", "worktree", "spare",  "fallback-agent"};
+  Arguments arguments("add", "", "", {});
+  const AddOptions options(arguments);
+  return arguments.declares("--" + name) || std::ranges::count(reserved, name) > 0;
 }
 
 }  // namespace cmdq::cli

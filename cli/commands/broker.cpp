@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cli/watcher.hpp"
+#include "core/os/lock.hpp"
 #include "core/os/process.hpp"
 #include "core/os/socket.hpp"
 #include "core/store/operations.hpp"
@@ -51,12 +52,26 @@ int bring_up(Context& context, const std::string& how) {
           (context.store().switches().paused ? " The queue is paused until `cmdq unpause`." : ""));
 }
 
+[[noreturn]] void become_the_broker(Context& context) {
+  set_stopped(context, false);
+  // Until the exec, so that no other command starts a broker in between.
+  const os::Fd turn = os::lock_file(context.paths().start_lock());
+  dismiss_broker(context.paths());
+  os::become({os::sibling_program("cmdq-broker")});
+  os::fail("run", "cmdq-broker");
+}
+
 }  // namespace
 
 int start_command(Context& context, Arguments& arguments) {
+  bool foreground = false;
+  arguments.flag("--foreground", foreground, "Be the broker, in place of any other, until Ctrl-C");
   arguments.parse();
   refuse_inside_a_run();
   context.require_config();
+  if (foreground) {
+    become_the_broker(context);
+  }
   return bring_up(context, broker_pid(context.paths()) ? "is running already" : "has started");
 }
 

@@ -14,6 +14,8 @@ constexpr int exit_timed_out = 124;
 
 // add.cpp
 int add_command(Context& context, Arguments& arguments);
+int resume_command(Context& context, Arguments& arguments);
+bool is_an_option_of_add(const std::string& name);
 
 // look.cpp
 int list_command(Context& context, Arguments& arguments);
@@ -34,13 +36,30 @@ int notifications_command(Context& context, Arguments& arguments);
 int logs_command(Context& context, Arguments& arguments);
 int wait_command(Context& context, Arguments& arguments);
 
-// edit.cpp
+// arrange.cpp
 int promote_command(Context& context, Arguments& arguments);
+int park_command(Context& context, Arguments& arguments);
+int move_command(Context& context, Arguments& arguments);
+int schedule_command(Context& context, Arguments& arguments);
+int run_command(Context& context, Arguments& arguments);
+int chain_command(Context& context, Arguments& arguments);
+int detach_command(Context& context, Arguments& arguments);
+
+// edit.cpp
+int edit_command(Context& context, Arguments& arguments);
+
+// account.cpp
+int account_command(Context& context, Arguments& arguments);
+
+// outcome.cpp
 int retry_command(Context& context, Arguments& arguments);
 int reply_command(Context& context, Arguments& arguments);
 int accept_command(Context& context, Arguments& arguments);
 int cancel_command(Context& context, Arguments& arguments);
+
+// remove.cpp
 int rm_command(Context& context, Arguments& arguments);
+int clean_command(Context& context, Arguments& arguments);
 
 // broker.cpp
 int start_command(Context& context, Arguments& arguments);

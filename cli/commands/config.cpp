@@ -5,8 +5,10 @@
 #include <stdexcept>
 
 #include "cli/commands/commands.hpp"
+#include "cli/editor.hpp"
 #include "cli/json_output.hpp"
 #include "core/agents/claude/rules.hpp"
+#include "core/live/policy.hpp"
 #include "core/os/process.hpp"
 #include "core/os/socket.hpp"
 #include "core/text/text.hpp"
@@ -56,14 +58,16 @@ void set(Context& context, const std::string& key, const config::List& words,
   }
   // The broker has a working directory of its own.
   auto* program = std::get_if<std::string>(&change.value);
-  if (change.setting->key == "claude.executable" && text::contains(*program, "/")) {
+  if (change.setting->key.ends_with(".executable") && text::contains(*program, "/")) {
     *program = std::filesystem::absolute(os::expand_home(*program)).lexically_normal();
   }
   context.change_config({change});
   std::ranges::for_each(context.config().warnings, note);
-  if (change.value == config::Value(std::string(config::bypass_mode)) &&
-      !context.config().global.bypass_consent) {
-    note("that mode also needs your consent, which the next `cmdq add` asks for.");
+  for (const Agent agent : all_agents) {
+    if (change.value == config::Value(std::string(live::unchecked_mode(agent))) &&
+        !live::has_consent_to_unchecked(context.config().global, agent)) {
+      note("that mode also needs your consent, which the next `cmdq add` asks for.");
+    }
   }
   if (context.json) {
     json::print_value(change.value);
@@ -76,19 +80,12 @@ void set(Context& context, const std::string& key, const config::List& words,
 void edit(Context& context, const Project& project) {
   refuse_inside_a_run();
   const os::Path file = context.paths().config_file();
-  const auto editor = os::env("VISUAL") ? os::env("VISUAL") : os::env("EDITOR");
-  if (!editor && !can_ask()) {
+  if (!has_editor()) {
     throw std::runtime_error("there is no terminal for an editor. The file is " + file.string());
   }
   std::filesystem::create_directories(file.parent_path());
   os::open_file(file, O_RDONLY | O_CREAT);
-  // An editor is a shell command by convention, as in "code --wait". The path stays an argument.
-  const int code = os::wait_for_exit(
-      os::spawn({.argv = {"/bin/sh", "-c", editor.value_or("vi") + " \"$1\"", "sh", file},
-                 .environment = os::current_environment(),
-                 .directory = ".",
-                 .fds = {STDIN_FILENO, context.json ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO},
-                 .lifetime = os::Lifetime::in_foreground}));
+  const int code = run_editor(context, file);
   os::ring(context.paths().socket());
   if (code != 0) {
     throw std::runtime_error("the editor exited with code " + std::to_string(code) +

@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <map>
 #include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cli/task_log.hpp"
-#include "core/agents/claude/command.hpp"
+#include "core/agents/client.hpp"
 #include "core/os/socket.hpp"
 #include "core/text/text.hpp"
 #include "standin/sealed_home.hpp"
@@ -36,7 +37,7 @@ os::Path demo_client() {
   if (std::filesystem::exists(pinned)) {
     return pinned;
   }
-  if (const auto installed = agents::claude::find_client({}, os::env("PATH").value_or(""))) {
+  if (const auto installed = agents::find_client(Agent::claude, {}, os::env("PATH").value_or(""))) {
     return *installed;
   }
   throw std::runtime_error(
@@ -47,7 +48,9 @@ os::Path demo_client() {
 class Demo {
  public:
   explicit Demo(bool quiet)
-      : quiet_(quiet), home_(os::sibling_program("cmdq"), demo_client()), context_(home_.paths()) {}
+      : quiet_(quiet), home_(os::sibling_program("cmdq"), demo_client()), context_(home_.paths()) {
+    ::setenv("HOME", home_.root().c_str(), 1);  // Where this process looks for open sessions.
+  }
 
   std::vector<TaskView> run() {
     say("This is the real Claude Code in a throwaway home, but the model is simulated: a script on "

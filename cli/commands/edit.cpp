@@ -1,132 +1,127 @@
-#include <algorithm>
 #include <stdexcept>
 
+#include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/json_output.hpp"
+#include "cli/editor.hpp"
+#include "cli/images.hpp"
+#include "cli/permissions.hpp"
 #include "cli/prompt_input.hpp"
-#include "cli/watcher.hpp"
-#include "core/agents/claude/rules.hpp"
+#include "cli/target_options.hpp"
+#include "cli/task_options.hpp"
+#include "cli/task_view.hpp"
 #include "core/queue/edits.hpp"
-#include "core/store/operations.hpp"
+#include "core/store/arrange.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-void edit_task(Context& context, TaskId id, const std::function<void(Task&)>& change) {
+// The task with the options applied. It changes nothing in the store but a new account's name.
+Task edited(Context& context, TaskId id, const TargetOptions& target, const TaskOptions& options) {
+  store::Store& store = context.store();
+  Chain chain = store.chain_of(id);
+  const Agent agent = step_of(chain, id).conversation.agent;
+  check_editable(step_of(chain, id));
+  if (target.any()) {
+    const Task& task = step_of(chain, id);
+    if (task.targets_session && !target.session && !target.names_path()) {
+      throw std::invalid_argument(
+          "a session belongs to its account. Add -C DIR to run in a new one.");
+    }
+    retarget(chain, id, live::conversation_for(store, target.resolve(context, task.conversation)));
+  }
+  Task task = step_of(chain, id);
+  if (task.conversation.agent != agent) {
+    record_shell(task);
+  }
+  options.apply_to(task);
+  return task;
+}
+
+void edit_with_options(Context& context, TaskId id, const PromptInput& input,
+                       const TargetOptions& target, const TaskOptions& options) {
+  const auto prompt = input.is_given() ? std::optional(input.read()) : std::nullopt;
+  context.require_config();
+  const Task preview = [&] {
+    const auto rolled_back = context.store().write();
+    return edited(context, id, target, options);
+  }();
+  ImageCopies images(context, options.images());
+  if (options.grants_rights() || target.any()) {
+    agree_on_permissions(context, preview);
+  }
+
+  std::vector<std::string> replaced_images;
   context.edit([&](store::Store& store) {
-    Task task = store.task(id);
-    change(task);
-    store.save(task);
+    Task task = edited(context, id, target, options);
+    if (prompt) {
+      rewrite(task, *prompt);
+    }
+    if (!options.images().empty()) {
+      replaced_images = std::exchange(task.options.images, images.names());
+      task.prompt_delivered = task.prompt_delivered && task.options.images.empty();
+    }
+    update_task(store, task);
   });
+  images.keep();
+  remove_images(context.paths(), replaced_images);
+  if (target.any()) {
+    warn_of_what_will_delay(context, preview);
+  }
 }
 
-// A project's list replaces the global one, so it begins as a copy of the rules in force.
-void remember(Context& context, const std::string& path, const std::vector<std::string>& rules) {
-  config::Editor editor(context.paths());
-  config::List allow =
-      config::parse(editor.text(), context.paths().config_file()).for_path(path).allow;
-  for (const std::string& rule : rules) {
-    if (std::ranges::find(allow, rule) == allow.end()) {
-      allow.push_back(rule);
-    }
+void edit_in_editor(Context& context, TaskId id) {
+  const Task before = context.store().task(id);
+  check_editable(before);
+  if (!has_editor()) {
+    throw std::invalid_argument(
+        "there is no terminal for an editor. Give --prompt TEXT, or other options.");
   }
-  editor.apply({.setting = &config::require_setting("run.allow"), .value = allow, .project = path});
-  editor.save();
-}
-
-// So that when the command returns, the agent has stopped touching the project.
-void wait_until_its_run_is_gone(Context& context, TaskId id) {
-  const auto has_run = [&] {
-    return std::ranges::any_of(context.store().live_runs(),
-                               [&](const Run& run) { return run.task == id && run.stop_reason; });
-  };
-  if (has_run()) {
-    for (Watcher watcher(context); has_run();) {
-      watcher.sleep();
+  const os::Path file = context.paths().state_dir / ("prompt-" + std::to_string(number(id)) + "-" +
+                                                     std::to_string(::getpid()) + ".md");
+  // Editors end the last line, which is no change to the prompt.
+  const bool lacks_newline = !before.prompt.ends_with('\n');
+  os::write_file(file, before.prompt + (lacks_newline ? "\n" : ""));
+  const std::string kept = " Nothing was changed; your text is in " + file.string();
+  try {
+    if (const int code = run_editor(context, file); code != 0) {
+      throw std::runtime_error("the editor exited with code " + std::to_string(code) + ".");
     }
+    std::string prompt = prompt_from_file(file);
+    if (lacks_newline && prompt.ends_with('\n')) {
+      prompt.pop_back();
+    }
+    context.edit([&](store::Store& store) {
+      Task task = store.task(id);
+      if (task.runs != before.runs || task.prompt != before.prompt) {
+        throw std::runtime_error(label(id) + " was started or edited while the editor was open.");
+      }
+      rewrite(task, prompt);
+      store.save(task);
+    });
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(error.what() + kept);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(error.what() + kept);
   }
+  std::filesystem::remove(file);
 }
 
 }  // namespace
 
-int promote_command(Context& context, Arguments& arguments) {
+int edit_command(Context& context, Arguments& arguments) {
+  PromptInput prompt(arguments, "--prompt");
+  TargetOptions target(arguments);
+  TaskOptions options(arguments, TaskOptions::EmptyValue::clears);
+  target.accept_account_flags(context, arguments);
   const TaskId id = arguments.parse_with_task_id();
-  edit_task(context, id, [&](Task& task) {
-    promote(task);
-    context.store().move_to_end(id);
-  });
-  report(context, id);
-  return exit_ok;
-}
+  refuse_inside_a_run();
 
-int retry_command(Context& context, Arguments& arguments) {
-  RetryOptions options;
-  bool remembers = false;
-  arguments.flag("--fresh", options.fresh, "Run the original prompt in a new session");
-  arguments.flag("--allow-denied", options.allow_denied, "Allow exactly what it was denied");
-  arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
-  arguments.flag("--remember", remembers, "Grant those to the project's other tasks too");
-  const TaskId id = arguments.parse_with_task_id();
-  options.allow = agents::claude::checked_rules(options.allow);
-  if (remembers && !options.grants_rules()) {
-    throw std::invalid_argument(
-        "--remember keeps what --allow-denied or --allow grants. Give one.");
-  }
-
-  std::vector<std::string> granted;
-  edit_task(context, id, [&](Task& task) {
-    granted = retry(task, options);
-    if (remembers) {
-      remember(context, task.conversation.path, granted);
-    }
-  });
-  for (const std::string& rule : granted) {
-    note(std::string("allowed for this ") + (remembers ? "project: " : "task: ") + rule);
-  }
-  report(context, id);
-  return exit_ok;
-}
-
-int reply_command(Context& context, Arguments& arguments) {
-  std::string word;
-  arguments.required("ID", word, "The task, as 12 or '#12'");
-  const PromptInput input(arguments, "TEXT");
-  arguments.parse();
-  const TaskId id = parse_task_id(word);
-  const std::string message = input.read();
-  edit_task(context, id, [&](Task& task) { reply(task, message); });
-  report(context, id);
-  return exit_ok;
-}
-
-int accept_command(Context& context, Arguments& arguments) {
-  const TaskId id = arguments.parse_with_task_id();
-  edit_task(context, id, [](Task& task) { accept(task, now()); });
-  report(context, id);
-  return exit_ok;
-}
-
-int cancel_command(Context& context, Arguments& arguments) {
-  const TaskId id = arguments.parse_with_task_id();
-  context.edit([&](store::Store& store) { cancel_task(store, id, now()); });
-  wait_until_its_run_is_gone(context, id);
-  report(context, id);
-  return exit_ok;
-}
-
-int rm_command(Context& context, Arguments& arguments) {
-  const TaskId id = arguments.parse_with_task_id();
-  std::vector<RunId> runs;
-  context.edit([&](store::Store& store) { runs = remove_task(store, id); });
-  for (const RunId run : runs) {
-    context.paths().run(number(run)).remove_logs();
-  }
-  wait_until_its_run_is_gone(context, id);
-  if (context.json) {
-    json::print_removed(id);
+  if (prompt.is_given() || target.any() || options.any()) {
+    edit_with_options(context, id, prompt, target, options);
   } else {
-    print("Deleted " + label(id) + ".");
+    edit_in_editor(context, id);
   }
+  report(context, id);
   return exit_ok;
 }
 

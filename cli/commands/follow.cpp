@@ -14,15 +14,17 @@ void print_broker_log(Context& context, bool follows) {
     throw std::invalid_argument("the broker's log never ends, so --follow cannot go with --json.");
   }
   const os::Path file = context.paths().broker_log();
+  os::LineReader older(context.paths().older_broker_log());
   os::LineReader reader(file);
   std::vector<std::string> lines;
-  const auto catch_up = [&] {
-    while (reader.read_some([&](std::string_view line) {
+  const auto catch_up = [&](os::LineReader& log) {
+    while (log.read_some([&](std::string_view line) {
       context.json ? void(lines.emplace_back(line)) : print(line);
     })) {
     }
   };
-  catch_up();
+  catch_up(older);
+  catch_up(reader);
   if (context.json) {
     json::print_lines(lines);
   }
@@ -34,7 +36,7 @@ void print_broker_log(Context& context, bool follows) {
   const os::Fd watched = growth.add(file);
   while (true) {
     growth.clear_events();
-    catch_up();
+    catch_up(reader);
     os::wait_for_any({growth.fd()}, std::nullopt);
   }
 }
@@ -43,12 +45,14 @@ AwakeTime awake_now() {
   return AwakeTime(os::awake_time());
 }
 
-AwakeTime parse_deadline(const std::string& word) {
-  const auto seconds = text::parse_number<double>(text::trim(word));
-  if (seconds && *seconds >= 0 && *seconds < 1e9) {
-    return awake_now() + std::chrono::ceil<Millis>(std::chrono::duration<double>(*seconds));
+AwakeTime parse_deadline(const std::string& word, bool in_millis) {
+  const auto amount = text::parse_number<double>(text::trim(word));
+  const std::chrono::duration<double> seconds(amount.value_or(-1) / (in_millis ? 1000 : 1));
+  if (seconds.count() >= 0 && seconds.count() < 1e9) {
+    return awake_now() + std::chrono::ceil<Millis>(seconds);
   }
-  throw std::invalid_argument("--timeout must be a number of seconds, not \"" + word + '"');
+  throw std::invalid_argument(std::string("--timeout must be a number of ") +
+                              (in_millis ? "milliseconds" : "seconds") + ", not \"" + word + '"');
 }
 
 // False if the deadline came first.
@@ -110,10 +114,12 @@ int wait_command(Context& context, Arguments& arguments) {
   std::vector<std::string> words;
   std::optional<std::string> timeout;
   arguments.rest("ID", words, "The tasks; by default, all that are open now");
-  arguments.optional("--timeout", "SECS", timeout, "Give up after this long, with exit code 124");
+  arguments.optional("--timeout", context.as_codex_queue ? "MS" : "SECS", timeout,
+                     "Give up after this long, with exit code 124");
   arguments.parse();
 
-  const auto deadline = timeout ? std::optional(parse_deadline(*timeout)) : std::nullopt;
+  const auto deadline =
+      timeout ? std::optional(parse_deadline(*timeout, context.as_codex_queue)) : std::nullopt;
   std::vector<TaskId> ids = words.empty() ? context.store().open_task_ids() : std::vector<TaskId>();
   for (const std::string& word : words) {
     const TaskId id = context.store().task(parse_task_id(word)).id;

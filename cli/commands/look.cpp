@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cli/task_list.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -11,8 +12,11 @@ namespace {
 constexpr std::size_t finished_listed = 20;
 
 // By its JSON name or as it is shown.
-Status parse_status(std::string_view word) {
+Status parse_status(std::string_view word, bool as_codex_queue) {
   const std::string name = text::replace_all(text::lower(text::trim(word)), "-", "_");
+  if (as_codex_queue && (name == "pending" || name == "completed")) {
+    return name == "pending" ? Status::queued : Status::done;
+  }
   for (const std::string_view known : names_of(Status{})) {
     const Status status = from_name<Status>(known).value_or(Status{});
     if (text::replace_all(name, " ", "_") == known ||
@@ -25,33 +29,15 @@ Status parse_status(std::string_view word) {
                               text::join(names_of(Status{}), ", ") + ".");
 }
 
-void print_list(const std::vector<TaskView>& views) {
-  std::vector<std::vector<Styled>> rows{{{"ID", Style::bold},
-                                         {"STATUS", Style::bold},
-                                         {"PROJECT", Style::bold},
-                                         {"TASK", Style::bold}}};
-  std::vector<std::string> next_steps;
-  for (const TaskView& view : views) {
-    const Task& task = view.task;
-    rows.push_back({{label(task.id)},
-                    {std::string(title_of(task.status)), style_of(task.status)},
-                    {text::fit(os::Path(task.conversation.path).filename().native(), 20)},
-                    {text::fit(text::one_line(task.prompt), 120)}});
-    if (!view.reason.empty()) {
-      rows.push_back({{}, {}, {}, {"↳ " + text::fit(view.explanation(), 300), Style::dim}});
-    }
-    if (!is_finished(task.status) && task.status != Status::todo && !view.next_step.empty() &&
-        std::ranges::find(next_steps, view.next_step) == next_steps.end()) {
-      next_steps.push_back(view.next_step);
-    }
+std::string describe_chain(const Chain& chain) {
+  std::vector<std::string> steps;
+  for (const Task& step : chain) {
+    steps.push_back(label(step.id) + " " + std::string(title_of(step.status)));
   }
-  print_table(rows);
-  if (!next_steps.empty()) {
-    print("\n" + text::join(next_steps, "\n"));
-  }
+  return steps.size() > 1 ? text::join(steps, " → ") : "";
 }
 
-void print_details(const TaskView& view) {
+void print_details(const TaskView& view, const Chain& chain) {
   const Task& task = view.task;
   const auto field = [](std::string name, const std::string& value) {
     if (!value.empty()) {
@@ -66,6 +52,10 @@ void print_details(const TaskView& view) {
   print("");
   field("Path", short_path(task.conversation.path));
   field("Account", task.conversation.account);
+  field("Priority", task.priority == Priority::normal ? "" : std::string(name_of(task.priority)));
+  field("Chain", describe_chain(chain));
+  field("Key", task.key.value_or(""));
+  field("Images", task.options.images.empty() ? "" : std::to_string(task.options.images.size()));
   field("Model", task.conversation.model.value_or(task.options.model.value_or("")));
   field("Effort", task.options.effort.value_or(""));
   field("Mode", task.options.permission_mode.value_or(""));
@@ -101,11 +91,10 @@ int list_command(Context& context, Arguments& arguments) {
 
   store::TaskFilter filter;
   for (const std::string& word : text::split(text::join(statuses, ","), ',')) {
-    filter.statuses.push_back(parse_status(word));
+    filter.statuses.push_back(parse_status(word, context.as_codex_queue));
   }
   if (directory) {
-    // A project that has been deleted may still have tasks to list.
-    filter.path = os::one_spelling(os::expand_home(directory->empty() ? "." : *directory));
+    filter.path = parse_past_directory(*directory);
   }
   if (limit) {
     filter.newest = parse_limit(*limit);
@@ -115,8 +104,10 @@ int list_command(Context& context, Arguments& arguments) {
   store::Store& store = context.store();
   const auto views = [&] {
     const auto snapshot = store.read();
-    return explain(context,
-                   filtered ? store.tasks(filter) : store.open_and_recent_tasks(finished_listed));
+    return explain(
+        context, in_list_order(
+                     filtered ? store.tasks(filter)
+                              : with_parents(store, store.open_and_recent_tasks(finished_listed))));
   }();
   if (directory && views.empty()) {
     parse_directory(*directory);
@@ -136,7 +127,7 @@ int show_command(Context& context, Arguments& arguments) {
   if (context.json) {
     json::print_task(view);
   } else {
-    print_details(view);
+    print_details(view, context.store().chain_of(view.task.id));
   }
   return exit_ok;
 }

@@ -1,3 +1,5 @@
+#include "core/os/service.hpp"
+
 #include <fcntl.h>
 
 #include <stdexcept>
@@ -5,7 +7,6 @@
 #include "cli/broker_link.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
-#include "core/os/service.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -24,7 +25,7 @@ os::Service broker_service(const os::Paths& paths) {
       service.environment[name] = *value;
     }
   }
-  for (const char* name : {"CMDQ_HOME", "CLAUDE_CONFIG_DIR"}) {
+  for (const char* name : {"CMDQ_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"}) {
     if (const auto value = os::env(name)) {
       service.environment[name] = os::one_spelling(os::expand_home(*value));
     }

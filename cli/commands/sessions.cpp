@@ -1,8 +1,9 @@
+#include "core/live/sessions.hpp"
+
 #include <algorithm>
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
-#include "core/live/sessions.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 

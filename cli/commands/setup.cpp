@@ -117,11 +117,12 @@ void connect(Context& context, const ClientFiles& files, std::optional<bool> seg
   }
   with_settings_replaced(files.settings, connected, [&] {
     if (found.marketplace_path && found.marketplace_path != files.plugin.native()) {
-      run_client(context, {"plugin", "marketplace", "remove", claude::marketplace_name});
+      run_client(context, Agent::claude,
+                 {"plugin", "marketplace", "remove", claude::marketplace_name});
     }
     if (needs_registering(files, found)) {
-      run_client(context, {"plugin", "marketplace", "add", files.plugin});
-      run_client(context, {"plugin", "install", claude::plugin_id});
+      run_client(context, Agent::claude, {"plugin", "marketplace", "add", files.plugin});
+      run_client(context, Agent::claude, {"plugin", "install", claude::plugin_id});
     }
   });
 }
@@ -132,8 +133,9 @@ void disconnect(Context& context, const ClientFiles& files) {
   with_settings_replaced(files.settings, restored, [&] {
     try {
       if (claude::is_plugin_installed(files.directory)) {
-        run_client(context, {"plugin", "uninstall", claude::plugin_id});
-        run_client(context, {"plugin", "marketplace", "remove", claude::marketplace_name});
+        run_client(context, Agent::claude, {"plugin", "uninstall", claude::plugin_id});
+        run_client(context, Agent::claude,
+                   {"plugin", "marketplace", "remove", claude::marketplace_name});
       }
     } catch (const std::runtime_error& error) {
       note(std::string(error.what()) + " The plugin is turned off in the settings all the same.");
@@ -162,7 +164,8 @@ int setup_command(Context& context, Arguments& arguments) {
     note("--segment adds to a status line of your own. cmdq's line shows all of that already.");
   }
   if (!changes.empty()) {
-    run_client(context, {"--version"});  // So that nothing is asked or changed without a client.
+    run_client(context, Agent::claude,
+               {"--version"});  // So that nothing is asked or changed without a client.
     confirm(context, "In " + short_path(files.directory) + ", cmdq will:", changes);
     connect(context, files, segment);
   }

@@ -1,6 +1,7 @@
 #include "core/agents/environment.hpp"
 
 namespace cmdq::agents {
+namespace {
 
 void pass_on(const os::Environment& from, const std::vector<std::string>& names,
              os::Environment& to) {
@@ -33,6 +34,39 @@ os::Environment common_environment(const os::Environment& broker) {
     }
   }
   return run;
+}
+
+}  // namespace
+
+os::Environment environment_for(const ClientVariables& client, const Setup& setup,
+                                const std::string& search_path) {
+  os::Environment run = common_environment(setup.broker);
+  for (const auto& names :
+       {client.settings, {client.token}, client.billing, setup.policy.pass_env}) {
+    pass_on(setup.broker, names, run);
+  }
+
+  // A credential belongs to the account that the broker's own environment selects.
+  const bool is_brokers_account = setup.home == home_in(client.agent, setup.broker);
+  if (!is_brokers_account) {
+    run.erase(client.token);
+  }
+  if (!is_brokers_account || !setup.policy.api_billing) {
+    for (const std::string& name : client.billing) {
+      run.erase(name);
+    }
+  }
+
+  run.erase(home_variable(client.agent));
+  if (!setup.home.empty()) {
+    run[home_variable(client.agent)] = setup.home;
+  }
+  run["PATH"] = with_extra_paths(search_path, setup.policy);
+  return run;
+}
+
+std::string search_path_in(const Setup& setup) {
+  return setup.broker.contains("PATH") ? setup.broker.at("PATH") : "";
 }
 
 }  // namespace cmdq::agents

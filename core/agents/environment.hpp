@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/agents/adapter.hpp"
 #include "core/os/process.hpp"
 
 namespace cmdq::agents {
@@ -10,12 +11,19 @@ namespace cmdq::agents {
 // Every run carries its number in this variable, and `cmdq` only reads when it sees it.
 constexpr const char* run_variable = "CMDQ_RUN";
 
-// Copies the named variables, where `from` has them.
-void pass_on(const os::Environment& from, const std::vector<std::string>& names,
-             os::Environment& to);
+// The variables that one client reads.
+struct ClientVariables {
+  Agent agent = Agent::claude;
+  std::vector<std::string> settings;
+  std::string token;                 // A subscription's login.
+  std::vector<std::string> billing;  // Each has the client billed by the token.
+};
 
-// What any run takes from the broker's environment. The broker was started from some project's
-// shell, and nothing else of that may leak into another project.
-os::Environment common_environment(const os::Environment& broker);
+// A client's environment. The broker was started from some project's shell, and nothing else of
+// that may leak into another project.
+os::Environment environment_for(const ClientVariables& client, const Setup& setup,
+                                const std::string& search_path);
+// The broker's own.
+std::string search_path_in(const Setup& setup);
 
 }  // namespace cmdq::agents

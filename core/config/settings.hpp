@@ -16,12 +16,17 @@ using Value = std::variant<bool, std::int64_t, std::string, List>;
 struct Settings {
   std::string claude_executable;
   List claude_extra_paths;
-  bool api_billing{};
-  bool bypass_consent{};
+  bool claude_api_billing{};
+  bool claude_bypass_consent{};
+  std::string codex_executable;
+  bool codex_api_billing{};
+  bool codex_bypass_consent{};
   std::int64_t max_auto_runs{};
+  std::int64_t max_runs_per_path{};
   std::string permission_mode;
   List allow;
   bool sandbox{};
+  std::string codex_sandbox;
   List pass_env;
   std::int64_t max_attempts{};
   std::int64_t silence_timeout_secs{};
@@ -33,10 +38,14 @@ struct Settings {
   bool notify_desktop{};
   std::string notify_command;
   List notify_events;
+  std::int64_t compress_after_days{};
+  std::int64_t delete_after_days{};
+  std::int64_t max_file_mb{};
   bool welcomed{};
 };
 
 constexpr std::string_view bypass_mode = "bypassPermissions";
+constexpr std::string_view codex_bypass_mode = "danger-full-access";
 
 struct Setting {
   std::string_view key;

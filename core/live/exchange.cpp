@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
 
 namespace cmdq::live {
@@ -19,11 +20,6 @@ std::optional<UsageWindow> to_window(const board::Window& window, WallTime seen_
 }
 
 }  // namespace
-
-store::LimitPolicy limit_policy(const config::Settings& settings) {
-  return {.hold_when_full = !settings.allow_overage && !settings.api_billing,
-          .resume_buffer = Seconds(settings.resume_buffer_secs)};
-}
 
 void take_in_usage(store::Store& store, const std::vector<board::Session>& recorded,
                    const config::Settings& settings, WallTime now) {
@@ -44,8 +40,8 @@ void take_in_usage(store::Store& store, const std::vector<board::Session>& recor
                      .seven_day = to_window(quota->seven_day, seen_at)},
            .freshness = quota->age == board::Age::fresh ? Freshness::fresh : Freshness::undated});
     }
-    store::record_usage(store, store.account_for_home(resolved(home)), readings,
-                        limit_policy(settings), now);
+    store::record_usage(store, store.account_for_home(Agent::claude, resolved(home)), readings,
+                        limit_policy(settings, Agent::claude), now);
   }
 }
 

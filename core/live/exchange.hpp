@@ -9,8 +9,6 @@
 // What passes between the board and the store: usage inward, and the queue's summary outward.
 namespace cmdq::live {
 
-store::LimitPolicy limit_policy(const config::Settings& settings);
-
 // Gives each session's figures to its own account. Call it inside a write transaction.
 void take_in_usage(store::Store& store, const std::vector<board::Session>& recorded,
                    const config::Settings& settings, WallTime now);

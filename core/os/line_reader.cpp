@@ -1,7 +1,9 @@
 #include "core/os/line_reader.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace cmdq::os {
@@ -9,14 +11,35 @@ namespace cmdq::os {
 LineReader::LineReader(Path path, std::size_t max_line)
     : path_(std::move(path)), max_line_(max_line) {}
 
-bool LineReader::read_some(const OnLine& on_line) {
-  if (!file_) {
-    if (!std::filesystem::exists(path_)) {
-      return false;
+void LineReader::skip_to_last(std::size_t bytes) {
+  file_ = open_file(path_, O_RDONLY);
+  const off_t size = ::lseek(file_.get(), 0, SEEK_END);
+  ::lseek(file_.get(), std::max<off_t>(size - static_cast<off_t>(bytes), 0), SEEK_SET);
+}
+
+std::string LineReader::next_block() {
+  constexpr unsigned block_bytes = 65536;
+  if (!file_ && !compressed_) {
+    if (std::filesystem::exists(path_)) {
+      file_ = open_file(path_, O_RDONLY);
+    } else if (const Path packed = compressed_name(path_); std::filesystem::exists(packed)) {
+      compressed_.emplace(open_file(packed, O_RDONLY), "rb", packed);
+    } else {
+      return "";
     }
-    file_ = open_file(path_, O_RDONLY);
   }
-  const std::string block = read_up_to(file_.get(), 65536);
+  if (compressed_) {
+    return compressed_->read_up_to(block_bytes);
+  }
+  struct stat about{};
+  if (::fstat(file_.get(), &about) == 0 && about.st_size < ::lseek(file_.get(), 0, SEEK_CUR)) {
+    ::lseek(file_.get(), 0, SEEK_SET);
+  }
+  return read_up_to(file_.get(), block_bytes);
+}
+
+bool LineReader::read_some(const OnLine& on_line) {
+  const std::string block = next_block();
   std::string_view rest = block;
   for (auto end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
     keep(rest.substr(0, end));

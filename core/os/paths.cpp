@@ -68,8 +68,10 @@ std::optional<Path> find_program(std::string_view name, std::string_view search_
 }
 
 void RunFiles::remove_logs() const {
-  fs::remove(log);
-  fs::remove(error_log);
+  for (const Path& file : {log, error_log}) {
+    fs::remove(file);
+    fs::remove(file.string() + ".gz");
+  }
 }
 
 void RunFiles::remove_scratch() const {
@@ -88,7 +90,7 @@ Paths Paths::from_environment() {
 }
 
 void Paths::create_state_directories() const {
-  for (const Path& directory : {state_dir, state_dir / "logs", state_dir / "runs"}) {
+  for (const Path& directory : {state_dir, logs(), state_dir / "runs"}) {
     make_private_directory(directory);
   }
 }
@@ -104,8 +106,8 @@ RunFiles Paths::usage_check(const std::string& account) const {
 
 RunFiles Paths::run(std::int64_t number) const {
   const std::string name = std::to_string(number);
-  return {.log = state_dir / "logs" / (name + ".jsonl"),
-          .error_log = state_dir / "logs" / (name + ".err"),
+  return {.log = logs() / (name + ".jsonl"),
+          .error_log = logs() / (name + ".err"),
           .prompt = state_dir / "runs" / (name + ".prompt"),
           .lifeline = state_dir / "runs" / (name + ".lifeline"),
           .exit_status = state_dir / "runs" / (name + ".exit")};

@@ -51,6 +51,10 @@ struct Paths {
   Path broker_lock() const { return state_dir / "broker.lock"; }
   Path start_lock() const { return state_dir / "start.lock"; }
   Path broker_log() const { return state_dir / "broker.log"; }
+  Path older_broker_log() const { return state_dir / "broker.log.1"; }
+  Path logs() const { return state_dir / "logs"; }
+  Path images() const { return state_dir / "images"; }
+  Path tidy_lock() const { return state_dir / "tidy.lock"; }
   Path board() const { return state_dir / "board-1"; }
   RunFiles run(std::int64_t number) const;
   // For the client's usage request, which is kept like a run.

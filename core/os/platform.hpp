@@ -31,6 +31,12 @@ std::vector<pid_t> processes_started_with(const std::string& entry);
 // Unset if there is no such living process.
 std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t process);
 
+// Whether it is alive and, where the system can tell, began at this clock tick since boot. Unlike
+// its start time, that stays the same when the clock is set.
+bool is_process_from_tick(pid_t process, std::string_view tick);
+// Who holds an flock() on the file; 0 if the system does not say. It does not touch the lock.
+std::optional<pid_t> flock_holder(const Path& file);
+
 void return_free_memory();
 
 // A file with no name. Unlike a pipe it never fills, so nobody has to read it meanwhile.

@@ -3,6 +3,7 @@
 #include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cctype>
@@ -31,6 +32,24 @@ void for_each_process(const char* file_name, const Visit& visit) {
       continue;  // Another user's, or gone since the listing.
     }
   }
+}
+
+std::optional<long long> start_tick(pid_t process) {
+  std::string stat;
+  try {
+    stat = read_file("/proc/" + std::to_string(process) + "/stat", 4096).value_or("");
+  } catch (const std::system_error&) {
+    return std::nullopt;
+  }
+  char state = 0;
+  long long tick = 0;
+  const char* fields_3_and_22 =
+      " %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld";
+  if (std::sscanf(stat.substr(stat.rfind(')') + 1).c_str(), fields_3_and_22, &state, &tick) != 2 ||
+      state == 'Z') {
+    return std::nullopt;
+  }
+  return tick;
 }
 
 }  // namespace
@@ -89,25 +108,39 @@ std::vector<pid_t> processes_started_with(const std::string& entry) {
 }
 
 std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t process) {
-  std::string stat;
-  try {
-    stat = read_file("/proc/" + std::to_string(process) + "/stat", 4096).value_or("");
-  } catch (const std::system_error&) {
-    return std::nullopt;
-  }
-  char state = 0;
-  long long ticks_since_boot = 0;
-  const char* fields_3_and_22 =
-      " %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld";
-  if (std::sscanf(stat.substr(stat.rfind(')') + 1).c_str(), fields_3_and_22, &state,
-                  &ticks_since_boot) != 2 ||
-      state == 'Z') {
+  const auto tick = start_tick(process);
+  if (!tick) {
     return std::nullopt;
   }
   timespec uptime{};
   ::clock_gettime(CLOCK_BOOTTIME, &uptime);
   return std::chrono::system_clock::now() -
-         std::chrono::seconds(uptime.tv_sec - (ticks_since_boot / ::sysconf(_SC_CLK_TCK)));
+         std::chrono::seconds(uptime.tv_sec - (*tick / ::sysconf(_SC_CLK_TCK)));
+}
+
+bool is_process_from_tick(pid_t process, std::string_view tick) {
+  const auto actual = start_tick(process);
+  return actual && (tick.empty() || tick == std::to_string(*actual));
+}
+
+std::optional<pid_t> flock_holder(const Path& file) {
+  struct stat about{};
+  if (::stat(file.c_str(), &about) != 0) {
+    return std::nullopt;
+  }
+  // By inode alone: layered file systems show another device here than stat() does.
+  const std::string locks = read_file("/proc/locks", std::size_t{4} << 20U).value_or("");
+  for (std::size_t at = locks.find(": FLOCK"); at != std::string::npos;
+       at = locks.find(": FLOCK", at + 1)) {
+    pid_t holder = 0;
+    unsigned long long inode = 0;
+    if (std::sscanf(locks.substr(at, 100).c_str(), ": FLOCK %*s %*s %d %*x:%*x:%llu", &holder,
+                    &inode) == 2 &&
+        inode == about.st_ino) {
+      return holder;
+    }
+  }
+  return std::nullopt;
 }
 
 Fd nameless_file() {

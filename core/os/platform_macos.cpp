@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "core/os/lock.hpp"
 #include "core/os/platform.hpp"
 
 namespace cmdq::os {
@@ -79,6 +80,15 @@ std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t pr
     return std::nullopt;
   }
   return std::chrono::system_clock::from_time_t(static_cast<std::time_t>(info.pbi_start_tvsec));
+}
+
+bool is_process_from_tick(pid_t process, std::string_view /*tick*/) {
+  return process_start_time(process).has_value();
+}
+
+std::optional<pid_t> flock_holder(const Path& file) {
+  // Here the two kinds of lock see each other.
+  return lock_holder(file) ? std::optional<pid_t>(0) : std::nullopt;
 }
 
 Fd nameless_file() {

@@ -4,9 +4,7 @@
 #include <sys/wait.h>
 
 #include <csignal>
-
 #include <limits>
-
 #include <thread>
 
 #include "core/os/platform.hpp"

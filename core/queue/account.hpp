@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/queue/agent.hpp"
 #include "core/queue/names.hpp"
 #include "core/queue/usage.hpp"
 
@@ -35,6 +36,7 @@ struct UsageCheck {
 // One login of a client, with its own quota.
 struct Account {
   std::string name;
+  Agent agent = Agent::claude;
   std::string home;                          // The client's directory; empty for its default.
   std::optional<std::string> default_model;  // What the last run that named no model got.
   int unexplained_failures = 0;              // In a row, each within seconds of the start.

@@ -9,49 +9,83 @@ namespace {
 
 class Decider {
  public:
-  Decider(const Situation& situation, Now now)
-      : situation_(situation), now_(now), run_count_(situation.runs.size()) {}
+  Decider(const Situation& situation, Now now) : situation_(situation), now_(now) {}
 
   Decision decide() && {
     for (const Run& run : situation_.runs) {
-      path_holders_.emplace(run.path, run.task);
-      for (const Hold* hold : holds_on(run.account, run.model)) {
-        if (hold->is_probed_by(run.id)) {
-          probes_.emplace(hold, run.task);
-        }
-      }
-      if (const auto reason = run.stop_reason ? std::nullopt : why_stop(run)) {
-        decision_.stop.emplace(run.id, *reason);
+      take_stock_of(run);
+    }
+    std::vector<const Candidate*> in_line;
+    std::vector<const Candidate*> behind_a_step;
+    for (const Candidate& task : situation_.waiting) {
+      // Asked of every task, so that the next start time is always booked.
+      const bool is_early = task.start_at && !has_come(*task.start_at);
+      if (situation_.switches.stopped) {
+        wait(task, {.reason = "cmdq is stopped; run `cmdq start`", .needs_person = true});
+      } else if (task.after) {
+        behind_a_step.push_back(&task);
+      } else if (is_early) {
+        wait(task, {.reason = "scheduled",
+                    .until = task.start_at,
+                    .needs_person = situation_.switches.paused});
+      } else if (task.yields_to_open_session()) {
+        wait(task, wait_for_open_session(task));
+      } else {
+        in_line.push_back(&task);
       }
     }
-
-    for (const Candidate& task : waiting_in_turn()) {
-      if (auto wait = why_wait(task)) {
-        decision_.waits.emplace(task.id, std::move(*wait));
-      } else {
-        start(task);
-      }
-      path_holders_.emplace(task.path, task.id);
+    for (const Candidate* task : in_turn(std::move(in_line))) {
+      take_turn(*task);
+    }
+    for (const Candidate* task : behind_a_step) {
+      wait(*task, wait_for_step(task->after.value_or(OpenStep())));
     }
     return std::move(decision_);
   }
 
  private:
-  std::vector<Candidate> waiting_in_turn() const {
-    std::vector<Candidate> tasks = situation_.waiting;
-    std::ranges::sort(tasks, {}, [](const Candidate& task) {
-      return std::tuple(!task.owns_path, task.position, task.id);
-    });
-    std::map<std::string, RunId> last_probes;
-    for (const Candidate& task : tasks) {
-      const bool rotates =
-          std::ranges::any_of(holds_on(task.account, task.model),
-                              [](const Hold* hold) { return !hold->obstacle.resets(); });
-      last_probes.emplace(task.path, rotates ? task.last_run : RunId{});
+  void take_stock_of(const Run& run) {
+    path_holders_.emplace(run.path, run.task);
+    session_holders_.emplace(run.conversation, run.task);
+    ++path_runs_[run.path];
+    automatic_runs_ += run.manual ? 0 : 1;
+    for (const Hold* hold : holds_on(run.account, run.model)) {
+      if (hold->is_probed_by(run.id)) {
+        probes_.emplace(hold, run.task);
+      }
     }
-    std::ranges::stable_sort(tasks, {},
-                             [&](const Candidate& task) { return last_probes.at(task.path); });
+    if (const auto reason = run.stop_reason ? std::nullopt : why_stop(run)) {
+      decision_.stop.emplace(run.id, *reason);
+    }
+  }
+
+  std::vector<const Candidate*> in_turn(std::vector<const Candidate*> tasks) const {
+    std::ranges::sort(tasks, {}, [](const Candidate* task) {
+      return std::tuple(!task->owns_path, !task->is_child, task->priority, task->position,
+                        task->id);
+    });
+    std::map<std::string, std::tuple<RunId, bool, Priority, std::int64_t>> path_ranks;
+    for (const Candidate* task : tasks) {
+      const bool rotates =
+          std::ranges::any_of(holds_on(task->account, task->model),
+                              [](const Hold* hold) { return !hold->obstacle.resets(); });
+      path_ranks.try_emplace(task->path, rotates ? task->last_run : RunId{}, !task->owns_path,
+                             task->priority, task->position);
+    }
+    std::ranges::stable_sort(tasks, {}, [&](const Candidate* task) {
+      return std::pair(!task->run_now, path_ranks.at(task->path));
+    });
     return tasks;
+  }
+
+  void take_turn(const Candidate& task) {
+    if (auto reason = task.run_now ? why_not_now(task) : why_wait(task)) {
+      wait(task, std::move(*reason));
+    } else {
+      start(task);
+    }
+    path_holders_.emplace(task.path, task.id);
+    session_holders_.emplace(task.conversation, task.id);
   }
 
   std::optional<StopReason> why_stop(const Run& run) {
@@ -66,6 +100,9 @@ class Decider {
     if (pulse.activity == Activity::finished) {
       return has_come(pulse.last_output + linger_grace) ? std::optional(StopReason::lingering)
                                                         : std::nullopt;
+    }
+    if (pulse.activity == Activity::stalled) {
+      return StopReason::stalled;
     }
     for (const Hold* hold : holds_on(run.account, run.model)) {
       if (ends_run(*hold, run, pulse)) {
@@ -92,18 +129,22 @@ class Decider {
   }
 
   std::optional<Wait> why_wait(const Candidate& task) {
-    if (situation_.switches.stopped) {
-      return Wait{.reason = "cmdq is stopped; run `cmdq start`", .needs_person = true};
-    }
     const auto holds = holds_on(task.account, task.model);
-    if (auto wait = wait_for_holds(holds)) {
-      return wait;
+    if (auto held = wait_for_holds(holds)) {
+      return held;
     }
     if (situation_.switches.paused) {
       return Wait{.reason = "the queue is paused; run `cmdq unpause`", .needs_person = true};
     }
+    if (const auto holder = session_holders_.find(task.conversation);
+        holder != session_holders_.end()) {
+      return wait_behind(holder->second, " in the same session");
+    }
     if (const auto holder = path_holders_.find(task.path); holder != path_holders_.end()) {
-      return wait_behind(holder->second);
+      return wait_behind(holder->second, " in the same path");
+    }
+    if (task.open_in) {
+      return wait_for_open_session(task);
     }
     if (task.retry_at && !has_come(*task.retry_at)) {
       return Wait{.reason = "backing off", .until = task.retry_at};
@@ -113,16 +154,71 @@ class Decider {
       return Wait{.reason = "your own Claude session is in mid-turn in this path",
                   .for_session = true};
     }
+    if (auto probed = wait_for_probe(holds)) {
+      return probed;
+    }
+    if (automatic_runs_ >= situation_.max_runs) {
+      return Wait{.reason = "no free run (queue.max_auto_runs is " +
+                            std::to_string(situation_.max_runs) + ")"};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Wait> why_not_now(const Candidate& task) {
+    const auto holds = holds_on(task.account, task.model);
+    if (auto held = wait_for_holds(holds)) {
+      return held;
+    }
+    if (const auto other = other_task_in_session_of(task)) {
+      return Wait{.reason = label(*other) + " is under way in its session"};
+    }
+    if (task.open_in) {
+      return wait_for_open_session(task);
+    }
+    if (path_runs_[task.path] >= situation_.max_runs_per_path) {
+      return Wait{.reason = "no free run in its path (queue.max_runs_per_path is " +
+                            std::to_string(situation_.max_runs_per_path) + ")"};
+    }
+    return wait_for_probe(holds);
+  }
+
+  std::optional<TaskId> other_task_in_session_of(const Candidate& task) const {
+    if (const auto holder = session_holders_.find(task.conversation);
+        holder != session_holders_.end()) {
+      return holder->second;
+    }
+    const auto begun = std::ranges::find_if(situation_.waiting, [&](const Candidate& other) {
+      return other.owns_path && other.conversation == task.conversation;
+    });
+    return task.owns_path || begun == situation_.waiting.end() ? std::nullopt
+                                                               : std::optional(begun->id);
+  }
+
+  std::optional<Wait> wait_for_probe(const std::vector<const Hold*>& holds) const {
     for (const Hold* hold : holds) {
       if (const auto probe = probes_.find(hold); probe != probes_.end()) {
         return Wait{.reason = hold->obstacle.reason + "; " + label(probe->second) + " tries first"};
       }
     }
-    if (run_count_ >= situation_.max_runs) {
-      return Wait{.reason = "no free run (queue.max_auto_runs is " +
-                            std::to_string(situation_.max_runs) + ")"};
-    }
     return std::nullopt;
+  }
+
+  Wait wait_for_open_session(const Candidate& task) {
+    look_again_within(session_check_step);
+    return {.reason = "its session is open in " + task.open_in.value_or(""),
+            .needs_person = situation_.switches.paused,
+            .for_session = true};
+  }
+
+  Wait wait_for_step(OpenStep step) const {
+    if (is_waiting(step.status) || step.status == Status::running) {
+      Wait behind = wait_behind(step.id, " in its chain");
+      behind.needs_person = behind.needs_person || situation_.switches.paused;
+      return behind;
+    }
+    return {.reason = "after " + label(step.id) + " in its chain (" +
+                      std::string(title_of(step.status)) + ")",
+            .needs_person = true};
   }
 
   std::optional<Wait> wait_for_holds(const std::vector<const Hold*>& holds) {
@@ -137,15 +233,18 @@ class Decider {
                 .needs_person = hold.needs_person() || situation_.switches.paused};
   }
 
-  Wait wait_behind(TaskId holder) const {
+  Wait wait_behind(TaskId holder, const char* where) const {
     const auto its_wait = decision_.waits.find(holder);
-    return {.reason = "after " + label(holder) + " in the same path",
+    return {.reason = "after " + label(holder) + where,
             .needs_person = its_wait != decision_.waits.end() && its_wait->second.needs_person};
   }
 
+  void wait(const Candidate& task, Wait why) { decision_.waits.emplace(task.id, std::move(why)); }
+
   void start(const Candidate& task) {
     decision_.start.push_back(task);
-    ++run_count_;
+    ++path_runs_[task.path];
+    automatic_runs_ += task.run_now ? 0 : 1;
     for (const Hold* hold : holds_on(task.account, task.model)) {
       probes_.emplace(hold, task.id);
     }
@@ -180,7 +279,9 @@ class Decider {
 
   const Situation& situation_;
   Now now_;
-  std::size_t run_count_;
+  std::size_t automatic_runs_ = 0;
+  std::map<std::string, std::size_t> path_runs_;
+  std::map<ConversationId, TaskId> session_holders_;
   std::map<std::string, TaskId> path_holders_;
   std::map<const Hold*, TaskId> probes_;
   Decision decision_;

@@ -11,16 +11,33 @@
 
 namespace cmdq {
 
+// The first step of a chain that is not Done.
+struct OpenStep {
+  TaskId id{};
+  Status status = Status::queued;
+};
+
 // As much of a waiting task as the decision needs.
 struct Candidate {
   TaskId id{};
+  ConversationId conversation{};
   std::string account;
   std::string path;
   std::optional<std::string> model;  // As seen in its session, as named, or the account's.
+  std::optional<std::string> session_id;
+  std::optional<std::string> open_in;  // Names another process that has its session open.
+  bool run_now = false;
   bool owns_path = false;
+  bool is_child = false;
+  std::optional<OpenStep> after;
+  Priority priority = Priority::normal;
   std::int64_t position = 0;
   RunId last_run{};
+  std::optional<WallTime> start_at;
   std::optional<WallTime> retry_at;
+
+  // A terminal may stay open for days, so only work that is under way holds its path meanwhile.
+  bool yields_to_open_session() const { return open_in && !owns_path && !is_child; }
 };
 
 struct Watchdogs {
@@ -41,13 +58,14 @@ struct Switches {
 };
 
 struct Situation {
-  std::vector<Candidate> waiting;  // Must include the first task of each path; more is optional.
+  std::vector<Candidate> waiting;  // Must include Store::contenders(); more is optional.
   std::vector<Run> runs;           // The live ones.
   std::map<RunId, Pulse> pulses;
   std::vector<Hold> holds;
   std::set<std::string> busy_paths;  // Where a person's own session is in mid-turn.
   Switches switches;
   std::size_t max_runs = 1;
+  std::size_t max_runs_per_path = 1;
 };
 
 struct Wait {
@@ -73,19 +91,29 @@ constexpr Seconds wall_clock_step{30};
 // A session can go idle or die without a hook to say so.
 constexpr Seconds session_check_step{2};
 
-// What happens next. Tasks that have already started go first, then the rest in their order.
-// Under a hold with no reset the paths take turns instead, since the fault may be one task's own.
-// A task starts when all of these hold, and otherwise waits for the first that does not:
+// What happens next.
+//
+// Some tasks stand aside and block nobody: one whose start time has not come, a child whose earlier
+// steps are not all Done, and one that has not begun while its session is open elsewhere.
+// In a path the others line up: started tasks, then children, then by priority, then by position.
+// Paths go in the order of their first tasks. Under a hold with no reset they take turns instead,
+// since the fault may be one task's own.
+//
+// A task in line starts when all of these hold, and otherwise waits for the first that does not:
 //   1. The queue is not stopped.
 //   2. No hold that binds it has time left.
 //   3. The queue is not paused.
-//   4. Its path has no run and no earlier task.
-//   5. Its own backoff is over.
-//   6. No session of the user's own is in mid-turn in its path.
-//   7. No other task is probing a hold that binds it.
-//   8. Fewer than `max_runs` runs are alive.
+//   4. Its session and its path have no run and no earlier task.
+//   5. No other process has its session open.
+//   6. Its own backoff is over.
+//   7. No session of the user's own is in mid-turn in its path.
+//   8. No other task is probing a hold that binds it.
+//   9. Fewer than `max_runs` automatic runs are alive.
+// One that a person asked to run now goes first, and needs only 1, 2, 5 and 8, a session in which
+// no other task is under way, and fewer than `max_runs_per_path` runs in its path.
+//
 // A run is stopped when the queue is stopped, a watchdog expires, it lingers after its result, it
-// is working on paid overage, or a limit has bound it for `limit_grace`.
+// has stalled, it is working on paid overage, or a limit has bound it for `limit_grace`.
 Decision decide(const Situation& situation, Now now);
 
 }  // namespace cmdq

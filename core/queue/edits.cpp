@@ -6,15 +6,6 @@
 namespace cmdq {
 namespace {
 
-[[noreturn]] void refuse(const Task& task, const std::string& explanation) {
-  throw std::runtime_error(label(task.id) + " is " + std::string(title_of(task.status)) + ": " +
-                           explanation);
-}
-
-std::string command(const std::string& verb, const Task& task, const std::string& rest = "") {
-  return "`cmdq " + verb + " " + std::to_string(number(task.id)) + rest + "`";
-}
-
 void add_once(std::vector<std::string>& rules, const std::string& rule) {
   if (std::ranges::find(rules, rule) == rules.end()) {
     rules.push_back(rule);
@@ -25,6 +16,35 @@ void add_follow_up(Task& task, const std::string& text) {
   task.follow_up = task.follow_up ? *task.follow_up + "\n\n" + text : text;
 }
 
+void check_retry(const Task& task, const RetryOptions& options) {
+  if (task.status == Status::todo) {
+    refuse(task, command_for("promote", task) + " queues it.");
+  }
+  if (task.status == Status::running) {
+    refuse(task, "let it end, or run " + command_for("cancel", task) + " first.");
+  }
+  if (task.status == Status::done && !options.fresh) {
+    refuse(task, "use " + command_for("reply", task, " TEXT") + " to ask for more, or " +
+                     command_for("retry", task, " --fresh") + " to do it all again.");
+  }
+  const bool changes_how_it_runs = options.grants_rules() || (task.owns_path && options.fresh);
+  if (is_waiting(task.status) && !task.retry_at && !changes_how_it_runs) {
+    refuse(task, "it starts by itself. " + command_for("show", task) +
+                     " says what it waits for, and `cmdq probe` tries a hold now.");
+  }
+}
+
+}  // namespace
+
+void refuse(const Task& task, const std::string& explanation) {
+  throw std::runtime_error(label(task.id) + " is " + std::string(title_of(task.status)) + ": " +
+                           explanation);
+}
+
+std::string command_for(const std::string& verb, const Task& task, const std::string& rest) {
+  return "`cmdq " + verb + " " + std::to_string(number(task.id)) + rest + "`";
+}
+
 void requeue(Task& task) {
   task.status = Status::queued;
   task.reason.clear();
@@ -32,29 +52,10 @@ void requeue(Task& task) {
   task.failed_attempts = 0;
   task.times_held = 0;
   task.finished_at.reset();
+  task.parked_at.reset();
   task.response.reset();
   task.denials.clear();
 }
-
-void check_retry(const Task& task, const RetryOptions& options) {
-  if (task.status == Status::todo) {
-    refuse(task, command("promote", task) + " queues it.");
-  }
-  if (task.status == Status::running) {
-    refuse(task, "let it end, or run " + command("cancel", task) + " first.");
-  }
-  if (task.status == Status::done && !options.fresh) {
-    refuse(task, "use " + command("reply", task, " TEXT") + " to ask for more, or " +
-                     command("retry", task, " --fresh") + " to do it all again.");
-  }
-  const bool changes_how_it_runs = options.grants_rules() || (task.owns_path && options.fresh);
-  if (is_waiting(task.status) && !task.retry_at && !changes_how_it_runs) {
-    refuse(task, "it starts by itself. " + command("show", task) +
-                     " says what it waits for, and `cmdq probe` tries a hold now.");
-  }
-}
-
-}  // namespace
 
 std::vector<std::string> retry(Task& task, const RetryOptions& options) {
   check_retry(task, options);
@@ -86,21 +87,38 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
 
 void reply(Task& task, const std::string& text) {
   if (!is_finished(task.status) && task.status != Status::needs_input) {
-    refuse(task,
-           "a reply can follow once it has ended. " + command("wait", task) + " waits for that.");
+    refuse(task, "a reply can follow once it has ended. " + command_for("wait", task) +
+                     " waits for that.");
   }
   if (!task.conversation.session_id) {
-    refuse(task, "it never got a session to reply in. " + command("retry", task) + " runs it.");
+    refuse(task, "it never got a session to reply in. " + command_for("retry", task) + " runs it.");
   }
   task.follow_up = text;  // In place of one that was cancelled or blocked before it got through.
   requeue(task);
 }
 
-void promote(Task& task) {
-  if (task.status != Status::todo) {
-    refuse(task, "only a task in To Do can be promoted.");
+void check_editable(const Task& task) {
+  if (task.status == Status::running) {
+    refuse(task, "a running task cannot be changed. " + command_for("park", task) + " stops it.");
   }
-  requeue(task);
+  if (task.status == Status::done) {
+    refuse(task, "a task that is Done cannot be changed. " + command_for("reply", task, " TEXT") +
+                     " asks for more.");
+  }
+}
+
+void schedule(Task& task, std::optional<WallTime> start_at) {
+  check_editable(task);
+  task.start_at = start_at;
+  task.run_now = false;
+}
+
+void rewrite(Task& task, std::string prompt) {
+  check_editable(task);
+  if (prompt != task.prompt) {
+    task.prompt = std::move(prompt);
+    task.prompt_delivered = false;
+  }
 }
 
 void accept(Task& task, WallTime now) {
@@ -113,7 +131,7 @@ void accept(Task& task, WallTime now) {
 
 void cancel(Task& task, WallTime now) {
   if (is_finished(task.status)) {
-    refuse(task, "there is nothing to cancel. " + command("rm", task) + " deletes it.");
+    refuse(task, "there is nothing to cancel. " + command_for("rm", task) + " deletes it.");
   }
   conclude(task, Status::cancelled, "", now);
 }

@@ -9,6 +9,14 @@
 // would work instead, and changes nothing.
 namespace cmdq {
 
+[[noreturn]] void refuse(const Task& task, const std::string& explanation);
+// "`cmdq retry 12 --fresh`".
+std::string command_for(const std::string& verb, const Task& task, const std::string& rest = "");
+// Throws if it is running or Done.
+void check_editable(const Task& task);
+// Puts it in the queue with a clean slate. It keeps its session.
+void requeue(Task& task);
+
 struct RetryOptions {
   bool fresh = false;
   bool allow_denied = false;
@@ -20,7 +28,9 @@ struct RetryOptions {
 // Returns the rules that it granted.
 std::vector<std::string> retry(Task& task, const RetryOptions& options);
 void reply(Task& task, const std::string& text);
-void promote(Task& task);
+void schedule(Task& task, std::optional<WallTime> start_at);
+// If the old prompt has been sent, the new one follows it into the same session.
+void rewrite(Task& task, std::string prompt);
 void accept(Task& task, WallTime now);
 // For a task with no live run; a running one is cancelled by stopping its run.
 void cancel(Task& task, WallTime now);

@@ -7,9 +7,17 @@
 
 namespace cmdq {
 
-enum class EventKind : std::uint8_t { done, failed, interrupted, needs_input, limit, hold };
-constexpr std::array<std::string_view, 6> names_of(EventKind /*tag*/) {
-  return {"done", "failed", "interrupted", "needs_input", "limit", "hold"};
+enum class EventKind : std::uint8_t {
+  done,
+  failed,
+  interrupted,
+  needs_input,
+  limit,
+  hold,
+  conflict
+};
+constexpr std::array<std::string_view, 7> names_of(EventKind /*tag*/) {
+  return {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict"};
 }
 
 // Something that the user should hear of. One feed of these drives notifications and the unread

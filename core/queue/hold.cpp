@@ -24,6 +24,16 @@ Obstacle account_limit(std::string reason, std::optional<WallTime> until) {
           .until = until};
 }
 
+Obstacle overage_obstacle(std::optional<WallTime> resets_at) {
+  return {.kind = HoldKind::billing,
+          .reason = "limit reached; more would be paid overage",
+          .advice =
+              "Work continues after the reset. To pay and go on now, run "
+              "`cmdq config set limits.allow_overage true`.",
+          .until = resets_at,
+          .paid_overage = true};
+}
+
 std::optional<Obstacle> limit_in(const Usage& usage, WallTime now) {
   if (usage.seven_day && is_full(usage.seven_day, now)) {
     return account_limit("weekly limit", usage.seven_day->resets_at);

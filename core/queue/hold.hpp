@@ -32,6 +32,8 @@ struct Obstacle {
 
 // A limit on the whole account.
 Obstacle account_limit(std::string reason, std::optional<WallTime> until);
+// A limit past which the server goes on answering, for money.
+Obstacle overage_obstacle(std::optional<WallTime> resets_at);
 // The limit that the figures show, if a window is full.
 std::optional<Obstacle> limit_in(const Usage& usage, WallTime now);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,24 +15,29 @@ namespace cmdq {
 // Why cmdq ended a run. It is stored before the run is told, and it decides the task's status.
 enum class StopReason : std::uint8_t {
   cancelled,
+  parked,
   shutdown,
   held,
   silent,
   too_long,
   lingering,  // It gave its result and did not exit.
+  stalled,
 };
-constexpr std::array<std::string_view, 6> names_of(StopReason /*tag*/) {
-  return {"cancelled", "shutdown", "held", "silent", "too_long", "lingering"};
+constexpr std::array<std::string_view, 8> names_of(StopReason /*tag*/) {
+  return {"cancelled", "parked", "shutdown", "held", "silent", "too_long", "lingering", "stalled"};
 }
 
 // One process started for a task. The row outlives a deleted task until the process is gone.
 struct Run {
   RunId id{};
   TaskId task{};
+  ConversationId conversation{};
+  Agent agent = Agent::claude;
   std::string account;
   std::string path;
   std::optional<std::string> model;  // Expected at first, then as the client reports it.
   std::optional<StopReason> stop_reason;
+  bool manual = false;
   WallTime started_at{};
   AwakeTime started_awake{};
 };
@@ -40,6 +46,7 @@ enum class Activity : std::uint8_t {
   working,
   wrapping_up,  // The model's last output called no tool, so no further request is in sight.
   finished,     // It has given its result and has nothing in the background.
+  stalled,      // It cannot reach the service, and would wait for that without end.
 };
 
 // What a run's output has shown so far.
@@ -54,6 +61,7 @@ struct Facts {
   Usage usage;
   std::optional<std::string> response;
   std::vector<Denial> denials;
+  std::set<std::string> edited_files;  // With the client's own tools; commands go unseen.
 };
 
 namespace outcome {
@@ -74,6 +82,7 @@ struct Interrupted {
   bool abruptly = false;  // The client had no chance to save the end of its session.
 };
 struct SessionMissing {};
+struct SessionBusy {};  // Another process opened it just before the run did.
 struct Failed {
   std::string reason;
   bool unexplained = false;  // An error that cmdq does not know, which may be the account's.
@@ -82,6 +91,7 @@ struct Failed {
 }  // namespace outcome
 
 using Outcome = std::variant<outcome::Done, outcome::NeedsInput, outcome::Held, outcome::Transient,
-                             outcome::Interrupted, outcome::SessionMissing, outcome::Failed>;
+                             outcome::Interrupted, outcome::SessionMissing, outcome::SessionBusy,
+                             outcome::Failed>;
 
 }  // namespace cmdq

@@ -59,9 +59,10 @@ struct ApplyOutcome {
   }
 
   void operator()(const outcome::SessionMissing& /*missing*/) const {
-    // A follow-up means nothing in a new session, and the work before it should not be redone
-    // without being asked for.
-    if (task.prompt_delivered && task.follow_up) {
+    // A follow-up or a later step means nothing in a new session, and the work before it should
+    // not be redone without being asked for.
+    if ((task.prompt_delivered && task.follow_up) ||
+        (!begins_its_session(task) && task.conversation.session_id)) {
       conclude(task, Status::needs_input,
                "its session no longer exists; `cmdq retry " + std::to_string(number(task.id)) +
                    " --fresh` starts over",
@@ -72,6 +73,11 @@ struct ApplyOutcome {
     } else {
       try_again(Status::interrupted, "the client lost the new session");
     }
+  }
+
+  void operator()(const outcome::SessionBusy& /*busy*/) const {
+    wait_as(task, Status::queued, "its session is open in another process");
+    task.retry_at = ending.at + backoff(1);
   }
 
   void operator()(const outcome::Failed& failure) const {
@@ -95,6 +101,12 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
   switch (reason) {
     case StopReason::cancelled:
       conclude(task, Status::cancelled, "", ending.at);
+      break;
+    case StopReason::parked:
+      conclude(task, Status::todo, "", ending.at);
+      break;
+    case StopReason::stalled:
+      std::visit(ApplyOutcome{task, ending}, ending.outcome);
       break;
     case StopReason::shutdown:
       wait_as(task, Status::interrupted, "cmdq was stopped");
@@ -151,6 +163,8 @@ void begin_run(Task& task, WallTime now) {
   task.status = Status::running;
   task.reason.clear();
   task.owns_path = true;
+  task.run_now = false;
+  task.start_at.reset();
   task.retry_at.reset();
   task.started_at = task.started_at.value_or(now);
   ++task.runs;

@@ -24,6 +24,18 @@ bool is_finished(Status status) {
   return status == Status::done || status == Status::failed || status == Status::cancelled;
 }
 
+bool begins_its_session(const Task& task) {
+  return !task.targets_session && !task.parent;
+}
+
+Millis time_in_todo(const Task& task, WallTime now) {
+  return std::max(now - task.parked_at.value_or(task.created_at), Millis::zero());
+}
+
+bool is_stale(const Task& task, WallTime now) {
+  return task.status == Status::todo && time_in_todo(task, now) >= std::chrono::weeks(1);
+}
+
 std::string next_message(const Task& task, const std::string& continuation_prompt) {
   if (task.prompt_delivered) {
     return task.follow_up.value_or(continuation_prompt);
@@ -31,9 +43,20 @@ std::string next_message(const Task& task, const std::string& continuation_promp
   return task.follow_up ? task.prompt + "\n\n" + *task.follow_up : task.prompt;
 }
 
+void move_to(Task& task, Conversation conversation) {
+  forget_session(task);
+  task.conversation = std::move(conversation);
+  task.owns_path = false;
+  if (is_waiting(task.status)) {
+    task.status = Status::queued;
+    task.retry_at.reset();
+  }
+}
+
 void forget_session(Task& task) {
-  task.conversation.session_id.reset();
-  task.conversation.model.reset();
+  const Conversation& old = task.conversation;
+  task.conversation = {.agent = old.agent, .account = old.account, .path = old.path};
+  task.targets_session = false;
   task.prompt_delivered = false;
 }
 
@@ -41,6 +64,9 @@ void conclude(Task& task, Status status, std::string reason, WallTime now) {
   task.status = status;
   task.reason = std::move(reason);
   task.owns_path = false;
+  task.run_now = false;
+  task.has_failed = status == Status::failed || (task.has_failed && status != Status::done);
+  task.parked_at = status == Status::todo ? std::optional(now) : std::nullopt;
   task.retry_at.reset();
   task.finished_at = is_finished(status) ? std::optional(now) : std::nullopt;
 }

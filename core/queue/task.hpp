@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/queue/agent.hpp"
 #include "core/queue/names.hpp"
 #include "core/queue/time.hpp"
 
@@ -50,6 +51,13 @@ std::string_view title_of(Status status);
 bool is_waiting(Status status);
 bool is_finished(Status status);
 
+// The store holds these as numbers, so that it can sort by them.
+enum class Priority : std::uint8_t { high, normal, low };
+
+constexpr std::array<std::string_view, 3> names_of(Priority /*tag*/) {
+  return {"high", "normal", "low"};
+}
+
 // A tool call that the client refused because nobody was there to approve it.
 struct Denial {
   std::string tool;
@@ -65,12 +73,16 @@ struct RunOptions {
   std::optional<std::string> effort;
   std::optional<std::string> permission_mode;
   std::vector<std::string> allow;
-  std::string search_path;  // The PATH that the task was added under.
+  std::vector<std::string> images;        // cmdq's own copies, by name in its directory of images.
+  std::string search_path;                // The PATH that the task was added under.
+  std::optional<std::string> executable;  // A client that the same shell named.
 };
 
-// cmdq's own record of a client session, whose id is unknown at first and may change.
+// cmdq's own record of a client session, whose id is unknown at first and may change. The steps of
+// a chain share one, and so do the tasks aimed at one session.
 struct Conversation {
-  ConversationId id{};
+  ConversationId id{};  // Zero until it is stored.
+  Agent agent = Agent::claude;
   std::string account;
   std::string path;
   std::optional<std::string> session_id;  // Set once the client has confirmed it.
@@ -82,6 +94,15 @@ struct Task {
   std::string prompt;
   RunOptions options;
   Conversation conversation;
+  bool targets_session = false;    // It was aimed at a session that existed already.
+  std::optional<std::string> key;  // No task is added while an unfinished one has the same.
+
+  Priority priority = Priority::normal;
+  std::int64_t position = 0;  // The steps of a chain share one.
+  std::optional<TaskId> parent;
+  int step = 0;  // Counts a parent's children from 1.
+  std::optional<WallTime> start_at;
+  bool run_now = false;  // A person wants it started out of turn.
 
   Status status = Status::queued;
   std::string reason;      // What last happened to it. Why it waits now comes from decide().
@@ -90,6 +111,7 @@ struct Task {
   int failed_attempts = 0;
   int times_held = 0;  // Runs in a row that met an obstacle with no reset, and were not served.
   int runs = 0;
+  bool has_failed = false;  // And has not been Done since.
 
   bool prompt_delivered = false;         // Known to have entered the session.
   std::optional<std::string> follow_up;  // Text for the session that is not yet known to be in it.
@@ -99,13 +121,23 @@ struct Task {
   std::vector<std::string> warnings;
 
   WallTime created_at{};
+  std::optional<WallTime> parked_at;
   std::optional<WallTime> started_at;
   std::optional<WallTime> finished_at;
 };
 
+// False if it goes on in a session that a person or an earlier step began.
+bool begins_its_session(const Task& task);
+
+// How long it has been in To Do.
+Millis time_in_todo(const Task& task, WallTime now);
+bool is_stale(const Task& task, WallTime now);
+
 // What the next run is told. "Continue" is safe only when the session has everything else.
 std::string next_message(const Task& task, const std::string& continuation_prompt);
 
+// Has it start over in another conversation.
+void move_to(Task& task, Conversation conversation);
 // Leaves the session behind; the next run begins a new one with the original prompt.
 void forget_session(Task& task);
 

@@ -22,6 +22,14 @@ struct Now {
   AwakeTime awake;
 };
 
+// Anything past the year 2100 is not a time in seconds, and would park the queue for good.
+constexpr std::optional<WallTime> from_epoch_seconds(double seconds) {
+  if (seconds <= 0 || seconds > 4.1e9) {
+    return std::nullopt;
+  }
+  return WallTime(std::chrono::round<Seconds>(std::chrono::duration<double>(seconds)));
+}
+
 // Sources round a reset differently, so two this close are the same.
 constexpr Seconds same_reset{120};
 

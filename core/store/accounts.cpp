@@ -26,28 +26,67 @@ void save_window(Database& database, const std::string& account, std::string_vie
 
 }  // namespace
 
-std::string Store::account_for_home(const std::string& home) {
-  auto name = database_.value<std::string>("SELECT name FROM accounts WHERE home = ?", home);
-  if (name.empty()) {
-    const int known = database_.value<int>("SELECT count(*) FROM accounts");
-    name = known == 0 ? "claude" : "claude-" + std::to_string(known + 1);
-    database_.execute("INSERT INTO accounts (name, home) VALUES (?, ?)", name, home);
+std::optional<std::string> Store::find_account(Agent agent, const std::string& home) {
+  return database_.value<std::optional<std::string>>(
+      "SELECT name FROM accounts WHERE agent = ? AND home = ?", agent, home);
+}
+
+bool Store::has_account(const std::string& name) {
+  return database_.value<bool>("SELECT 1 FROM accounts WHERE name = ?", name);
+}
+
+std::string Store::unused_account_name(Agent agent) {
+  const std::string stem(name_of(agent));
+  std::string name = stem;
+  for (int serial = 2; has_account(name); ++serial) {
+    name = stem + '-' + std::to_string(serial);
   }
   return name;
+}
+
+std::string Store::account_for_home(Agent agent, const std::string& home) {
+  if (auto known = find_account(agent, home)) {
+    return std::move(*known);
+  }
+  std::string name = unused_account_name(agent);
+  database_.execute("INSERT INTO accounts (name, agent, home) VALUES (?, ?, ?)", name, agent, home);
+  return name;
+}
+
+void Store::rename_account(const std::string& from, const std::string& to) {
+  database_.execute("UPDATE accounts SET name = ?2 WHERE name = ?1", from, to);
+  for (const std::string table : {"usage", "holds", "conversations", "runs"}) {
+    database_.execute("UPDATE " + table + " SET account = ?2 WHERE account = ?1", from, to);
+  }
+}
+
+bool Store::is_account_in_use(const std::string& name) {
+  return database_.value<bool>(
+      "SELECT 1 FROM conversations WHERE account = ?1"
+      " UNION ALL SELECT 1 FROM runs WHERE account = ?1 AND ended_at IS NULL LIMIT 1",
+      name);
+}
+
+void Store::erase_account(const std::string& name) {
+  database_.execute("DELETE FROM accounts WHERE name = ?", name);
+  database_.execute("DELETE FROM usage WHERE account = ?", name);
+  database_.execute("DELETE FROM holds WHERE account = ?", name);
 }
 
 Account Store::account(const std::string& name) {
   Account account{.name = name};
   Rows rows = database_.query(
-      "SELECT home, default_model, unexplained_failures, check_wanted, check_result, checked_at,"
+      "SELECT agent, home, default_model, unexplained_failures, check_wanted, check_result, "
+      "checked_at,"
       " plan, login, check_error, check_figures FROM accounts WHERE name = ?",
       name);
   if (!rows.next()) {
     rows.reject(name);
   }
   UsageCheck& check = account.check;
-  rows.read(account.home, account.default_model, account.unexplained_failures, check.wanted,
-            check.result, check.finished_at, check.plan, check.login, check.error, check.figures);
+  rows.read(account.agent, account.home, account.default_model, account.unexplained_failures,
+            check.wanted, check.result, check.finished_at, check.plan, check.login, check.error,
+            check.figures);
   account.usage = {.five_hour = load_window(database_, name, "five_hour"),
                    .seven_day = load_window(database_, name, "seven_day")};
   return account;

@@ -26,6 +26,10 @@ void Store::insert(const Event& event) {
   database_.execute("DELETE FROM events WHERE id <= ?", database_.last_inserted_id() - events_kept);
 }
 
+bool Store::has_event_since(WallTime since, const std::string& title) {
+  return database_.value<bool>("SELECT 1 FROM events WHERE at >= ? AND title = ?", since, title);
+}
+
 std::vector<Event> Store::take_unsent_events() {
   auto events = collect(
       database_.query(select_event + "WHERE id > (SELECT sent_up_to FROM counters) ORDER BY id"),

@@ -5,16 +5,20 @@
 namespace cmdq::store {
 namespace {
 
-// The user's word replaces any reason that cmdq had for stopping it.
-bool cancel_live_run(Store& store, TaskId id) {
-  for (Run& run : store.live_runs()) {
-    if (run.task == id) {
-      run.stop_reason = StopReason::cancelled;
-      store.save(run);
-      return true;
+void erase_task(Store& store, const Task& task, Leftovers& leftovers) {
+  store.erase(task);
+  if (task.status == Status::running) {
+    stop_live_run(store, task.id, StopReason::cancelled);
+  }
+  for (const PastRun& run : store.runs_of(task.id)) {
+    if (!run.alive) {
+      store.erase(run.id);
+      leftovers.runs.push_back(run.id);
     }
   }
-  return false;
+  leftovers.tasks.push_back(task.id);
+  leftovers.images.insert(leftovers.images.end(), task.options.images.begin(),
+                          task.options.images.end());
 }
 
 void probe_limits_raised_before(Store& store, const std::string& account, WallTime drop,
@@ -76,25 +80,64 @@ void record_usage(Store& store, const std::string& account_name,
   }
 }
 
+bool stop_live_run(Store& store, TaskId id, StopReason reason) {
+  for (Run& run : store.live_runs()) {
+    if (run.task == id) {
+      run.stop_reason = reason;
+      store.save(run);
+      return true;
+    }
+  }
+  return false;
+}
+
 void cancel_task(Store& store, TaskId id, WallTime now) {
   Task task = store.task(id);
-  if (!cancel_live_run(store, id)) {
+  if (!stop_live_run(store, id, StopReason::cancelled)) {
     cancel(task, now);
     store.save(task);
   }
 }
 
-std::vector<RunId> remove_task(Store& store, TaskId id) {
-  store.erase(store.task(id));
-  cancel_live_run(store, id);
-  std::vector<RunId> ended;
-  for (const PastRun& run : store.runs_of(id)) {
-    if (!run.alive) {
-      store.erase(run.id);
-      ended.push_back(run.id);
+Leftovers remove_task(Store& store, TaskId id) {
+  const Chain chain = store.chain_of(id);
+  Leftovers leftovers;
+  for (const Task& step : chain) {
+    if (step.id == id || step.parent == id) {
+      erase_task(store, step, leftovers);
     }
   }
-  return ended;
+  return leftovers;
+}
+
+Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path) {
+  Leftovers leftovers;
+  for (const TaskId id : store.finished_task_ids(path)) {
+    erase_task(store, store.task(id), leftovers);
+  }
+  return leftovers;
+}
+
+std::optional<std::string> name_account(Store& store, const std::string& name, Agent agent,
+                                        const std::string& home) {
+  if (store.find_account(agent, home) == name) {
+    return std::nullopt;
+  }
+  auto displaced = store.has_account(name) ? remove_account(store, name) : std::nullopt;
+  if (const std::string current = store.account_for_home(agent, home); current != name) {
+    store.rename_account(current, name);
+  }
+  return displaced;
+}
+
+std::optional<std::string> remove_account(Store& store, const std::string& name) {
+  if (!store.is_account_in_use(name)) {
+    store.erase_account(name);
+    return std::nullopt;
+  }
+  std::string automatic = store.unused_account_name(store.account(name).agent);
+  store.rename_account(name, automatic);
+  return automatic;
 }
 
 void probe_now(Store& store, WallTime now, std::optional<HoldKind> only) {

@@ -7,11 +7,28 @@
 // Edits that span tables. The caller holds a write transaction.
 namespace cmdq::store {
 
+// The user's word replaces any reason that cmdq had for stopping it. False if it has no live run.
+bool stop_live_run(Store& store, TaskId id, StopReason reason);
 // A running task stays Running until its process is gone.
 void cancel_task(Store& store, TaskId id, WallTime now);
 
-// Returns the runs whose logs can go. A live run is stopped, and the broker clears up after it.
-std::vector<RunId> remove_task(Store& store, TaskId id);
+// Of deleted tasks. The files can go once the transaction is committed.
+struct Leftovers {
+  std::vector<TaskId> tasks;
+  std::vector<RunId> runs;
+  std::vector<std::string> images;
+};
+
+// With its children. A live run is stopped, and the broker clears up after it.
+Leftovers remove_task(Store& store, TaskId id);
+// Except those of a chain that is unfinished.
+Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path);
+
+// A session resumes only in the home that began it. So when a name is removed or given to another
+// home, its tasks stay where they are under an automatic name, which these return.
+std::optional<std::string> name_account(Store& store, const std::string& name, Agent agent,
+                                        const std::string& home);
+std::optional<std::string> remove_account(Store& store, const std::string& name);
 
 // Raises a hold, with one event however many runs meet it. True if anything changed.
 bool record_obstacle(Store& store, const Obstacle& obstacle, const Report& report,

@@ -4,9 +4,10 @@ namespace cmdq::store {
 
 void Store::insert(Run& run) {
   database_.execute(
-      "INSERT INTO runs (task, account, path, model, started_at, started_awake)"
-      " VALUES (?, ?, ?, ?, ?, ?)",
-      run.task, run.account, run.path, run.model, run.started_at, run.started_awake);
+      "INSERT INTO runs (task, conversation, agent, account, path, model, manual, started_at,"
+      " started_awake) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      run.task, run.conversation, run.agent, run.account, run.path, run.model, run.manual,
+      run.started_at, run.started_awake);
   run.id = RunId{database_.last_inserted_id()};
 }
 
@@ -25,12 +26,13 @@ void Store::erase(RunId id) {
 
 std::vector<Run> Store::live_runs() {
   return collect(
-      database_.query("SELECT id, task, account, path, model, stop_reason,"
-                      " started_at, started_awake FROM runs WHERE ended_at IS NULL ORDER BY id"),
+      database_.query(
+          "SELECT id, task, conversation, agent, account, path, model, stop_reason, manual,"
+          " started_at, started_awake FROM runs WHERE ended_at IS NULL ORDER BY id"),
       [](Rows& row) {
         Run run;
-        row.read(run.id, run.task, run.account, run.path, run.model, run.stop_reason,
-                 run.started_at, run.started_awake);
+        row.read(run.id, run.task, run.conversation, run.agent, run.account, run.path, run.model,
+                 run.stop_reason, run.manual, run.started_at, run.started_awake);
         return run;
       });
 }
@@ -38,16 +40,18 @@ std::vector<Run> Store::live_runs() {
 std::vector<PastRun> Store::runs_of(TaskId task) {
   return collect(
       database_.query(
-          "SELECT id, started_at, ended_at IS NULL FROM runs WHERE task = ? ORDER BY id", task),
+          "SELECT id, agent, started_at, ended_at IS NULL FROM runs WHERE task = ? ORDER BY id",
+          task),
       [](Rows& row) {
         PastRun run;
-        row.read(run.id, run.started_at, run.alive);
+        row.read(run.id, run.agent, run.started_at, run.alive);
         return run;
       });
 }
 
 RunId Store::newest_run() {
-  return database_.value<RunId>("SELECT max(id) FROM runs");
+  // Not max(id), which falls when tasks are deleted.
+  return database_.value<RunId>("SELECT seq FROM sqlite_sequence WHERE name = 'runs'");
 }
 
 }  // namespace cmdq::store

@@ -35,6 +35,7 @@ CREATE TABLE events (
 
 CREATE TABLE accounts (
   name TEXT PRIMARY KEY,
+  agent TEXT NOT NULL,
   home TEXT NOT NULL,
   default_model TEXT,
   unexplained_failures INTEGER NOT NULL DEFAULT 0,
@@ -72,12 +73,13 @@ CREATE TABLE holds (
 );
 
 CREATE TABLE conversations (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   account TEXT NOT NULL,
   path TEXT NOT NULL,
   session_id TEXT,
   model TEXT
 );
+CREATE INDEX conversations_by_session ON conversations (session_id) WHERE session_id IS NOT NULL;
 
 -- Long text comes last, where SQLite need not read past it to reach the other columns.
 CREATE TABLE tasks (
@@ -85,31 +87,48 @@ CREATE TABLE tasks (
   conversation INTEGER NOT NULL,
   path TEXT NOT NULL,
   status TEXT NOT NULL,
+  priority INTEGER NOT NULL,
   position INTEGER NOT NULL,
-  owns_path INTEGER NOT NULL DEFAULT 0,
+  parent INTEGER,
+  step INTEGER NOT NULL,
+  start_at INTEGER,
+  run_now INTEGER NOT NULL,
+  owns_path INTEGER NOT NULL,
+  targets_session INTEGER NOT NULL,
+  key TEXT,
   retry_at INTEGER,
-  failed_attempts INTEGER NOT NULL DEFAULT 0,
-  times_held INTEGER NOT NULL DEFAULT 0,
-  runs INTEGER NOT NULL DEFAULT 0,
-  prompt_delivered INTEGER NOT NULL DEFAULT 0,
+  failed_attempts INTEGER NOT NULL,
+  times_held INTEGER NOT NULL,
+  runs INTEGER NOT NULL,
+  has_failed INTEGER NOT NULL,
+  prompt_delivered INTEGER NOT NULL,
   created_at INTEGER NOT NULL,
+  parked_at INTEGER,
   started_at INTEGER,
   finished_at INTEGER,
   model TEXT,
   effort TEXT,
   permission_mode TEXT,
+  executable TEXT,
   search_path TEXT NOT NULL,
   allow TEXT NOT NULL,
-  reason TEXT NOT NULL DEFAULT '',
-  warnings TEXT NOT NULL DEFAULT '[]',
-  denials TEXT NOT NULL DEFAULT '[]',
+  images TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  warnings TEXT NOT NULL,
+  denials TEXT NOT NULL,
   follow_up TEXT,
   response TEXT,
   prompt TEXT NOT NULL
 );
 CREATE INDEX tasks_by_status ON tasks (status);
-CREATE INDEX tasks_in_turn ON tasks (path, owns_path DESC, position)
+CREATE INDEX tasks_in_turn
+  ON tasks (path, owns_path DESC, parent IS NULL, priority, position, start_at, parent, conversation)
   WHERE status IN ('queued', 'waiting_limit', 'interrupted');
+CREATE INDEX tasks_to_run_now ON tasks (id) WHERE run_now;
+CREATE INDEX tasks_by_start ON tasks (start_at) WHERE start_at IS NOT NULL;
+CREATE INDEX tasks_by_parent ON tasks (parent, step) WHERE parent IS NOT NULL;
+CREATE INDEX tasks_by_key ON tasks (key) WHERE key IS NOT NULL AND finished_at IS NULL;
+CREATE INDEX tasks_by_conversation ON tasks (conversation);
 CREATE INDEX tasks_by_finish ON tasks (finished_at) WHERE finished_at IS NOT NULL;
 
 -- Kept by triggers, so that `status` costs the same however long the history is.
@@ -128,10 +147,13 @@ END;
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   task INTEGER NOT NULL,
+  conversation INTEGER NOT NULL,
+  agent TEXT NOT NULL,
   account TEXT NOT NULL,
   path TEXT NOT NULL,
   model TEXT,
   stop_reason TEXT,
+  manual INTEGER NOT NULL,
   started_at INTEGER NOT NULL,
   started_awake INTEGER NOT NULL,
   ended_at INTEGER

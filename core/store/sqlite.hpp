@@ -62,6 +62,16 @@ class Rows {
     }
   }
 
+  // For a named enum that is stored as its number.
+  template <NamedEnum Enum>
+  Enum take_ordinal() {
+    const auto ordinal = take<std::size_t>();
+    if (ordinal >= names_of(Enum{}).size()) {
+      reject(std::to_string(ordinal));
+    }
+    return static_cast<Enum>(ordinal);
+  }
+
   template <class Type>
   void bind(const Type& value) {
     if constexpr (Optional<Type>) {

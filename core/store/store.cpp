@@ -67,11 +67,4 @@ void Store::save(Switches switches) {
                     switches.stopped);
 }
 
-Situation Store::situation() {
-  return {.waiting = first_in_each_path(),
-          .runs = live_runs(),
-          .holds = holds(),
-          .switches = switches()};
-}
-
 }  // namespace cmdq::store

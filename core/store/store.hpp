@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include "core/os/paths.hpp"
 #include "core/queue/account.hpp"
+#include "core/queue/chain.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/event.hpp"
 #include "core/store/sqlite.hpp"
@@ -21,6 +23,7 @@ struct TaskFilter {
 
 struct PastRun {
   RunId id{};
+  Agent agent = Agent::claude;
   WallTime started_at{};
   bool alive = false;
 };
@@ -56,13 +59,11 @@ class Store {
 
   Switches switches();
   void save(Switches switches);
-  // Everything that decide() takes from the store.
-  Situation situation();
-
-  // Gives the task its id and a conversation of its own.
+  // Gives the task its id and the last position. Both store a conversation that has no id yet, and
+  // the later steps of a chain follow their predecessor into it.
   void insert(Task& task);
-  void save(const Task& task);
-  void move_to_end(TaskId id);
+  void save(Task& task);
+  void save(Chain& chain);
   // Ends the backoff of tasks that an obstacle holds alone.
   void release_tasks_held_alone();
   void erase(const Task& task);
@@ -70,15 +71,29 @@ class Store {
   // Throws std::invalid_argument if there is no such task.
   Task task(TaskId id);
   std::optional<Status> status_of(TaskId id);
+  // Of any of its steps.
+  Chain chain_of(TaskId id);
+  // The first child that has failed and not been Done since, or else one that was cancelled.
+  std::optional<OpenStep> troubled_child(TaskId parent);
+  std::optional<TaskId> unfinished_with_key(const std::string& key);
+  // Those whose whole chain is finished.
+  std::vector<TaskId> finished_task_ids(const std::optional<std::string>& path);
+  std::vector<Conversation> conversations_starting_with(const std::string& session_prefix);
   // Both are in the order added.
   std::vector<Task> tasks(const TaskFilter& filter);
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
   // Those in the queue, and so not To Do.
   std::vector<TaskId> open_task_ids();
   std::map<Status, std::size_t> counts();
-  // The next task of each path, without reading the backlog behind it.
-  std::vector<Candidate> first_in_each_path();
+  // The waiting tasks that could start next, and the next to be due, without the backlog behind
+  // them. `inspect` says whether a session is open elsewhere.
+  std::vector<Candidate> contenders(WallTime now, const std::function<void(Candidate&)>& inspect);
   Candidate candidate(TaskId id);
+
+  std::int64_t new_first_position();
+  std::int64_t new_last_position();
+  // Frees a position by moving all from there on back by one. Load tasks again after this.
+  void make_room_at(std::int64_t position);
 
   void insert(Run& run);
   void save(const Run& run);
@@ -89,7 +104,14 @@ class Store {
   RunId newest_run();
 
   // The account that uses this client directory, created if it is new.
-  std::string account_for_home(const std::string& home);
+  std::string account_for_home(Agent agent, const std::string& home);
+  std::optional<std::string> find_account(Agent agent, const std::string& home);
+  bool has_account(const std::string& name);
+  // "codex", or else "codex-2" and so on.
+  std::string unused_account_name(Agent agent);
+  bool is_account_in_use(const std::string& name);
+  void rename_account(const std::string& from, const std::string& to);
+  void erase_account(const std::string& name);
   Account account(const std::string& name);
   std::vector<Account> accounts();
   void save(const Account& account);
@@ -99,13 +121,16 @@ class Store {
   // The newest 1000 are kept.
   void insert(const Event& event);
   std::vector<Event> events();
+  bool has_event_since(WallTime since, const std::string& title);
   // Those that no broker has taken yet.
   std::vector<Event> take_unsent_events();
   std::size_t unread_events();
   void mark_events_read();
 
  private:
-  std::int64_t next_position();
+  void save(Conversation& conversation);
+  void write_row(const Task& task);
+  void erase_if_unused(ConversationId id);
 
   Database database_;
 };

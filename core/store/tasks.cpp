@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -10,22 +11,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Denial, tool, subject, rules)
 namespace cmdq::store {
 namespace {
 
-// Word for word the condition of the index tasks_in_turn, or SQLite would not use that.
-const std::string waiting = "status IN ('queued', 'waiting_limit', 'interrupted')";
+// In the order of Store::write_row() and read_task().
+const std::string task_columns = R"sql(
+conversation, path, status, priority, position, parent, step, start_at, run_now, owns_path,
+targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, prompt_delivered,
+created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
+search_path, reason, follow_up, response, prompt, allow, images, warnings, denials)sql";
 
-const std::string select_task = R"sql(
-SELECT t.id, prompt, t.model, effort, permission_mode, search_path,
-       c.id, account, t.path, session_id, c.model,
-       status, reason, owns_path, retry_at, failed_attempts, times_held, runs,
-       prompt_delivered, follow_up,
-       response, created_at, started_at, finished_at, allow, denials, warnings
-FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation )sql";
+const std::string conversations = R"sql((
+SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model
+FROM conversations c LEFT JOIN accounts ON name = account))sql";
 
-const std::string select_candidate = R"sql(
-SELECT t.id, account, t.path, lower(coalesce(c.model, t.model, default_model)), owns_path,
-       position, (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), retry_at
-FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation
-LEFT JOIN accounts a ON a.name = c.account )sql";
+const std::string select_task = "SELECT t.id, agent, account, session_id, last_model," +
+                                task_columns + " FROM tasks t CROSS JOIN " + conversations +
+                                " ON conversation_id = conversation ";
 
 template <class Item>
 std::string as_json(const std::vector<Item>& items) {
@@ -46,73 +45,106 @@ Task read_task(Rows& row) {
   Task task;
   RunOptions& options = task.options;
   Conversation& conversation = task.conversation;
-  row.read(task.id, task.prompt, options.model, options.effort, options.permission_mode,
-           options.search_path);
-  row.read(conversation.id, conversation.account, conversation.path, conversation.session_id,
+  row.read(task.id, conversation.agent, conversation.account, conversation.session_id,
            conversation.model);
-  row.read(task.status, task.reason, task.owns_path, task.retry_at, task.failed_attempts,
-           task.times_held, task.runs, task.prompt_delivered, task.follow_up, task.response,
-           task.created_at, task.started_at, task.finished_at);
+  row.read(conversation.id, conversation.path, task.status);
+  task.priority = row.take_ordinal<Priority>();
+  row.read(task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
+           task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
+           task.runs, task.has_failed, task.prompt_delivered, task.created_at, task.parked_at,
+           task.started_at, task.finished_at, options.model, options.effort,
+           options.permission_mode, options.executable, options.search_path, task.reason,
+           task.follow_up, task.response, task.prompt);
   read_json(row, options.allow);
-  read_json(row, task.denials);
+  read_json(row, options.images);
   read_json(row, task.warnings);
+  read_json(row, task.denials);
   return task;
 }
 
-Candidate read_candidate(Rows& row) {
-  Candidate task;
-  row.read(task.id, task.account, task.path, task.model, task.owns_path, task.position,
-           task.last_run, task.retry_at);
-  return task;
+TaskId read_id(Rows& row) {
+  return row.take<TaskId>();
 }
 
 }  // namespace
 
 void Store::insert(Task& task) {
-  Conversation& conversation = task.conversation;
-  database_.execute("INSERT INTO conversations (account, path) VALUES (?, ?)", conversation.account,
-                    conversation.path);
-  conversation.id = ConversationId{database_.last_inserted_id()};
-  const RunOptions& options = task.options;
-  database_.execute(
-      "INSERT INTO tasks (conversation, path, status, position, created_at, model, effort,"
-      " permission_mode, search_path, allow, prompt) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      conversation.id, conversation.path, task.status, next_position(), task.created_at,
-      options.model, options.effort, options.permission_mode, options.search_path,
-      as_json(options.allow), task.prompt);
+  task.id = {};
+  task.position = new_last_position();
+  save(task.conversation);
+  write_row(task);
   task.id = TaskId{database_.last_inserted_id()};
 }
 
-void Store::save(const Task& task) {
-  database_.execute(
-      "UPDATE tasks SET status = ?, reason = ?, owns_path = ?, retry_at = ?, failed_attempts = ?,"
-      " times_held = ?, runs = ?, prompt_delivered = ?, follow_up = ?, response = ?, started_at = "
-      "?,"
-      " finished_at = ?, allow = ?, denials = ?, warnings = ? WHERE id = ?",
-      task.status, task.reason, task.owns_path, task.retry_at, task.failed_attempts,
-      task.times_held, task.runs, task.prompt_delivered, task.follow_up, task.response,
-      task.started_at, task.finished_at, as_json(task.options.allow), as_json(task.denials),
-      as_json(task.warnings), task.id);
-  database_.execute("UPDATE conversations SET session_id = ?, model = ? WHERE id = ?",
-                    task.conversation.session_id, task.conversation.model, task.conversation.id);
+void Store::save(Task& task) {
+  const auto before =
+      database_.value<ConversationId>("SELECT conversation FROM tasks WHERE id = ?", task.id);
+  const bool is_new = task.conversation.id == ConversationId{};
+  save(task.conversation);
+  write_row(task);
+  if (is_new) {
+    database_.execute(
+        "UPDATE tasks SET conversation = ? WHERE parent = ? AND step > ? AND conversation = ?"
+        " AND NOT prompt_delivered AND status != 'running'",
+        task.conversation.id, task.parent.value_or(task.id), task.step, before);
+  }
+  if (before != task.conversation.id) {
+    erase_if_unused(before);
+  }
 }
 
-void Store::move_to_end(TaskId id) {
-  database_.execute("UPDATE tasks SET position = ? WHERE id = ?", next_position(), id);
+void Store::save(Chain& chain) {
+  for (Task& step : chain) {
+    save(step);
+  }
+}
+
+void Store::save(Conversation& conversation) {
+  if (conversation.id != ConversationId{}) {
+    database_.execute("UPDATE conversations SET session_id = ?, model = ? WHERE id = ?",
+                      conversation.session_id, conversation.model, conversation.id);
+    return;
+  }
+  database_.execute(
+      "INSERT INTO conversations (account, path, session_id, model) VALUES (?, ?, ?, ?)",
+      conversation.account, conversation.path, conversation.session_id, conversation.model);
+  conversation.id = ConversationId{database_.last_inserted_id()};
+}
+
+void Store::write_row(const Task& task) {
+  std::string values = "(?";
+  for (auto commas = std::ranges::count(task_columns, ','); commas > 0; --commas) {
+    values += ", ?";
+  }
+  const bool is_new = task.id == TaskId{};
+  const RunOptions& options = task.options;
+  database_.execute(
+      is_new ? "INSERT INTO tasks (" + task_columns + ", id) VALUES " + values + ", ?)"
+             : "UPDATE tasks SET (" + task_columns + ") = " + values + ") WHERE id = ?",
+      task.conversation.id, task.conversation.path, task.status, static_cast<int>(task.priority),
+      task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
+      task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
+      task.runs, task.has_failed, task.prompt_delivered, task.created_at, task.parked_at,
+      task.started_at, task.finished_at, options.model, options.effort, options.permission_mode,
+      options.executable, options.search_path, task.reason, task.follow_up, task.response,
+      task.prompt, as_json(options.allow), as_json(options.images), as_json(task.warnings),
+      as_json(task.denials), is_new ? std::nullopt : std::optional(task.id));
 }
 
 void Store::release_tasks_held_alone() {
   database_.execute("UPDATE tasks SET retry_at = NULL WHERE status = 'queued' AND times_held > 0");
 }
 
-std::int64_t Store::next_position() {
-  database_.execute("UPDATE counters SET last_position = last_position + 1");
-  return database_.value<std::int64_t>("SELECT last_position FROM counters");
-}
-
 void Store::erase(const Task& task) {
   database_.execute("DELETE FROM tasks WHERE id = ?", task.id);
-  database_.execute("DELETE FROM conversations WHERE id = ?", task.conversation.id);
+  erase_if_unused(task.conversation.id);
+}
+
+void Store::erase_if_unused(ConversationId id) {
+  database_.execute(
+      "DELETE FROM conversations WHERE id = ?1"
+      " AND NOT EXISTS (SELECT 1 FROM tasks WHERE conversation = ?1)",
+      id);
 }
 
 std::optional<Task> Store::find_task(TaskId id) {
@@ -129,6 +161,56 @@ Task Store::task(TaskId id) {
 
 std::optional<Status> Store::status_of(TaskId id) {
   return database_.value<std::optional<Status>>("SELECT status FROM tasks WHERE id = ?", id);
+}
+
+Chain Store::chain_of(TaskId id) {
+  Task named = task(id);
+  const TaskId parent = named.parent.value_or(id);
+  Chain chain =
+      collect(database_.query(select_task + "WHERE parent = ? ORDER BY step", parent), read_task);
+  chain.insert(chain.begin(), named.parent ? task(parent) : std::move(named));
+  return chain;
+}
+
+std::optional<OpenStep> Store::troubled_child(TaskId parent) {
+  Rows rows = database_.query(
+      "SELECT id, iif(has_failed, 'failed', status) FROM tasks"
+      " WHERE parent = ? AND (has_failed OR status = 'cancelled') ORDER BY has_failed DESC, step",
+      parent);
+  if (!rows.next()) {
+    return std::nullopt;
+  }
+  OpenStep child;
+  rows.read(child.id, child.status);
+  return child;
+}
+
+std::optional<TaskId> Store::unfinished_with_key(const std::string& key) {
+  return database_.value<std::optional<TaskId>>(
+      "SELECT id FROM tasks WHERE key = ? AND finished_at IS NULL", key);
+}
+
+std::vector<TaskId> Store::finished_task_ids(const std::optional<std::string>& path) {
+  return collect(database_.query(R"sql(
+    SELECT id FROM tasks WHERE finished_at IS NOT NULL AND (?1 IS NULL OR path = ?1)
+      AND coalesce(parent, id) NOT IN (
+        SELECT coalesce(parent, id) FROM tasks WHERE finished_at IS NULL)
+    ORDER BY id)sql",
+                                 path),
+                 read_id);
+}
+
+std::vector<Conversation> Store::conversations_starting_with(const std::string& session_prefix) {
+  return collect(
+      database_.query("SELECT c.id, agent, account, path, session_id, c.model FROM conversations c"
+                      " CROSS JOIN accounts ON name = account"
+                      " WHERE session_id BETWEEN ?1 AND ?1 || char(127) ORDER BY c.id",
+                      session_prefix),
+      [](Rows& row) {
+        Conversation found;
+        row.read(found.id, found.agent, found.account, found.path, found.session_id, found.model);
+        return found;
+      });
 }
 
 std::vector<Task> Store::tasks(const TaskFilter& filter) {
@@ -161,7 +243,7 @@ std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {
 std::vector<TaskId> Store::open_task_ids() {
   return collect(database_.query("SELECT id FROM tasks WHERE status IN ('queued', 'running',"
                                  " 'waiting_limit', 'interrupted', 'needs_input') ORDER BY id"),
-                 [](Rows& row) { return row.take<TaskId>(); });
+                 read_id);
 }
 
 std::map<Status, std::size_t> Store::counts() {
@@ -172,28 +254,6 @@ std::map<Status, std::size_t> Store::counts() {
     counts[status] = rows.take<std::size_t>();
   }
   return counts;
-}
-
-std::vector<Candidate> Store::first_in_each_path() {
-  const std::string first_after_path =
-      select_candidate + "WHERE t.id = (SELECT id FROM tasks INDEXED BY tasks_in_turn WHERE " +
-      waiting + " AND path > ? ORDER BY path, owns_path DESC, position LIMIT 1)";
-  std::vector<Candidate> firsts;
-  while (true) {
-    Rows rows = database_.query(first_after_path, firsts.empty() ? "" : firsts.back().path);
-    if (!rows.next()) {
-      return firsts;
-    }
-    firsts.push_back(read_candidate(rows));
-  }
-}
-
-Candidate Store::candidate(TaskId id) {
-  Rows rows = database_.query(select_candidate + "WHERE t.id = ?", id);
-  if (!rows.next()) {
-    rows.reject(label(id));
-  }
-  return read_candidate(rows);
 }
 
 }  // namespace cmdq::store

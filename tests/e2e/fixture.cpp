@@ -13,10 +13,10 @@
 namespace cmdq::test {
 namespace {
 
-os::Path pinned_client() {
-  os::Path client = CMDQ_BUILD_DIR "/clients/claude";
-  if (!std::filesystem::exists(client)) {
-    throw std::runtime_error("the pinned Claude Code is missing; scripts/test installs it");
+os::Path pinned_client(const std::string& name = "claude") {
+ os::Path client = CMDQ_BUILD_DIR "/clients/" + name;
+if (!std::filesystem::exists(client)) {
+    throw std::runtime_error("the pinned " + name + " is missing; scripts/test installs it");
   }
   return client;
 }
@@ -77,6 +77,15 @@ std::string EndToEnd::succeed(const Words& words, std::string_view input) {
 json EndToEnd::query(Words words) {
   words.insert(words.begin() + 1, "--json");
   return json::parse(succeed(words));
+}
+
+void EndToEnd::expect_refusal(const Words& words, int code, const std::string& cause) {
+  SCOPED_TRACE(text::join(words, " "));
+  const json before = query({"list", "--all"});
+  const os::Finished finished = cmdq(words);
+  EXPECT_EQ(finished.code, code);
+  EXPECT_THAT(finished.err, HasSubstr(cause));
+  EXPECT_EQ(query({"list", "--all"}), before);
 }
 
 void EndToEnd::set(const std::string& key, const std::string& value) {
@@ -159,6 +168,23 @@ void EndToEnd::send_event(const std::string& session, const std::string& project
       json{{"session_id", session}, {"cwd", home.make_project(project)}, {"hook_event_name", event}}
           .dump(),
       claude);
+}
+
+std::string EndToEnd::set_up_codex(const std::string& directory) {
+  if (!std::filesystem::exists(gate("bin/codex"))) {
+    std::filesystem::create_symlink(pinned_client("codex"), gate("bin/codex"));
+  }
+  const os::Path codex_home = home.make_project(directory);
+  std::filesystem::copy(CMDQ_TESTS_DIR "/e2e/codex-home/auth.json", codex_home);
+  os::write_file(codex_home / "config.toml",
+                 text::replace_all(contents(CMDQ_TESTS_DIR "/e2e/codex-home/config.toml"), "STAND_IN",
+                                   home.environment().at("ANTHROPIC_BASE_URL")));
+  return codex_home;
+}
+
+std::string EndToEnd::make_image(const std::string& name) {
+  std::filesystem::copy(CMDQ_TESTS_DIR "/e2e/pixel.png", gate(name));
+  return gate(name);
 }
 
 void EndToEnd::open_gate(const std::string& name) {

@@ -35,6 +35,8 @@ class EndToEnd : public ::testing::Test {
   // These throw unless the command succeeds.
   std::string succeed(const Words& words, std::string_view input = {});
   json query(Words words);
+  // Expects the exit code and the cause, and that no task has changed.
+  void expect_refusal(const Words& words, int code, const std::string& cause);
   void set(const std::string& key, const std::string& value);
   std::string add(const std::string& project, const std::string& prompt, Words options = {});
   // Runs it on a terminal of its own, with `typed` waiting as input. All output is in `out`.
@@ -57,6 +59,11 @@ class EndToEnd : public ::testing::Test {
   os::Finished hook(const Words& words, const std::string& payload, pid_t claude = ::getpid());
   void send_event(const std::string& session, const std::string& project, const std::string& event,
                   pid_t claude = ::getpid());
+
+  // Puts the pinned Codex on the PATH, with a made-up login to the stand-in in this directory.
+  std::string set_up_codex(const std::string& directory = ".codex");
+  // A picture of one pixel in the home.
+  std::string make_image(const std::string& name);
 
   // A file in the home that scripts wait for.
   std::string gate(const std::string& name) { return home.root() / name; }

@@ -114,6 +114,32 @@ TEST_F(Interactive, ATaskWaitsForATurnInItsPathUntilThatSessionCrashes) {
   EXPECT_EQ(query({"sessions", "--live"}), json::array());
 }
 
+TEST_F(Interactive, SessionTasksWaitForTheOpenTerminalThenRunInOrderInItsDirectory) {
+  script(R"({"remember this": [{"text": "I have noted it"}]})");
+  succeed({"setup", "--yes"});
+  open_session("shop");
+  see("Sonnet");
+  type("remember this");
+  see("I have noted it");
+  const json session = await_state("idle");
+  const std::string holder = "claude (process " + session["pid"].dump() + ", tmux pane %0)";
+
+  os::Finished added;
+  eventually("the transcript", [&] { return (added = cmdq({"resume", session["session_id"]})).code == 0; });
+  EXPECT_THAT(added.err, HasSubstr(holder));
+  succeed({"add", "and then this", "--session-id", session["session_id"]});
+  EXPECT_EQ(settled(add("shop", "in a session of its own"))["status"], "done");
+  EXPECT_EQ(show("1")["reason"], "its session is open in " + holder);
+  expect_refusal({"run", "1"}, 1, holder);
+
+  type("/exit");
+  EXPECT_EQ(settled("2")["status"], "done");
+  EXPECT_EQ(show("2")["path"], gate("shop"));
+  EXPECT_EQ(requests().back()["session"], session["session_id"]);
+  EXPECT_THAT(requests().back()["user_texts"].dump(),
+              ::testing::ContainsRegex("remember this.*Continue where you left off.*and then this"));
+}
+
 TEST_F(Interactive, ALimitInASessionHoldsTheQueueBeforeAnyLaunch) {
   script(R"({"one more": [{"limit": "five_hour", "reset_in": 3600}]})");
   os::write_file(home.make_project(".claude") / "settings.json",

@@ -1,10 +1,13 @@
 #include "core/agents/claude/command.hpp"
 
+#include <boost/beast/core/detail/base64.hpp>
 #include <nlohmann/json.hpp>
 #include <random>
 
 #include "core/agents/claude/permit.hpp"
+#include "core/agents/claude/usage_request.hpp"
 #include "core/agents/environment.hpp"
+#include "core/agents/image.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
@@ -34,14 +37,6 @@ std::string random_uuid() {
   return uuid;
 }
 
-std::string with_extra_paths(const std::string& search_path, const Policy& policy) {
-  std::string path;
-  for (const std::string& directory : policy.extra_paths) {
-    path.append(os::expand_home(directory)).append(":");
-  }
-  return path + search_path;
-}
-
 // Settings on the command line outrank a project's, and add to the user's own rules.
 nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy& policy) {
   nlohmann::json settings;
@@ -64,75 +59,61 @@ nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy&
   return settings;
 }
 
-os::Environment environment_for(const std::string& account_home, const Policy& policy,
-                                const os::Environment& broker) {
-  os::Environment run = common_environment(broker);
-  pass_on(
-      broker,
-      {"ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "CLAUDE_CODE_EFFORT_LEVEL",
-       "CLAUDE_CODE_MAX_RETRIES", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER",
-       "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "API_TIMEOUT_MS", "CLAUDE_CODE_OAUTH_TOKEN"},
-      run);
-  pass_on(broker, policy.pass_env, run);
-  pass_on(broker, billing_variables(), run);
-
-  // A credential belongs to the account that the broker's own environment selects.
-  const bool is_brokers_account = account_home == home_in(broker);
-  if (!is_brokers_account) {
-    run.erase("CLAUDE_CODE_OAUTH_TOKEN");
-  }
-  if (!is_brokers_account || !policy.api_billing) {
-    for (const std::string& name : billing_variables()) {
-      run.erase(name);
-    }
-  }
-  run.erase("CLAUDE_CONFIG_DIR");
-  if (!account_home.empty()) {
-    run["CLAUDE_CONFIG_DIR"] = account_home;
-  }
+os::Environment claude_environment(const Setup& setup, const std::string& search_path) {
+  os::Environment run = environment_for(
+      {.agent = Agent::claude,
+       .settings = {"ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "CLAUDE_CODE_EFFORT_LEVEL",
+                    "CLAUDE_CODE_MAX_RETRIES", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+                    "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING",
+                    "API_TIMEOUT_MS"},
+       .token = "CLAUDE_CODE_OAUTH_TOKEN",
+       .billing = billing_variables()},
+      setup, search_path);
   run["CLAUDE_CODE_STARTUP_FAILURE_RESULTS"] = "1";  // Or some failures reach only stderr.
   return run;
 }
 
+nlohmann::json image_block(const os::Path& image) {
+  namespace base64 = boost::beast::detail::base64;
+  const std::string bytes = os::read_file(image, std::string::npos).value_or("");
+  std::string encoded(base64::encoded_size(bytes.size()), '\0');
+  base64::encode(encoded.data(), bytes.data(), bytes.size());
+  return {{"type", "image"},
+          {"source",
+           {{"type", "base64"},
+            {"media_type", "image/" + std::string(image_format(bytes).value_or(""))},
+            {"data", std::move(encoded)}}}};
+}
+
+// An @ mention would be simpler, but the client silently drops one that it cannot resolve.
+std::string as_input_event(const Message& message) {
+  nlohmann::json content = nlohmann::json::array();
+  for (const os::Path& image : message.images) {
+    content.push_back(image_block(image));
+  }
+  content.push_back({{"type", "text"}, {"text", message.text}});
+  return nlohmann::json{{"type", "user"},
+                        {"message", {{"role", "user"}, {"content", std::move(content)}}}}
+             .dump() +
+         '\n';
+}
+
 }  // namespace
 
-std::string home_in(const os::Environment& environment) {
-  const auto chosen = environment.find("CLAUDE_CONFIG_DIR");
-  if (chosen == environment.end() || chosen->second.empty()) {
-    return "";
-  }
-  return os::one_spelling(chosen->second);
-}
-
-std::optional<os::Path> find_client(const Policy& policy, const std::string& search_path) {
-  const std::string& executable = policy.executable;
-  if (text::contains(executable, "/")) {
-    const os::Path path = os::expand_home(executable);
-    return os::find_program(path.filename().native(), path.parent_path().native());
-  }
-  return os::find_program(
-      executable.empty() ? "claude" : executable,
-      with_extra_paths(search_path, policy) + ":" + os::env("HOME").value_or("") + "/.local/bin");
-}
-
-std::optional<os::Command> build_command(const Task& task, const std::string& account_home,
-                                         const Policy& policy, const os::Environment& broker) {
-  const auto client = find_client(policy, task.options.search_path);
-  if (!client) {
-    return std::nullopt;
-  }
+Invocation start_task(const Task& task, const Message& message, const Setup& setup) {
+  const Policy& policy = setup.policy;
   std::vector<std::string> rules = policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
   const auto& session = task.conversation.session_id;
   os::Command command{
-      .argv = {*client, "-p", "--output-format", "stream-json", "--verbose",
+      .argv = {setup.program, "-p", "--output-format", "stream-json", "--verbose",
                // A killed start can leave an id that is neither free nor resumable, so a new
                // session always gets a new one.
                session ? "--resume" : "--session-id", session ? *session : random_uuid(),
                // A resume does not restore the mode, so every option is given every time.
                "--permission-mode", policy.permission_mode, "--settings",
                settings_for(rules, policy).dump()},
-      .environment = environment_for(account_home, policy, broker),
+      .environment = claude_environment(setup, task.options.search_path),
       .directory = task.conversation.path};
   if (task.options.model) {
     command.argv.insert(command.argv.end(), {"--model", *task.options.model});
@@ -140,29 +121,28 @@ std::optional<os::Command> build_command(const Task& task, const std::string& ac
   if (task.options.effort) {
     command.argv.insert(command.argv.end(), {"--effort", *task.options.effort});
   }
-  command.environment["PATH"] = with_extra_paths(task.options.search_path, policy);
+
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();
-  return command;
+  if (message.images.empty()) {
+    return {.command = std::move(command), .input = message.text};
+  }
+  command.argv.emplace_back("--input-format=stream-json");
+  return {.command = std::move(command), .input = as_input_event(message)};
 }
 
-std::optional<os::Command> build_usage_command(const std::string& account_home,
-                                               const Policy& policy,
-                                               const os::Environment& broker) {
-  const std::string search_path = broker.contains("PATH") ? broker.at("PATH") : "";
-  const auto client = find_client(policy, search_path);
-  if (!client) {
-    return std::nullopt;
-  }
+Invocation ask_for_usage(const Setup& setup) {
+  Policy policy = setup.policy;
+  policy.sandbox = false;
   nlohmann::json settings = settings_for({}, policy);
   settings["disableAllHooks"] = true;
-  os::Command command{.argv = {*client, "-p", "--input-format", "stream-json", "--output-format",
-                               "stream-json", "--verbose", "--no-session-persistence",
-                               "--strict-mcp-config", "--settings", settings.dump()},
-                      .environment = environment_for(account_home, policy, broker)};
-  command.environment["PATH"] = with_extra_paths(search_path, policy);
-  return command;
+  return {
+      .command = {.argv = {setup.program, "-p", "--input-format", "stream-json", "--output-format",
+                           "stream-json", "--verbose", "--no-session-persistence",
+                           "--strict-mcp-config", "--settings", settings.dump()},
+                  .environment = claude_environment(setup, search_path_in(setup))},
+      .input = std::string(usage_request)};
 }
 
 }  // namespace cmdq::agents::claude

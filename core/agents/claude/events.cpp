@@ -1,50 +1,13 @@
 #include "core/agents/claude/events.hpp"
 
-#include <simdjson.h>
-
 #include <cmath>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/agents/stream_json.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
-
-// A value that may be missing, so that lookups can be chained without checks.
-using Json = simdjson::simdjson_result<simdjson::dom::element>;
-
-template <class Type>
-std::optional<Type> get(const Json& json) {
-  Type value{};
-  return json.get(value) == simdjson::SUCCESS ? std::optional(value) : std::nullopt;
-}
-
-std::string text(const Json& json) {
-  return std::string(get<std::string_view>(json).value_or(""));
-}
-
-bool is_true(const Json& json) {
-  return get<bool>(json).value_or(false);
-}
-
-std::vector<Json> items(const Json& json) {
-  std::vector<Json> found;
-  if (const auto array = get<simdjson::dom::array>(json)) {
-    for (simdjson::dom::element item : *array) {
-      found.emplace_back(simdjson::dom::element(item));
-    }
-  }
-  return found;
-}
-
-// Anything past the year 2100 is not a time in seconds, and would park the queue for good.
-std::optional<WallTime> epoch_seconds(const Json& json) {
-  const auto seconds = get<double>(json);
-  if (!seconds || *seconds <= 0 || *seconds > 4.1e9) {
-    return std::nullopt;
-  }
-  return WallTime(Seconds(std::llround(*seconds)));
-}
 
 std::string subject_of(const Json& input) {
   for (const std::string_view field : subject_fields) {
@@ -67,14 +30,14 @@ std::optional<UsageWindow> parse_window(const Json& window, WallTime now) {
 }
 
 Event parse_system(const Json& event) {
-  const std::string subtype = text(event["subtype"]);
+  const std::string subtype = text_of(event["subtype"]);
   if (subtype == "init") {
-    return Init{.session_id = text(event["session_id"]),
-                .model = text(event["model"]),
-                .cwd = text(event["cwd"])};
+    return Init{.session_id = text_of(event["session_id"]),
+                .model = text_of(event["model"]),
+                .cwd = text_of(event["cwd"])};
   }
   if (subtype == "permission_denied") {
-    return PermissionDenied{text(event["tool_use_id"])};
+    return PermissionDenied{text_of(event["tool_use_id"])};
   }
   if (subtype == "background_tasks_changed") {
     return BackgroundTasks{items(event["tasks"]).size()};
@@ -83,24 +46,24 @@ Event parse_system(const Json& event) {
 }
 
 Event parse_assistant(const Json& event) {
-  const bool from_subagent = !text(event["parent_tool_use_id"]).empty();
+  const bool from_subagent = !text_of(event["parent_tool_use_id"]).empty();
   if (is_true(event["is_api_error_message"])) {
     const Json details = event["api_error_params"];
     return ApiError{.from_subagent = from_subagent,
-                    .error = text(event["error"]),
-                    .api_error = text(event["api_error"]),
-                    .limit_kind = text(details["limit_kind"]),
-                    .limit_model = text(details["limit_model"]),
+                    .error = text_of(event["error"]),
+                    .api_error = text_of(event["api_error"]),
+                    .limit_kind = text_of(details["limit_kind"]),
+                    .limit_model = text_of(details["limit_model"]),
                     .resets_at = epoch_seconds(details["rate_limit_info"]["resetsAt"])};
   }
-  if (text(event["message"]["model"]) == "<synthetic>") {
+  if (text_of(event["message"]["model"]) == "<synthetic>") {
     return {};
   }
   ModelOutput output{.from_subagent = from_subagent};
   for (const Json& block : items(event["message"]["content"])) {
-    if (text(block["type"]) == "tool_use") {
-      output.calls.push_back({.id = text(block["id"]),
-                              .tool = text(block["name"]),
+    if (text_of(block["type"]) == "tool_use") {
+      output.calls.push_back({.id = text_of(block["id"]),
+                              .tool = text_of(block["name"]),
                               .subject = subject_of(block["input"])});
     }
   }
@@ -110,7 +73,7 @@ Event parse_assistant(const Json& event) {
 Event parse_user(const Json& event) {
   ToolResults results;
   for (const Json& block : items(event["message"]["content"])) {
-    results.call_ids.push_back(text(block["tool_use_id"]));
+    results.call_ids.push_back(text_of(block["tool_use_id"]));
   }
   return results;
 }
@@ -124,20 +87,20 @@ Event parse_rate_limit(const Json& info, WallTime now) {
 
 Event parse_result(const Json& event) {
   Result result{.is_error = get<bool>(event["is_error"]).value_or(true),
-                .session_id = text(event["session_id"]),
-                .text = text(event["result"]),
-                .terminal_reason = text(event["terminal_reason"]),
-                .api_error = text(event["api_error"]),
-                .startup_failure = text(event["startup_failure_reason"]),
+                .session_id = text_of(event["session_id"]),
+                .text = text_of(event["result"]),
+                .terminal_reason = text_of(event["terminal_reason"]),
+                .api_error = text_of(event["api_error"]),
+                .startup_failure = text_of(event["startup_failure_reason"]),
                 .http_status = get<std::int64_t>(event["api_error_status"]).value_or(0),
                 .turns = get<std::int64_t>(event["num_turns"]).value_or(0),
-                .local_command = !text(event["local_command"]).empty()};
+                .local_command = !text_of(event["local_command"]).empty()};
   for (const Json& error : items(event["errors"])) {
-    result.text.append(result.text.empty() ? "" : "\n").append(text(error));
+    result.text.append(result.text.empty() ? "" : "\n").append(text_of(error));
   }
   for (const Json& denial : items(event["permission_denials"])) {
-    result.denied.push_back({.id = text(denial["tool_use_id"]),
-                             .tool = text(denial["tool_name"]),
+    result.denied.push_back({.id = text_of(denial["tool_use_id"]),
+                             .tool = text_of(denial["tool_name"]),
                              .subject = subject_of(denial["tool_input"])});
   }
   return result;
@@ -149,7 +112,7 @@ Event parse_event(std::string_view line, WallTime now) {
   // A parser of its own for each line, so that one huge line does not keep its memory.
   simdjson::dom::parser parser;
   const Json event = parser.parse(line.data(), line.size());
-  const std::string type = text(event["type"]);
+  const std::string type = text_of(event["type"]);
   if (type == "system") {
     return parse_system(event);
   }
@@ -161,7 +124,7 @@ Event parse_event(std::string_view line, WallTime now) {
   }
   if (type == "rate_limit_event") {
     // A new broker reads old lines again, and their figures must not pass for new.
-    const auto written = cmdq::text::parse_rfc3339(text(event["written_at"]));
+    const auto written = text::parse_rfc3339(text_of(event["written_at"]));
     return parse_rate_limit(event["rate_limit_info"],
                             written ? std::chrono::floor<Millis>(*written) : now);
   }

@@ -3,13 +3,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/agents/client.hpp"
+#include "core/agents/json_fields.hpp"
 #include "core/os/paths.hpp"
+#include "core/os/platform.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
-
-os::Path client_directory(const std::string& home) {
-  return home.empty() ? os::home() / ".claude" : os::Path(home);
-}
 
 std::optional<SessionFile> read_session_file(const std::string& home, pid_t process) {
   const std::map<std::string, ProcessStatus> statuses{
@@ -18,7 +18,8 @@ std::optional<SessionFile> read_session_file(const std::string& home, pid_t proc
       {"busy", ProcessStatus::busy},
       {"waiting", ProcessStatus::waiting}};
   try {
-    const os::Path path = client_directory(home) / "sessions" / (std::to_string(process) + ".json");
+    const os::Path path =
+        client_directory(Agent::claude, home) / "sessions" / (std::to_string(process) + ".json");
     const auto file = nlohmann::json::parse(os::read_file(path, 65536).value_or(""));
     if (file.value("waitingFor", nlohmann::json()) == "dialog open") {
       return SessionFile{.session_id = file.at("sessionId"), .status = ProcessStatus::in_menu};
@@ -30,6 +31,28 @@ std::optional<SessionFile> read_session_file(const std::string& home, pid_t proc
   } catch (const std::exception&) {
     return std::nullopt;  // Missing, or caught in the middle of a write.
   }
+}
+
+std::optional<pid_t> session_holder(const os::Path& directory, const std::string& session_id) {
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(directory / "sessions", missing)) {
+    const auto process = text::parse_number<pid_t>(entry.path().stem().native());
+    if (!process || entry.path().extension() != ".json" ||
+        !os::is_process_from_tick(*process, "")) {
+      continue;
+    }
+    nlohmann::json file;
+    // The client rewrites it at each change of status, and a miss here would cost a turn.
+    os::poll_until(std::chrono::milliseconds(20), [&] {
+      file = nlohmann::json::parse(os::read_file(entry, 65536).value_or("{}"), nullptr, false);
+      return file.is_object();
+    });
+    if (text_field(file, "sessionId") == session_id &&
+        os::is_process_from_tick(*process, text_field(file, "procStart"))) {
+      return process;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace cmdq::agents::claude

@@ -10,9 +10,6 @@
 
 namespace cmdq::agents::claude {
 
-// The client's directory for an account's home, which is empty for the default.
-os::Path client_directory(const std::string& home);
-
 // `in_menu` is a dialog that is no part of a turn, such as that of /model.
 enum class ProcessStatus : std::uint8_t { unknown, idle, busy, waiting, in_menu };
 
@@ -23,5 +20,8 @@ struct SessionFile {
 };
 
 std::optional<SessionFile> read_session_file(const std::string& home, pid_t process);
+
+// The client takes no lock: a second process on a session silently branches its history.
+std::optional<pid_t> session_holder(const os::Path& directory, const std::string& session_id);
 
 }  // namespace cmdq::agents::claude

@@ -1,6 +1,7 @@
 #include "core/agents/claude/stream.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/agents/claude/rules.hpp"
 #include "core/text/text.hpp"
@@ -8,8 +9,10 @@
 namespace cmdq::agents::claude {
 namespace {
 
-// Bounds the memory that a run can make the broker use.
-constexpr std::size_t max_remembered_calls = 100;
+bool edits_a_file(const ToolCall& call) {
+  return call.tool == "Edit" || call.tool == "Write" || call.tool == "MultiEdit" ||
+         call.tool == "NotebookEdit";
+}
 
 }  // namespace
 
@@ -19,16 +22,16 @@ void Stream::read_line(std::string_view line, WallTime now) {
 
 Outcome Stream::outcome(const Exit& exit, bool api_billing) const {
   if (!result_ || !exit.code) {
-    return judge_without_result(exit, facts_.session_id.has_value());
+    return judge_without_result(Agent::claude, exit, facts_.session_id.has_value());
   }
   // A good result counts only if the process then left in good order, with nothing cut off.
   if (!result_->is_error && (*exit.code != 0 || background_tasks_ > 0)) {
-    return judge_without_result(exit, true);
+    return judge_without_result(Agent::claude, exit, true);
   }
-  return outcome_as_printed(api_billing);
+  return outcome_as_printed(exit, api_billing);
 }
 
-Outcome Stream::outcome_as_printed(bool api_billing) const {
+Outcome Stream::outcome_as_printed(const Exit& /*exit*/, bool api_billing) const {
   if (!result_) {
     return outcome::Interrupted{"it was stopped before its result"};
   }
@@ -88,7 +91,11 @@ void Stream::take(const ApiError& error) {
 
 void Stream::take(const ToolResults& results) {
   for (const std::string& id : results.call_ids) {
-    calls_in_flight_.erase(id);
+    const auto call = calls_in_flight_.extract(id);
+    if (call && edits_a_file(call.mapped()) && facts_.edited_files.size() < max_remembered_files) {
+      facts_.edited_files.insert(
+          (std::filesystem::path(cwd_) / call.mapped().subject).lexically_normal());
+    }
   }
   if (facts_.activity == Activity::wrapping_up) {
     facts_.activity = Activity::working;
@@ -99,6 +106,7 @@ void Stream::take(const ToolResults& results) {
 void Stream::take(const PermissionDenied& denied) {
   if (const auto call = calls_in_flight_.find(denied.call_id); call != calls_in_flight_.end()) {
     deny(call->second);
+    calls_in_flight_.erase(call);
   }
 }
 

@@ -6,19 +6,20 @@
 #include <string_view>
 
 #include "core/agents/claude/verdict.hpp"
+#include "core/agents/reader.hpp"
 
 namespace cmdq::agents::claude {
 
-// Follows one run's output: facts as it grows, and one outcome at the end.
-class Stream {
+// Follows `claude -p`. It may print several results, and the last one counts.
+class Stream : public Reader {
  public:
-  void read_line(std::string_view line, WallTime now);
-  const Facts& facts() const { return facts_; }
-
-  // A process may print several results, and the last one counts. `api_billing` shapes advice.
-  Outcome outcome(const Exit& exit, bool api_billing) const;
-  // For a run that cmdq itself ended after it had finished, where the exit code says nothing.
-  Outcome outcome_as_printed(bool api_billing) const;
+  void read_line(std::string_view line, WallTime now) override;
+  const Facts& facts() const override { return facts_; }
+  Outcome outcome(const Exit& exit, bool api_billing) const override;
+  Outcome outcome_as_printed(const Exit& exit, bool api_billing) const override;
+  std::vector<std::string> warnings(const Exit& exit) const override {
+    return warnings_in(exit.error_output);
+  }
 
  private:
   void take(std::monostate /*other*/) {}

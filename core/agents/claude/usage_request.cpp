@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/agents/json_fields.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -10,18 +11,8 @@ namespace {
 
 using nlohmann::json;
 
-// Any window or value can be null.
-json field(const json& object, const char* name) {
-  return object.is_object() ? object.value(name, json()) : json();
-}
-
-std::string text_field(const json& object, const char* name) {
-  const json value = field(object, name);
-  return value.is_string() ? text::one_line(value.get<std::string>()) : "";
-}
-
 std::optional<UsageWindow> parse_window(const json& window, WallTime now) {
-  const json used = field(window, "utilization");
+  const json& used = field(window, "utilization");
   if (!used.is_number() || used < 0 || used > 1000) {
     return std::nullopt;
   }
@@ -43,7 +34,7 @@ std::string describe_login(const json& account) {
 }
 
 void read_usage(const json& body, WallTime now, UsageAnswer& answer) {
-  const json limits = field(body, "rate_limits");
+  const json& limits = field(body, "rate_limits");
   answer.check.plan = text_field(body, "subscription_type");
   if (field(body, "rate_limits_available") == false) {
     answer.check.result = CheckResult::unavailable;
@@ -70,7 +61,8 @@ UsageAnswer parse_usage_answer(std::string_view output, std::string_view error_o
                 .finished_at = now,
                 .error = complaint.empty() ? "the client gave no answer" : complaint}};
   for (const std::string& line : text::split(output, '\n')) {
-    const json body = field(field(json::parse(line, nullptr, false), "response"), "response");
+    const json event = json::parse(line, nullptr, false);
+    const json& body = field(field(event, "response"), "response");
     if (body.contains("account")) {
       answer.check.login = describe_login(body.at("account"));
     } else if (body.contains("rate_limits")) {

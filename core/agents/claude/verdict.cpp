@@ -1,18 +1,9 @@
 #include "core/agents/claude/verdict.hpp"
 
-#include "core/os/process.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
-
-std::string brief(const std::string& message) {
-  return text::fit(text::one_line(message), 500);
-}
-
-outcome::Held held(HoldKind kind, std::string reason, std::string advice) {
-  return {Obstacle{.kind = kind, .reason = std::move(reason), .advice = std::move(advice)}};
-}
 
 Outcome login_hold(const std::string& message, bool api_billing) {
   return held(
@@ -52,12 +43,11 @@ Outcome judge_error(const Result& result, const ApiError& error, bool api_billin
     return login_hold(message, api_billing);
   }
   if (kind == "billing_error" || kind == "account_on_hold") {
-    return held(HoldKind::billing, message, "Check the account's billing, then run `cmdq probe`.");
+    return billing_hold(message);
   }
   if (kind == "server_error" || kind == "overloaded" || result.api_error == "connection_failed" ||
       result.http_status >= 500) {
-    return held(HoldKind::outage, "the service is out of reach: " + message,
-                "cmdq keeps trying. Check the network; `cmdq probe` tries now.");
+    return outage_hold(message);
   }
   if (kind == "rate_limit" || kind == "max_output_tokens" || result.http_status == 429 ||
       result.http_status == 408) {
@@ -90,22 +80,6 @@ Obstacle limit_obstacle(const ApiError& error) {
   return limit;
 }
 
-Obstacle overage_obstacle(std::optional<WallTime> resets_at) {
-  return {.kind = HoldKind::billing,
-          .reason = "limit reached; more would be paid overage",
-          .advice =
-              "Work continues after the reset. To pay and go on now, run "
-              "`cmdq config set limits.allow_overage true`.",
-          .until = resets_at,
-          .paid_overage = true};
-}
-
-Outcome client_unusable(const std::string& cause) {
-  return held(HoldKind::setup, cause,
-              "Install Claude Code, or name it with `cmdq config set claude.executable PATH`; "
-              "then run `cmdq probe`.");
-}
-
 Outcome judge_result(const Result& result, const ApiError& error, bool api_billing) {
   if (result.api_error == "usage_limit_reached") {
     return outcome::Held{limit_obstacle(error)};
@@ -122,27 +96,6 @@ Outcome judge_result(const Result& result, const ApiError& error, bool api_billi
     return outcome::NeedsInput{"it ended early (" + brief(result.terminal_reason) + ")"};
   }
   return outcome::Done{};
-}
-
-Outcome judge_without_result(const Exit& exit, bool session_began) {
-  if (!exit.code) {
-    return outcome::Interrupted{.reason = "its run died without a verdict", .abruptly = true};
-  }
-  const int code = *exit.code;
-  if (code > 128) {
-    return outcome::Interrupted{
-        .reason = "the client was ended by signal " + std::to_string(code - 128), .abruptly = true};
-  }
-  const std::string message = brief(exit.error_output);
-  const std::string summary = "the client exited with code " + std::to_string(code) +
-                              " and no verdict" + (message.empty() ? "" : ": " + message);
-  if (session_began) {
-    return outcome::Interrupted{.reason = summary, .abruptly = true};
-  }
-  if (code == os::exit_not_executable || code == os::exit_not_found) {
-    return client_unusable(message.empty() ? summary : message);
-  }
-  return outcome::Failed{.reason = summary, .unexplained = true};
 }
 
 std::vector<std::string> warnings_in(const std::string& error_output) {

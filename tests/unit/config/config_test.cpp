@@ -51,11 +51,12 @@ TEST(Config, AParseErrorGivesItsLine) {
 
 TEST(Config, AProjectOverridesOnlyRunSettings) {
   const Config config = read(
-      "[project.\"/가게/\"]\nrun.sandbox = true\nclaude.api_billing = true\n[run]\nmax_attempts = "
+      "[project.\"/가게/\"]\nrun.sandbox = true\nclaude.claude_api_billing = "
+      "true\n[run]\nmax_attempts = "
       "2\n");
   EXPECT_TRUE(config.for_path("/가게").sandbox);
   EXPECT_EQ(config.for_path("/가게").max_attempts, 2);
-  EXPECT_FALSE(config.for_path("/가게").api_billing);
+  EXPECT_FALSE(config.for_path("/가게").claude_api_billing);
   EXPECT_FALSE(config.for_path("/other").sandbox);
   EXPECT_EQ(config.warnings.size(), 1);
 }
@@ -104,7 +105,7 @@ TEST(ConfigSet, WritesOneTableForEachProject) {
 TEST(Config, EachReleasesFileStillReadsWhole) {
   const Config config = read(read_text(CMDQ_TESTS_DIR "/fixtures/releases/0.1/config.toml"));
   EXPECT_THAT(config.warnings, IsEmpty());
-  EXPECT_EQ(config.keys_in_file.size(), 20);
+  EXPECT_EQ(config.keys_in_file.size(), 28);
   EXPECT_THAT(config.for_path("/home/user/shop").allow, ElementsAre("Bash(npm test:*)"));
 }
 

@@ -16,12 +16,12 @@ class Decide : public ::testing::Test {
  protected:
   Candidate& waiting(int id, const std::string& path) {
     return situation.waiting.emplace_back(
-        Candidate{.id = TaskId{id}, .account = "claude", .path = path});
+        Candidate{.id = TaskId{id}, .conversation = ConversationId{id}, .account = "claude", .path = path});
   }
 
   Pulse& running(int id, const std::string& path) {
     situation.runs.push_back({.id = RunId{id},
-                              .task = TaskId{id},
+                              .task = TaskId{id}, .conversation = ConversationId{id},
                               .account = "claude",
                               .path = path,
                               .started_awake = now.awake});
@@ -53,7 +53,7 @@ class Decide : public ::testing::Test {
     return ids;
   }
 
-  Situation situation{.max_runs = 3};
+  Situation situation{.max_runs = 3, .max_runs_per_path = 2};
   Now now{.wall = WallTime(1'000'000s), .awake = AwakeTime(500s)};
 };
 
@@ -190,6 +190,69 @@ TEST_F(Decide, PathsTakeTurnsAtProbingAHoldThatHasNoReset) {
   EXPECT_THAT(started(), ElementsAre(1));
   hold.obstacle.kind = HoldKind::outage;
   EXPECT_THAT(started(), ElementsAre(3));
+}
+
+TEST_F(Decide, AChildGoesFirstInItsPathAndPriorityDecidesBetweenPaths) {
+  waiting(1, "/a").priority = Priority::high;
+  Candidate& child = waiting(2, "/a");
+  child.is_child = true;
+  child.priority = Priority::low;
+  waiting(3, "/b").position = -1;
+  waiting(4, "/b").priority = Priority::high;
+  EXPECT_THAT(started(), ElementsAre(4, 2));
+}
+
+TEST_F(Decide, TasksThatStandAsideBlockNobody) {
+  waiting(1, "/a").start_at = now.wall + 10s;
+  waiting(2, "/a").after = {.id = TaskId{9}, .status = Status::failed};
+  waiting(3, "/a").open_in = "claude (process 7)";
+  waiting(4, "/a");
+
+  EXPECT_THAT(started(), ElementsAre(4));
+  EXPECT_EQ(wait_of(1).until, now.wall + 10s);
+  EXPECT_TRUE(wait_of(2).needs_person);
+  EXPECT_THAT(wait_of(3).reason, HasSubstr("process 7"));
+  pass(10s);
+  EXPECT_THAT(started(), ElementsAre(1));
+}
+
+TEST_F(Decide, WorkUnderWayKeepsItsPathWhileItsSessionIsOpen) {
+  Candidate& begun = waiting(1, "/a");
+  begun.owns_path = true;
+  begun.open_in = "claude (process 7)";
+  waiting(2, "/a");
+  EXPECT_THAT(started(), IsEmpty());
+  EXPECT_EQ(decision().look_again_in, session_check_step);
+}
+
+TEST_F(Decide, AManualRunIgnoresThePauseAndTheGlobalCapButNotItsPathsCap) {
+  situation.max_runs = 1;
+  situation.switches.paused = true;
+  running(1, "/a");
+  waiting(2, "/a").run_now = true;
+  waiting(3, "/a").run_now = true;
+  EXPECT_THAT(started(), ElementsAre(2));
+  EXPECT_THAT(wait_of(3).reason, HasSubstr("max_runs_per_path"));
+
+  situation.switches.paused = false;
+  situation.runs[0].manual = true;
+  waiting(4, "/b");
+  EXPECT_THAT(started(), ElementsAre(2, 4));
+}
+
+TEST_F(Decide, AManualRunWaitsForItsSessionAndItsAccount) {
+  running(1, "/a");
+  Candidate& task = waiting(2, "/a");
+  task.run_now = true;
+  task.conversation = ConversationId{1};
+  EXPECT_THAT(wait_of(2).reason, HasSubstr("#1 is under way in its session"));
+  held_for(1h);
+  EXPECT_EQ(wait_of(2).reason, "5-hour limit");
+}
+
+TEST_F(Decide, AStalledRunIsStopped) {
+  running(1, "/a").activity = Activity::stalled;
+  EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::stalled)));
 }
 
 TEST_F(Decide, PauseSparesRunsAndStopDoesNot) {

@@ -20,7 +20,7 @@ using ::testing::ThrowsMessage;
 Task add(Store& store, const std::string& path, const std::string& prompt = "prompt") {
   auto transaction = store.write();
   Task task{.prompt = prompt,
-            .conversation = {.account = store.account_for_home(""), .path = path}};
+            .conversation = {.account = store.account_for_home(Agent::claude, ""), .path = path}};
   store.insert(task);
   transaction.commit();
   return task;
@@ -41,7 +41,7 @@ class StoreTest : public ::testing::Test {
   os::Paths paths{.config_dir = directory.path(), .state_dir = directory.path()};
 };
 
-TEST_F(StoreTest, CandidatesAreTheNextTaskOfEachPath) {
+TEST_F(StoreTest, ContendersAreEachPathsStartedTasksAndItsNext) {
   Store store(paths);
   Task done = add(store, "/a");
   add(store, "/a");
@@ -53,8 +53,7 @@ TEST_F(StoreTest, CandidatesAreTheNextTaskOfEachPath) {
   started.owns_path = true;
   store.save(done);
   store.save(started);
-  EXPECT_THAT(store.first_in_each_path(),
-              ElementsAre(Field(&Candidate::id, TaskId{2}), Field(&Candidate::id, TaskId{4})));
+  EXPECT_THAT(store.contenders({}, [](Candidate& /*task*/) {}), ElementsAre(Field(&Candidate::id, TaskId{2}), Field(&Candidate::id, TaskId{4}), Field(&Candidate::id, TaskId{3})));
   store.erase(done);
   EXPECT_THAT(store.counts(), ElementsAre(Pair(Status::queued, 3), Pair(Status::waiting_limit, 1)));
 }
@@ -129,7 +128,7 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
               .value_or(""));
   Store store(paths);
   const auto tasks = store.tasks({});
-  ASSERT_EQ(tasks.size(), 4);
+  ASSERT_EQ(tasks.size(), 7);
   EXPECT_EQ(tasks[0].response, "안녕하세요");
   EXPECT_THAT(tasks[1].denials.at(0).rules, ElementsAre("Bash(npm test)"));
   EXPECT_EQ(tasks[2].status, Status::waiting_limit);
@@ -139,7 +138,15 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   EXPECT_EQ(store.holds().at(0).obstacle.reason, "weekly limit");
   EXPECT_EQ(store.runs_of(tasks[0].id).size(), 1);
   EXPECT_TRUE(store.switches().stopped);
-  EXPECT_EQ(add(store, "/a").id, TaskId{6});  // The fifth was deleted.
+  EXPECT_EQ(tasks[4].conversation.id, tasks[0].conversation.id);
+  EXPECT_TRUE(tasks[4].targets_session && tasks[4].start_at);
+  EXPECT_EQ(store.account(tasks[5].conversation.account).agent, Agent::codex);
+  EXPECT_EQ(tasks[5].priority, Priority::high);
+  EXPECT_EQ(tasks[5].key, "nightly");
+  EXPECT_EQ(tasks[5].options.images.size(), 1);
+  EXPECT_EQ(tasks[6].parent, tasks[5].id);
+  EXPECT_EQ(tasks[6].status, Status::todo);
+  EXPECT_EQ(add(store, "/a").id, TaskId{9});  // The eighth was deleted.
 }
 
 }  // namespace

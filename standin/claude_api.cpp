@@ -1,7 +1,7 @@
-#include "standin/responses.hpp"
-
 #include <ctime>
 #include <nlohmann/json.hpp>
+
+#include "standin/api.hpp"
 
 namespace cmdq::standin {
 namespace {
@@ -88,7 +88,7 @@ Response error_response(int status, const std::string& message) {
 
 }  // namespace
 
-Response respond(const Step& step, const std::string& model) {
+Response answer_claude(const Step& step, const std::string& model) {
   if (step.status != 200) {
     return error_response(step.status, step.text);
   }

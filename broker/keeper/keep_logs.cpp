@@ -1,0 +1,38 @@
+#include "broker/keeper/keeper.hpp"
+#include "broker/log.hpp"
+#include "core/os/gzip.hpp"
+#include "core/os/lock.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::keeper {
+
+namespace fs = std::filesystem;
+
+void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
+               std::chrono::days delete_after) {
+  const os::Fd turn = os::lock_file(paths.tidy_lock());
+  for (const auto& entry : fs::directory_iterator(paths.logs())) {
+    const std::string name = entry.path().filename();
+    const auto run = text::parse_number<std::int64_t>(name.substr(0, name.find('.')));
+    std::error_code gone;
+    const auto age = fs::file_time_type::clock::now() - entry.last_write_time(gone);
+    // The broker has yet to read the log of a run whose lifeline is still there.
+    if (!run || gone || fs::exists(paths.run(*run).lifeline)) {
+      continue;
+    }
+    const auto has_reached = [&](std::chrono::days limit) {
+      return limit.count() > 0 && age >= limit;
+    };
+    try {
+      if (has_reached(delete_after) || name.ends_with(".part")) {
+        fs::remove(entry);
+      } else if (has_reached(compress_after) && !name.ends_with(".gz")) {
+        os::compress(entry);
+      }
+    } catch (const std::exception& error) {
+      broker::log(error.what());
+    }
+  }
+}
+
+}  // namespace cmdq::keeper

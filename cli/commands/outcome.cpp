@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/commands/commands.hpp"
+#include "cli/prompt_input.hpp"
+#include "cli/task_view.hpp"
+#include "cli/terminal.hpp"
+#include "cli/watcher.hpp"
+#include "core/agents/claude/rules.hpp"
+#include "core/config/edit.hpp"
+#include "core/queue/edits.hpp"
+#include "core/store/operations.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+void edit_task(Context& context, TaskId id, const std::function<void(Task&)>& change) {
+  context.edit([&](store::Store& store) {
+    Task task = store.task(id);
+    change(task);
+    store.save(task);
+  });
+}
+
+// A project's list replaces the global one, so it begins as a copy of the rules in force.
+void remember(Context& context, const std::string& path, const std::vector<std::string>& rules) {
+  config::Editor editor(context.paths());
+  config::List allow =
+      config::parse(editor.text(), context.paths().config_file()).for_path(path).allow;
+  for (const std::string& rule : rules) {
+    if (std::ranges::find(allow, rule) == allow.end()) {
+      allow.push_back(rule);
+    }
+  }
+  editor.apply({.setting = &config::require_setting("run.allow"), .value = allow, .project = path});
+  editor.save();
+}
+
+}  // namespace
+
+int retry_command(Context& context, Arguments& arguments) {
+  RetryOptions options;
+  bool remembers = false;
+  arguments.flag("--fresh", options.fresh, "Run the original prompt in a new session");
+  arguments.flag("--allow-denied", options.allow_denied, "Allow exactly what it was denied");
+  arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
+  arguments.flag("--remember", remembers, "Grant those to the project's other tasks too");
+  const TaskId id = arguments.parse_with_task_id();
+  options.allow = agents::claude::checked_rules(options.allow);
+  if (remembers && !options.grants_rules()) {
+    throw std::invalid_argument(
+        "--remember keeps what --allow-denied or --allow grants. Give one.");
+  }
+
+  std::vector<std::string> granted;
+  edit_task(context, id, [&](Task& task) {
+    if (options.grants_rules() && task.conversation.agent != Agent::claude) {
+      throw std::invalid_argument("Codex has no permission rules. " +
+                                  command_for("edit", task, " --sandbox MODE") +
+                                  " changes what it may do.");
+    }
+    granted = retry(task, options);
+    if (remembers) {
+      remember(context, task.conversation.path, granted);
+    }
+  });
+  for (const std::string& rule : granted) {
+    note(std::string("allowed for this ") + (remembers ? "project: " : "task: ") + rule);
+  }
+  report(context, id);
+  return exit_ok;
+}
+
+int reply_command(Context& context, Arguments& arguments) {
+  std::string word;
+  arguments.required("ID", word, "The task, as 12 or '#12'");
+  const PromptInput input(arguments, "TEXT");
+  arguments.parse();
+  const TaskId id = parse_task_id(word);
+  const std::string message = input.read();
+  edit_task(context, id, [&](Task& task) { reply(task, message); });
+  report(context, id);
+  return exit_ok;
+}
+
+int accept_command(Context& context, Arguments& arguments) {
+  const TaskId id = arguments.parse_with_task_id();
+  edit_task(context, id, [](Task& task) { accept(task, now()); });
+  report(context, id);
+  return exit_ok;
+}
+
+int cancel_command(Context& context, Arguments& arguments) {
+  const TaskId id = arguments.parse_with_task_id();
+  context.edit([&](store::Store& store) { cancel_task(store, id, now()); });
+  wait_for_stopped_runs(context, {id});
+  report(context, id);
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,79 @@
+#include "cli/images.hpp"
+
+#include <random>
+#include <stdexcept>
+
+#include "core/agents/image.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> files_in(const std::vector<std::string>& words) {
+  std::vector<std::string> files;
+  for (const std::string& word : words) {
+    std::error_code missing;
+    if (fs::exists(os::expand_home(word), missing)) {
+      files.push_back(word);  // Its own name may have a comma.
+      continue;
+    }
+    for (const std::string& part : text::split(word, ',')) {
+      files.emplace_back(text::trim(part));
+    }
+  }
+  std::erase(files, "");
+  return files;
+}
+
+std::string read_image(const std::string& name, std::int64_t max_mb) {
+  const os::Path file = os::expand_home(name);
+  const std::size_t max_bytes = static_cast<std::size_t>(max_mb) << 20U;
+  std::error_code missing;
+  if (!fs::is_regular_file(file, missing)) {
+    throw std::invalid_argument("there is no image file " + name + ". Check the name after -i.");
+  }
+  if (fs::file_size(file) > max_bytes) {
+    throw std::invalid_argument(name + " is over the limit of " + std::to_string(max_mb) +
+                                " MiB (attachments.max_file_mb).");
+  }
+  try {
+    return os::read_file(file, max_bytes).value_or("");
+  } catch (const std::system_error& error) {
+    throw std::invalid_argument("cannot read " + name + ": " + error.code().message() + ".");
+  }
+}
+
+}  // namespace
+
+ImageCopies::ImageCopies(Context& context, const std::vector<std::string>& words)
+    : ImageCopies(context.paths()) {
+  for (const std::string& file : files_in(words)) {
+    const std::string bytes = read_image(file, context.config().global.max_file_mb);
+    const auto format = agents::image_format(bytes);
+    if (!format) {
+      throw std::invalid_argument(file +
+                                  " is not a PNG, JPEG, GIF or WebP image. Convert it to one.");
+    }
+    std::random_device random;
+    names_.push_back(std::to_string(random()) + '-' + std::to_string(random()) + '.' +
+                     std::string(*format));
+    paths_.create_state_directories();
+    os::make_private_directory(paths_.images());
+    os::replace_file(paths_.images() / names_.back(), bytes, os::Survive::power_cut);
+  }
+}
+
+ImageCopies::~ImageCopies() {
+  remove_images(paths_, names_);
+}
+
+void remove_images(const os::Paths& paths, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    std::error_code ignored;
+    fs::remove(paths.images() / name, ignored);
+  }
+}
+
+}  // namespace cmdq::cli

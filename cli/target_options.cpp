@@ -1,0 +1,118 @@
+#include "cli/target_options.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/client.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+
+TargetOptions::TargetOptions(Arguments& arguments) {
+  arguments.optional("-C,--repo", "DIR", directory_, "The project; by default, this directory");
+  arguments.optional("--session-id", "SESSION", session,
+                     "Run in this session, by its id or the start of that");
+  arguments.optional("--agent", "AGENT", agent_, "claude or codex");
+  arguments.optional("--account", "NAME", account_,
+                     "An account from `cmdq account list`; or write --NAME");
+  arguments.optional("--codex-home", "DIR", codex_home_, "Run Codex with this CODEX_HOME");
+}
+
+void TargetOptions::accept_account_flags(Context& context, Arguments& arguments) {
+  for (const std::string& name : arguments.undeclared_flags()) {
+    if (context.store().has_account(text::lower(name))) {
+      arguments.take_flag(name);
+      account_flags_.push_back(name);
+    }
+  }
+}
+
+std::optional<live::Home> TargetOptions::named_home(store::Store& store) const {
+  std::vector<live::Home> homes;
+  const auto add_account = [&](const std::string& name) {
+    const Account account = named_account(store, name);
+    homes.push_back({account.agent, account.home});
+  };
+  std::ranges::for_each(account_flags_, add_account);
+  if (account_) {
+    add_account(*account_);
+  }
+  if (codex_home_) {
+    homes.push_back({Agent::codex, parse_home(Agent::codex, *codex_home_)});
+  }
+  if (homes.empty()) {
+    return std::nullopt;
+  }
+  if (std::ranges::adjacent_find(homes, std::not_equal_to()) != homes.end()) {
+    throw std::invalid_argument(
+        "a task has one account. Give one of --account, --NAME and --codex-home.");
+  }
+  if (agent_ && parse_agent(*agent_) != homes.front().agent) {
+    throw std::invalid_argument("that account is for " + std::string(name_of(homes.front().agent)) +
+                                ". Leave out --agent, or name another account.");
+  }
+  return homes.front();
+}
+
+live::Target TargetOptions::resolve_session(Context& context, const std::string& id) const {
+  store::Store& store = context.store();
+  std::vector<live::Home> homes;
+  const auto consider = [&](const live::Home& home) {
+    if ((!agent_ || parse_agent(*agent_) == home.agent) && std::ranges::count(homes, home) == 0) {
+      homes.push_back(home);
+    }
+  };
+  if (const auto named = named_home(store)) {
+    consider(*named);
+  } else {
+    for (const Agent agent : all_agents) {
+      consider({agent, client_home(agent)});
+    }
+    for (const Account& account : store.accounts()) {
+      consider({account.agent, account.home});
+    }
+  }
+  live::Target target = live::find_session(store, homes, id);
+  if (directory_ && parse_directory(*directory_) != target.conversation.path) {
+    throw std::invalid_argument("a session runs in its own directory, " + target.conversation.path +
+                                ". Leave out -C.");
+  }
+  return target;
+}
+
+live::Target TargetOptions::resolve(Context& context,
+                                    const std::optional<Conversation>& base) const {
+  if (session) {
+    return resolve_session(context, *session);
+  }
+  auto home = named_home(context.store());
+  if (!home) {
+    const Agent usual = base ? base->agent : context.default_agent();
+    const Agent agent = agent_ ? parse_agent(*agent_) : usual;
+    home = {agent, base && agent == usual ? context.store().account(base->account).home
+                                          : client_home(agent)};
+  }
+  return {
+      .home = *home,
+      .conversation = {
+          .agent = home->agent,
+          .path = base && !directory_ ? base->path : parse_directory(directory_.value_or("."))}};
+}
+
+Account named_account(store::Store& store, const std::string& typed) {
+  const std::string name = text::lower(text::trim(typed));
+  if (!store.has_account(name)) {
+    throw std::invalid_argument(
+        "there is no account \"" + typed +
+        "\". `cmdq account list` shows them, and `cmdq account set` names one.");
+  }
+  return store.account(name);
+}
+
+std::string parse_home(Agent agent, const std::string& word) {
+  return agents::home_for(
+      agent, parse_directory(word, "Create it, and log in with " +
+                                       std::string(agents::home_variable(agent)) + " set to it."));
+}
+
+}  // namespace cmdq::cli

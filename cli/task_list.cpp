@@ -1,0 +1,118 @@
+#include "cli/task_list.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+enum class Section : std::uint8_t { finished, under_way, queue, todo };
+using Place = std::tuple<Section, Priority, std::int64_t>;
+
+TaskId chain_id(const Task& task) {
+  return task.parent.value_or(task.id);
+}
+
+Place place_of(const Task& task) {
+  if (is_finished(task.status)) {
+    return {Section::finished, Priority::normal, number(chain_id(task))};
+  }
+  if (task.owns_path || task.status == Status::needs_input) {
+    return {Section::under_way, Priority::normal, task.position};
+  }
+  return {task.status == Status::todo ? Section::todo : Section::queue, task.priority,
+          task.position};
+}
+
+// What sets it apart from the usual task.
+std::string tags_of(const Task& task, bool is_in_tree) {
+  std::vector<std::string> tags;
+  if (task.parent && !is_in_tree) {
+    tags.push_back("under " + label(*task.parent));
+  }
+  if (task.priority != Priority::normal) {
+    tags.emplace_back(name_of(task.priority));
+  }
+  if (task.conversation.account != name_of(Agent::claude)) {
+    tags.push_back(task.conversation.account);
+  }
+  if (task.targets_session) {
+    tags.push_back("session " + task.conversation.session_id.value_or("").substr(0, 8));
+  }
+  return tags.empty() ? "" : "[" + text::join(tags, ", ") + "] ";
+}
+
+}  // namespace
+
+std::vector<Task> with_parents(store::Store& store, std::vector<Task> tasks) {
+  std::set<TaskId> missing;
+  for (const Task& task : tasks) {
+    missing.insert(chain_id(task));
+  }
+  for (const Task& task : tasks) {
+    missing.erase(task.id);
+  }
+  for (const TaskId id : missing) {
+    tasks.push_back(store.task(id));
+  }
+  return tasks;
+}
+
+std::vector<Task> in_list_order(std::vector<Task> tasks) {
+  std::ranges::stable_sort(tasks, {}, &Task::step);
+  std::map<TaskId, Place> places;
+  for (const Task& task : tasks) {
+    Place& place = places.try_emplace(chain_id(task), place_of(task)).first->second;
+    if (std::get<Section>(place) == Section::finished) {
+      place = place_of(task);
+      // A released child goes before the rest of the queue.
+      if (task.parent && std::get<Section>(place) == Section::queue) {
+        place = {Section::under_way, Priority::low, task.position};
+      }
+    }
+  }
+  std::ranges::stable_sort(tasks, {}, [&](const Task& task) {
+    return std::pair(places.at(chain_id(task)), chain_id(task));
+  });
+  return tasks;
+}
+
+void print_list(const std::vector<TaskView>& views) {
+  std::vector<std::vector<Styled>> rows{{{"ID", Style::bold},
+                                         {"STATUS", Style::bold},
+                                         {"PROJECT", Style::bold},
+                                         {"TASK", Style::bold}}};
+  std::vector<std::string> next_steps;
+  TaskId last_parent{};
+  for (auto view = views.begin(); view != views.end(); ++view) {
+    const Task& task = view->task;
+    last_parent = task.parent ? last_parent : task.id;
+    const bool is_in_tree = task.parent == last_parent;
+    const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
+    const std::string branch = has_more ? "├ " : "└ ";
+    rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
+                    {std::string(title_of(task.status)), style_of(task.status)},
+                    {text::fit(os::Path(task.conversation.path).filename().native(), 20)},
+                    {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
+    if (const std::string explanation = view->explanation(); !explanation.empty()) {
+      rows.push_back({{has_more ? "│" : ""},
+                      {},
+                      {},
+                      {"↳ " + text::fit(explanation, 300),
+                       is_stale(task, now()) ? Style::yellow : Style::dim}});
+    }
+    if (!is_finished(task.status) && task.status != Status::todo && !view->next_step.empty() &&
+        std::ranges::find(next_steps, view->next_step) == next_steps.end()) {
+      next_steps.push_back(view->next_step);
+    }
+  }
+  print_table(rows);
+  if (!next_steps.empty()) {
+    print("\n" + text::join(next_steps, "\n"));
+  }
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/context.hpp"
+
+namespace cmdq::cli {
+
+constexpr std::string_view start_time_help =
+    "Not before 23:30, 7am, 'tomorrow 9:00', +2h or a date; now clears it";
+
+// Unset for "now".
+std::optional<WallTime> parse_start(const std::string& word);
+
+// The options of `add`, `resume` and `edit` that say how and when a task runs.
+class TaskOptions {
+ public:
+  enum class EmptyValue : std::uint8_t { is_an_error, clears };
+
+  TaskOptions(Arguments& arguments, EmptyValue empty);
+
+  bool any() const;
+  bool grants_rights() const { return permission_mode_ || !allow_.empty(); }
+  const std::vector<std::string>& images() const { return images_; }
+
+  // Sets those that were given, except the images. What is valid depends on the task's agent.
+  // Throws std::invalid_argument.
+  void apply_to(Task& task) const;
+
+ private:
+  EmptyValue empty_;
+  std::optional<std::string> model_;
+  std::optional<std::string> effort_;
+  std::optional<std::string> permission_mode_;
+  std::optional<std::string> priority_;
+  std::optional<std::string> at_;
+  std::optional<std::string> key_;
+  std::vector<std::string> allow_;
+  std::vector<std::string> images_;
+};
+
+// Has the task's client looked for as this shell would.
+void record_shell(Task& task);
+
+}  // namespace cmdq::cli

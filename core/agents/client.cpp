@@ -1,0 +1,55 @@
+#include "core/agents/client.hpp"
+
+#include "core/text/text.hpp"
+
+namespace cmdq::agents {
+
+const char* home_variable(Agent agent) {
+  return agent == Agent::claude ? "CLAUDE_CONFIG_DIR" : "CODEX_HOME";
+}
+
+std::string home_in(Agent agent, const os::Environment& environment) {
+  const auto chosen = environment.find(home_variable(agent));
+  if (chosen == environment.end() || chosen->second.empty()) {
+    return "";
+  }
+  // Claude looks for its login elsewhere once the variable is set, even to the usual directory.
+  return agent == Agent::claude ? os::one_spelling(chosen->second).string()
+                                : home_for(agent, chosen->second);
+}
+
+os::Path client_directory(Agent agent, const std::string& home) {
+  return home.empty() ? os::home() / ("." + std::string(name_of(agent))) : os::Path(home);
+}
+
+std::string home_for(Agent agent, const os::Path& directory) {
+  const os::Path home = os::one_spelling(directory);
+  return os::env("HOME") && home == os::one_spelling(client_directory(agent, "")) ? "" : home;
+}
+
+std::string with_extra_paths(const std::string& search_path, const Policy& policy) {
+  std::string path;
+  for (const std::string& directory : policy.extra_paths) {
+    path.append(os::expand_home(directory)).append(":");
+  }
+  return path + search_path;
+}
+
+std::optional<os::Path> find_client(Agent agent, const Policy& policy,
+                                    const std::string& search_path) {
+  const std::string& executable = policy.executable;
+  if (text::contains(executable, "/")) {
+    const os::Path path = os::expand_home(executable);
+    return os::find_program(path.filename().native(), path.parent_path().native());
+  }
+  return os::find_program(
+      executable.empty() ? name_of(agent) : executable,
+      with_extra_paths(search_path, policy) + ":" + os::env("HOME").value_or("") + "/.local/bin");
+}
+
+std::string how_to_install(Agent agent) {
+  return "Install " + std::string(title_of(agent)) + ", or name it with `cmdq config set " +
+         std::string(name_of(agent)) + ".executable PATH`";
+}
+
+}  // namespace cmdq::agents

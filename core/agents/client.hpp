@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/os/paths.hpp"
+#include "core/os/process.hpp"
+#include "core/queue/agent.hpp"
+
+// Finding a client's program and its directory.
+namespace cmdq::agents {
+
+// What the settings say about one run.
+struct Policy {
+  std::string executable;
+  std::vector<std::string> extra_paths;
+  std::string permission_mode;  // For Codex, its sandbox.
+  std::vector<std::string> allow;
+  std::vector<std::string> pass_env;
+  bool sandbox = false;
+  bool api_billing = false;
+};
+
+// CLAUDE_CONFIG_DIR or CODEX_HOME.
+const char* home_variable(Agent agent);
+// The client directory that an environment selects, in its one spelling; empty for the default.
+std::string home_in(Agent agent, const os::Environment& environment);
+// The directory that such a home stands for.
+os::Path client_directory(Agent agent, const std::string& home);
+// The other way round, for a directory that a person named.
+std::string home_for(Agent agent, const os::Path& directory);
+
+std::string with_extra_paths(const std::string& search_path, const Policy& policy);
+
+// The policy's executable if that is a path. Otherwise the program of that name, or the agent's, in
+// the extra paths, on `search_path` or in ~/.local/bin.
+std::optional<os::Path> find_client(Agent agent, const Policy& policy,
+                                    const std::string& search_path);
+// How to put it right when there is none.
+std::string how_to_install(Agent agent);
+
+}  // namespace cmdq::agents

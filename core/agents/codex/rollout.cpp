@@ -1,0 +1,70 @@
+#include "core/agents/codex/rollout.hpp"
+
+#include "core/agents/codex/threads.hpp"
+#include "core/agents/stream_json.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::agents::codex {
+namespace {
+
+// A long thread's earlier turns are of no use, and all that counts is repeated in each.
+constexpr std::size_t tail_bytes = std::size_t{4} << 20U;
+
+Quota parse_quota(const Json& limits, WallTime at) {
+  const std::string id = text_of(limits["limit_id"]);
+  Quota quota{.is_the_accounts = id.empty() || id == "codex",
+              .has_credits = is_true(limits["credits"]["has_credits"]) &&
+                             !is_true(limits["credits"]["unlimited"])};
+  for (const char* name : {"primary", "secondary"}) {
+    const Json window = limits[name];
+    if (const auto used = get<double>(window["used_percent"]);
+        used && *used >= 0 && *used <= 1000) {
+      quota.windows.push_back({.minutes = get<std::int64_t>(window["window_minutes"]).value_or(0),
+                               .figures = {.used_percent = *used,
+                                           .resets_at = epoch_seconds(window["resets_at"]),
+                                           .seen_at = at}});
+    }
+  }
+  return quota;
+}
+
+}  // namespace
+
+bool Rollout::read_some(const std::string& thread_id) {
+  try {
+    if (!file_) {
+      const auto found = find_rollouts(directory_, thread_id);
+      if (found.empty()) {
+        return false;
+      }
+      file_.emplace(found.begin()->second).skip_to_last(tail_bytes);
+    }
+    return file_->read_some([this](std::string_view line) { read_line(line); });
+  } catch (const std::runtime_error&) {
+    return false;  // The output alone gives a verdict, if with a less exact reset.
+  }
+}
+
+void Rollout::read_line(std::string_view line) {
+  simdjson::dom::parser parser;
+  const Json record = parser.parse(line.data(), line.size());
+  const auto written = text::parse_rfc3339(text_of(record["timestamp"]));
+  if (!written || *written < since_) {
+    return;
+  }
+  const WallTime at = std::chrono::floor<Millis>(*written);
+  const Json payload = record["payload"];
+  const std::string kind = text_of(payload["type"]);
+  if (const std::string model = text_of(payload["model"]);
+      text_of(record["type"]) == "turn_context" && !model.empty()) {
+    turn_.model = model;
+  } else if (kind == "item_completed" && text_of(payload["item"]["type"]) == "UserMessage") {
+    turn_.has_message = true;
+  } else if (kind == "token_count") {
+    turn_.quota = parse_quota(payload["rate_limits"], at);
+  } else if (kind == "task_complete") {
+    turn_.ended_at = at;
+  }
+}
+
+}  // namespace cmdq::agents::codex

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/agents/adapter.hpp"
+
+// Codex's sessions, which it calls threads. Each is a rollout file of JSON lines.
+namespace cmdq::agents::codex {
+
+// The rollout files, by thread id, of the threads whose ids begin with `prefix`.
+std::map<std::string, os::Path> find_rollouts(const os::Path& directory, const std::string& prefix);
+
+std::vector<SavedSession> find_threads(const os::Path& directory, const std::string& prefix);
+std::optional<pid_t> thread_holder(const os::Path& directory, const std::string& thread_id);
+
+}  // namespace cmdq::agents::codex

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/queue/time.hpp"
+
+// Lenient reading of a client's events, any part of which may be missing or of another type.
+namespace cmdq::agents {
+
+// A value that may be missing, so that lookups can be chained without checks.
+using Json = simdjson::simdjson_result<simdjson::dom::element>;
+
+template <class Type>
+std::optional<Type> get(const Json& json) {
+  Type value{};
+  return json.get(value) == simdjson::SUCCESS ? std::optional(value) : std::nullopt;
+}
+
+inline std::string text_of(const Json& json) {
+  return std::string(get<std::string_view>(json).value_or(""));
+}
+
+inline bool is_true(const Json& json) {
+  return get<bool>(json).value_or(false);
+}
+
+inline std::vector<Json> items(const Json& json) {
+  std::vector<Json> found;
+  if (const auto array = get<simdjson::dom::array>(json)) {
+    for (simdjson::dom::element item : *array) {
+      found.emplace_back(simdjson::dom::element(item));
+    }
+  }
+  return found;
+}
+
+inline std::optional<WallTime> epoch_seconds(const Json& json) {
+  return from_epoch_seconds(get<double>(json).value_or(0));
+}
+
+}  // namespace cmdq::agents

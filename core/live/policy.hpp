@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/agents/adapter.hpp"
+#include "core/config/settings.hpp"
+#include "core/store/operations.hpp"
+
+// What the settings mean for one agent.
+namespace cmdq::live {
+
+// Names Codex in place of codex.executable. `cmdq` drops it unless it was started as `cq`.
+constexpr const char* codex_program_variable = "CQ_CODEX_BIN";
+
+agents::Policy client_policy(const config::Settings& settings, Agent agent,
+                             const RunOptions& options = {});
+store::LimitPolicy limit_policy(const config::Settings& settings, Agent agent);
+
+// For this process's own environment. Unset if the client cannot be found.
+std::optional<agents::Setup> client_setup(const config::Settings& settings, Agent agent,
+                                          const std::string& home, const RunOptions& options);
+
+// The mode in which nothing is checked.
+std::string_view unchecked_mode(Agent agent);
+bool has_consent_to_unchecked(const config::Settings& settings, Agent agent);
+
+}  // namespace cmdq::live

@@ -1,0 +1,99 @@
+#include "core/live/situation.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/agents/adapter.hpp"
+#include "core/live/sessions.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::live {
+
+std::optional<std::string> session_holder(const Account& account, const std::string& session_id,
+                                          const std::vector<board::Session>& sessions) {
+  std::optional<pid_t> process;
+  try {
+    process =
+        agents::adapter_for(account.agent)
+            .session_holder(agents::client_directory(account.agent, account.home), session_id);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // One account's unreadable directory must not stop the whole queue.
+  }
+  if (!process) {
+    return std::nullopt;
+  }
+  const std::string program(name_of(account.agent));
+  if (*process <= 0) {
+    return "another " + program;
+  }
+  std::string pane;
+  for (const board::Session& session : sessions) {
+    if (const auto& hooked = session.activity;
+        hooked && hooked->origin.pid == *process && !hooked->origin.tmux_pane.view().empty()) {
+      pane = ", tmux pane " + std::string(hooked->origin.tmux_pane.view());
+    }
+  }
+  return program + " (process " + std::to_string(*process) + pane + ")";
+}
+
+Situation situation(store::Store& store, const Surroundings& around,
+                    const std::vector<TaskId>& asked_about) {
+  Situation result{
+      .runs = store.live_runs(),
+      .holds = store.holds(),
+      .switches = store.switches(),
+      .max_runs = static_cast<std::size_t>(around.settings.max_auto_runs),
+      .max_runs_per_path = static_cast<std::size_t>(around.settings.max_runs_per_path)};
+
+  std::map<ConversationId, std::optional<std::string>> holders;
+  for (const Run& run : result.runs) {
+    holders[run.conversation] = std::nullopt;  // That process is cmdq's own.
+  }
+  const auto inspect = [&](Candidate& task) {
+    if (task.session_id && !holders.contains(task.conversation)) {
+      holders[task.conversation] =
+          session_holder(store.account(task.account), *task.session_id, around.sessions);
+    }
+    task.open_in = task.session_id ? holders.at(task.conversation) : std::nullopt;
+  };
+  result.waiting = store.contenders(around.now, inspect);
+
+  std::set<TaskId> known;
+  for (const Candidate& task : result.waiting) {
+    known.insert(task.id);
+  }
+  const auto include = [&](TaskId id) {
+    if (known.insert(id).second) {
+      inspect(result.waiting.emplace_back(store.candidate(id)));
+    }
+  };
+  std::ranges::for_each(asked_about, include);
+  // Whether a child needs a person depends on what the step before it waits for.
+  for (const Candidate& task : std::vector(result.waiting)) {
+    if (task.after && is_waiting(task.after->status)) {
+      include(task.after->id);
+    }
+  }
+
+  if (!result.waiting.empty()) {
+    result.busy_paths = busy_paths(around.sessions, around.now);
+  }
+  return result;
+}
+
+void run_now(store::Store& store, TaskId id, const Surroundings& around) {
+  Chain chain = store.chain_of(id);
+  ask_to_run(chain, id);
+  store.save(chain);
+
+  const Decision decision = decide(situation(store, around), {.wall = around.now});
+  if (const auto found = decision.waits.find(id); found != decision.waits.end()) {
+    const Wait& wait = found->second;
+    const bool is_child = store.candidate(id).after.has_value();
+    throw std::runtime_error(
+        label(id) + " cannot start now: " + (is_child ? "it comes " : "") + wait.reason +
+        (wait.until ? ", until " + text::time_and_distance(*wait.until, around.now) : "") + ".");
+  }
+}
+
+}  // namespace cmdq::live

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/store/store.hpp"
+
+namespace cmdq::live {
+
+struct Home {
+  Agent agent = Agent::claude;
+  std::string directory;  // Empty for the client's default.
+
+  bool operator==(const Home&) const = default;
+};
+
+// Where a task is to run. Its account may have no name yet, nor its conversation a row.
+struct Target {
+  Home home;
+  Conversation conversation;
+};
+
+// A session that a person named by its id or the start of that. It is looked for in each home, and
+// an id that several have counts as the first one's. Throws std::invalid_argument if it is unknown
+// or ambiguous.
+Target find_session(store::Store& store, const std::vector<Home>& homes, const std::string& typed);
+
+// Gives the account a name if it has none. Call it inside a write transaction.
+Conversation conversation_for(store::Store& store, const Target& target);
+
+}  // namespace cmdq::live

@@ -1,0 +1,161 @@
+#include "core/queue/chain.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/queue/edits.hpp"
+
+namespace cmdq {
+namespace {
+
+bool is_in_todo(const Chain& chain) {
+  return std::ranges::count(chain, Status::todo, &Task::status) > 0;
+}
+
+bool is_done(const Chain& chain) {
+  return std::ranges::all_of(chain, [](const Task& step) { return step.status == Status::done; });
+}
+
+void check_join(const Task& parent, const Task& task, TaskId under) {
+  if (task.id == under || task.id == parent.id) {
+    throw std::runtime_error(label(task.id) + " would come after itself: a chain has no cycles.");
+  }
+  check_editable(task);
+  if (task.targets_session || parent.targets_session) {
+    throw std::runtime_error(
+        "a task that is aimed at a session cannot be in a chain, which takes path targets only. "
+        "Tasks for one session run in order anyway.");
+  }
+  const Conversation& home = parent.conversation;
+  if (task.conversation.path != home.path) {
+    throw std::runtime_error("a chain stays in one path, and " + label(parent.id) + " is in " +
+                             home.path + ", not " + task.conversation.path + ".");
+  }
+  if (task.conversation.account != home.account) {
+    throw std::runtime_error("a chain has one session and so one account, and that of " +
+                             label(parent.id) + " is " + home.account + ", not " +
+                             task.conversation.account + ".");
+  }
+}
+
+void match_list(Task& task, const Chain& chain) {
+  if (is_in_todo(chain)) {
+    conclude(task, Status::todo, "", task.parked_at.value_or(task.created_at));
+  } else if (task.status == Status::todo && !is_done(chain)) {
+    requeue(task);
+  }
+}
+
+void requeue_parked_steps(Chain& chain) {
+  for (Task& step : chain) {
+    if (step.status == Status::todo) {
+      requeue(step);
+    }
+  }
+}
+
+}  // namespace
+
+Task& step_of(Chain& chain, TaskId id) {
+  return *std::ranges::find(chain, id, &Task::id);
+}
+
+void number_steps(Chain& chain) {
+  int number = 0;
+  for (Task& step : chain) {
+    step.step = number++;
+  }
+}
+
+void join(Chain& chain, Task task, TaskId under) {
+  const TaskId parent = chain.front().id;
+  check_join(chain.front(), task, under);
+  std::erase_if(chain, [&](const Task& step) { return step.id == task.id; });
+  const auto place = under == parent ? chain.end() : std::ranges::find(chain, under, &Task::id) + 1;
+
+  if (task.parent != parent) {
+    move_to(task, std::prev(place)->conversation);
+    match_list(task, chain);
+  }
+  task.parent = parent;
+  task.position = std::ranges::max_element(chain, {}, &Task::position)->position;
+  task.owns_path = false;
+  task.run_now = false;
+  chain.insert(place, std::move(task));
+  number_steps(chain);
+}
+
+void leave(Task& child, const Task& parent) {
+  if (child.status == Status::running) {
+    check_editable(child);
+  }
+  child.parent.reset();
+  child.step = 0;
+  child.priority = std::max(child.priority, parent.priority);  // Or it would go before the chain.
+  if (child.status != Status::done) {
+    const Conversation& old = child.conversation;
+    move_to(child, {.agent = old.agent, .account = old.account, .path = old.path});
+  }
+}
+
+void park(Chain& chain, TaskId named, WallTime now) {
+  bool moved = false;
+  for (Task& step : chain) {
+    if (step.status == Status::done || step.status == Status::todo) {
+      continue;
+    }
+    moved = true;
+    if (step.status != Status::running) {
+      conclude(step, Status::todo, "", now);
+    }
+  }
+  if (!moved) {
+    refuse(step_of(chain, named), "there is nothing in the queue to park.");
+  }
+}
+
+void promote(Chain& chain, TaskId named) {
+  if (!is_in_todo(chain)) {
+    refuse(step_of(chain, named), "only a task in To Do can be promoted.");
+  }
+  requeue_parked_steps(chain);
+}
+
+void ask_to_run(Chain& chain, TaskId id) {
+  Task& task = step_of(chain, id);
+  if (task.status == Status::running) {
+    refuse(task, "it has started already.");
+  }
+  if (task.status == Status::done) {
+    refuse(task, command_for("retry", task, " --fresh") + " does it all again.");
+  }
+  requeue_parked_steps(chain);
+  if (!is_waiting(task.status)) {
+    requeue(task);
+  }
+  task.run_now = true;
+  task.start_at.reset();
+  task.retry_at.reset();
+}
+
+void retarget(Chain& chain, TaskId id, const Conversation& target) {
+  Task& task = step_of(chain, id);
+  const Conversation& old = task.conversation;
+  const bool same_place = target.path == old.path && target.account == old.account;
+  if (same_place &&
+      (target.session_id ? target.session_id == old.session_id : !task.targets_session)) {
+    return;
+  }
+  if (chain.size() > 1) {
+    throw std::runtime_error(label(id) +
+                             " is in a chain, whose steps share one path, account and session. "
+                             "`cmdq detach` takes a child out.");
+  }
+  if (target.agent != old.agent) {
+    task.options = {.images = task.options.images, .search_path = task.options.search_path};
+  }
+  move_to(task, target);
+  task.targets_session = target.session_id.has_value();
+}
+
+}  // namespace cmdq

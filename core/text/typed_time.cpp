@@ -1,0 +1,261 @@
+#include "core/text/typed_time.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <ctime>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "core/text/text.hpp"
+
+namespace cmdq::text {
+namespace {
+
+namespace chrono = std::chrono;
+using Day = chrono::local_days;
+
+constexpr chrono::years horizon{10};
+
+// What is wrong with the time, as the end of a sentence about it.
+struct Refusal : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+// In lower case and English, with single spaces and no filler.
+std::string normalized(std::string_view typed) {
+  std::string words = ' ' + lower(one_line(typed)) + ' ';
+  constexpr std::array<std::pair<const char*, const char*>, 17> respellings{{{",", " "},
+                                                                             {"a.m.", "am"},
+                                                                             {"p.m.", "pm"},
+                                                                             {" at ", " "},
+                                                                             {" noon ", " 12:00 "},
+                                                                             {" utc ", "z "},
+                                                                             {" in ", " +"},
+                                                                             {"오늘", "today "},
+                                                                             {"내일", "tomorrow "},
+                                                                             {"오전", "am "},
+                                                                             {"오후", "pm "},
+                                                                             {"1st ", "1 "},
+                                                                             {"2nd ", "2 "},
+                                                                             {"3rd ", "3 "},
+                                                                             {"th ", " "},
+                                                                             {" sept ", " sep "},
+                                                                             {". ", "."}}};
+  for (const auto& [from, to] : respellings) {
+    words = replace_all(words, from, to);
+  }
+  return std::string(trim(one_line(words)));
+}
+
+// "2h", "1h 30m" or "90 minutes".
+std::optional<chrono::seconds> parse_length(const std::string& words) {
+  const std::map<std::string, double> units{
+      {"s", 1},       {"sec", 1},    {"second", 1},    {"m", 60},      {"min", 60},
+      {"minute", 60}, {"h", 3600},   {"hr", 3600},     {"hour", 3600}, {"d", 86400},
+      {"day", 86400}, {"w", 604800}, {"week", 604800}, {"초", 1},      {"분", 60},
+      {"시간", 3600}, {"일", 86400}};
+  constexpr std::string_view digits = "0123456789.";
+  const std::string packed = replace_all(words, " ", "");
+  double total = 0;
+  for (std::size_t at = 0; at < packed.size();) {
+    const auto unit_at = std::min(packed.find_first_not_of(digits, at), packed.size());
+    const auto end = std::min(packed.find_first_of(digits, unit_at), packed.size());
+    const auto amount = parse_number<double>(packed.substr(at, unit_at - at));
+    std::string unit = packed.substr(unit_at, end - unit_at);
+    if (unit.size() > 2 && unit.ends_with('s')) {
+      unit.pop_back();
+    }
+    if (!amount || !units.contains(unit)) {
+      return std::nullopt;
+    }
+    total += *amount * units.at(unit);
+    at = end;
+  }
+  // Capped well past the horizon, so that it cannot overflow the clock.
+  return packed.empty() ? std::nullopt
+                        : std::optional(chrono::seconds(static_cast<long>(std::min(total, 1e9))));
+}
+
+std::tm local_fields(std::time_t seconds) {
+  std::tm fields{};
+  ::localtime_r(&seconds, &fields);
+  return fields;
+}
+
+chrono::year_month_day date_in(const std::tm& fields) {
+  return {chrono::year(fields.tm_year + 1900),
+          chrono::month(static_cast<unsigned>(fields.tm_mon + 1)),
+          chrono::day(static_cast<unsigned>(fields.tm_mday))};
+}
+
+struct TimeOfDay {
+  chrono::seconds since_midnight{};
+  std::optional<chrono::seconds> zone_offset;
+};
+
+std::optional<TimeOfDay> parse_time_of_day(std::string_view words) {
+  const std::string text(trim(words));
+  for (const char* format : {"%I:%M:%S %p", "%I:%M %p", "%I %p", "%H:%M:%S", "%H:%M", "%p %I:%M",
+                             "%p %I시 %M분", "%p %I시", "%H시 %M분", "%H시"}) {
+    std::tm fields{};
+    const char* end = ::strptime(text.c_str(), format, &fields);
+    if (end == nullptr) {
+      continue;
+    }
+    std::string zone = end;
+    if (zone.starts_with('.') && contains(format, "%S")) {
+      zone.erase(0, zone.find_first_not_of(".0123456789"));
+    }
+    const TimeOfDay time{.since_midnight = chrono::hours(fields.tm_hour) +
+                                           chrono::minutes(fields.tm_min) +
+                                           chrono::seconds(fields.tm_sec)};
+    if (zone.empty()) {
+      return time;
+    }
+    zone = replace_all(zone, "z", "Z");
+    if (end = ::strptime(zone.c_str(), "%z", &fields); end != nullptr && *end == '\0') {
+      return TimeOfDay{time.since_midnight, chrono::seconds(fields.tm_gmtoff)};
+    }
+  }
+  return std::nullopt;
+}
+
+Moment moment_of(Day day, const TimeOfDay& time) {
+  const chrono::seconds on_the_wall = day.time_since_epoch() + time.since_midnight;
+  if (time.zone_offset) {
+    return Moment(on_the_wall - *time.zone_offset);
+  }
+  // Around a change of the clocks, the offsets of the days before and after both need a try.
+  std::set<std::time_t> readings;
+  for (const std::time_t nearby : {on_the_wall.count() - 86400, on_the_wall.count() + 86400}) {
+    const long offset = local_fields(nearby).tm_gmtoff;
+    if (local_fields(on_the_wall.count() - offset).tm_gmtoff == offset) {
+      readings.insert(on_the_wall.count() - offset);
+    }
+  }
+  if (readings.size() != 1) {
+    throw Refusal(
+        std::string(readings.empty() ? "does not exist" : "is ambiguous") +
+        ", since the clocks change then. Give another time, or an offset such as +01:00.");
+  }
+  return chrono::system_clock::from_time_t(*readings.begin());
+}
+
+class Parser {
+ public:
+  explicit Parser(Moment now)
+      : now_(now), today_(date_in(local_fields(chrono::system_clock::to_time_t(now)))) {}
+
+  // Every moment that the words could mean.
+  std::set<Moment> readings_of(const std::string& words) {
+    if (words == "now") {
+      return {now_};
+    }
+    if (words.starts_with('+')) {
+      const auto length = parse_length(words.substr(1));
+      return length ? std::set{now_ + *length} : std::set<Moment>();
+    }
+    if (const auto time = parse_time_of_day(words)) {
+      add_next(today_ - chrono::days(time->zone_offset ? 1 : 0), chrono::days(1), *time);
+    }
+    read_with_day_first(words);
+    // As in "9am tomorrow".
+    if (const auto space = words.rfind(' '); readings_.empty() && space != std::string::npos) {
+      read_with_day_first(words.substr(space + 1) + ' ' + words.substr(0, space));
+    }
+    return readings_;
+  }
+
+ private:
+  // The rest of the words after a day: nothing for its start, or else a time of day.
+  static std::optional<TimeOfDay> time_after(std::string_view rest) {
+    if (rest.empty() || rest == ".") {
+      return TimeOfDay();
+    }
+    const bool is_separated = rest.find_first_of(" t._") == 0;
+    return is_separated ? parse_time_of_day(rest.substr(1)) : std::nullopt;
+  }
+
+  void read_with_day_first(const std::string& words) {
+    for (const auto& [word, ahead] : {std::pair("today", 0), std::pair("tomorrow", 1)}) {
+      const std::string_view name = word;
+      if (const auto time =
+              words.starts_with(name) ? time_after(words.substr(name.size())) : std::nullopt) {
+        readings_.insert(moment_of(today_ + chrono::days(ahead), *time));
+      }
+    }
+    for (const char* format :
+         {"%a", "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y년 %m월 %d일", "%m월 %d일", "%b %d %Y",
+          "%d %b %Y", "%b %d", "%d %b", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m.%d.%Y", "%d-%m-%Y",
+          "%m-%d-%Y", "%d/%m", "%m/%d"}) {
+      std::tm fields{};
+      const char* rest = ::strptime(words.c_str(), format, &fields);
+      if (const auto time = rest == nullptr ? std::nullopt : time_after(rest)) {
+        add_date(format, fields, *time);
+      }
+    }
+  }
+
+  void add_date(std::string_view format, const std::tm& fields, const TimeOfDay& time) {
+    if (format == "%a") {
+      const chrono::weekday wanted(static_cast<unsigned>(fields.tm_wday));
+      add_next(today_ + (wanted - chrono::weekday(today_)), chrono::weeks(1), time);
+      return;
+    }
+    chrono::year_month_day date = date_in(fields);
+    if (!contains(format, "%Y")) {
+      // Whichever is nearer: in December "Jan 2" is next year's, and "Dec 1" a mistake.
+      date = chrono::year_month_day(today_).year() / date.month() / date.day();
+      date += chrono::years(Day(date) < today_ - chrono::days(183) ? 1 : 0);
+    }
+    if (date.ok() && date.year() >= chrono::year(1971) && date.year() <= chrono::year(2200)) {
+      readings_.insert(moment_of(Day(date), time));
+    }
+  }
+
+  void add_next(Day day, chrono::days step, const TimeOfDay& time) {
+    while (moment_of(day, time) <= now_) {
+      day += step;
+    }
+    readings_.insert(moment_of(day, time));
+  }
+
+  Moment now_;
+  Day today_;
+  std::set<Moment> readings_;
+};
+
+Moment only_reading(const std::set<Moment>& readings, Moment now) {
+  if (readings.empty()) {
+    throw Refusal(
+        "is not a time that cmdq can read. Write 23:30, 7am, 'tomorrow 9:00', +2h or "
+        "'2027-01-31 09:00'.");
+  }
+  const Moment first = *readings.begin();
+  if (readings.size() > 1) {
+    throw Refusal("is ambiguous: it could be " + local_time(first, {}) + " or " +
+                  local_time(*readings.rbegin(), {}) + ". Write the date as YYYY-MM-DD.");
+  }
+  if (first < chrono::floor<chrono::seconds>(now)) {
+    throw Refusal("is past, by " + span(chrono::ceil<chrono::seconds>(now - first)) +
+                  ". A start time must lie ahead.");
+  }
+  if (first > now + horizon) {
+    throw Refusal("is more than ten years ahead.");
+  }
+  return first;
+}
+
+}  // namespace
+
+Moment parse_start_time(std::string_view typed, Moment now) {
+  try {
+    return only_reading(Parser(now).readings_of(normalized(typed)), now);
+  } catch (const Refusal& refusal) {
+    throw std::invalid_argument('"' + fit(one_line(typed), 60) + "\" " + refusal.what());
+  }
+}
+
+}  // namespace cmdq::text
