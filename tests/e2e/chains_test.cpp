@@ -32,7 +32,8 @@ TEST_F(Chains, ThreeStepsMeetALimitInTheSecondAndFinishInOneSession) {
   const auto asked = requests();
   ASSERT_EQ(asked.size(), 6);
   EXPECT_EQ(asked[4]["session"], session);
-  EXPECT_THAT(asked[4]["user_texts"].dump(), ::testing::ContainsRegex("design.*build.*Continue.*test"));
+  EXPECT_THAT(asked[4]["user_texts"].dump(),
+              ::testing::ContainsRegex("design.*build.*Continue.*test"));
   EXPECT_EQ(asked[5]["session"], show(other)["session_id"]);
   EXPECT_NE(asked[5]["session"], session);
 }

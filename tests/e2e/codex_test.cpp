@@ -18,7 +18,10 @@ class Codex : public EndToEnd {
 };
 
 TEST_F(Codex, ALimitedTaskContinuesItsThreadWhileClaudeTasksRunOn) {
-  script(json{{"port it", {command("touch made"), {{"limit", "five_hour"}, {"reset_in", 7200}}, {{"text", "ported"}}}}}.dump());
+  script(json{
+      {"port it",
+       {command("touch made"), {{"limit", "five_hour"}, {"reset_in", 7200}}, {{"text", "ported"}}}}}
+             .dump());
   const auto id = add_codex("shop", "port it", {"--model", "special"});
   const auto child = add("shop", "then this", {"--under", id});
   const json limited = await_status(id, "waiting_limit");
@@ -39,7 +42,8 @@ TEST_F(Codex, ALimitedTaskContinuesItsThreadWhileClaudeTasksRunOn) {
   EXPECT_EQ(last["session"], limited["session_id"]);
   EXPECT_EQ(last["model"], "special");
   EXPECT_THAT(last["user_texts"].dump(), ::testing::ContainsRegex("port it.*Continue.*then this"));
-  EXPECT_THAT(succeed({"logs", id}), ::testing::ContainsRegex("> Command: .*touch made.*usage limit.*ported"));
+  EXPECT_THAT(succeed({"logs", id}),
+              ::testing::ContainsRegex("> Command: .*touch made.*usage limit.*ported"));
 }
 
 TEST_F(Codex, ATaskContinuesByItselfAtTheReset) {
@@ -53,11 +57,12 @@ TEST_F(Codex, ATaskContinuesByItselfAtTheReset) {
 TEST_F(Codex, ASessionTaskWaitsForAnotherCodexAndRunsInItsDirectoryWithItsModel) {
   script(json{{"by hand", {{{"wait_for", gate("go")}}}}}.dump());
   const os::Fd nothing = os::file_holding("");
-  const pid_t other = os::spawn({.argv = {gate("bin/codex"), "exec", "--skip-git-repo-check", "-m", "chosen", "by hand"},
-                                 .environment = home.environment(),
-                                 .directory = home.make_project("shop"),
-                                 .fds = {nothing.get(), nothing.get(), nothing.get()},
-                                 .lifetime = os::Lifetime::with_parent});
+  const pid_t other = os::spawn(
+      {.argv = {gate("bin/codex"), "exec", "--skip-git-repo-check", "-m", "chosen", "by hand"},
+       .environment = home.environment(),
+       .directory = home.make_project("shop"),
+       .fds = {nothing.get(), nothing.get(), nothing.get()},
+       .lifetime = os::Lifetime::with_parent});
   await_requests(1);
   const std::string process = "codex (process " + std::to_string(other) + ")";
   EXPECT_THAT(cmdq({"resume", requests()[0]["session"]}).err, HasSubstr(process));
@@ -88,9 +93,14 @@ TEST_F(Codex, PaidCreditsHoldTheAccountAndKeepFinishedWork) {
 
 TEST_F(Codex, ARefusedApprovalIsNotDone) {
   json escalating = command("touch ~/outside");
-  escalating["input"].update({{"sandbox_permissions", "require_escalated"}, {"justification", "x"}});
-  script(json{{"leave", {escalating, {{"text", "All done."}}}},
-              {"patch", {command("apply_patch <<'E'\n*** Begin Patch\n*** Add File: .git/x\n+x\n*** End Patch\nE"), {{"text", "All done."}}}}}.dump());
+  escalating["input"].update(
+      {{"sandbox_permissions", "require_escalated"}, {"justification", "x"}});
+  script(json{
+      {"leave", {escalating, {{"text", "All done."}}}},
+      {"patch",
+       {command("apply_patch <<'E'\n*** Begin Patch\n*** Add File: .git/x\n+x\n*** End Patch\nE"),
+        {{"text", "All done."}}}}}
+             .dump());
   const json task = settled(add_codex("shop", "leave"));
   EXPECT_EQ(task["status"], "needs_input");
   EXPECT_THAT(task["reason"].dump(), HasSubstr("touch ~/outside"));

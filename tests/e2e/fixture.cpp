@@ -14,8 +14,8 @@ namespace cmdq::test {
 namespace {
 
 os::Path pinned_client(const std::string& name = "claude") {
- os::Path client = CMDQ_BUILD_DIR "/clients/" + name;
-if (!std::filesystem::exists(client)) {
+  os::Path client = CMDQ_BUILD_DIR "/clients/" + name;
+  if (!std::filesystem::exists(client)) {
     throw std::runtime_error("the pinned " + name + " is missing; scripts/test installs it");
   }
   return client;
@@ -177,8 +177,8 @@ std::string EndToEnd::set_up_codex(const std::string& directory) {
   const os::Path codex_home = home.make_project(directory);
   std::filesystem::copy(CMDQ_TESTS_DIR "/e2e/codex-home/auth.json", codex_home);
   os::write_file(codex_home / "config.toml",
-                 text::replace_all(contents(CMDQ_TESTS_DIR "/e2e/codex-home/config.toml"), "STAND_IN",
-                                   home.environment().at("ANTHROPIC_BASE_URL")));
+                 text::replace_all(contents(CMDQ_TESTS_DIR "/e2e/codex-home/config.toml"),
+                                   "STAND_IN", home.environment().at("ANTHROPIC_BASE_URL")));
   return codex_home;
 }
 

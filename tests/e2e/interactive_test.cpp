@@ -125,7 +125,8 @@ TEST_F(Interactive, SessionTasksWaitForTheOpenTerminalThenRunInOrderInItsDirecto
   const std::string holder = "claude (process " + session["pid"].dump() + ", tmux pane %0)";
 
   os::Finished added;
-  eventually("the transcript", [&] { return (added = cmdq({"resume", session["session_id"]})).code == 0; });
+  eventually("the transcript",
+             [&] { return (added = cmdq({"resume", session["session_id"]})).code == 0; });
   EXPECT_THAT(added.err, HasSubstr(holder));
   succeed({"add", "and then this", "--session-id", session["session_id"]});
   EXPECT_EQ(settled(add("shop", "in a session of its own"))["status"], "done");
@@ -136,8 +137,9 @@ TEST_F(Interactive, SessionTasksWaitForTheOpenTerminalThenRunInOrderInItsDirecto
   EXPECT_EQ(settled("2")["status"], "done");
   EXPECT_EQ(show("2")["path"], gate("shop"));
   EXPECT_EQ(requests().back()["session"], session["session_id"]);
-  EXPECT_THAT(requests().back()["user_texts"].dump(),
-              ::testing::ContainsRegex("remember this.*Continue where you left off.*and then this"));
+  EXPECT_THAT(
+      requests().back()["user_texts"].dump(),
+      ::testing::ContainsRegex("remember this.*Continue where you left off.*and then this"));
 }
 
 TEST_F(Interactive, ALimitInASessionHoldsTheQueueBeforeAnyLaunch) {

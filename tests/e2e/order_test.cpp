@@ -45,7 +45,8 @@ TEST_F(Order, AScheduledTaskBlocksNobodyAndStartsAtItsTime) {
 }
 
 TEST_F(Order, ParkStopsARunWhichPromoteContinuesInItsSession) {
-  const auto id = add("shop", "begin; say working; ((run > 1)) || { echo $$ >~/client; await never; }; finish");
+  const auto id =
+      add("shop", "begin; say working; ((run > 1)) || { echo $$ >~/client; await never; }; finish");
   const pid_t client = await_pid("client");
   const json parked = query({"park", id});
   EXPECT_EQ(parked["status"], "todo");
@@ -59,7 +60,8 @@ TEST_F(Order, ParkStopsARunWhichPromoteContinuesInItsSession) {
 
 TEST_F(Order, AWeekOldToDoIsStale) {
   const auto id = add("shop", "some day", {"--todo"});
-  store::Database(home.paths().store()).run_script("UPDATE tasks SET created_at = created_at - 8 * 86400000");
+  store::Database(home.paths().store())
+      .run_script("UPDATE tasks SET created_at = created_at - 8 * 86400000");
   EXPECT_EQ(show(id)["stale"], true);
   EXPECT_THAT(succeed({"list"}), HasSubstr("8d old, stale"));
 }
@@ -121,8 +123,9 @@ TEST_F(Order, AnEditThatLosesTheRaceWithTheBrokerIsRefusedAndItsTextKept) {
 
 TEST_F(Overlap, TwoRunsThatEditOneFileAreReported) {
   const auto writing = [&](const std::string& content) {
-    return json{{{"tool", "Write"}, {"input", {{"file_path", gate("shop/a.txt")}, {"content", content}}}},
-                {{"wait_for", gate("go")}}};
+    return json{
+        {{"tool", "Write"}, {"input", {{"file_path", gate("shop/a.txt")}, {"content", content}}}},
+        {{"wait_for", gate("go")}}};
   };
   script(json{{"first", writing("1")}, {"second", writing("2")}}.dump());
   add("shop", "first");

@@ -34,14 +34,17 @@ class CodexCaptures : public ::testing::Test {
   }
 
   // `rollout` is what the thread's file holds by then.
-  Stream replay(const std::string& output, const std::string& rollout = "", WallTime started_at = {}) const {
+  Stream replay(const std::string& output, const std::string& rollout = "",
+                WallTime started_at = {}) const {
     Stream stream(home.path(), started_at);
     for (const std::string& line : text::split(output, '\n')) {
       stream.read_line(line, now);
     }
     const os::Path day = home.path() / "sessions/2026/12/25";
     std::filesystem::create_directories(day);
-    os::write_file(day / ("rollout-2026-12-25T17-13-23-" + stream.facts().session_id.value_or("") + ".jsonl"), rollout);
+    os::write_file(
+        day / ("rollout-2026-12-25T17-13-23-" + stream.facts().session_id.value_or("") + ".jsonl"),
+        rollout);
     while (stream.read_own_files()) {
     }
     return stream;
@@ -128,11 +131,13 @@ TEST_F(CodexCaptures, ARunTakesOnlyItsOwnTurnFromTheRollout) {
 }
 
 TEST_F(CodexCaptures, TheOtherRolloutsChangeNoVerdict) {
-  EXPECT_EQ(obstacle_in(replay(capture("limit-no-time"), capture("rollout-limit-no-time"))).until, std::nullopt);
+  EXPECT_EQ(obstacle_in(replay(capture("limit-no-time"), capture("rollout-limit-no-time"))).until,
+            std::nullopt);
   const Obstacle credits = obstacle_in(replay(capture("credits"), capture("rollout-credits")));
   EXPECT_EQ(credits.kind, HoldKind::billing);
   EXPECT_EQ(credits.until, std::nullopt);
-  EXPECT_EQ(verdict(replay(capture("sigterm"), capture("rollout-interrupted")), {.code = 1}), "interrupted attempt");
+  EXPECT_EQ(verdict(replay(capture("sigterm"), capture("rollout-interrupted")), {.code = 1}),
+            "interrupted attempt");
 }
 
 TEST_F(CodexCaptures, WithoutARolloutTheTextIsReadInTheLocalZoneAndRoundedUp) {
@@ -153,19 +158,25 @@ TEST_F(CodexCaptures, WaitingForTheNetworkIsNotService) {
 }
 
 TEST_F(CodexCaptures, AReplyThatQuotesALimitIsDone) {
-  const std::string quoting = text::replace_all(capture("success"), "pong", "You’ve hit your usage limit. 429");
+  const std::string quoting =
+      text::replace_all(capture("success"), "pong", "You’ve hit your usage limit. 429");
   ASSERT_NE(quoting, capture("success"));
   EXPECT_EQ(verdict(replay(quoting), {.code = 0}), "done");
 }
 
 TEST_F(CodexCaptures, AFailedStartIsJudgedByItsErrorOutput) {
   const auto judge = [&](const std::string& error) {
-    return replay("").outcome({.code = 1, .error_output = "WARNING: noise\nError: " + error}, false);
+    return replay("").outcome({.code = 1, .error_output = "WARNING: noise\nError: " + error},
+                              false);
   };
-  EXPECT_TRUE(std::holds_alternative<outcome::SessionMissing>(judge("no rollout found for thread id 1")));
-  EXPECT_TRUE(std::holds_alternative<outcome::SessionBusy>(judge("1 already has an active writer")));
-  EXPECT_EQ(std::get<outcome::Held>(judge("Error finding codex home")).obstacle.kind, HoldKind::setup);
-  EXPECT_THAT(std::get<outcome::Failed>(judge("something new")).reason, ::testing::EndsWith("verdict: Error: something new"));
+  EXPECT_TRUE(
+      std::holds_alternative<outcome::SessionMissing>(judge("no rollout found for thread id 1")));
+  EXPECT_TRUE(
+      std::holds_alternative<outcome::SessionBusy>(judge("1 already has an active writer")));
+  EXPECT_EQ(std::get<outcome::Held>(judge("Error finding codex home")).obstacle.kind,
+            HoldKind::setup);
+  EXPECT_THAT(std::get<outcome::Failed>(judge("something new")).reason,
+              ::testing::EndsWith("verdict: Error: something new"));
 }
 
 TEST_F(CodexCaptures, TheUsageAnswerGivesThePlanAndBothWindowsOrSaysThatItCannot) {

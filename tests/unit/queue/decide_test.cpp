@@ -15,13 +15,14 @@ using ::testing::Pair;
 class Decide : public ::testing::Test {
  protected:
   Candidate& waiting(int id, const std::string& path) {
-    return situation.waiting.emplace_back(
-        Candidate{.id = TaskId{id}, .conversation = ConversationId{id}, .account = "claude", .path = path});
+    return situation.waiting.emplace_back(Candidate{
+        .id = TaskId{id}, .conversation = ConversationId{id}, .account = "claude", .path = path});
   }
 
   Pulse& running(int id, const std::string& path) {
     situation.runs.push_back({.id = RunId{id},
-                              .task = TaskId{id}, .conversation = ConversationId{id},
+                              .task = TaskId{id},
+                              .conversation = ConversationId{id},
                               .account = "claude",
                               .path = path,
                               .started_awake = now.awake});

@@ -79,14 +79,21 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
   }
 
   Outcome any_outcome() {
-    const std::vector<Outcome> outcomes{
-        outcome::Done{}, outcome::Done{}, outcome::Done{}, outcome::Done{}, outcome::Failed{}, outcome::NeedsInput{}, outcome::Interrupted{},
-        outcome::SessionMissing{}, outcome::Held{account_limit("limit", now + 2min)}};
+    const std::vector<Outcome> outcomes{outcome::Done{},
+                                        outcome::Done{},
+                                        outcome::Done{},
+                                        outcome::Done{},
+                                        outcome::Failed{},
+                                        outcome::NeedsInput{},
+                                        outcome::Interrupted{},
+                                        outcome::SessionMissing{},
+                                        outcome::Held{account_limit("limit", now + 2min)}};
     return outcomes[below(outcomes.size())];
   }
 
   void end(const cmdq::Run& run, const Outcome& outcome) {
-    const Report report{.account = run.account, .run = run.id, .newest_run = store.newest_run(), .at = now};
+    const Report report{
+        .account = run.account, .run = run.id, .newest_run = store.newest_run(), .at = now};
     if (const auto* held = std::get_if<outcome::Held>(&outcome)) {
       record_obstacle(store, held->obstacle, report, run.task, 0s);
     } else if (auto holds = store.holds(); lift_holds(holds, report, true)) {
@@ -94,8 +101,11 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
     }
     if (auto task = store.find_task(run.task)) {
       settle(*task, {.outcome = outcome,
-                     .facts = {.session_id = "s" + std::to_string(number(run.conversation)), .message_accepted = true},
-                     .stop_reason = run.stop_reason, .max_attempts = 3, .at = now});
+                     .facts = {.session_id = "s" + std::to_string(number(run.conversation)),
+                               .message_accepted = true},
+                     .stop_reason = run.stop_reason,
+                     .max_attempts = 3,
+                     .at = now});
       store.save(*task);
     }
     store.end_run(run.id, now);
@@ -116,8 +126,11 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
         task.open_in = "a terminal";
       }
     };
-    Situation situation{.waiting = store.contenders(now, inspect), .runs = store.live_runs(), .holds = store.holds(),
-                        .max_runs = 2, .max_runs_per_path = 2};
+    Situation situation{.waiting = store.contenders(now, inspect),
+                        .runs = store.live_runs(),
+                        .holds = store.holds(),
+                        .max_runs = 2,
+                        .max_runs_per_path = 2};
     const Decision decision = decide(situation, {.wall = now});
 
     // What the store leaves out must make no difference.
@@ -127,7 +140,8 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
         inspect(situation.waiting.emplace_back(store.candidate(task.id)));
       }
     }
-    ASSERT_THAT(ids_of(decision), ::testing::UnorderedElementsAreArray(ids_of(decide(situation, {.wall = now}))));
+    ASSERT_THAT(ids_of(decision),
+                ::testing::UnorderedElementsAreArray(ids_of(decide(situation, {.wall = now}))));
 
     for (const Candidate& candidate : decision.start) {
       start(candidate);
@@ -143,8 +157,11 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
       EXPECT_TRUE(step.step >= task.step || step.status == Status::done || task.owns_path)
           << label(task.id) << " starts before " << label(step.id);
     }
-    cmdq::Run run{.task = task.id, .conversation = task.conversation.id, .account = candidate.account,
-            .path = candidate.path, .manual = task.run_now};
+    cmdq::Run run{.task = task.id,
+                  .conversation = task.conversation.id,
+                  .account = candidate.account,
+                  .path = candidate.path,
+                  .manual = task.run_now};
     begin_run(task, now);
     store.save(task);
     store.insert(run);
@@ -208,7 +225,8 @@ TEST_P(RandomQueue, KeepsItsRulesAndRunsAllThatCanRun) {
   while (!store.live_runs().empty() && !HasFailure()) {
     pass(true);
   }
-  for (const Task& task : store.tasks({.statuses = {Status::queued, Status::waiting_limit, Status::interrupted}})) {
+  for (const Task& task :
+       store.tasks({.statuses = {Status::queued, Status::waiting_limit, Status::interrupted}})) {
     const auto step = store.candidate(task.id).after;
     EXPECT_TRUE(step && !is_waiting(step->status)) << label(task.id) << " never ran";
   }

@@ -53,7 +53,9 @@ TEST_F(StoreTest, ContendersAreEachPathsStartedTasksAndItsNext) {
   started.owns_path = true;
   store.save(done);
   store.save(started);
-  EXPECT_THAT(store.contenders({}, [](Candidate& /*task*/) {}), ElementsAre(Field(&Candidate::id, TaskId{2}), Field(&Candidate::id, TaskId{4}), Field(&Candidate::id, TaskId{3})));
+  EXPECT_THAT(store.contenders({}, [](Candidate& /*task*/) {}),
+              ElementsAre(Field(&Candidate::id, TaskId{2}), Field(&Candidate::id, TaskId{4}),
+                          Field(&Candidate::id, TaskId{3})));
   store.erase(done);
   EXPECT_THAT(store.counts(), ElementsAre(Pair(Status::queued, 3), Pair(Status::waiting_limit, 1)));
 }

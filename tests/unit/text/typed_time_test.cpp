@@ -12,19 +12,46 @@ std::string meaning_of(const std::string& typed) {
   ::setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
   ::tzset();
   try {
-    return rfc3339(parse_start_time(typed, parse_rfc3339("2026-12-25T19:00:00Z").value_or(Moment())));
+    return rfc3339(
+        parse_start_time(typed, parse_rfc3339("2026-12-25T19:00:00Z").value_or(Moment())));
   } catch (const std::invalid_argument& error) {
     return error.what();
   }
 }
 
 TEST(TypedTime, EverySpellingOfOneMomentMeansTheSame) {
-  for (const char* typed :
-       {"9:00", "09:00:00", "9am", " 9 AM\r\n", "9:00 a.m.", "tomorrow 9:00", "Tomorrow at 9am", "9am tomorrow",
-        "sat 9:00", "Saturday 9am", "+13h", "+12h 60m", "in 13 hours", "+780 minutes", "2026-12-26T09:00", "2026-12-26 09:00:00",
-        "2026-12-26T08:00:00Z", "2026-12-26T08:00:00.000Z", "2026-12-26T17:00+09:00", "2026-12-26 08:00 UTC", "2026/12/26 9:00",
-        "2026. 12. 26. 9:00", "26.12.2026 9:00", "12/26/2026 9am", "26/12 9:00", "Dec 26 9:00",
-        "December 26th, 2026 9:00 AM", "26 Dec 2026 09:00", "내일 오전 9시", "2026년 12월 26일 9시", "12월 26일 9:00", "+13시간"}) {
+  for (const char* typed : {"9:00",
+                            "09:00:00",
+                            "9am",
+                            " 9 AM\r\n",
+                            "9:00 a.m.",
+                            "tomorrow 9:00",
+                            "Tomorrow at 9am",
+                            "9am tomorrow",
+                            "sat 9:00",
+                            "Saturday 9am",
+                            "+13h",
+                            "+12h 60m",
+                            "in 13 hours",
+                            "+780 minutes",
+                            "2026-12-26T09:00",
+                            "2026-12-26 09:00:00",
+                            "2026-12-26T08:00:00Z",
+                            "2026-12-26T08:00:00.000Z",
+                            "2026-12-26T17:00+09:00",
+                            "2026-12-26 08:00 UTC",
+                            "2026/12/26 9:00",
+                            "2026. 12. 26. 9:00",
+                            "26.12.2026 9:00",
+                            "12/26/2026 9am",
+                            "26/12 9:00",
+                            "Dec 26 9:00",
+                            "December 26th, 2026 9:00 AM",
+                            "26 Dec 2026 09:00",
+                            "내일 오전 9시",
+                            "2026년 12월 26일 9시",
+                            "12월 26일 9:00",
+                            "+13시간"}) {
     EXPECT_EQ(meaning_of(typed), "2026-12-26T08:00:00Z") << typed;
   }
 }
@@ -41,16 +68,24 @@ TEST(TypedTime, WhatIsLeftOutIsTheNextThatFits) {
 }
 
 TEST(TypedTime, NothingIsGuessed) {
-  const std::map<std::string, std::string> causes{
-      {"01/02/2027", "ambiguous"},         {"3/4 9:00", "ambiguous"},
-      {"2027-10-31 02:30", "ambiguous"},   {"2027-03-28 02:30", "does not exist"},
-      {"today 7am", "is past"},            {"2026-12-24", "is past"},
-      {"Dec 1", "is past"},                {"+99999999999d", "ten years"},
-      {"2027-02-30", "is not a time"},     {"9", "is not a time"},
-      {"25:00", "is not a time"},          {"13pm", "is not a time"},
-      {"+2", "is not a time"},             {"-2h", "is not a time"},
-      {"1/2/27", "is not a time"},         {"", "is not a time"},
-      {"tomorrow 9", "is not a time"},     {"soon", "is not a time"}};
+  const std::map<std::string, std::string> causes{{"01/02/2027", "ambiguous"},
+                                                  {"3/4 9:00", "ambiguous"},
+                                                  {"2027-10-31 02:30", "ambiguous"},
+                                                  {"2027-03-28 02:30", "does not exist"},
+                                                  {"today 7am", "is past"},
+                                                  {"2026-12-24", "is past"},
+                                                  {"Dec 1", "is past"},
+                                                  {"+99999999999d", "ten years"},
+                                                  {"2027-02-30", "is not a time"},
+                                                  {"9", "is not a time"},
+                                                  {"25:00", "is not a time"},
+                                                  {"13pm", "is not a time"},
+                                                  {"+2", "is not a time"},
+                                                  {"-2h", "is not a time"},
+                                                  {"1/2/27", "is not a time"},
+                                                  {"", "is not a time"},
+                                                  {"tomorrow 9", "is not a time"},
+                                                  {"soon", "is not a time"}};
   for (const auto& [typed, cause] : causes) {
     EXPECT_THAT(meaning_of(typed), ::testing::HasSubstr(cause)) << typed;
   }
