@@ -254,6 +254,13 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
           .started_awake = now.awake};
   store_.insert(run);
 
+  // Left alone, the session would go on with whatever model the step before this one named.
+  if (task.parent && !task.options.model) {
+    if (auto parents = store_.model_of_last_run(*task.parent); parents != task.conversation.model) {
+      task.options.model = std::move(parents);
+    }
+  }
+
   after_commit_.emplace_back([this, run, task, account = store_.account(run.account), now] {
     auto failure = launch(run, task, account, config_.get().for_path(run.path), paths_);
     live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,

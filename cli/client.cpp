@@ -60,7 +60,9 @@ void warn_of_what_will_delay(Context& context, const Task& task) {
     note(std::string(title_of(agent)) + " was not found, so the task will wait. " +
          agents::how_to_install(agent) + ".");
   }
-  if (!task.targets_session || !conversation.session_id) {
+  const bool is_used_by_a_run =
+      std::ranges::count(context.store().live_runs(), conversation.id, &Run::conversation) > 0;
+  if (begins_its_session(task) || !conversation.session_id || is_used_by_a_run) {
     return;
   }
   if (const auto holder =

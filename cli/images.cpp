@@ -56,6 +56,9 @@ ImageCopies::ImageCopies(Context& context, const std::vector<std::string>& words
       throw std::invalid_argument(file +
                                   " is not a PNG, JPEG, GIF or WebP image. Convert it to one.");
     }
+    if (agents::is_cut_short(bytes)) {
+      throw std::invalid_argument(file + " is cut short. Save the image again.");
+    }
     std::random_device random;
     names_.push_back(std::to_string(random()) + '-' + std::to_string(random()) + '.' +
                      std::string(*format));

@@ -111,6 +111,7 @@ int run(std::vector<std::string> words, bool as_codex_queue) {
     words = {words.back(), "--help"};
   }
   if (as_codex_queue) {
+    speak_as_codex_queue();
     translate_codex_queue_words(words);
   }
   if (words.size() > 1 && words[0] == "hook" && (words[1] == "event" || words[1] == "statusline")) {

@@ -23,6 +23,13 @@ void TargetOptions::accept_account_flags(Context& context, Arguments& arguments)
     if (context.store().has_account(text::lower(name))) {
       arguments.take_flag(name);
       account_flags_.push_back(name);
+    } else if (from_name<Agent>(name) && !agent_) {
+      arguments.take_flag(name);
+      agent_ = name;
+    } else {
+      throw std::invalid_argument("--" + name +
+                                  " is neither an option nor an account. See --help and `cmdq "
+                                  "account list`, and put text after -- if it begins with a dash.");
     }
   }
 }

@@ -18,6 +18,7 @@ class TargetOptions {
     return agent_ || account_ || codex_home_ || !account_flags_.empty();
   }
   bool names_path() const { return directory_.has_value(); }
+  bool names_home() const { return codex_home_.has_value(); }
   bool any() const { return names_account() || names_path() || session; }
 
   // What is not named comes from `base` or, without one, from this shell. It changes nothing.

@@ -124,7 +124,7 @@ void TaskLog::print_entry(const agents::LogEntry& entry) {
       print("-- " + entry.text, Style::dim);
       break;
     case EntryKind::text:
-      print(entry.text);
+      print_quoted(entry.text);
       break;
     case EntryKind::tool:
       print("> " + entry.text, Style::cyan);

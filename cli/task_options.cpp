@@ -31,7 +31,14 @@ std::string checked_model(Agent /*agent*/, const std::string& word) {
 
 std::string checked_mode(Agent agent, const std::string& word) {
   const char* key = agent == Agent::claude ? "run.permission_mode" : "run.codex_sandbox";
-  return std::get<std::string>(config::require_setting(key).parse({word}));
+  const config::Setting& setting = config::require_setting(key);
+  try {
+    return std::get<std::string>(setting.parse({word}));
+  } catch (const std::invalid_argument&) {
+    throw std::invalid_argument("for " + std::string(title_of(agent)) + " the mode must be " +
+                                setting.expected() + ", not \"" + word +
+                                "\". --agent picks the agent.");
+  }
 }
 
 std::string checked_key(Agent /*agent*/, const std::string& word) {
@@ -96,6 +103,11 @@ void TaskOptions::apply_to(Task& task) const {
     task.start_at = clears(*at_) ? std::nullopt : parse_start(*at_);
     task.run_now = false;
   }
+  for (const std::string& word : images_) {
+    if (word.find_first_not_of(", ") == std::string::npos && !clears(word)) {
+      throw std::invalid_argument("-i needs the name of an image file.");
+    }
+  }
   if (allow_.size() == 1 && clears(allow_.front())) {
     task.options.allow.clear();
   } else if (!allow_.empty() && agent == Agent::claude) {
@@ -108,7 +120,7 @@ void TaskOptions::apply_to(Task& task) const {
 
 void record_shell(Task& task) {
   task.options.search_path = os::env("PATH").value_or("/usr/local/bin:/usr/bin:/bin");
-  task.options.executable = task.conversation.agent == Agent::codex
+  task.options.executable = task.conversation.agent == Agent::codex && !inside_a_run()
                                 ? os::env(live::codex_program_variable)
                                 : std::nullopt;
 }

@@ -171,6 +171,17 @@ void print_outcome(const TaskView& view) {
   }
 }
 
+void note_what_was_dropped(const Task& before, const Task& after) {
+  if (before.prompt_delivered && before.conversation.id != after.conversation.id) {
+    note(label(after.id) + " starts over with its prompt. What it has done so far is in session " +
+         before.conversation.session_id.value_or("") + ".");
+  }
+  if (before.follow_up && !after.follow_up) {
+    note("the new prompt replaces what was still to be sent: " +
+         text::fit(text::one_line(*before.follow_up), 200));
+  }
+}
+
 void report(Context& context, TaskId id) {
   const TaskView view = view_of(context, id);
   if (context.json) {

@@ -33,6 +33,8 @@ TaskView view_of(Context& context, TaskId id);
 Style style_of(Status status);
 // A line with its status, then its denials, warnings and next step.
 void print_outcome(const TaskView& view);
+// Tells of what an edit has cost a task that had begun.
+void note_what_was_dropped(const Task& before, const Task& after);
 // As JSON if that was asked for, and otherwise as print_outcome() does.
 void report(Context& context, TaskId id);
 

@@ -12,6 +12,12 @@
 namespace cmdq::cli {
 namespace {
 
+bool speaks_as_cq = false;
+
+std::string worded(std::string_view line) {
+  return text::harmless(speaks_as_cq ? text::replace_all(line, "`cmdq ", "`cq ") : line);
+}
+
 bool to_terminal() {
   static const bool is_terminal = ::isatty(STDOUT_FILENO) == 1;
   return is_terminal;
@@ -30,8 +36,16 @@ std::string painted(const std::string& safe_text, Style style) {
 
 }  // namespace
 
+void speak_as_codex_queue() {
+  speaks_as_cq = true;
+}
+
 void print(std::string_view line, Style style) {
-  write_out(painted(text::harmless(line), style) + '\n');
+  write_out(painted(worded(line), style) + '\n');
+}
+
+void print_quoted(std::string_view text) {
+  write_out(text::harmless(text) + '\n');
 }
 
 void print_data(std::string_view bytes) {
@@ -43,7 +57,7 @@ void print_data(std::string_view bytes) {
 }
 
 void note(std::string_view message) {
-  std::cerr << "cmdq: " + text::harmless(message) + '\n';
+  std::cerr << "cmdq: " + worded(message) + '\n';
 }
 
 std::optional<std::size_t> terminal_width() {

@@ -24,8 +24,13 @@ struct Styled {
   Style style = Style::plain;
 };
 
+// From here on advice names `cq`, whose queue need not be the one that `cmdq` would find.
+void speak_as_codex_queue();
+
 // A line on standard output.
 void print(std::string_view line, Style style = Style::plain);
+// The same for a user's or a model's words, which are never reworded.
+void print_quoted(std::string_view text);
 // For data: a pipe or file gets it byte for byte, and only a terminal gets it made harmless.
 void print_data(std::string_view bytes);
 // A line on standard error.

@@ -17,7 +17,7 @@ std::string checked_name(const std::string& word) {
   constexpr std::size_t max_bytes = 64;
   std::string name = text::lower(text::trim(word));
   const auto is_allowed = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.' || c >= 0x80;
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c >= 0x80;
   };
   if (name.empty() || name.size() > max_bytes || name.starts_with('-') || !text::is_utf8(name) ||
       !std::ranges::all_of(name, is_allowed)) {

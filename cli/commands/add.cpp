@@ -59,7 +59,8 @@ std::string describe_addition(const TaskView& view, bool is_new) {
 int add(Context& context, const AddOptions& options,
         const std::optional<std::string>& usual_prompt) {
   // An agent may propose work, but not the rights that it would run with, nor hide it in a chain.
-  if (!options.todo || options.task.grants_rights() || options.under) {
+  if (!options.todo || options.task.grants_rights() || options.target.names_home() ||
+      options.under) {
     refuse_inside_a_run();
   }
   if (options.todo && options.follows) {

@@ -23,6 +23,17 @@ std::vector<TaskId> steps_of(Context& context, TaskId id) {
   return ids;
 }
 
+void regroup(Context& context, TaskId id, const std::function<void(store::Store&)>& change) {
+  Task before;
+  Task after;
+  context.edit([&](store::Store& store) {
+    before = store.task(id);
+    change(store);
+    after = store.task(id);
+  });
+  note_what_was_dropped(before, after);
+}
+
 // JSON has the one task; a person sees that its chain went with it.
 int report_chain(Context& context, TaskId id) {
   for (const TaskId step : context.json ? std::vector{id} : steps_of(context, id)) {
@@ -113,8 +124,7 @@ int run_command(Context& context, Arguments& arguments) {
     live::run_now(store, id, {context.config().global, sessions, now()});
   });
   watch_broker(context.paths());
-  report(context, id);
-  return exit_ok;
+  return report_chain(context, id);
 }
 
 int chain_command(Context& context, Arguments& arguments) {
@@ -122,13 +132,13 @@ int chain_command(Context& context, Arguments& arguments) {
   arguments.required_option("--under", "ID", under, "The parent, or the sibling to follow");
   const TaskId id = arguments.parse_with_task_id();
   const TaskId other = parse_task_id(under);
-  context.edit([&](store::Store& store) { chain_task(store, id, other); });
+  regroup(context, id, [&](store::Store& store) { chain_task(store, id, other); });
   return report_chain(context, id);
 }
 
 int detach_command(Context& context, Arguments& arguments) {
   const TaskId id = arguments.parse_with_task_id();
-  context.edit([&](store::Store& store) { detach_task(store, id); });
+  regroup(context, id, [&](store::Store& store) { detach_task(store, id); });
   report(context, id);
   return exit_ok;
 }

@@ -51,8 +51,11 @@ void edit_with_options(Context& context, TaskId id, const PromptInput& input,
   }
 
   std::vector<std::string> replaced_images;
+  Task before;
+  Task task;
   context.edit([&](store::Store& store) {
-    Task task = edited(context, id, target, options);
+    before = store.task(id);
+    task = edited(context, id, target, options);
     if (prompt) {
       rewrite(task, *prompt);
     }
@@ -63,6 +66,7 @@ void edit_with_options(Context& context, TaskId id, const PromptInput& input,
     update_task(store, task);
   });
   images.keep();
+  note_what_was_dropped(before, task);
   remove_images(context.paths(), replaced_images);
   if (target.any()) {
     warn_of_what_will_delay(context, preview);
@@ -90,14 +94,16 @@ void edit_in_editor(Context& context, TaskId id) {
     if (lacks_newline && prompt.ends_with('\n')) {
       prompt.pop_back();
     }
+    Task task;
     context.edit([&](store::Store& store) {
-      Task task = store.task(id);
+      task = store.task(id);
       if (task.runs != before.runs || task.prompt != before.prompt) {
         throw std::runtime_error(label(id) + " was started or edited while the editor was open.");
       }
       rewrite(task, prompt);
       store.save(task);
     });
+    note_what_was_dropped(before, task);
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument(error.what() + kept);
   } catch (const std::runtime_error& error) {
@@ -120,6 +126,10 @@ int edit_command(Context& context, Arguments& arguments) {
     edit_with_options(context, id, prompt, target, options);
   } else {
     edit_in_editor(context, id);
+  }
+  if (const Task task = context.store().task(id);
+      is_finished(task.status) || task.status == Status::needs_input) {
+    note("the change is saved, and applies once " + command_for("retry", task) + " queues it.");
   }
   report(context, id);
   return exit_ok;

@@ -52,6 +52,7 @@ void print_details(const TaskView& view, const Chain& chain) {
   print("");
   field("Path", short_path(task.conversation.path));
   field("Account", task.conversation.account);
+  field("Client", short_path(task.options.executable.value_or("")));
   field("Priority", task.priority == Priority::normal ? "" : std::string(name_of(task.priority)));
   field("Chain", describe_chain(chain));
   field("Key", task.key.value_or(""));
@@ -68,7 +69,7 @@ void print_details(const TaskView& view, const Chain& chain) {
   const auto section = [](const std::string& title, const std::optional<std::string>& body) {
     if (body) {
       print("\n" + title, Style::bold);
-      print(text::trim(*body));
+      print_quoted(text::trim(*body));
     }
   };
   section("Prompt", task.prompt);

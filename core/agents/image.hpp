@@ -22,4 +22,20 @@ constexpr std::optional<std::string_view> image_format(std::string_view bytes) {
   return std::nullopt;
 }
 
+// As after a download that broke off. Both clients would go on without such an image.
+constexpr bool is_cut_short(std::string_view bytes) {
+  const auto format = image_format(bytes);
+  if (format == "webp") {
+    std::size_t declared = 0;
+    for (std::size_t index = 7; index >= 4; --index) {
+      declared = (declared << 8U) | static_cast<unsigned char>(bytes[index]);
+    }
+    return bytes.size() < declared + 8;
+  }
+  if (format == "jpeg") {
+    return bytes.rfind("\xff\xd9") == std::string_view::npos;
+  }
+  return format == "png" ? bytes.rfind("IEND") == std::string_view::npos : !bytes.ends_with(';');
+}
+
 }  // namespace cmdq::agents

@@ -5,7 +5,7 @@
 
 #include "core/os/files.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's own.
 
 namespace cmdq::os {
 

@@ -24,7 +24,7 @@ void check_join(const Task& parent, const Task& task, TaskId under) {
   if (task.targets_session || parent.targets_session) {
     throw std::runtime_error(
         "a task that is aimed at a session cannot be in a chain, which takes path targets only. "
-        "Tasks for one session run in order anyway.");
+        "`cmdq resume` queues another for the same session.");
   }
   const Conversation& home = parent.conversation;
   if (task.conversation.path != home.path) {
@@ -101,7 +101,8 @@ void leave(Task& child, const Task& parent) {
 void park(Chain& chain, TaskId named, WallTime now) {
   bool moved = false;
   for (Task& step : chain) {
-    if (step.status == Status::done || step.status == Status::todo) {
+    const bool was_given_up = step.status == Status::cancelled && step.id != named;
+    if (step.status == Status::done || step.status == Status::todo || was_given_up) {
       continue;
     }
     moved = true;

@@ -21,7 +21,8 @@ void join(Chain& chain, Task task, TaskId under);
 // Makes a child a task on its own.
 void leave(Task& child, const Task& parent);
 
-// These two move every step that is not Done. A running step is for the caller to stop.
+// These two move every step that is not Done, and a cancelled one only if it is named. A running
+// step is for the caller to stop.
 void park(Chain& chain, TaskId named, WallTime now);
 void promote(Chain& chain, TaskId named);
 

@@ -131,6 +131,9 @@ class Decider {
   std::optional<Wait> why_wait(const Candidate& task) {
     const auto holds = holds_on(task.account, task.model);
     if (auto held = wait_for_holds(holds)) {
+      if (!task.owns_path && !task.is_child) {
+        held_unstarted_.insert(task.id);
+      }
       return held;
     }
     if (situation_.switches.paused) {
@@ -141,7 +144,13 @@ class Decider {
       return wait_behind(holder->second, " in the same session");
     }
     if (const auto holder = path_holders_.find(task.path); holder != path_holders_.end()) {
-      return wait_behind(holder->second, " in the same path");
+      Wait behind = wait_behind(holder->second, " in the same path");
+      if (held_unstarted_.contains(holder->second)) {
+        behind.advice = "Tasks in one path keep their order. `cmdq move " +
+                        std::to_string(number(holder->second)) +
+                        " --bottom` lets others pass it while it is held.";
+      }
+      return behind;
     }
     if (task.open_in) {
       return wait_for_open_session(task);
@@ -284,6 +293,7 @@ class Decider {
   std::map<ConversationId, TaskId> session_holders_;
   std::map<std::string, TaskId> path_holders_;
   std::map<const Hold*, TaskId> probes_;
+  std::set<TaskId> held_unstarted_;
   Decision decision_;
 };
 

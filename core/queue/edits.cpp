@@ -117,6 +117,7 @@ void rewrite(Task& task, std::string prompt) {
   check_editable(task);
   if (prompt != task.prompt) {
     task.prompt = std::move(prompt);
+    task.follow_up.reset();
     task.prompt_delivered = false;
   }
 }

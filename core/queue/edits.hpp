@@ -29,7 +29,8 @@ struct RetryOptions {
 std::vector<std::string> retry(Task& task, const RetryOptions& options);
 void reply(Task& task, const std::string& text);
 void schedule(Task& task, std::optional<WallTime> start_at);
-// If the old prompt has been sent, the new one follows it into the same session.
+// If the old prompt has been sent, the new one follows it into the same session, in place of a
+// reply that is still to be sent.
 void rewrite(Task& task, std::string prompt);
 void accept(Task& task, WallTime now);
 // For a task with no live run; a running one is cancelled by stopping its run.

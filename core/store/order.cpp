@@ -24,7 +24,9 @@ const std::string open_step = R"sql(CASE
 // A named model may be an alias, so once the task has run, the model that it got counts.
 const std::string select_candidate = R"sql(
 SELECT t.id, conversation, account, t.path,
-       lower(coalesce(iif(prompt_delivered, c.model, NULL), t.model, c.model, default_model)),
+       lower(coalesce(iif(prompt_delivered, c.model, NULL), t.model,
+         (SELECT model FROM runs WHERE task = t.parent ORDER BY id DESC LIMIT 1),
+         c.model, default_model)),
        session_id, run_now, owns_path, parent IS NOT NULL, position,
        (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), start_at, retry_at, priority, )sql" +
                                      open_step + R"sql(

@@ -49,6 +49,11 @@ std::vector<PastRun> Store::runs_of(TaskId task) {
       });
 }
 
+std::optional<std::string> Store::model_of_last_run(TaskId task) {
+  return database_.value<std::optional<std::string>>(
+      "SELECT model FROM runs WHERE task = ? ORDER BY id DESC LIMIT 1", task);
+}
+
 RunId Store::newest_run() {
   // Not max(id), which falls when tasks are deleted.
   return database_.value<RunId>("SELECT seq FROM sqlite_sequence WHERE name = 'runs'");

@@ -76,7 +76,7 @@ class Store {
   // The first child that has failed and not been Done since, or else one that was cancelled.
   std::optional<OpenStep> troubled_child(TaskId parent);
   std::optional<TaskId> unfinished_with_key(const std::string& key);
-  // Those whose whole chain is finished.
+  // Except those of a chain with an open step, or with a failed child that awaits its retry.
   std::vector<TaskId> finished_task_ids(const std::optional<std::string>& path);
   std::vector<Conversation> conversations_starting_with(const std::string& session_prefix);
   // Both are in the order added.
@@ -101,6 +101,7 @@ class Store {
   void erase(RunId id);
   std::vector<Run> live_runs();
   std::vector<PastRun> runs_of(TaskId task);
+  std::optional<std::string> model_of_last_run(TaskId task);
   RunId newest_run();
 
   // The account that uses this client directory, created if it is new.

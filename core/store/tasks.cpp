@@ -194,7 +194,8 @@ std::vector<TaskId> Store::finished_task_ids(const std::optional<std::string>& p
   return collect(database_.query(R"sql(
     SELECT id FROM tasks WHERE finished_at IS NOT NULL AND (?1 IS NULL OR path = ?1)
       AND coalesce(parent, id) NOT IN (
-        SELECT coalesce(parent, id) FROM tasks WHERE finished_at IS NULL)
+        SELECT coalesce(parent, id) FROM tasks WHERE finished_at IS NULL
+        UNION SELECT parent FROM tasks WHERE parent IS NOT NULL AND status = 'failed')
     ORDER BY id)sql",
                                  path),
                  read_id);

@@ -26,23 +26,25 @@ struct Refusal : std::invalid_argument {
 // In lower case and English, with single spaces and no filler.
 std::string normalized(std::string_view typed) {
   std::string words = ' ' + lower(one_line(typed)) + ' ';
-  constexpr std::array<std::pair<const char*, const char*>, 17> respellings{{{",", " "},
-                                                                             {"a.m.", "am"},
-                                                                             {"p.m.", "pm"},
-                                                                             {" at ", " "},
-                                                                             {" noon ", " 12:00 "},
-                                                                             {" utc ", "z "},
-                                                                             {" in ", " +"},
-                                                                             {"오늘", "today "},
-                                                                             {"내일", "tomorrow "},
-                                                                             {"오전", "am "},
-                                                                             {"오후", "pm "},
-                                                                             {"1st ", "1 "},
-                                                                             {"2nd ", "2 "},
-                                                                             {"3rd ", "3 "},
-                                                                             {"th ", " "},
-                                                                             {" sept ", " sep "},
-                                                                             {". ", "."}}};
+  constexpr std::array<std::pair<const char*, const char*>, 18> respellings{
+      {{",", " "},
+       {"a.m.", "am"},
+       {"p.m.", "pm"},
+       {" at ", " "},
+       {" noon ", " 12:00 "},
+       {" midnight ", " 0:00 "},
+       {" utc ", "z "},
+       {" in ", " +"},
+       {"오늘", "today "},
+       {"내일", "tomorrow "},
+       {"오전", "am "},
+       {"오후", "pm "},
+       {"1st ", "1 "},
+       {"2nd ", "2 "},
+       {"3rd ", "3 "},
+       {"th ", " "},
+       {" sept ", " sep "},
+       {". ", "."}}};
   for (const auto& [from, to] : respellings) {
     words = replace_all(words, from, to);
   }
@@ -52,10 +54,9 @@ std::string normalized(std::string_view typed) {
 // "2h", "1h 30m" or "90 minutes".
 std::optional<chrono::seconds> parse_length(const std::string& words) {
   const std::map<std::string, double> units{
-      {"s", 1},       {"sec", 1},    {"second", 1},    {"m", 60},      {"min", 60},
-      {"minute", 60}, {"h", 3600},   {"hr", 3600},     {"hour", 3600}, {"d", 86400},
-      {"day", 86400}, {"w", 604800}, {"week", 604800}, {"초", 1},      {"분", 60},
-      {"시간", 3600}, {"일", 86400}};
+      {"s", 1},         {"sec", 1},   {"second", 1},  {"m", 60},     {"min", 60},    {"minute", 60},
+      {"h", 3600},      {"hr", 3600}, {"hour", 3600}, {"d", 86400},  {"day", 86400}, {"w", 604800},
+      {"week", 604800}, {"초", 1},    {"분", 60},     {"시간", 3600}};
   constexpr std::string_view digits = "0123456789.";
   const std::string packed = replace_all(words, " ", "");
   double total = 0;
@@ -153,9 +154,8 @@ class Parser {
     if (words == "now") {
       return {now_};
     }
-    if (words.starts_with('+')) {
-      const auto length = parse_length(words.substr(1));
-      return length ? std::set{now_ + *length} : std::set<Moment>();
+    if (const auto length = parse_length(words.substr(words.starts_with('+') ? 1 : 0))) {
+      return {now_ + *length};
     }
     if (const auto time = parse_time_of_day(words)) {
       add_next(today_ - chrono::days(time->zone_offset ? 1 : 0), chrono::days(1), *time);

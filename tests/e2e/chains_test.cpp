@@ -87,6 +87,35 @@ TEST_F(Chains, AChildWhoseSessionIsGoneNeedsAPersonAndThenTakesLaterStepsAlong) 
   EXPECT_NE(show(last)["session_id"], show(parent)["session_id"]);
 }
 
+TEST_F(Chains, OneStepsModelDoesNotCarryOverToTheNext) {
+  const auto parent = add("shop", "parent");
+  add("shop", "dear", {"--under", parent, "--model", "opus"});
+  add("shop", "plain", {"--under", parent});
+  succeed({"wait", "--timeout", "90"});
+  ASSERT_EQ(requests().size(), 3);
+  EXPECT_THAT(requests()[1]["model"].dump(), HasSubstr("opus"));
+  EXPECT_EQ(requests()[2]["model"], requests()[0]["model"]);
+}
+
+TEST_F(ChainEdits, AFailedLastChildOutlastsCleanAndIsToldToStartOverWhenDetached) {
+  const auto parent = add("shop", "((run == 1)) || { begin; say trying; fail broken; }; finish");
+  const auto child = add("shop", "child", {"--under", parent});
+  EXPECT_EQ(settled(child)["status"], "failed");
+  EXPECT_EQ(query({"clean"})["removed"], json::array());
+  EXPECT_THAT(cmdq({"detach", child}).err, HasSubstr("starts over"));
+  EXPECT_EQ(show(parent)["reason"], nullptr);
+}
+
+TEST_F(ChainEdits, ACancelledStepIsNotBroughtBackWithItsChain) {
+  succeed({"pause"});
+  const auto parent = add("shop", "parent");
+  const auto child = add("shop", "child", {"--under", parent});
+  succeed({"cancel", child});
+  succeed({"park", parent});
+  succeed({"promote", parent});
+  EXPECT_EQ(show(child)["status"], "cancelled");
+}
+
 TEST_F(ChainEdits, ListDrawsTheTreeAsChildrenJoinAndLeave) {
   succeed({"pause"});
   add("shop", "a");

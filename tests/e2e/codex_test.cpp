@@ -33,6 +33,10 @@ TEST_F(Codex, ALimitedTaskContinuesItsThreadWhileClaudeTasksRunOn) {
   EXPECT_EQ(settled(add("blog", "for claude"))["status"], "done");
   EXPECT_EQ(show(held)["runs"], 0);
   expect_refusal({"run", held}, 1, "5-hour limit");
+  const auto behind = add("docs", "behind it");
+  EXPECT_THAT(show(behind)["next_step"].dump(), HasSubstr("cmdq move " + held + " --bottom"));
+  succeed({"move", held, "--bottom"});
+  EXPECT_EQ(settled(behind)["status"], "done");
   succeed({"rm", held});
 
   succeed({"probe"});
@@ -131,6 +135,9 @@ TEST_F(Codex, ImagesAreCheckedAndCopiedOnAddingAndReachBothAgents) {
   os::write_file(gate("notes.png"), "text");
   expect_refusal({"add", "x", "-i", image + ",missing.png"}, 2, "no image file missing.png");
   expect_refusal({"add", "x", "-i", gate("notes.png")}, 2, "not a PNG");
+  os::write_file(gate("half.png"), contents(image).substr(0, 40));
+  expect_refusal({"add", "x", "-i", gate("half.png")}, 2, "cut short");
+  expect_refusal({"add", "x", "-i", ""}, 2, "needs the name");
   succeed({"pause"});
   add("shop", "look", {"-i", image + "," + image});
   add_codex("shop", "look", {"-i", image, "--image", make_image("a,b.png")});
@@ -203,6 +210,7 @@ TEST_F(CodexQueue, ItsWordsAndVariablesAreAccepted) {
   EXPECT_EQ(cq({"wait", "--timeout", "90000"}).code, 0);
   EXPECT_EQ(json::parse(cq({"list", "--status", "completed", "--json"}).out).size(), 2);
   EXPECT_THAT(cq({"logs", "worker"}).out, HasSubstr("#2 is Done"));
+  EXPECT_THAT(cq({"add", "--todo", "later"}).out, HasSubstr("`cq promote 3`"));
 
   succeed({"stop"});
   EXPECT_EQ(os::wait_for_exit(worker), 0);

@@ -112,6 +112,16 @@ TEST_F(Order, EditChangesThePromptTheOptionsAndTheTarget) {
   EXPECT_EQ(query({"edit", id})["prompt"], "one\ntwo");
 }
 
+TEST_F(Order, ANewPromptReplacesAReplyThatIsStillToBeSent) {
+  const std::string session = settled(add("shop", "finish"))["session_id"];
+  succeed({"pause"});
+  succeed({"reply", "1", "wrong"});
+  EXPECT_THAT(cmdq({"edit", "1", "--prompt", "right"}).err, HasSubstr("wrong"));
+  succeed({"unpause"});
+  settled("1");
+  EXPECT_EQ(contents(gate("fake/" + session + ".last-message")), "right");
+}
+
 TEST_F(Order, AnEditThatLosesTheRaceWithTheBrokerIsRefusedAndItsTextKept) {
   const auto id = add("shop", "await go; finish", {"--todo"});
   home.environment()["EDITOR"] = CMDQ_BUILD_DIR "/bin/cmdq run 1; echo my words >";

@@ -45,6 +45,16 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
     store.save(task);
   }
 
+  void aim(TaskId id, Conversation target) {
+    if (!target.session_id) {
+      target.id = {};
+    }
+    Chain chain = store.chain_of(id);
+    check_editable(step_of(chain, id));
+    retarget(chain, id, target);
+    update_task(store, step_of(chain, id));
+  }
+
   void give_a_command() {
     const std::vector<std::function<void()>> commands{
         [&] { add({}, {}); },
@@ -65,6 +75,8 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
         [&] { change([&](Task& task) { retry(task, {.fresh = below(2) == 0}); }); },
         [&] { change([&](Task& task) { reply(task, "more"); }); },
         [&] { change([&](Task& task) { schedule(task, now + 5min); }); },
+        [&] { change([&](Task& task) { rewrite(task, std::to_string(below(9))); }); },
+        [&] { aim(any_task(), store.task(any_task()).conversation); },
         [&] { open_elsewhere = {store.task(any_task()).conversation.id}; }};
     try {
       auto transaction = store.write();
