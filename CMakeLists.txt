@@ -28,6 +28,7 @@ endif()
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
@@ -48,6 +49,7 @@ add_subdirectory(statusline)
 add_subdirectory(hook)
 add_subdirectory(broker)
 add_subdirectory(cli)
+add_subdirectory(export)
 add_subdirectory(standin)
 
 # `cmdq setup` finds the plugin at ../share/cmdq from itself, whether built or installed.
@@ -56,7 +58,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plugin-manifest ${PROJECT_BINARY_DIR}/sha
 install(DIRECTORY plugin-manifest/ DESTINATION share/cmdq/plugin USE_SOURCE_PERMISSIONS)
 install(FILES share/cmdq-menu.xml DESTINATION share/cmdq)
 
-set(programs cmdq cmdq-broker cmdq-hook cmdq-keeper cmdq-standin)
+set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})
 install(TARGETS ${programs})
 

@@ -7,6 +7,7 @@
 #include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
+#include "core/queue/edits.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -14,9 +15,30 @@ namespace {
 // Inherited by all of a run's processes, and different for every run on the machine.
 constexpr const char* mark_variable = "CMDQ_RUN_MARK";
 
-agents::Message next_message_of(const Task& task, const config::Settings& settings,
-                                const os::Paths& paths) {
-  agents::Message message{.text = next_message(task, settings.continuation_prompt)};
+std::optional<outcome::NeedsInput> check(const Briefing& briefing, const Task& task,
+                                         const os::Paths& paths) {
+  std::string problem = briefing.message.problem;
+  for (const attachments::Attachment& each : briefing.attachments) {
+    if (std::ranges::count(briefing.message.named, each.number) > 0 &&
+        !std::filesystem::exists(paths.attachments() / each.copy) && !each.copy.empty()) {
+      problem = "the copy of attachment " + std::to_string(each.number) + " is gone";
+    }
+  }
+  if (problem.empty()) {
+    return std::nullopt;
+  }
+  return outcome::NeedsInput{problem + "; put that right with `cmdq attachment` or " +
+                             command_for("edit", task)};
+}
+
+agents::Message message_of(const Task& task, const Briefing& briefing, const os::Paths& paths) {
+  agents::Message message{.text = briefing.message.text, .preface = briefing.message.preface};
+  // In every run, since an earlier one may have been given the path.
+  for (const attachments::Attachment& each : briefing.attachments) {
+    if (each.kind == attachments::Kind::file) {
+      message.readable.push_back(os::one_spelling(paths.attachments() / each.copy).parent_path());
+    }
+  }
   if (task.prompt_delivered) {
     return message;
   }
@@ -52,8 +74,9 @@ void start_keeper(os::Command agent, const os::Fd& prompt, const os::RunFiles& f
 
 }  // namespace
 
-std::optional<Outcome> launch(const Run& run, const Task& task, const Account& account,
-                              const config::Settings& settings, const os::Paths& paths) {
+std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,
+                              const Account& account, const config::Settings& settings,
+                              const os::Paths& paths) {
   const Agent agent = account.agent;
   const std::string name(name_of(agent));
   const agents::Policy policy = live::client_policy(settings, agent, task.options);
@@ -66,6 +89,9 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Account& a
                                ".bypass_consent, or choose another mode"};
   }
   try {
+    if (auto needs = check(briefing, task, paths)) {
+      return std::move(*needs);
+    }
     const auto setup = live::client_setup(settings, agent, account.home, task.options);
     if (!setup) {
       return agents::client_unusable(
@@ -74,7 +100,7 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Account& a
                      : name + ".executable is not a program: " + policy.executable);
     }
     auto [command, input] =
-        agents::adapter_for(agent).start_task(task, next_message_of(task, settings, paths), *setup);
+        agents::adapter_for(agent).start_task(task, message_of(task, briefing, paths), *setup);
     command.environment[agents::run_variable] = std::to_string(number(run.id));
     const os::RunFiles files = paths.run(number(run.id));
     start_keeper(std::move(command), prompt_file(input, files), files);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/attachments/markers.hpp"
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
 #include "core/queue/account.hpp"
@@ -9,9 +10,16 @@
 
 namespace cmdq::broker {
 
+// What a run is told, and the attachments that its session has.
+struct Briefing {
+  attachments::Expansion message;
+  attachments::List attachments;
+};
+
 // Starts a stored run under a keeper. If it cannot start, returns what that means for its task.
-std::optional<Outcome> launch(const Run& run, const Task& task, const Account& account,
-                              const config::Settings& settings, const os::Paths& paths);
+std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,
+                              const Account& account, const config::Settings& settings,
+                              const os::Paths& paths);
 
 // Returns the client's input if that must stay open until it has answered. Throws
 // std::runtime_error if it cannot start.

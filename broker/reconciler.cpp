@@ -241,6 +241,12 @@ Situation Reconciler::current_situation(const std::vector<board::Session>& sessi
 
 void Reconciler::record_start(const Candidate& candidate, Now now) {
   Task task = store_.task(candidate.id);
+  Briefing briefing{.attachments = store_.attachments_of(task.conversation.id)};
+  briefing.message = expand(next_message(task, config_.get().global.continuation_prompt),
+                            briefing.attachments, os::one_spelling(paths_.attachments()));
+  if (!task.prompt_delivered || !briefing.message.named.empty()) {
+    task.left_out = briefing.message.left_out;
+  }
   begin_run(task, now.wall);
   store_.save(task);
   Run run{.task = task.id,
@@ -261,8 +267,9 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
     }
   }
 
-  after_commit_.emplace_back([this, run, task, account = store_.account(run.account), now] {
-    auto failure = launch(run, task, account, config_.get().for_path(run.path), paths_);
+  after_commit_.emplace_back([this, run, task, briefing = std::move(briefing),
+                              account = store_.account(run.account), now] {
+    auto failure = launch(run, task, briefing, account, config_.get().for_path(run.path), paths_);
     live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,
                       std::move(failure));
     log(label(task.id) + " started as run " + std::to_string(number(run.id)) + " in " + run.path);

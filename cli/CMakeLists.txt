@@ -1,6 +1,7 @@
-add_executable(
-  cmdq
+add_library(
+  cmdq_cli OBJECT
   arguments.cpp
+  attaching.cpp
   bar_item.cpp
   broker_link.cpp
   checkup.cpp
@@ -8,10 +9,13 @@ add_executable(
   client.cpp
   codex_queue.cpp
   context.cpp
+  dispatch.cpp
   editor.cpp
   images.cpp
   json_output.cpp
   main.cpp
+  named_session.cpp
+  opener.cpp
   overview.cpp
   permissions.cpp
   prompt_input.cpp
@@ -26,6 +30,7 @@ add_executable(
   commands/account.cpp
   commands/add.cpp
   commands/arrange.cpp
+  commands/attachment.cpp
   commands/broker.cpp
   commands/config.cpp
   commands/demo.cpp
@@ -38,10 +43,17 @@ add_executable(
   commands/outcome.cpp
   commands/remove.cpp
   commands/service.cpp
-  commands/sessions.cpp
   commands/setup.cpp
   commands/status.cpp)
-target_compile_definitions(cmdq PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cmdq PRIVATE cmdq_live cmdq_notify cmdq_sealed_home CLI11::CLI11
-                                   nlohmann_json::nlohmann_json)
+target_compile_definitions(cmdq_cli PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home
+                               PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(cmdq commands/hand_over.cpp)
+target_link_libraries(cmdq PRIVATE cmdq_cli)
 link_runtime_statically(cmdq)
+
+# The same program, with the commands that `cmdq` hands over.
+add_executable(cmdq-browse export.cpp commands/bookmark.cpp commands/history.cpp
+                           commands/sessions.cpp)
+target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_history)

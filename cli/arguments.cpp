@@ -20,7 +20,9 @@ bool is_dashed_text(const std::string& word) {
 
 Arguments::Arguments(const std::string& command, const std::string& summary,
                      const std::string& example, std::vector<std::string> words)
-    : app_(std::make_unique<CLI::App>(summary, "cmdq " + command)), words_(std::move(words)) {
+    : app_(std::make_unique<CLI::App>(summary, "cmdq " + command)),
+      command_(command),
+      words_(std::move(words)) {
   app_->footer("Example:\n  " + example);
   app_->set_help_flag("-h,--help", "Show this help");
   app_->get_formatter()->label("REQUIRED", "");
@@ -66,6 +68,14 @@ void Arguments::rest(const std::string& name, std::vector<std::string>& values,
       ->type_name("...");
   app_->allow_extras();
   rest_ = &values;
+}
+
+void Arguments::each(const std::string& names, const std::string& placeholder,
+                     const std::function<void(const std::string&)>& on_value,
+                     const std::string& help) {
+  app_->add_option_function<std::string>(names, on_value, help)
+      ->type_name(placeholder)
+      ->trigger_on_parse();
 }
 
 bool Arguments::declares(const std::string& option) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,9 @@ class Arguments {
             std::vector<std::string> words);
   ~Arguments();
 
+  const std::string& command() const { return command_; }
+  const std::vector<std::string>& words() const { return words_; }
+
   void flag(const std::string& names, bool& value, const std::string& help);
   // A name with no dash is a positional argument.
   void required(const std::string& name, std::string& value, const std::string& help);
@@ -36,6 +40,9 @@ class Arguments {
                 std::vector<std::string>& values, const std::string& help);
   // The positional arguments after the declared ones, each exactly as it was typed.
   void rest(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  // For repeated options whose order among each other matters.
+  void each(const std::string& names, const std::string& placeholder,
+            const std::function<void(const std::string&)>& on_value, const std::string& help);
   // "--name" or "-n".
   bool declares(const std::string& option) const;
   // The names of the words like --name that nothing has declared.
@@ -53,6 +60,7 @@ class Arguments {
   void protect_dashed_text();
 
   std::unique_ptr<CLI::App> app_;
+  std::string command_;
   std::vector<std::string> words_;
   std::vector<std::string>* rest_ = nullptr;
 };

@@ -25,6 +25,7 @@ class Context {
   bool json = false;
   bool yes = false;
   bool as_codex_queue = false;
+  std::vector<std::string> command_line;  // As it was given, with the program's name.
 
   Agent default_agent() const { return as_codex_queue ? Agent::codex : Agent::claude; }
 

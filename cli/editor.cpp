@@ -1,5 +1,8 @@
 #include "cli/editor.hpp"
 
+#include <stdexcept>
+
+#include "cli/prompt_input.hpp"
 #include "cli/terminal.hpp"
 #include "core/os/process.hpp"
 
@@ -18,6 +21,31 @@ int run_editor(const Context& context, const os::Path& file) {
                  .directory = ".",
                  .fds = {STDIN_FILENO, context.json ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO},
                  .lifetime = os::Lifetime::in_foreground}));
+}
+
+void edit_text(Context& context, const std::string& name, const std::string& text,
+               const std::function<void(const std::string&)>& save) {
+  const os::Path file =
+      context.paths().state_dir / (name + "-" + std::to_string(::getpid()) + ".md");
+  // Editors end the last line, which is no change to the text.
+  const bool lacks_newline = !text.ends_with('\n');
+  os::write_file(file, text + (lacks_newline ? "\n" : ""));
+  const std::string kept = " Nothing was changed; your text is in " + file.string();
+  try {
+    if (const int code = run_editor(context, file); code != 0) {
+      throw std::runtime_error("the editor exited with code " + std::to_string(code) + ".");
+    }
+    std::string edited = prompt_from_file(file);
+    if (lacks_newline && edited.ends_with('\n')) {
+      edited.pop_back();
+    }
+    save(edited);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(error.what() + kept);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(error.what() + kept);
+  }
+  std::filesystem::remove(file);
 }
 
 }  // namespace cmdq::cli

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/attachments/copies.hpp"
 #include "core/notify/notifiers.hpp"
 #include "core/text/times.hpp"
 
@@ -37,6 +38,10 @@ Json task_json(const TaskView& view) {
     denials.push_back(
         {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
   }
+  std::vector<std::string> warnings = task.warnings;
+  if (!task.left_out.empty()) {
+    warnings.push_back(task.left_out);
+  }
   return {{"id", number(task.id)},
           {"status", name_of(task.status)},
           {"reason", unless_empty(view.reason)},
@@ -58,7 +63,7 @@ Json task_json(const TaskView& view) {
           {"finished_at", time_or_null(task.finished_at)},
           {"response", text_or_null(task.response)},
           {"denials", denials},
-          {"warnings", task.warnings},
+          {"warnings", warnings},
           {"priority", name_of(task.priority)},
           {"parent", task.parent ? Json(number(*task.parent)) : Json()},
           {"target", task.targets_session ? "session" : "path"},
@@ -113,6 +118,30 @@ Json accounts_json(const Overview& overview) {
     accounts.push_back(account_json(account, overview.holds));
   }
   return accounts;
+}
+
+Json bookmark_json(const Bookmark& bookmark) {
+  const Conversation& conversation = bookmark.conversation;
+  return {{"name", bookmark.name},           {"session_id", text_or_null(conversation.session_id)},
+          {"path", conversation.path},       {"agent", name_of(conversation.agent)},
+          {"account", conversation.account}, {"created_at", time_or_null(bookmark.created_at)}};
+}
+
+Json attachment_json(const attachments::Attachment& attachment, const os::Paths& paths) {
+  const auto size = size_of(attachment, paths);
+  return {{"number", attachment.number},
+          {"kind", name_of(attachment.kind)},
+          {"name", attachment.name},
+          {"path", attachment.copy.empty() ? Json() : Json(paths.attachments() / attachment.copy)},
+          {"bytes", size ? Json(*size) : Json()},
+          {"task", attachment.task ? Json(number(*attachment.task)) : Json()}};
+}
+
+void print_inside_string(std::string_view text) {
+  in_pieces(text, [](std::string_view piece) {
+    const std::string quoted = dumped(piece);
+    print_data(std::string_view(quoted).substr(1, quoted.size() - 2));
+  });
 }
 
 Json value_json(const config::Value& value) {
@@ -185,9 +214,10 @@ void print_waybar(const std::string& text, const std::string& tooltip, const std
                   {"percentage", static_cast<int>(percent)}});
 }
 
-void print_sessions(const std::vector<live::Session>& sessions) {
+void print_sessions(const std::vector<history::Listed>& sessions) {
   Json list = Json::array();
-  for (const live::Session& session : sessions) {
+  for (const history::Listed& listed : sessions) {
+    const live::Session& session = listed.session;
     list.push_back(
         {{"session_id", session.id},
          {"path", session.path},
@@ -195,10 +225,54 @@ void print_sessions(const std::vector<live::Session>& sessions) {
          {"state", name_of(session.state)},
          {"context_percent", session.context_percent ? Json(*session.context_percent) : Json()},
          {"updated_at", time_or_null(session.updated_at)},
-         {"pid", session.pid},
-         {"tmux_pane", unless_empty(session.tmux_pane)}});
+         {"agent", name_of(listed.home.agent)},
+         {"interactive", listed.is_interactive},
+         {"in_use", listed.is_in_use()},
+         {"pid", session.pid > 0 ? Json(session.pid) : Json()},
+         {"tmux_pane", unless_empty(session.tmux_pane)},
+         {"match", text_or_null(listed.match)}});
   }
   print_document(list);
+}
+
+void print_resume_command(const std::string& session_id, const std::string& command) {
+  print_document({{"session_id", session_id}, {"command", command}});
+}
+
+void print_export(const std::vector<std::string>& files, std::size_t questions,
+                  const std::vector<std::string>& warnings) {
+  print_document({{"files", files}, {"questions", questions}, {"warnings", warnings}});
+}
+
+void print_bookmark(const Bookmark& bookmark) {
+  print_document(bookmark_json(bookmark));
+}
+
+void print_bookmarks(const std::vector<Bookmark>& bookmarks) {
+  Json list = Json::array();
+  for (const Bookmark& bookmark : bookmarks) {
+    list.push_back(bookmark_json(bookmark));
+  }
+  print_document(list);
+}
+
+void print_removed_bookmark(const Bookmark& bookmark, std::size_t attachments) {
+  print_document({{"name", bookmark.name}, {"removed", true}, {"attachments", attachments}});
+}
+
+void print_attachment(const attachments::Attachment& attachment, const os::Paths& paths,
+                      const std::optional<std::string>& text) {
+  Json document = attachment_json(attachment, paths);
+  document["text"] = text_or_null(text);
+  print_document(document);
+}
+
+void print_attachments(const attachments::List& list, const os::Paths& paths) {
+  Json documents = Json::array();
+  for (const attachments::Attachment& attachment : list) {
+    documents.push_back(attachment_json(attachment, paths));
+  }
+  print_document(documents);
 }
 
 void print_events(const std::vector<Event>& events) {
@@ -259,6 +333,28 @@ void LogArray::add_item(const std::string& item) {
 
 void LogArray::close() const {
   print_data(empty_ ? "[]\n" : "\n]\n");
+}
+
+void HistoryArray::add_question(int number, std::string_view text, std::optional<WallTime> at) {
+  print_data((empty_ ? "[\n" : end_of_item() + ",\n") + R"({"number":)" + std::to_string(number) +
+             R"(,"at":)" + dumped(time_or_null(at)) + R"(,"question":")");
+  print_inside_string(text);
+  print_data(R"(","reply":)");
+  empty_ = false;
+  has_reply_ = false;
+}
+
+void HistoryArray::add_to_reply(std::string_view part) {
+  print_data(std::exchange(has_reply_, true) ? R"(\n\n)" : "\"");
+  print_inside_string(part);
+}
+
+std::string HistoryArray::end_of_item() const {
+  return has_reply_ ? "\"}" : "null}";
+}
+
+void HistoryArray::close() const {
+  print_data(empty_ ? "[]\n" : end_of_item() + "\n]\n");
 }
 
 }  // namespace cmdq::cli::json

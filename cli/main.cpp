@@ -10,13 +10,6 @@
 namespace cmdq::cli {
 namespace {
 
-struct Command {
-  const char* name;
-  int (*run)(Context&, Arguments&);
-  const char* summary;
-  const char* example;
-};
-
 constexpr std::array commands{
     Command{"add", add_command, "Queue a prompt for a project",
             "cmdq add -C ~/shop --allow 'Bash(npm test:*)' \"Fix the failing tests\""},
@@ -33,8 +26,15 @@ constexpr std::array commands{
     Command{"wait", wait_command, "Wait until tasks have ended or need you",
             "cmdq wait 12 13 --timeout 3600 && git push"},
     Command{"usage", usage_command, "Show the 5-hour and weekly usage", "cmdq usage --refresh"},
-    Command{"sessions", sessions_command, "List your own Claude sessions and their state",
-            "cmdq sessions --live"},
+    Command{"sessions", sessions_command, "List or search a project's sessions",
+            "cmdq sessions --all --search 'rate limiter'"},
+    Command{"history", history_command,
+            "Show or export what was asked in a session, and the replies",
+            "cmdq history 7d31f862 --questions 1,3-5 --export notes.pdf"},
+    Command{"bookmark", bookmark_command, "Name a session, and keep it when its task is deleted",
+            "cmdq bookmark add '#12' checkout"},
+    Command{"attachment", attachment_command, "Give a session files, links and memos",
+            "cmdq attachment add '#12' spec.pdf"},
     Command{"notifications", notifications_command, "List the notifications, and mark them read",
             "cmdq notifications"},
     Command{"promote", promote_command, "Move a task from To Do to the end of the queue",
@@ -89,17 +89,14 @@ constexpr std::array commands{
 void print_help() {
   print("cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
   print("Usage: cmdq COMMAND [OPTIONS]\n");
-  std::vector<std::vector<Styled>> rows;
-  rows.reserve(commands.size());
-  for (const Command& command : commands) {
-    rows.push_back({{command.name, Style::bold}, {command.summary}});
-  }
-  print_table(rows);
+  print_summaries(commands);
   print(
       "\nEvery command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
 }
 
-int run(std::vector<std::string> words, bool as_codex_queue) {
+int run(const std::vector<std::string>& command_line) {
+  const bool as_codex_queue = is_codex_queue(command_line.front());
+  std::vector<std::string> words(command_line.begin() + 1, command_line.end());
   settle_codex_queue_variables(as_codex_queue);
   if (!words.empty() && words.front() == "--json") {
     std::swap(words.front(), words.at(words.size() > 1 ? 1 : 0));
@@ -133,10 +130,8 @@ int run(std::vector<std::string> words, bool as_codex_queue) {
   }
   Context context;
   context.as_codex_queue = as_codex_queue;
-  Arguments arguments(name, command->summary, command->example, {words.begin() + 1, words.end()});
-  arguments.flag("--json", context.json, "Print one JSON document");
-  arguments.flag("-y,--yes", context.yes, "Answer questions without asking");
-  return command->run(context, arguments);
+  context.command_line = command_line;
+  return dispatch(context, *command, name, {words.begin() + 1, words.end()});
 }
 
 }  // namespace
@@ -145,7 +140,7 @@ int run(std::vector<std::string> words, bool as_codex_queue) {
 int main(int argc, char** argv) {
   namespace cli = cmdq::cli;
   try {
-    return cli::run({argv + 1, argv + argc}, cli::is_codex_queue(argv[0]));
+    return cli::run({argv, argv + argc});
   } catch (const cli::HelpShown&) {
     return cli::exit_ok;
   } catch (const std::invalid_argument& error) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "cli/client.hpp"
+#include "cli/named_session.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -11,7 +12,7 @@ namespace cmdq::cli {
 TargetOptions::TargetOptions(Arguments& arguments) {
   arguments.optional("-C,--repo", "DIR", directory_, "The project; by default, this directory");
   arguments.optional("--session-id", "SESSION", session,
-                     "Run in this session, by its id or the start of that");
+                     "Run in this session: its id, the start of that, or a bookmark");
   arguments.optional("--agent", "AGENT", agent_, "claude or codex");
   arguments.optional("--account", "NAME", account_,
                      "An account from `cmdq account list`; or write --NAME");
@@ -63,23 +64,12 @@ std::optional<live::Home> TargetOptions::named_home(store::Store& store) const {
 
 live::Target TargetOptions::resolve_session(Context& context, const std::string& id) const {
   store::Store& store = context.store();
-  std::vector<live::Home> homes;
-  const auto consider = [&](const live::Home& home) {
-    if ((!agent_ || parse_agent(*agent_) == home.agent) && std::ranges::count(homes, home) == 0) {
-      homes.push_back(home);
-    }
-  };
-  if (const auto named = named_home(store)) {
-    consider(*named);
-  } else {
-    for (const Agent agent : all_agents) {
-      consider({agent, client_home(agent)});
-    }
-    for (const Account& account : store.accounts()) {
-      consider({account.agent, account.home});
-    }
-  }
+  const auto named = named_home(store);
+  std::vector<live::Home> homes = named ? std::vector{*named} : live::known_homes(store);
+  std::erase_if(
+      homes, [&](const live::Home& home) { return agent_ && parse_agent(*agent_) != home.agent; });
   live::Target target = live::find_session(store, homes, id);
+  check_resumable(target);
   if (directory_ && parse_directory(*directory_) != target.conversation.path) {
     throw std::invalid_argument("a session runs in its own directory, " + target.conversation.path +
                                 ". Leave out -C.");

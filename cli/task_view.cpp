@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/attaching.hpp"
 #include "cli/broker_link.hpp"
 #include "cli/json_output.hpp"
 #include "core/live/sessions.hpp"
@@ -131,7 +132,11 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
 
 TaskView view_of(Context& context, TaskId id) {
   const auto snapshot = context.store().read();
-  return explain(context, {context.store().task(id)}).front();
+  TaskView view = explain(context, {context.store().task(id)}).front();
+  if (const auto next = expansion_for(context, view.task); !next.named.empty()) {
+    view.task.left_out = next.left_out;
+  }
+  return view;
 }
 
 Style style_of(Status status) {
@@ -165,6 +170,9 @@ void print_outcome(const TaskView& view) {
   }
   for (const std::string& warning : task.warnings) {
     print("  Claude warns: " + warning);
+  }
+  if (!task.left_out.empty()) {
+    print("  " + task.left_out, Style::yellow);
   }
   if (!view.next_step.empty()) {
     print("  " + view.next_step);

@@ -45,7 +45,17 @@ void print(std::string_view line, Style style) {
 }
 
 void print_quoted(std::string_view text) {
-  write_out(text::harmless(text) + '\n');
+  in_pieces(text, [](std::string_view piece) { write_out(text::harmless(piece)); });
+  write_out("\n");
+}
+
+void in_pieces(std::string_view text, const std::function<void(std::string_view)>& on_piece) {
+  constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
+  while (!text.empty()) {
+    const std::size_t size = std::max<std::size_t>(text::first_bytes(text, piece_bytes).size(), 1);
+    on_piece(text.substr(0, size));
+    text.remove_prefix(size);
+  }
 }
 
 void print_data(std::string_view bytes) {
@@ -66,6 +76,15 @@ std::optional<std::size_t> terminal_width() {
     return std::nullopt;
   }
   return size.ws_col;
+}
+
+std::vector<Styled> headings(const std::vector<std::string>& names) {
+  std::vector<Styled> row;
+  row.reserve(names.size());
+  for (const std::string& name : names) {
+    row.push_back({name, Style::bold});
+  }
+  return row;
 }
 
 void print_table(const std::vector<std::vector<Styled>>& rows) {

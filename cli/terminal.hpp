@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,9 +34,12 @@ void print(std::string_view line, Style style = Style::plain);
 void print_quoted(std::string_view text);
 // For data: a pipe or file gets it byte for byte, and only a terminal gets it made harmless.
 void print_data(std::string_view bytes);
+// Passes on a text of any length in pieces, so that no changed copy of it all is needed.
+void in_pieces(std::string_view text, const std::function<void(std::string_view)>& on_piece);
 // A line on standard error.
 void note(std::string_view message);
 
+std::vector<Styled> headings(const std::vector<std::string>& names);
 // Columns are aligned. On a terminal the cells of the last are cut to fit the width.
 void print_table(const std::vector<std::vector<Styled>>& rows);
 // Cells across the terminal; unset when the output goes elsewhere.

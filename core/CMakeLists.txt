@@ -1,6 +1,6 @@
 # One target a folder. Each links only what it may use; docs/architecture.md has the map.
 
-add_library(cmdq_text STATIC text/text.cpp text/times.cpp text/typed_time.cpp)
+add_library(cmdq_text STATIC text/ranges.cpp text/text.cpp text/times.cpp text/typed_time.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
@@ -8,8 +8,8 @@ add_library(cmdq_queue STATIC queue/chain.cpp queue/conflicts.cpp queue/decide.c
                               queue/event.cpp queue/hold.cpp queue/settle.cpp queue/task.cpp
                               queue/usage.cpp)
 
-add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_reader.cpp os/lock.cpp
-                           os/paths.cpp os/process.cpp os/socket.cpp)
+add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
+                           os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp)
 target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY})
 if(APPLE)
   target_sources(cmdq_os PRIVATE os/platform_macos.cpp os/service_macos.cpp)
@@ -24,10 +24,15 @@ add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings
 target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_text)
 
-add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/events.cpp
-                              store/operations.cpp store/order.cpp store/runs.cpp store/schema.cpp
-                              store/sqlite.cpp store/store.cpp store/tasks.cpp)
-target_link_libraries(cmdq_store PUBLIC cmdq_queue cmdq_os
+add_library(cmdq_attachments STATIC attachments/attachment.cpp attachments/copies.cpp
+                                    attachments/markers.cpp)
+target_link_libraries(cmdq_attachments PUBLIC cmdq_queue cmdq_os cmdq_text)
+
+add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp
+                              store/conversations.cpp store/events.cpp store/operations.cpp
+                              store/order.cpp store/runs.cpp store/schema.cpp store/sqlite.cpp
+                              store/store.cpp store/tasks.cpp)
+target_link_libraries(cmdq_store PUBLIC cmdq_attachments
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -42,7 +47,7 @@ add_library(
   agents/claude/readable_log.cpp
   agents/claude/rules.cpp
   agents/claude/session_file.cpp
-  agents/claude/transcripts.cpp
+  agents/claude/sessions.cpp
   agents/claude/usage_request.cpp
   agents/claude/user_settings.cpp
   agents/codex/command.cpp
@@ -55,13 +60,18 @@ target_link_libraries(cmdq_agents PUBLIC cmdq_queue cmdq_os cmdq_text
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.
 add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/stream.cpp
-                                      agents/claude/verdict.cpp agents/codex/rollout.cpp
-                                      agents/codex/stream.cpp agents/reader.cpp)
+                                      agents/claude/transcripts.cpp agents/claude/verdict.cpp
+                                      agents/codex/rollout.cpp agents/codex/stream.cpp
+                                      agents/codex/transcripts.cpp agents/reader.cpp
+                                      agents/transcripts.cpp)
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_live STATIC live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
                              live/targets.cpp)
 target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_store)
+
+add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
+target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_live)
 
 add_library(cmdq_notify STATIC notify/notifiers.cpp)
 target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_queue PRIVATE nlohmann_json::nlohmann_json)

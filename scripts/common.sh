@@ -45,7 +45,8 @@ need_build_packages() {
   fi
   need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
     nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
-    zlib1g-dev libgtest-dev libgmock-dev
+    zlib1g-dev libpango1.0-dev libcairo2-dev libcmark-gfm-dev libcmark-gfm-extensions-dev \
+    libgtest-dev libgmock-dev
 }
 
 # Builds the named CMake targets, and stays quiet when they are up to date.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/attaching.hpp"
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/images.hpp"
@@ -19,7 +20,8 @@ struct AddOptions {
   explicit AddOptions(Arguments& arguments)
       : prompt(arguments, "PROMPT"),
         target(arguments),
-        task(arguments, TaskOptions::EmptyValue::is_an_error) {
+        task(arguments, TaskOptions::EmptyValue::is_an_error),
+        attachments(arguments) {
     arguments.optional("--under", "ID", under, "Run it after this task, in the same session");
     arguments.flag("--todo", todo, "Put it in To Do, where it never runs by itself");
     arguments.flag("--follow", follows, "Show its log until it ends; exit 0 if it is Done");
@@ -28,6 +30,7 @@ struct AddOptions {
   PromptInput prompt;
   TargetOptions target;
   TaskOptions task;
+  AttachmentOptions attachments;
   std::optional<std::string> under;
   bool todo = false;
   bool follows = false;
@@ -86,23 +89,34 @@ int add(Context& context, const AddOptions& options,
   agree_on_permissions(context, task);
 
   store::Added added;
+  attachments::List attached;
   TaskView view;
-  context.edit(
-      [&](store::Store& store) {
+  options.attachments.edit(
+      context,
+      [&](store::Store& store, const attachments::List& given) {
         // Again, as the store may have changed while a question was open.
         task.conversation = live::conversation_for(store, options.target.resolve(context, base));
         task.created_at = now();
         added = add_task(store, task, under);
         view = explain(context, {store.task(added.id)}, BrokerState::running).front();
+        if (added.is_new) {
+          attached = attach(store, view.task.conversation.id, given, added.id);
+          check_markers(context, view.task);
+          view.task.left_out = expansion_for(context, view.task).left_out;
+        }
       },
       options.todo ? Allowed::also_inside_a_run : Allowed::outside_runs);
   if (added.is_new) {
     images.keep();
     warn_of_what_will_delay(context, view.task);
+    warn_of_unusable(context, view.task, attached);
   }
 
   if (!context.json) {
     print(describe_addition(view, added.is_new));
+    for (const attachments::Attachment& each : attached) {
+      print_quoted("  [attach:" + std::to_string(each.number) + "] " + each.name);
+    }
   } else if (!options.follows) {
     json::print_task(view);
   }
@@ -120,7 +134,7 @@ int add_command(Context& context, Arguments& arguments) {
 
 int resume_command(Context& context, Arguments& arguments) {
   std::string session;
-  arguments.required("SESSION", session, "Its id, or the start of that");
+  arguments.required("SESSION", session, "Its id, the start of that, or a bookmark");
   AddOptions options(arguments);
   options.target.accept_account_flags(context, arguments);
   arguments.parse();
@@ -133,9 +147,8 @@ int resume_command(Context& context, Arguments& arguments) {
 
 bool is_an_option_of_add(const std::string& name) {
   // Kept free as well, so that a later option never changes what a script's --NAME means.
-  constexpr std::array<std::string_view, 11> reserved{
-      "json", "yes",   "version",  "prompt", "attach",        "link",
-      "memo", "check", "worktree", "spare",  "fallback-agent"};
+  constexpr std::array<std::string_view, 8> reserved{
+      "json", "yes", "version", "prompt", "check", "worktree", "spare", "fallback-agent"};
   Arguments arguments("add", "", "", {});
   const AddOptions options(arguments);
   return arguments.declares("--" + name) || std::ranges::count(reserved, name) > 0;

@@ -57,7 +57,8 @@ int bring_up(Context& context, const std::string& how) {
   // Until the exec, so that no other command starts a broker in between.
   const os::Fd turn = os::lock_file(context.paths().start_lock());
   dismiss_broker(context.paths());
-  os::become({os::sibling_program("cmdq-broker")});
+  const os::Path broker = os::sibling_program("cmdq-broker");
+  os::become(broker, {broker});
   os::fail("run", "cmdq-broker");
 }
 

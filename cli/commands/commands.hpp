@@ -2,6 +2,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/context.hpp"
+#include "cli/dispatch.hpp"
 
 // Each command declares its options, parses, acts, and returns the exit code. For bad input it
 // throws std::invalid_argument, and any other exception means refused or failed.
@@ -26,8 +27,14 @@ int result_command(Context& context, Arguments& arguments);
 int status_command(Context& context, Arguments& arguments);
 int usage_command(Context& context, Arguments& arguments);
 
-// sessions.cpp
+// These read transcripts, with simdjson. That is a shared library, which would slow every command,
+// so `cmdq` has hand_over.cpp in their place and only `cmdq-browse` has the files of their names.
 int sessions_command(Context& context, Arguments& arguments);
+int history_command(Context& context, Arguments& arguments);
+int bookmark_command(Context& context, Arguments& arguments);
+
+// attachment.cpp
+int attachment_command(Context& context, Arguments& arguments);
 
 // notifications.cpp
 int notifications_command(Context& context, Arguments& arguments);

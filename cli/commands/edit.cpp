@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "cli/attaching.hpp"
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/editor.hpp"
@@ -64,6 +65,9 @@ void edit_with_options(Context& context, TaskId id, const PromptInput& input,
       task.prompt_delivered = task.prompt_delivered && task.options.images.empty();
     }
     update_task(store, task);
+    if (prompt) {
+      check_markers(context, task);
+    }
   });
   images.keep();
   note_what_was_dropped(before, task);
@@ -80,36 +84,21 @@ void edit_in_editor(Context& context, TaskId id) {
     throw std::invalid_argument(
         "there is no terminal for an editor. Give --prompt TEXT, or other options.");
   }
-  const os::Path file = context.paths().state_dir / ("prompt-" + std::to_string(number(id)) + "-" +
-                                                     std::to_string(::getpid()) + ".md");
-  // Editors end the last line, which is no change to the prompt.
-  const bool lacks_newline = !before.prompt.ends_with('\n');
-  os::write_file(file, before.prompt + (lacks_newline ? "\n" : ""));
-  const std::string kept = " Nothing was changed; your text is in " + file.string();
-  try {
-    if (const int code = run_editor(context, file); code != 0) {
-      throw std::runtime_error("the editor exited with code " + std::to_string(code) + ".");
-    }
-    std::string prompt = prompt_from_file(file);
-    if (lacks_newline && prompt.ends_with('\n')) {
-      prompt.pop_back();
-    }
-    Task task;
-    context.edit([&](store::Store& store) {
-      task = store.task(id);
-      if (task.runs != before.runs || task.prompt != before.prompt) {
-        throw std::runtime_error(label(id) + " was started or edited while the editor was open.");
-      }
-      rewrite(task, prompt);
-      store.save(task);
-    });
-    note_what_was_dropped(before, task);
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(error.what() + kept);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(error.what() + kept);
-  }
-  std::filesystem::remove(file);
+  Task task;
+  edit_text(context, "prompt-" + std::to_string(number(id)), before.prompt,
+            [&](const std::string& prompt) {
+              context.edit([&](store::Store& store) {
+                task = store.task(id);
+                if (task.runs != before.runs || task.prompt != before.prompt) {
+                  throw std::runtime_error(label(id) +
+                                           " was started or edited while the editor was open.");
+                }
+                rewrite(task, prompt);
+                store.save(task);
+                check_markers(context, task);
+              });
+            });
+  note_what_was_dropped(before, task);
 }
 
 }  // namespace

@@ -8,8 +8,7 @@
 namespace cmdq::cli {
 
 int hand_over_to_hook(std::vector<std::string> words) {
-  words.front() = os::sibling_program("cmdq-hook");
-  os::become(std::move(words));
+  os::become(os::sibling_program("cmdq-hook"), std::move(words));
   return exit_ok;  // Even with its program missing, a hook must not disturb Claude.
 }
 

@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cli/task_list.hpp"
@@ -37,7 +38,7 @@ std::string describe_chain(const Chain& chain) {
   return steps.size() > 1 ? text::join(steps, " → ") : "";
 }
 
-void print_details(const TaskView& view, const Chain& chain) {
+void print_details(const TaskView& view, const Chain& chain, const attachments::List& attached) {
   const Task& task = view.task;
   const auto field = [](std::string name, const std::string& value) {
     if (!value.empty()) {
@@ -57,6 +58,10 @@ void print_details(const TaskView& view, const Chain& chain) {
   field("Chain", describe_chain(chain));
   field("Key", task.key.value_or(""));
   field("Images", task.options.images.empty() ? "" : std::to_string(task.options.images.size()));
+  for (const attachments::Attachment& each : attached) {
+    field(&each == attached.data() ? "Attached" : "",
+          std::to_string(each.number) + " " + each.name + " (" + describe_kind(each) + ")");
+  }
   field("Model", task.conversation.model.value_or(task.options.model.value_or("")));
   field("Effort", task.options.effort.value_or(""));
   field("Mode", task.options.permission_mode.value_or(""));
@@ -128,7 +133,8 @@ int show_command(Context& context, Arguments& arguments) {
   if (context.json) {
     json::print_task(view);
   } else {
-    print_details(view, context.store().chain_of(view.task.id));
+    print_details(view, context.store().chain_of(view.task.id),
+                  context.store().attachments_of(view.task.conversation.id));
   }
   return exit_ok;
 }

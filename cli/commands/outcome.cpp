@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/prompt_input.hpp"
 #include "cli/task_view.hpp"
@@ -78,7 +79,10 @@ int reply_command(Context& context, Arguments& arguments) {
   arguments.parse();
   const TaskId id = parse_task_id(word);
   const std::string message = input.read();
-  edit_task(context, id, [&](Task& task) { reply(task, message); });
+  edit_task(context, id, [&](Task& task) {
+    reply(task, message);
+    check_markers(context, task);
+  });
   report(context, id);
   return exit_ok;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/images.hpp"
 #include "cli/json_output.hpp"
@@ -15,6 +16,11 @@ void clear_up(Context& context, const store::Leftovers& leftovers) {
     context.paths().run(number(run)).remove_logs();
   }
   remove_images(context.paths(), leftovers.images);
+  delete_unused_copies(context);
+  if (leftovers.attachments > 0) {
+    note("deleted " + text::count_of(leftovers.attachments, "attachment") +
+         " that no task or bookmark refers to any more.");
+  }
 }
 
 }  // namespace

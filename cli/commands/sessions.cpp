@@ -1,9 +1,11 @@
-#include "core/live/sessions.hpp"
-
 #include <algorithm>
+#include <stdexcept>
 
+#include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cli/named_session.hpp"
+#include "core/history/catalog.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -12,7 +14,7 @@ namespace {
 
 using board::SessionState;
 
-Styled describe(SessionState state) {
+Styled describe(SessionState state, bool among_live) {
   switch (state) {
     case SessionState::working:
       return {"Working", Style::cyan};
@@ -21,54 +23,125 @@ Styled describe(SessionState state) {
     case SessionState::limited:
       return {"Limited", Style::yellow};
     case SessionState::ended:
-      return {"Ended", Style::dim};
+      return {};
     case SessionState::idle:
       break;
   }
-  return {"Idle"};
+  return among_live ? Styled{"Idle"} : Styled{"In use", Style::green};
 }
 
-void print_sessions(const std::vector<live::Session>& sessions) {
-  std::vector<std::vector<Styled>> rows(1);
-  for (const char* heading : {"SESSION", "STATE", "CONTEXT", "SEEN", "PROJECT", "TITLE"}) {
-    rows.front().push_back({heading, Style::bold});
+// In its largest unit.
+std::string age_of(WallTime time) {
+  const std::string span = text::span(std::max(std::chrono::floor<Seconds>(now() - time), {}));
+  return span.substr(0, span.find(' '));
+}
+
+// Titles need all the width that they can get.
+void drop_empty_columns(std::vector<std::vector<Styled>>& rows) {
+  for (auto column = std::ssize(rows.front()) - 1; column >= 0; --column) {
+    if (std::all_of(rows.begin() + 1, rows.end(),
+                    [&](const auto& row) { return row.begin()[column].text.empty(); })) {
+      for (auto& row : rows) {
+        row.erase(row.begin() + column);
+      }
+    }
   }
-  for (const live::Session& session : sessions) {
-    rows.push_back({{text::fit(session.id.substr(0, 8), 8)},
-                    describe(session.state),
+}
+
+void print_sessions(const std::vector<history::Listed>& sessions, const history::Query& query) {
+  std::vector<std::vector<Styled>> rows{headings({"SESSION", "AGENT", "AGE", "CTX", "KIND", "STATE",
+                                                  "PROJECT", query.words ? "ASKED" : "TITLE"})};
+  for (const history::Listed& listed : sessions) {
+    const live::Session& session = listed.session;
+    rows.push_back({{short_id(listed.home.agent, session.id)},
+                    {query.only_live ? "" : std::string(name_of(listed.home.agent))},
+                    {age_of(session.updated_at)},
                     {session.context_percent ? text::percent(*session.context_percent) : "-"},
-                    {text::local_time(session.updated_at, now())},
-                    {short_path(session.path)},
-                    {session.title}});
+                    {listed.is_interactive && !query.only_live ? "Interactive" : "", Style::dim},
+                    describe(session.state, query.only_live),
+                    {query.path ? "" : short_path(session.path)},
+                    {listed.match.value_or(session.title)}});
   }
+  drop_empty_columns(rows);
   print_table(rows);
+}
+
+std::string describe_none(const history::Query& query) {
+  if (query.only_live) {
+    return "No live session. cmdq sees those that start after `cmdq setup`.";
+  }
+  return std::string("No session") + (query.words ? " asked that" : "") +
+         (query.path ? " in " + short_path(*query.path) + ". --all looks in every project." : ".");
+}
+
+void print_resume_command(Context& context, const std::string& typed) {
+  const live::Target target = find_named_session(context.store(), typed).target;
+  check_resumable(target);
+  transcript_of(context.store(), target);
+  const auto [agent, home] = target.home;
+  const std::string variable = agents::home_variable(agent);
+  const std::string& id = session_id_of(target);
+  std::string command = "cd " + text::shell_quoted(target.conversation.path) + " && ";
+  // A session resumes only under the home that began it.
+  if (!home.empty()) {
+    command += variable + "=" + text::shell_quoted(home) + " ";
+  } else if (!client_home(agent).empty()) {
+    command += "env -u " + variable + " ";
+  }
+  command.append(agents::adapter_for(agent).resume_words)
+      .append(" ")
+      .append(text::plain_word(id) == id ? id : text::shell_quoted(id));
+  if (context.json) {
+    json::print_resume_command(id, command);
+  } else {
+    print_data(command + '\n');
+  }
 }
 
 }  // namespace
 
 int sessions_command(Context& context, Arguments& arguments) {
-  bool only_live = false;
+  history::Query query;
+  bool everywhere = false;
   std::optional<std::string> directory;
   std::optional<std::string> limit;
-  arguments.flag("--live", only_live, "Leave out those that have ended");
-  arguments.optional("-C,--repo", "DIR", directory, "Only this project's");
-  arguments.optional("--limit", "N", limit, "Only the N seen last");
+  std::optional<std::string> to_resume;
+  arguments.optional("-C,--repo", "DIR", directory, "The project; by default, this directory");
+  arguments.flag("--all", everywhere, "Every project's");
+  arguments.flag("--live", query.only_live, "Your own open Claude sessions, in every project");
+  arguments.optional("--search", "TEXT", query.words, "Only those in which this was asked");
+  arguments.optional("--limit", "N", limit, "Only the N newest");
+  arguments.optional("--resume-command", "SESSION", to_resume,
+                     "Print the command that opens this one in a terminal");
   arguments.parse();
-
-  const auto path = directory ? std::optional(parse_directory(*directory)) : std::nullopt;
-  auto sessions = live::settle_sessions(live::read_board(context.paths()), now());
-  std::erase_if(sessions, [&](const live::Session& session) {
-    return (only_live && session.state == SessionState::ended) || (path && session.path != *path);
-  });
-  if (limit) {
-    sessions.resize(std::min(sessions.size(), parse_limit(*limit)));
+  if (to_resume) {
+    print_resume_command(context, *to_resume);
+    return exit_ok;
   }
+  if (everywhere && directory) {
+    throw std::invalid_argument("give -C DIR for one project or --all for every one, not both.");
+  }
+  if (query.words && text::is_blank(*query.words)) {
+    throw std::invalid_argument("say what to --search for.");
+  }
+  if (directory || (!everywhere && !query.only_live)) {
+    query.path = parse_past_directory(directory.value_or("."));
+  }
+  const std::size_t most = limit ? parse_limit(*limit) : std::string::npos;
+
+  auto sessions = list_sessions(live::known_homes(context.store()),
+                                live::settle_sessions(live::read_board(context.paths()), now()),
+                                context.config().global, query);
+  if (directory && sessions.empty()) {
+    parse_directory(*directory);
+  }
+  sessions.resize(std::min(sessions.size(), most));
   if (context.json) {
     json::print_sessions(sessions);
   } else if (sessions.empty()) {
-    print("No session. cmdq sees those that start after `cmdq setup`.");
+    print(describe_none(query));
   } else {
-    print_sessions(sessions);
+    print_sessions(sessions, query);
   }
   return exit_ok;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string_view>
 
@@ -20,6 +21,8 @@ struct Setup {
 struct Message {
   std::string text;
   std::vector<os::Path> images;
+  std::string preface;             // Attached text, in which the client must act on nothing.
+  std::vector<os::Path> readable;  // Directories that the agent may read, and not change.
 };
 
 struct Invocation {
@@ -50,7 +53,14 @@ struct SavedSession {
   std::optional<std::string> model;
 };
 
-// All that differs between the clients, except for following a run, which reader.hpp has.
+// What has a session open.
+struct Holder {
+  pid_t pid = 0;  // 0 if it is unknown.
+  bool is_working = false;
+};
+
+// All that differs between the clients, except for following a run (reader.hpp) and reading a
+// transcript through (transcripts.hpp).
 struct Adapter {
   // A client does not refuse another value, so cmdq checks on adding.
   std::span<const std::string_view> efforts;
@@ -71,9 +81,13 @@ struct Adapter {
   // Whether it fills its error output with warnings even when all goes well.
   bool is_noisy;
 
+  // These take the client's directory, and the maps are by session id.
+  std::map<std::string, os::Path> (*find_transcripts)(const os::Path& directory,
+                                                      const std::string& prefix);
   std::vector<SavedSession> (*find_sessions)(const os::Path& directory, const std::string& prefix);
-  // The process that has a session open; 0 if there is one and its id is unknown.
-  std::optional<pid_t> (*session_holder)(const os::Path& directory, const std::string& session_id);
+  std::map<std::string, Holder> (*open_sessions)(const os::Path& directory);
+  // What a person types, before a session's id, to go on with it in a terminal.
+  std::string_view resume_words;
 };
 
 const Adapter& adapter_for(Agent agent);

@@ -13,9 +13,9 @@ std::optional<std::string> session_holder(const Account& account, const std::str
                                           const std::vector<board::Session>& sessions) {
   std::optional<pid_t> process;
   try {
-    process =
-        agents::adapter_for(account.agent)
-            .session_holder(agents::client_directory(account.agent, account.home), session_id);
+    const auto open = agents::adapter_for(account.agent)
+                          .open_sessions(agents::client_directory(account.agent, account.home));
+    process = open.contains(session_id) ? std::optional(open.at(session_id).pid) : std::nullopt;
   } catch (const std::runtime_error&) {
     return std::nullopt;  // One account's unreadable directory must not stop the whole queue.
   }

@@ -1,9 +1,11 @@
 #include "core/live/targets.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "core/agents/adapter.hpp"
 #include "core/live/sessions.hpp"
+#include "core/store/bookmarks.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::live {
@@ -36,27 +38,60 @@ std::map<std::string, Target> matches_for(store::Store& store, const std::vector
 
 }  // namespace
 
+std::vector<Home> known_homes(store::Store& store) {
+  std::vector<Home> homes;
+  homes.reserve(all_agents.size());
+  for (const Agent agent : all_agents) {
+    homes.push_back({agent, agents::home_in(agent, os::current_environment())});
+  }
+  for (const Account& account : store.accounts()) {
+    if (const Home home{account.agent, account.home}; std::ranges::count(homes, home) == 0) {
+      homes.push_back(home);
+    }
+  }
+  return homes;
+}
+
 Target find_session(store::Store& store, const std::vector<Home>& homes, const std::string& typed) {
+  if (const auto bookmark = store::find_bookmark(store, typed)) {
+    Target target = target_of(store, bookmark->conversation);
+    if (std::ranges::count(homes, target.home) == 0) {
+      throw std::invalid_argument("that bookmark's session belongs to the account " +
+                                  target.conversation.account + ". Name no other, and no agent.");
+    }
+    return target;
+  }
   const std::string prefix = text::lower(text::trim(typed));
   const auto matches =
       prefix.empty() ? std::map<std::string, Target>() : matches_for(store, homes, prefix);
   if (matches.empty()) {
     throw std::invalid_argument(
         "there is no session \"" + typed +
-        "\". `cmdq sessions` and `cmdq show ID` give ids; for another account's, add --account.");
+        "\". `cmdq sessions --all` and `cmdq bookmark list` show those that cmdq can see.");
   }
   if (matches.size() > 1) {
     throw std::invalid_argument("\"" + typed + "\" begins more than one session's id, such as " +
                                 matches.begin()->first + " and " + matches.rbegin()->first +
                                 ". Give more of it.");
   }
-  const Target& target = matches.begin()->second;
-  std::error_code unreadable;
-  if (!std::filesystem::is_directory(target.conversation.path, unreadable)) {
-    throw std::invalid_argument("a session runs in its own directory, and " +
-                                target.conversation.path + " is gone.");
+  return matches.begin()->second;
+}
+
+Target target_of(store::Store& store, const Conversation& conversation) {
+  return {.home = {conversation.agent, store.account(conversation.account).home},
+          .conversation = conversation};
+}
+
+std::optional<os::Path> find_transcript(const Target& target) {
+  const auto& id = target.conversation.session_id;
+  if (!id) {
+    return std::nullopt;
   }
-  return target;
+  const auto files =
+      agents::adapter_for(target.home.agent)
+          .find_transcripts(agents::client_directory(target.home.agent, target.home.directory),
+                            *id);
+  return files.contains(*id) ? std::optional(files.at(*id)) : std::nullopt;
 }
 
 Conversation conversation_for(store::Store& store, const Target& target) {

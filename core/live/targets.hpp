@@ -17,10 +17,17 @@ struct Target {
   Conversation conversation;
 };
 
-// A session that a person named by its id or the start of that. It is looked for in each home, and
-// an id that several have counts as the first one's. Throws std::invalid_argument if it is unknown
-// or ambiguous.
+// Those that this process's environment selects, and then every account's.
+std::vector<Home> known_homes(store::Store& store);
+
+// A session that a person named by a bookmark, its id or the start of that. It is looked for in
+// each home, and an id that several have counts as the first one's. A bookmark's may not have begun
+// yet. Throws std::invalid_argument if it is unknown or ambiguous.
 Target find_session(store::Store& store, const std::vector<Home>& homes, const std::string& typed);
+
+Target target_of(store::Store& store, const Conversation& conversation);
+// Unset if the session has not begun, or its client has deleted the file.
+std::optional<os::Path> find_transcript(const Target& target);
 
 // Gives the account a name if it has none. Call it inside a write transaction.
 Conversation conversation_for(store::Store& store, const Target& target);

@@ -54,6 +54,8 @@ struct Paths {
   Path older_broker_log() const { return state_dir / "broker.log.1"; }
   Path logs() const { return state_dir / "logs"; }
   Path images() const { return state_dir / "images"; }
+  Path attachments() const { return state_dir / "attachments"; }
+  Path attachments_lock() const { return state_dir / "attachments.lock"; }
   Path tidy_lock() const { return state_dir / "tidy.lock"; }
   Path board() const { return state_dir / "board-1"; }
   RunFiles run(std::int64_t number) const;

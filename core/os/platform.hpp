@@ -39,6 +39,12 @@ std::optional<pid_t> flock_holder(const Path& file);
 
 void return_free_memory();
 
+// Where the system has a way, this is many times as fast as rfind().
+std::optional<std::size_t> find_last(std::string_view bytes, char wanted);
+
+// The program that shows a file or an address in the user's application for it.
+std::string_view opener_name();
+
 // A file with no name. Unlike a pipe it never fills, so nobody has to read it meanwhile.
 Fd nameless_file();
 // Lengthens a file with zeros that have disk behind them, so that a mapped write cannot fail.

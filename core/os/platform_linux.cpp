@@ -9,6 +9,7 @@
 #include <cctype>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <map>
 
 #include "core/os/platform.hpp"
@@ -45,6 +46,7 @@ std::optional<long long> start_tick(pid_t process) {
   long long tick = 0;
   const char* fields_3_and_22 =
       " %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld";
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
   if (std::sscanf(stat.substr(stat.rfind(')') + 1).c_str(), fields_3_and_22, &state, &tick) != 2 ||
       state == 'Z') {
     return std::nullopt;
@@ -83,6 +85,7 @@ std::vector<pid_t> own_descendants() {
     const std::string fields = stat.substr(stat.rfind(')') + 1);
     char state = 0;
     pid_t parent = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
     if (std::sscanf(fields.c_str(), " %c %d", &state, &parent) == 2 && state != 'Z') {
       children.emplace(parent, process);
     }
@@ -134,6 +137,7 @@ std::optional<pid_t> flock_holder(const Path& file) {
        at = locks.find(": FLOCK", at + 1)) {
     pid_t holder = 0;
     unsigned long long inode = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
     if (std::sscanf(locks.substr(at, 100).c_str(), ": FLOCK %*s %*s %d %*x:%*x:%llu", &holder,
                     &inode) == 2 &&
         inode == about.st_ino) {
@@ -156,6 +160,15 @@ void reserve_space(int fd, std::size_t size, const Path& name) {
   if (errno != 0) {
     fail("write", name);
   }
+}
+
+std::optional<std::size_t> find_last(std::string_view bytes, char wanted) {
+  const auto* found = static_cast<const char*>(::memrchr(bytes.data(), wanted, bytes.size()));
+  return found == nullptr ? std::nullopt : std::optional<std::size_t>(found - bytes.data());
+}
+
+std::string_view opener_name() {
+  return "xdg-open";
 }
 
 void return_free_memory() {

@@ -108,6 +108,15 @@ void reserve_space(int fd, std::size_t size, const Path& name) {
   }
 }
 
+std::optional<std::size_t> find_last(std::string_view bytes, char wanted) {
+  const auto found = bytes.rfind(wanted);
+  return found == std::string_view::npos ? std::nullopt : std::optional(found);
+}
+
+std::string_view opener_name() {
+  return "open";
+}
+
 void return_free_memory() {
   ::malloc_zone_pressure_relief(nullptr, 0);
 }

@@ -115,8 +115,8 @@ pid_t spawn(const Command& command) {
   return child;
 }
 
-void become(std::vector<std::string> argv) {
-  ::execv(argv.front().c_str(), c_strings(argv).data());
+void become(const Path& program, std::vector<std::string> argv) {
+  ::execv(program.c_str(), c_strings(argv).data());
 }
 
 int exit_code(int wait_status) {

@@ -36,7 +36,7 @@ struct Command {
 pid_t spawn(const Command& command);
 
 // Replaces this process with the program. Returns only if that cannot be run.
-void become(std::vector<std::string> argv);
+void become(const Path& program, std::vector<std::string> argv);
 
 // The exit codes that shells and `env` use for a program that could not be run.
 constexpr int exit_not_executable = 126;

@@ -77,9 +77,7 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
     forget_session(task);
     task.follow_up.reset();
   } else if (!granted.empty() && !task.denials.empty()) {
-    add_follow_up(task,
-                  "The tool calls that were denied earlier are now allowed. Make them again "
-                  "exactly as before, then finish the task.");
+    add_follow_up(task, std::string(tools_now_allowed));
   }
   requeue(task);
   return granted;

@@ -137,15 +137,12 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
 // session goes missing, which is noticed; a lost follow-up would not be, so it is kept as a
 // reminder.
 void record_delivery(Task& task, const Outcome& outcome) {
-  constexpr std::string_view reminder =
-      "You were cut off while working on the request below. Go on with it, and do not redo "
-      "finished work.\n\n";
   const auto* crash = std::get_if<outcome::Interrupted>(&outcome);
   task.prompt_delivered = true;
   if (crash == nullptr || !crash->abruptly) {
     task.follow_up.reset();
-  } else if (task.follow_up && !task.follow_up->starts_with(reminder)) {
-    task.follow_up->insert(0, reminder);
+  } else if (task.follow_up && !task.follow_up->starts_with(cut_off_reminder)) {
+    task.follow_up->insert(0, cut_off_reminder);
   }
 }
 

@@ -119,6 +119,7 @@ struct Task {
   std::optional<std::string> response;
   std::vector<Denial> denials;
   std::vector<std::string> warnings;
+  std::string left_out;  // Says which attachments did not fit into what was sent.
 
   WallTime created_at{};
   std::optional<WallTime> parked_at;
@@ -132,6 +133,14 @@ bool begins_its_session(const Task& task);
 // How long it has been in To Do.
 Millis time_in_todo(const Task& task, WallTime now);
 bool is_stale(const Task& task, WallTime now);
+
+// cmdq's own words in a session, beside the continuation prompt.
+constexpr std::string_view tools_now_allowed =
+    "The tool calls that were denied earlier are now allowed. Make them again exactly as before, "
+    "then finish the task.";
+constexpr std::string_view cut_off_reminder =
+    "You were cut off while working on the request below. Go on with it, and do not redo finished "
+    "work.\n\n";
 
 // What the next run is told. "Continue" is safe only when the session has everything else.
 std::string next_message(const Task& task, const std::string& continuation_prompt);

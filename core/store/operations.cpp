@@ -6,7 +6,7 @@ namespace cmdq::store {
 namespace {
 
 void erase_task(Store& store, const Task& task, Leftovers& leftovers) {
-  store.erase(task);
+  leftovers.attachments += store.erase(task);
   if (task.status == Status::running) {
     stop_live_run(store, task.id, StopReason::cancelled);
   }
@@ -114,6 +114,9 @@ Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& 
   Leftovers leftovers;
   for (const TaskId id : store.finished_task_ids(path)) {
     erase_task(store, store.task(id), leftovers);
+  }
+  for (const ConversationId id : store.unused_conversations(path)) {
+    leftovers.attachments += store.erase_if_unused(id);
   }
   return leftovers;
 }

@@ -17,11 +17,12 @@ struct Leftovers {
   std::vector<TaskId> tasks;
   std::vector<RunId> runs;
   std::vector<std::string> images;
+  std::size_t attachments = 0;
 };
 
 // With its children. A live run is stopped, and the broker clears up after it.
 Leftovers remove_task(Store& store, TaskId id);
-// Except those of a chain that is unfinished.
+// Except those of a chain that is unfinished. Attachments that nothing refers to go as well.
 Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path);
 
 // A session resumes only in the home that began it. So when a name is removed or given to another

@@ -116,6 +116,7 @@ CREATE TABLE tasks (
   reason TEXT NOT NULL,
   warnings TEXT NOT NULL,
   denials TEXT NOT NULL,
+  left_out TEXT NOT NULL,
   follow_up TEXT,
   response TEXT,
   prompt TEXT NOT NULL
@@ -160,6 +161,26 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_task ON runs (task);
 CREATE INDEX runs_alive ON runs (id) WHERE ended_at IS NULL;
+
+CREATE TABLE bookmarks (
+  name TEXT NOT NULL PRIMARY KEY,
+  conversation INTEGER NOT NULL,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX bookmarks_by_conversation ON bookmarks (conversation);
+
+-- A conversation's rows are in the order of their ids. Several may share one copy of a file.
+CREATE TABLE attachments (
+  id INTEGER PRIMARY KEY,
+  conversation INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  task INTEGER,
+  name TEXT NOT NULL,
+  copy TEXT NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE INDEX attachments_by_conversation ON attachments (conversation);
 )sql"};
 
 os::Path journal_of(const os::Path& file) {

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "core/attachments/attachment.hpp"
 #include "core/os/paths.hpp"
 #include "core/queue/account.hpp"
+#include "core/queue/bookmark.hpp"
 #include "core/queue/chain.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/event.hpp"
@@ -60,13 +62,17 @@ class Store {
   Switches switches();
   void save(Switches switches);
   // Gives the task its id and the last position. Both store a conversation that has no id yet, and
-  // the later steps of a chain follow their predecessor into it.
+  // the later steps of a chain follow their predecessor into it. A task that changes its
+  // conversation takes its attachments along.
   void insert(Task& task);
   void save(Task& task);
   void save(Chain& chain);
   // Ends the backoff of tasks that an obstacle holds alone.
   void release_tasks_held_alone();
-  void erase(const Task& task);
+  // Returns how many attachments went with it.
+  std::size_t erase(const Task& task);
+  // Even if that task has been deleted since.
+  bool has_given_out(TaskId id);
   std::optional<Task> find_task(TaskId id);
   // Throws std::invalid_argument if there is no such task.
   Task task(TaskId id);
@@ -78,8 +84,8 @@ class Store {
   std::optional<TaskId> unfinished_with_key(const std::string& key);
   // Except those of a chain with an open step, or with a failed child that awaits its retry.
   std::vector<TaskId> finished_task_ids(const std::optional<std::string>& path);
-  std::vector<Conversation> conversations_starting_with(const std::string& session_prefix);
-  // Both are in the order added.
+  // These three are in the order added.
+  std::vector<Task> tasks_in(ConversationId id);
   std::vector<Task> tasks(const TaskFilter& filter);
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
   // Those in the queue, and so not To Do.
@@ -94,6 +100,26 @@ class Store {
   std::int64_t new_last_position();
   // Frees a position by moving all from there on back by one. Load tasks again after this.
   void make_room_at(std::int64_t position);
+
+  // Gives it an id if it has none.
+  void save(Conversation& conversation);
+  std::vector<Conversation> conversations_starting_with(const std::string& session_prefix);
+  // Whether a task or a bookmark refers to it.
+  bool is_in_use(ConversationId id);
+  // Returns how many attachments went with it.
+  std::size_t erase_if_unused(ConversationId id);
+  std::vector<ConversationId> unused_conversations(const std::optional<std::string>& path);
+
+  attachments::List attachments_of(ConversationId id);
+  void save(ConversationId id, const attachments::List& list);
+  std::vector<std::string> attached_copies();
+
+  // By project, and then the newest first.
+  std::vector<Bookmark> bookmarks();
+  void insert(const Bookmark& bookmark);
+  void rename_bookmark(const std::string& from, const std::string& to);
+  // Returns how many attachments went with it.
+  std::size_t erase(const Bookmark& bookmark);
 
   void insert(Run& run);
   void save(const Run& run);
@@ -129,9 +155,8 @@ class Store {
   void mark_events_read();
 
  private:
-  void save(Conversation& conversation);
   void write_row(const Task& task);
-  void erase_if_unused(ConversationId id);
+  void take_belongings_along(Task& task, ConversationId from);
 
   Database database_;
 };

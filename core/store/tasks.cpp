@@ -16,7 +16,7 @@ const std::string task_columns = R"sql(
 conversation, path, status, priority, position, parent, step, start_at, run_now, owns_path,
 targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, prompt_delivered,
 created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
-search_path, reason, follow_up, response, prompt, allow, images, warnings, denials)sql";
+search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials)sql";
 
 const std::string conversations = R"sql((
 SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model
@@ -54,7 +54,7 @@ Task read_task(Rows& row) {
            task.runs, task.has_failed, task.prompt_delivered, task.created_at, task.parked_at,
            task.started_at, task.finished_at, options.model, options.effort,
            options.permission_mode, options.executable, options.search_path, task.reason,
-           task.follow_up, task.response, task.prompt);
+           task.left_out, task.follow_up, task.response, task.prompt);
   read_json(row, options.allow);
   read_json(row, options.images);
   read_json(row, task.warnings);
@@ -89,6 +89,8 @@ void Store::save(Task& task) {
         task.conversation.id, task.parent.value_or(task.id), task.step, before);
   }
   if (before != task.conversation.id) {
+    take_belongings_along(task, before);
+    write_row(task);
     erase_if_unused(before);
   }
 }
@@ -97,18 +99,6 @@ void Store::save(Chain& chain) {
   for (Task& step : chain) {
     save(step);
   }
-}
-
-void Store::save(Conversation& conversation) {
-  if (conversation.id != ConversationId{}) {
-    database_.execute("UPDATE conversations SET session_id = ?, model = ? WHERE id = ?",
-                      conversation.session_id, conversation.model, conversation.id);
-    return;
-  }
-  database_.execute(
-      "INSERT INTO conversations (account, path, session_id, model) VALUES (?, ?, ?, ?)",
-      conversation.account, conversation.path, conversation.session_id, conversation.model);
-  conversation.id = ConversationId{database_.last_inserted_id()};
 }
 
 void Store::write_row(const Task& task) {
@@ -126,25 +116,19 @@ void Store::write_row(const Task& task) {
       task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
       task.runs, task.has_failed, task.prompt_delivered, task.created_at, task.parked_at,
       task.started_at, task.finished_at, options.model, options.effort, options.permission_mode,
-      options.executable, options.search_path, task.reason, task.follow_up, task.response,
-      task.prompt, as_json(options.allow), as_json(options.images), as_json(task.warnings),
-      as_json(task.denials), is_new ? std::nullopt : std::optional(task.id));
+      options.executable, options.search_path, task.reason, task.left_out, task.follow_up,
+      task.response, task.prompt, as_json(options.allow), as_json(options.images),
+      as_json(task.warnings), as_json(task.denials),
+      is_new ? std::nullopt : std::optional(task.id));
 }
 
 void Store::release_tasks_held_alone() {
   database_.execute("UPDATE tasks SET retry_at = NULL WHERE status = 'queued' AND times_held > 0");
 }
 
-void Store::erase(const Task& task) {
+std::size_t Store::erase(const Task& task) {
   database_.execute("DELETE FROM tasks WHERE id = ?", task.id);
-  erase_if_unused(task.conversation.id);
-}
-
-void Store::erase_if_unused(ConversationId id) {
-  database_.execute(
-      "DELETE FROM conversations WHERE id = ?1"
-      " AND NOT EXISTS (SELECT 1 FROM tasks WHERE conversation = ?1)",
-      id);
+  return erase_if_unused(task.conversation.id);
 }
 
 std::optional<Task> Store::find_task(TaskId id) {
@@ -201,17 +185,13 @@ std::vector<TaskId> Store::finished_task_ids(const std::optional<std::string>& p
                  read_id);
 }
 
-std::vector<Conversation> Store::conversations_starting_with(const std::string& session_prefix) {
-  return collect(
-      database_.query("SELECT c.id, agent, account, path, session_id, c.model FROM conversations c"
-                      " CROSS JOIN accounts ON name = account"
-                      " WHERE session_id BETWEEN ?1 AND ?1 || char(127) ORDER BY c.id",
-                      session_prefix),
-      [](Rows& row) {
-        Conversation found;
-        row.read(found.id, found.agent, found.account, found.path, found.session_id, found.model);
-        return found;
-      });
+std::vector<Task> Store::tasks_in(ConversationId id) {
+  return collect(database_.query(select_task + "WHERE conversation = ? ORDER BY t.id", id),
+                 read_task);
+}
+
+bool Store::has_given_out(TaskId id) {
+  return database_.value<bool>("SELECT seq >= ? FROM sqlite_sequence WHERE name = 'tasks'", id);
 }
 
 std::vector<Task> Store::tasks(const TaskFilter& filter) {

@@ -6,6 +6,8 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 
 namespace cmdq::text {
 namespace {
@@ -34,6 +36,16 @@ std::size_t cells_of(utf8proc_int32_t code) {
   return code == invalid ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
 }
 
+// Text that is not UTF-8 stays as it is.
+std::string mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                   static_cast<utf8proc_ssize_t>(text.size()), &bytes,
+                                   static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
+  return length < 0 ? std::string(text) : std::string(bytes, bytes + length);
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -58,6 +70,14 @@ std::string lower(std::string_view text) {
 
 bool same_ignoring_case(std::string_view a, std::string_view b) {
   return lower(a) == lower(b);
+}
+
+std::string composed(std::string_view text) {
+  return mapped(text, UTF8PROC_COMPOSE);
+}
+
+std::string folded(std::string_view text) {
+  return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
 }
 
 bool contains(std::string_view text, std::string_view part) {
@@ -85,6 +105,15 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::string size_of(std::size_t bytes) {
+  constexpr std::size_t kilo = 1024;
+  const auto in = [&](std::size_t unit) { return std::to_string((bytes + unit - 1) / unit); };
+  if (bytes < kilo) {
+    return in(1) + " B";
+  }
+  return bytes < kilo * kilo ? in(kilo) + " KB" : in(kilo * kilo) + " MB";
 }
 
 std::string percent(double value) {
@@ -118,6 +147,37 @@ bool is_blank(std::string_view text) {
     }
   }
   return true;
+}
+
+std::string plain_word(std::string_view text) {
+  std::string word;
+  while (!text.empty()) {
+    const auto code = take_code_point(text);
+    const auto category = utf8proc_category(code);
+    // Letters, marks and digits are neighbours too.
+    const bool is_plain = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
+    append_code_point(word, is_plain || code == '.' || code == '-' ? code : '_');
+  }
+  return word;
+}
+
+std::string_view first_bytes(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() &&
+         (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80U) {
+    --bytes;
+  }
+  return text.substr(0, bytes);
+}
+
+std::string opening_line(std::string_view text, std::size_t max_characters) {
+  constexpr std::size_t enough_bytes_each = 16;
+  text = first_bytes(trim(text), enough_bytes_each * max_characters);
+  const std::string line = composed(one_line(text.substr(0, text.find('\n'))));
+  std::string_view rest = line;
+  for (std::size_t taken = 0; taken < max_characters && !rest.empty(); ++taken) {
+    take_code_point(rest);
+  }
+  return std::string(trim(line.substr(0, line.size() - rest.size())));
 }
 
 std::string harmless(std::string_view text) {

@@ -13,6 +13,10 @@ std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
 std::string lower(std::string_view text);
 bool same_ignoring_case(std::string_view a, std::string_view b);
+// Each letter in one piece. macOS spells Korean file names in separate jamo.
+std::string composed(std::string_view text);
+// The same for all spellings that a person would call the same, in any script.
+std::string folded(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::vector<std::string> split(std::string_view text, char separator);
@@ -41,6 +45,8 @@ std::optional<Number> parse_number(std::string_view text) {
 
 // "1 task", "2 tasks".
 std::string count_of(std::size_t count, std::string_view noun);
+// "12 B", "3 KB", "20 MB", rounded up.
+std::string size_of(std::size_t bytes);
 
 // To the nearest whole, except that "100%" is never shown for less.
 std::string percent(double value);
@@ -53,6 +59,13 @@ std::string markup_escaped(std::string_view text);
 bool is_utf8(std::string_view text);
 // True if nothing in it would show, counting wide and no-break spaces as blank.
 bool is_blank(std::string_view text);
+// With "_" for each character that is not a letter, a digit, "." or "-".
+std::string plain_word(std::string_view text);
+
+// At most that much of its start, with no character cut in two.
+std::string_view first_bytes(std::string_view text, std::size_t bytes);
+// Of the first line that is not blank, made harmless.
+std::string opening_line(std::string_view text, std::size_t max_characters);
 
 // Safe to print: control characters other than newline and tab become visible symbols.
 std::string harmless(std::string_view text);

@@ -56,6 +56,10 @@ std::string local_time(Moment moment, Moment now) {
   return format(fields, same_day ? "%H:%M:%S" : "%b %d %H:%M");
 }
 
+std::string local_date_and_time(Moment moment) {
+  return format(local_fields(moment), "%Y-%m-%d %H:%M");
+}
+
 std::string span(std::chrono::seconds length) {
   const auto seconds = length.count();
   if (seconds >= 86400) {

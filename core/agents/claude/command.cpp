@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/agents/claude/permit.hpp"
+#include "core/agents/claude/rules.hpp"
 #include "core/agents/claude/usage_request.hpp"
 #include "core/agents/environment.hpp"
 #include "core/agents/image.hpp"
@@ -91,6 +92,11 @@ std::string as_input_event(const Message& message) {
   for (const os::Path& image : message.images) {
     content.push_back(image_block(image));
   }
+  // Only the last block is searched for a slash command and @ mentions. In a saved page, one of
+  // those could otherwise bring in any file of the user's.
+  if (!message.preface.empty()) {
+    content.push_back({{"type", "text"}, {"text", message.preface}});
+  }
   content.push_back({{"type", "text"}, {"text", message.text}});
   return nlohmann::json{{"type", "user"},
                         {"message", {{"role", "user"}, {"content", std::move(content)}}}}
@@ -104,6 +110,11 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   const Policy& policy = setup.policy;
   std::vector<std::string> rules = policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
+  nlohmann::json settings = settings_for(rules, policy);
+  for (const os::Path& directory : message.readable) {
+    settings["permissions"]["allow"].push_back(rule_for_directory("Read", directory));
+    settings["permissions"]["deny"].push_back(rule_for_directory("Edit", directory));
+  }
   const auto& session = task.conversation.session_id;
   os::Command command{
       .argv = {setup.program, "-p", "--output-format", "stream-json", "--verbose",
@@ -111,8 +122,7 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
                // session always gets a new one.
                session ? "--resume" : "--session-id", session ? *session : random_uuid(),
                // A resume does not restore the mode, so every option is given every time.
-               "--permission-mode", policy.permission_mode, "--settings",
-               settings_for(rules, policy).dump()},
+               "--permission-mode", policy.permission_mode, "--settings", settings.dump()},
       .environment = claude_environment(setup, task.options.search_path),
       .directory = task.conversation.path};
   if (task.options.model) {
@@ -125,7 +135,7 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();
-  if (message.images.empty()) {
+  if (message.images.empty() && message.preface.empty()) {
     return {.command = std::move(command), .input = message.text};
   }
   command.argv.emplace_back("--input-format=stream-json");

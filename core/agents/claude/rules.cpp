@@ -106,6 +106,14 @@ std::vector<std::string> checked_rules(const std::vector<std::string>& typed) {
   return rules;
 }
 
+std::string rule_for_directory(const std::string& tool, const std::string& directory) {
+  std::string pattern = directory;
+  for (const std::string_view escaped : {R"(\\)", R"(\()", R"(\))", R"(\*)", R"(\[)", R"(\])"}) {
+    pattern = text::replace_all(pattern, escaped.substr(1), escaped);
+  }
+  return tool + "(/" + pattern + "/**)";
+}
+
 Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd) {
   return {.tool = tool,
           .subject = subject.size() > max_subject_bytes ? text::fit(subject, 200) : subject,

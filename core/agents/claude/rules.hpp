@@ -20,4 +20,7 @@ std::vector<std::string> checked_rules(const std::vector<std::string>& typed);
 // A denied call, with the narrowest rules that would allow it. The first spells it out.
 Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd);
 
+// For all that is below an absolute path, whatever characters that has.
+std::string rule_for_directory(const std::string& tool, const std::string& directory);
+
 }  // namespace cmdq::agents::claude

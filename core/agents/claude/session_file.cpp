@@ -33,7 +33,8 @@ std::optional<SessionFile> read_session_file(const std::string& home, pid_t proc
   }
 }
 
-std::optional<pid_t> session_holder(const os::Path& directory, const std::string& session_id) {
+std::map<std::string, Holder> open_sessions(const os::Path& directory) {
+  std::map<std::string, Holder> found;
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(directory / "sessions", missing)) {
     const auto process = text::parse_number<pid_t>(entry.path().stem().native());
@@ -47,12 +48,12 @@ std::optional<pid_t> session_holder(const os::Path& directory, const std::string
       file = nlohmann::json::parse(os::read_file(entry, 65536).value_or("{}"), nullptr, false);
       return file.is_object();
     });
-    if (text_field(file, "sessionId") == session_id &&
-        os::is_process_from_tick(*process, text_field(file, "procStart"))) {
-      return process;
+    if (os::is_process_from_tick(*process, text_field(file, "procStart"))) {
+      found.emplace(text_field(file, "sessionId"),
+                    Holder{.pid = *process, .is_working = text_field(file, "status") == "busy"});
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 }  // namespace cmdq::agents::claude

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "core/os/files.hpp"
+#include "core/agents/adapter.hpp"
 
 namespace cmdq::agents::claude {
 
@@ -22,6 +22,6 @@ struct SessionFile {
 std::optional<SessionFile> read_session_file(const std::string& home, pid_t process);
 
 // The client takes no lock: a second process on a session silently branches its history.
-std::optional<pid_t> session_holder(const os::Path& directory, const std::string& session_id);
+std::map<std::string, Holder> open_sessions(const os::Path& directory);
 
 }  // namespace cmdq::agents::claude

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/agents/adapter.hpp"
+#include "core/agents/transcripts.hpp"
 
 namespace cmdq::agents::claude {
 
-// The sessions whose ids begin with `prefix`.
-std::vector<SavedSession> find_sessions(const os::Path& directory, const std::string& prefix);
+std::unique_ptr<Transcripts> transcripts();
 
 }  // namespace cmdq::agents::claude

@@ -50,7 +50,10 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   }
   argv.emplace_back("-");
   command.environment["PWD"] = thread.path;
-  return {.command = std::move(command), .input = message.text};
+  // Its sandbox reads everywhere and writes only in the project, so files need no rule.
+  return {
+      .command = std::move(command),
+      .input = message.preface.empty() ? message.text : message.preface + "\n\n" + message.text};
 }
 
 Invocation ask_for_usage(const Setup& setup) {

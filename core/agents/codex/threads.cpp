@@ -67,8 +67,15 @@ std::vector<SavedSession> find_threads(const os::Path& directory, const std::str
   return found;
 }
 
-std::optional<pid_t> thread_holder(const os::Path& directory, const std::string& thread_id) {
-  return os::flock_holder(directory / "thread-writer-locks" / (thread_id + ".lock"));
+std::map<std::string, Holder> open_threads(const os::Path& directory) {
+  std::map<std::string, Holder> found;
+  std::error_code missing;
+  for (const auto& lock : fs::directory_iterator(directory / "thread-writer-locks", missing)) {
+    if (const auto process = os::flock_holder(lock)) {
+      found.emplace(lock.path().stem(), Holder{.pid = *process});
+    }
+  }
+  return found;
 }
 
 }  // namespace cmdq::agents::codex

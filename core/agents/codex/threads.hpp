@@ -9,6 +9,6 @@ namespace cmdq::agents::codex {
 std::map<std::string, os::Path> find_rollouts(const os::Path& directory, const std::string& prefix);
 
 std::vector<SavedSession> find_threads(const os::Path& directory, const std::string& prefix);
-std::optional<pid_t> thread_holder(const os::Path& directory, const std::string& thread_id);
+std::map<std::string, Holder> open_threads(const os::Path& directory);
 
 }  // namespace cmdq::agents::codex

@@ -148,6 +148,14 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   EXPECT_EQ(tasks[5].options.images.size(), 1);
   EXPECT_EQ(tasks[6].parent, tasks[5].id);
   EXPECT_EQ(tasks[6].status, Status::todo);
+  EXPECT_EQ(store.bookmarks().at(0).name, "인사");
+  EXPECT_EQ(store.bookmarks().at(0).conversation.id, tasks[0].conversation.id);
+  const auto attached = store.attachments_of(tasks[0].conversation.id);
+  ASSERT_EQ(attached.size(), 3);
+  EXPECT_EQ(attached[0].number, 3);
+  EXPECT_EQ(attached[0].text, "# Tone\nBe brief.");
+  EXPECT_EQ(attached[1].copy, "k3Qx7a/the_spec.pdf");
+  EXPECT_EQ(attached[2].text, "The saved page");
   EXPECT_EQ(add(store, "/a").id, TaskId{9});  // The eighth was deleted.
 }
 

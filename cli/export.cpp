@@ -1,0 +1,189 @@
+#include "cli/export.hpp"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <map>
+#include <stdexcept>
+
+#include "cli/terminal.hpp"
+#include "core/os/paths.hpp"
+#include "core/os/process.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+#include "export/protocol.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using exporting::Part;
+using OnPart = std::function<void(Part, std::string_view)>;
+
+// Beside the file, so that what is finished can be renamed into place.
+class Drafts {
+ public:
+  explicit Drafts(const os::Path& file) {
+    std::string name = file.parent_path() / ".cmdq-export-XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr) {
+      os::fail("write in", file.parent_path());
+    }
+    directory_ = name;
+  }
+  Drafts(const Drafts&) = delete;
+  Drafts& operator=(const Drafts&) = delete;
+  ~Drafts() {
+    std::error_code ignored;
+    fs::remove_all(directory_, ignored);
+  }
+
+  const os::Path& directory() const { return directory_; }
+  os::Path file(int number) const { return directory_ / std::to_string(number); }
+
+ private:
+  os::Path directory_;
+};
+
+std::size_t compose(const history::History& history, const std::vector<text::Range>& chosen,
+                    const Heading& heading, const OnPart& on_part) {
+  on_part(Part::title, heading.title);
+  on_part(Part::subtitle, heading.subtitle);
+  std::size_t count = 0;
+  history.read(chosen,
+               {.on_question =
+                    [&](const history::Question& question) {
+                      on_part(
+                          Part::label,
+                          "Question " + std::to_string(question.number) +
+                              (question.at ? " · " + text::local_date_and_time(*question.at) : ""));
+                      on_part(Part::question, question.text);
+                      return ++count > 0;
+                    },
+                .on_reply = [&](std::string_view part) { on_part(Part::reply, part); }});
+  if (count == 0) {
+    throw std::runtime_error("nothing has been asked in this session, so nothing was exported.");
+  }
+  return count;
+}
+
+void write_markdown(int file, Part part, std::string_view content) {
+  const std::map<Part, std::string_view> marks{
+      {Part::title, "# "}, {Part::label, "## "}, {Part::question, "> "}};
+  const auto write = [&](std::string_view bytes) { os::write_all(file, bytes, "the export"); };
+  write(part == Part::title ? "" : "\n");
+  write(marks.contains(part) ? marks.at(part) : "");
+  in_pieces(content, [&](std::string_view piece) {
+    const std::string safe = text::harmless(piece);
+    write(part == Part::question ? text::replace_all(safe, "\n", "\n> ") : safe);
+  });
+  write(content.ends_with('\n') ? "" : "\n");
+}
+
+// cmdq-export, which reads parts as they come.
+class Typesetter {
+ public:
+  Typesetter(const std::string& format, const Drafts& drafts) : messages_(os::file_holding("")) {
+    std::signal(SIGPIPE, SIG_IGN);  // If it fails, it has a message to be passed on.
+    os::Pipe pipe = os::make_pipe();
+    process_ = os::spawn({.argv = {os::sibling_program("cmdq-export"), format, drafts.directory()},
+                          .environment = os::current_environment(),
+                          .fds = {pipe.read_end.get(), messages_.get(), STDERR_FILENO},
+                          .lifetime = os::Lifetime::in_foreground});
+    input_ = std::move(pipe.write_end);
+  }
+  Typesetter(const Typesetter&) = delete;
+  Typesetter& operator=(const Typesetter&) = delete;
+  ~Typesetter() {
+    if (input_) {
+      ::kill(process_, SIGTERM);
+      ::waitpid(process_, nullptr, 0);
+    }
+  }
+
+  void send(Part part, std::string_view content) {
+    if (content.size() > exporting::max_part_bytes) {
+      throw std::runtime_error(
+          "a message is over the limit of " + text::size_of(exporting::max_part_bytes) +
+          " for a page layout. Export to .md, or leave it out with --questions.");
+    }
+    try {
+      os::write_all(input_.get(), static_cast<char>(part) + text::harmless(content) + '\0', "");
+    } catch (const std::system_error&) {
+      finish();
+      throw;
+    }
+  }
+
+  // Returns its warnings.
+  std::vector<std::string> finish() {
+    input_ = os::Fd();
+    const int code = os::wait_for_exit(process_);
+    const std::string messages = os::read_back(messages_);
+    if (code != 0) {
+      throw std::runtime_error("nothing was exported: " +
+                               (messages.empty()
+                                    ? "cmdq-export exited with code " + std::to_string(code)
+                                    : text::one_line(messages)));
+    }
+    return text::split(messages, '\n');
+  }
+
+ private:
+  os::Fd messages_;
+  os::Fd input_;
+  pid_t process_ = 0;
+};
+
+std::string format_of(const os::Path& file) {
+  const std::string extension = text::lower(file.extension().native());
+  if (extension != ".md" && extension != ".pdf" && extension != ".png") {
+    throw std::invalid_argument("cannot tell a format from \"" + file.string() +
+                                "\". End the name in .md, .pdf or .png.");
+  }
+  return extension.substr(1);
+}
+
+os::Path checked_destination(const os::Path& named) {
+  os::Path file = fs::weakly_canonical(fs::absolute(named));
+  if (!fs::is_directory(file.parent_path())) {
+    throw std::invalid_argument("there is no directory " + file.parent_path().string() + ".");
+  }
+  if (fs::exists(file) && !fs::is_regular_file(file)) {
+    throw std::invalid_argument(named.string() + " is not a file that can be replaced.");
+  }
+  return file;
+}
+
+}  // namespace
+
+Exported export_history(const history::History& history, const std::vector<text::Range>& chosen,
+                        const Heading& heading, const std::string& name) {
+  const os::Path named = os::expand_home(name);
+  const std::string format = format_of(named);
+  const Drafts drafts(checked_destination(named));
+  Exported exported;
+  if (format == "md") {
+    const os::Fd file(::open(drafts.file(1).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+    exported.questions = compose(history, chosen, heading, [&](Part part, std::string_view text) {
+      write_markdown(file.get(), part, text);
+    });
+  } else {
+    Typesetter typesetter(format, drafts);
+    exported.questions = compose(history, chosen, heading, [&](Part part, std::string_view text) {
+      typesetter.send(part, text);
+    });
+    exported.warnings = typesetter.finish();
+  }
+  for (int number = 1; fs::exists(drafts.file(number)); ++number) {
+    os::Path file = named;
+    if (number > 1) {
+      file.replace_extension(".page-" + std::to_string(number) + named.extension().string());
+    }
+    fs::rename(drafts.file(number), checked_destination(file));
+    exported.files.push_back(file);
+  }
+  return exported;
+}
+
+}  // namespace cmdq::cli

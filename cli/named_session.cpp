@@ -1,0 +1,75 @@
+#include "cli/named_session.hpp"
+
+#include <stdexcept>
+
+#include "cli/arguments.hpp"
+#include "core/queue/edits.hpp"
+#include "core/store/bookmarks.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+bool names_a_task(store::Store& store, std::string_view word) {
+  if (word.starts_with('#')) {
+    return !store::find_bookmark(store, std::string(word));
+  }
+  const auto id = text::parse_number<std::uint32_t>(word);
+  return id && !word.starts_with('0') && store.has_given_out(TaskId{*id});
+}
+
+}  // namespace
+
+NamedSession find_named_session(store::Store& store, const std::string& typed) {
+  if (!names_a_task(store, text::trim(typed))) {
+    return {.target = live::find_session(store, live::known_homes(store), typed)};
+  }
+  Task task = store.task(parse_task_id(typed));
+  return {.target = live::target_of(store, task.conversation), .task = std::move(task)};
+}
+
+Conversation stored_conversation(store::Store& store, const live::Target& target) {
+  Conversation conversation = live::conversation_for(store, target);
+  store.save(conversation);
+  return conversation;
+}
+
+const std::string& session_id_of(const live::Target& target) {
+  if (!target.conversation.session_id) {
+    throw std::invalid_argument("that session has not begun. It does when its task first runs.");
+  }
+  return *target.conversation.session_id;
+}
+
+void check_resumable(const live::Target& target) {
+  session_id_of(target);
+  std::error_code unreadable;
+  if (!std::filesystem::is_directory(target.conversation.path, unreadable)) {
+    throw std::invalid_argument("a session runs in its own directory, and " +
+                                target.conversation.path + " is gone.");
+  }
+}
+
+os::Path transcript_of(store::Store& store, const live::Target& target) {
+  const std::string& id = session_id_of(target);
+  if (auto file = live::find_transcript(target)) {
+    return std::move(*file);
+  }
+  std::vector<std::string> logs;
+  for (const Task& task : store.tasks_in(target.conversation.id)) {
+    if (task.runs > 0) {
+      logs.push_back(command_for("logs", task));
+    }
+  }
+  throw std::runtime_error(
+      std::string(title_of(target.home.agent)) + " has deleted the transcript of session " + id +
+      (logs.empty() ? ", and no task is left with a log of it."
+                    : ". What cmdq ran in it is in its own log: " + text::join(logs, ", ") + "."));
+}
+
+std::string short_id(Agent agent, const std::string& session_id) {
+  // Codex's begin with the time, and the first 8 characters stay the same for a minute.
+  return session_id.substr(0, agent == Agent::codex ? 13 : 8);
+}
+
+}  // namespace cmdq::cli

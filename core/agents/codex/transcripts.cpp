@@ -1,0 +1,99 @@
+#include "core/agents/codex/transcripts.hpp"
+
+#include <map>
+
+#include "core/agents/records.hpp"
+
+namespace cmdq::agents::codex {
+namespace {
+
+// Events hold what was shown to the person. The records of what went to the model also have the
+// client's own text in the user's name. Older threads spell the events without an item.
+std::optional<Speaker> speaker_of(const Json& record) {
+  const Json event = record["payload"];
+  const std::string_view type = view_of(event["type"]);
+  const std::string_view kind = type == "item_completed" ? view_of(event["item"]["type"]) : type;
+  if (view_of(record["type"]) != "event_msg") {
+    return std::nullopt;
+  }
+  if (kind == "UserMessage" || kind == "user_message") {
+    return Speaker::user;
+  }
+  return kind == "AgentMessage" || kind == "agent_message" ? std::optional(Speaker::agent)
+                                                           : std::nullopt;
+}
+
+class CodexTranscripts : public Transcripts {
+ public:
+  explicit CodexTranscripts(const os::Path& directory) {
+    const os::Path index = directory / "session_index.jsonl";
+    if (std::error_code unreadable; !std::filesystem::is_regular_file(index, unreadable)) {
+      return;
+    }
+    open_transcript(index).read_forwards([&](std::string_view line) {
+      const Json entry = parse_record(parser_, line);
+      names_[text_of(entry["id"])] = text_of(entry["thread_name"]);
+      return true;
+    });
+  }
+
+  std::optional<Outline> outline(const std::string& id, const os::Path& file,
+                                 const IsWanted& is_wanted) override {
+    os::LineFile lines = open_transcript(file);
+    Outline found{.name = names_.contains(id) ? names_.at(id) : ""};
+    bool is_a_subagents = false;
+    lines.read_forwards([&](std::string_view line) {
+      const Json about = parse_record(parser_, line)["payload"];
+      const std::string_view source = view_of(about["source"]);
+      found.path = text_of(about["cwd"]);
+      found.is_interactive = source == "cli" || source == "vscode";
+      is_a_subagents = about["source"]["subagent"].error() == simdjson::SUCCESS;
+      return found.path.empty();
+    });
+    if (found.path.empty() || is_a_subagents || !is_wanted(found.path)) {
+      return std::nullopt;
+    }
+    std::size_t bytes = 0;
+    lines.read_backwards([&](std::string_view line) {
+      if (!found.updated_at || mentions(line, "\"token_count\"")) {
+        const Json record = parse_record(parser_, line);
+        const Json info = record["payload"]["info"];
+        found.updated_at = found.updated_at ? found.updated_at : time_of(record);
+        found.context_percent =
+            share_of_window(get<double>(info["last_token_usage"]["total_tokens"]).value_or(0),
+                            get<double>(info["model_context_window"]).value_or(0));
+      }
+      bytes += std::min(line.size(), max_tail_bytes / 16);
+      return !found.context_percent && bytes < max_tail_bytes;
+    });
+    return found;
+  }
+
+  void read(const os::Path& file, const OnRemark& on_remark) override {
+    open_transcript(file).read_forwards([&](std::string_view line) {
+      const Json record = parse_record(parser_, line);
+      const auto speaker = speaker_of(record);
+      if (!speaker) {
+        return true;
+      }
+      std::string message = text_of(record["payload"]["message"]);
+      for (const Json& part : items(record["payload"]["item"]["content"])) {
+        message += view_of(part["text"]);
+      }
+      return text::is_blank(message) ||
+             on_remark({.speaker = *speaker, .text = message, .at = time_of(record)});
+    });
+  }
+
+ private:
+  simdjson::dom::parser parser_;
+  std::map<std::string, std::string> names_;  // By thread id.
+};
+
+}  // namespace
+
+std::unique_ptr<Transcripts> transcripts_in(const os::Path& directory) {
+  return std::make_unique<CodexTranscripts>(directory);
+}
+
+}  // namespace cmdq::agents::codex

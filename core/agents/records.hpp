@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstring>
+
+#include "core/agents/stream_json.hpp"
+#include "core/os/line_file.hpp"
+#include "core/os/line_reader.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+// What reading the transcripts of either client takes.
+namespace cmdq::agents {
+
+// How far back a listing looks for the last use of the context window.
+constexpr std::size_t max_tail_bytes = std::size_t{16} << 20U;
+
+inline os::LineFile open_transcript(const os::Path& file) {
+  return {file, os::LineReader::default_max_line};
+}
+
+// The result lasts until the parser is used again.
+inline Json parse_record(simdjson::dom::parser& parser, std::string_view line) {
+  line = text::without_bom(line);
+  return parser.parse(line.data(), line.size());
+}
+
+// Much quicker than parsing a line that cannot be of interest.
+inline bool mentions(std::string_view line, std::string_view word) {
+  return ::memmem(line.data(), line.size(), word.data(), word.size()) != nullptr;
+}
+
+inline std::string_view view_of(const Json& json) {
+  return get<std::string_view>(json).value_or("");
+}
+
+inline std::optional<WallTime> time_of(const Json& record) {
+  const auto time = text::parse_rfc3339(text_of(record["timestamp"]));
+  return time ? std::optional(std::chrono::floor<Millis>(*time)) : std::nullopt;
+}
+
+inline std::optional<double> share_of_window(double tokens, double window) {
+  return tokens > 0 && window > 0 ? std::optional(std::min(100 * tokens / window, 100.0))
+                                  : std::nullopt;
+}
+
+}  // namespace cmdq::agents

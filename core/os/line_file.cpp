@@ -1,0 +1,95 @@
+#include "core/os/line_file.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "core/os/platform.hpp"
+
+namespace cmdq::os {
+namespace {
+
+constexpr std::size_t block_bytes = 32768;
+
+}  // namespace
+
+LineFile::LineFile(const Path& path, std::size_t max_line)
+    : file_(open_file(path, O_RDONLY)),
+      size_(std::filesystem::file_size(path)),
+      max_line_(max_line) {}
+
+void LineFile::read_forwards(const OnLine& on_line) {
+  for (std::size_t start = 0; start < size_;) {
+    const std::size_t end = end_of_line(start);
+    if (!pass_on(start, end, on_line)) {
+      return;
+    }
+    start = end + 1;
+  }
+}
+
+void LineFile::read_backwards(const OnLine& on_line) {
+  for (std::size_t end = size_; end > 0;) {
+    const std::size_t start = start_of_line(end);
+    if (!pass_on(start, end, on_line) || start == 0) {
+      return;
+    }
+    end = start - 1;
+  }
+}
+
+std::size_t LineFile::end_of_line(std::size_t from) {
+  for (; from < size_; from = window_start_ + window_.size()) {
+    if (!holds(from, from + 1)) {
+      load(from, std::min(block_bytes, size_ - from));
+    }
+    if (const auto at = window_.find('\n', from - window_start_); at != std::string_view::npos) {
+      return window_start_ + at;
+    }
+  }
+  return size_;
+}
+
+std::size_t LineFile::start_of_line(std::size_t end) {
+  for (; end > 0; end = window_start_) {
+    if (!holds(end - 1, end)) {
+      const std::size_t length = std::min(block_bytes, end);
+      load(end - length, length);
+    }
+    if (const auto at = find_last(window_.substr(0, end - window_start_), '\n')) {
+      return window_start_ + *at + 1;
+    }
+  }
+  return 0;
+}
+
+bool LineFile::pass_on(std::size_t start, std::size_t end, const OnLine& on_line) {
+  if (start == end || end - start > max_line_) {
+    return true;
+  }
+  if (!holds(start, end)) {
+    load(start, end - start);
+  }
+  return on_line(window_.substr(start - window_start_, end - start));
+}
+
+bool LineFile::holds(std::size_t start, std::size_t end) const {
+  return start >= window_start_ && end <= window_start_ + window_.size();
+}
+
+void LineFile::load(std::size_t start, std::size_t length) {
+  if (buffer_.size() < length) {
+    std::string().swap(buffer_);  // Or both would be held for a moment.
+    buffer_.resize(length);
+  }
+  const auto got = ::pread(file_.get(), buffer_.data(), length, static_cast<off_t>(start));
+  if (got < 0) {
+    fail("read", "the file");
+  }
+  // If the file has shrunk, what is missing reads as empty lines.
+  std::fill_n(buffer_.begin() + got, length - static_cast<std::size_t>(got), '\n');
+  window_ = std::string_view(buffer_).substr(0, length);
+  window_start_ = start;
+}
+
+}  // namespace cmdq::os

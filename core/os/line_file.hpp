@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "core/os/files.hpp"
+
+namespace cmdq::os {
+
+// The lines that a file had when it was opened, from either end. Only what is asked for is read,
+// and only one line is held at a time.
+class LineFile {
+ public:
+  // Returns whether to go on.
+  using OnLine = std::function<bool(std::string_view)>;
+
+  // A line longer than `max_line` is skipped. Throws std::system_error if it cannot be opened.
+  LineFile(const Path& path, std::size_t max_line);
+
+  void read_forwards(const OnLine& on_line);
+  void read_backwards(const OnLine& on_line);
+
+ private:
+  std::size_t end_of_line(std::size_t from);
+  std::size_t start_of_line(std::size_t end);
+  bool pass_on(std::size_t start, std::size_t end, const OnLine& on_line);
+  bool holds(std::size_t start, std::size_t end) const;
+  void load(std::size_t start, std::size_t length);
+
+  Fd file_;
+  std::size_t size_;
+  std::size_t max_line_;
+  std::string buffer_;
+  std::string_view window_;  // What the buffer holds of the file.
+  std::size_t window_start_ = 0;
+};
+
+}  // namespace cmdq::os
