@@ -62,8 +62,9 @@ void TaskLog::catch_up() {
 
 void TaskLog::print_run(const store::PastRun& run) {
   const os::RunFiles files = context_.paths().run(number(run.id));
-  if (!reader_) {
-    reader_.emplace(files.log);
+  const bool is_new = !reader_;
+  os::LineReader& reader = reader_ ? *reader_ : reader_.emplace(files.log);
+  if (is_new) {
     adapter_ = &agents::adapter_for(run.agent);
     has_output_ = false;
     watched_log_ = growth_ ? growth_->add(files.log) : os::Fd();
@@ -74,7 +75,7 @@ void TaskLog::print_run(const store::PastRun& run) {
     has_output_ = true;
     print_line(line);
   };
-  os::LineReader& reader = reader_.value();
+
   while (reader.read_some(on_line)) {
   }
   if (run.alive) {

@@ -44,6 +44,8 @@ class Paragraph {
   std::size_t size() const { return lines_.size(); }
   double width(std::size_t line) const;
   double widest() const;
+  // It goes on from the line above.
+  bool is_wrapped(std::size_t line) const { return lines_.at(line)->is_paragraph_start == 0; }
   void draw(cairo_t* pen, std::size_t line, double left, double top) const;
 
  private:

@@ -90,6 +90,7 @@ void Typesetter::finish() {
 void Typesetter::add(const Prose& prose) {
   Font font = body;
   font.colour = std::ranges::any_of(levels_, &Level::is_quote) ? grey : ink;
+  gap_ = prose.is_tight ? gap_ : std::max(gap_, block_gap);
   add_lines(prose.text, font);
   gap_ = prose.is_tight ? 2 : block_gap;
 }
@@ -157,6 +158,11 @@ void Typesetter::add_box(const std::string& text, const Font& font, Colour colou
     // Strips overlap, or a viewer would show seams between them.
     fill(colour, left(), top, width(), height + 1);
     draw_bullets(top + above, font.line_height);
+    if (font.is_monospaced && paragraph.is_wrapped(line)) {
+      // A hook in the padding, as wrapped code could pass for a new line of it.
+      fill(grey, left() + 2.5, top + 2, hairline, 4.5);
+      fill(grey, left() + 2.5, top + 6, 3.5, hairline);
+    }
     paragraph.draw(pages_.pen(), line, left() + box_padding, top + above);
   }
   gap_ = block_gap + 2;

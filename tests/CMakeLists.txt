@@ -16,8 +16,10 @@ add_executable(
   unit/agents/claude_test.cpp
   unit/agents/codex_test.cpp
   unit/agents/rules_test.cpp
+  unit/attachments/attachments_test.cpp
   unit/board/board_test.cpp
   unit/config/config_test.cpp
+  unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
   unit/os/os_test.cpp
   unit/queue/conflicts_test.cpp
@@ -29,18 +31,19 @@ add_executable(
   unit/store/store_test.cpp
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_agent_streams cmdq_hook_events cmdq_live
-                                         nlohmann_json::nlohmann_json)
+target_link_libraries(unit-tests PRIVATE cmdq_history cmdq_hook_events nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
 
 add_executable(
   e2e-tests
+  e2e/attachments_test.cpp
   e2e/broker_test.cpp
   e2e/chains_test.cpp
   e2e/codex_test.cpp
   e2e/commands_test.cpp
   e2e/crashes_test.cpp
+  e2e/export_test.cpp
   e2e/fixture.cpp
   e2e/holds_test.cpp
   e2e/hook_test.cpp
@@ -52,8 +55,10 @@ add_executable(
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
   e2e/running_test.cpp
+  e2e/sessions_test.cpp
   e2e/setup_test.cpp
   e2e/usage_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)
-gtest_discover_tests(e2e-tests TEST_PREFIX e2e. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 240)
+gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                     PROPERTIES TIMEOUT 240)

@@ -231,7 +231,8 @@ int remove(Context& context, Arguments& arguments) {
 int save_text(Context& context, Arguments& arguments) {
   Named named(arguments);
   std::optional<std::string> file;
-  arguments.optional("-f,--file,FILE", "FILE", file, "The page's text; by default, standard input");
+  arguments.optional("FILE", "", file, "The page's text; by default, standard input");
+  arguments.optional("-f,--file", "FILE", file, "The same");
   arguments.parse();
   const std::string page = read_attached_text(file.value_or("-"), attachments::max_page_bytes);
   change(context, named.session, [&](List& list) { save_page(find(list, named.number), page); });

@@ -66,7 +66,8 @@ int add(Context& context, Arguments& arguments) {
   std::string session;
   std::optional<std::string> name;
   arguments.required("SESSION", session, session_help);
-  arguments.optional("--name,NAME", "NAME", name, "By default, the opening line of its prompt");
+  arguments.optional("NAME", "", name, "By default, the opening line of its prompt");
+  arguments.optional("--name", "NAME", name, "The same");
   arguments.parse();
   const std::string prompt =
       name ? "" : opening_prompt(context, find_named_session(context.store(), session));
@@ -102,8 +103,7 @@ void print_by_project(Context& context, const std::vector<Bookmark>& bookmarks) 
 
 int list(Context& context, Arguments& arguments) {
   std::optional<std::string> word;
-  arguments.optional("--search,WORD", "WORD", word,
-                     "Only those with this in the name, project or id");
+  arguments.optional("WORD", "", word, "Only those with this in the name, project or id");
   arguments.parse();
   const std::string wanted = text::folded(text::one_line(word.value_or("")));
   std::vector<Bookmark> bookmarks = context.store().bookmarks();

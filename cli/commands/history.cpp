@@ -107,7 +107,8 @@ int history_command(Context& context, Arguments& arguments) {
   std::optional<std::string> questions;
   std::optional<std::string> export_to;
   arguments.required("SESSION", typed, session_help);
-  arguments.optional("--questions,QUESTIONS", "LIST", questions,
+  arguments.optional("QUESTIONS", "", questions, "Short for --questions");
+  arguments.optional("--questions", "LIST", questions,
                      "Show these in full, with their replies: 2, 1,3-5 or all");
   arguments.optional("--export", "FILE", export_to, "Write them to a .md, .pdf or .png file");
   arguments.parse();

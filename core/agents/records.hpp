@@ -11,12 +11,11 @@
 // What reading the transcripts of either client takes.
 namespace cmdq::agents {
 
-// How far back a listing looks for the last use of the context window.
+constexpr std::size_t max_record_bytes = os::LineReader::default_max_line;
+// A listing looks this far back for the last use of the context window. It passes over longer
+// records, which are pictures and tools' results.
 constexpr std::size_t max_tail_bytes = std::size_t{16} << 20U;
-
-inline os::LineFile open_transcript(const os::Path& file) {
-  return {file, os::LineReader::default_max_line};
-}
+constexpr std::size_t max_tail_record_bytes = std::size_t{1} << 20U;
 
 // The result lasts until the parser is used again.
 inline Json parse_record(simdjson::dom::parser& parser, std::string_view line) {

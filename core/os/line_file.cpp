@@ -7,31 +7,24 @@
 #include "core/os/platform.hpp"
 
 namespace cmdq::os {
-namespace {
 
-constexpr std::size_t block_bytes = 32768;
+LineFile::LineFile(const Path& path)
+    : file_(open_file(path, O_RDONLY)), size_(std::filesystem::file_size(path)) {}
 
-}  // namespace
-
-LineFile::LineFile(const Path& path, std::size_t max_line)
-    : file_(open_file(path, O_RDONLY)),
-      size_(std::filesystem::file_size(path)),
-      max_line_(max_line) {}
-
-void LineFile::read_forwards(const OnLine& on_line) {
+void LineFile::read_forwards(std::size_t max_line, const OnLine& on_line) {
   for (std::size_t start = 0; start < size_;) {
     const std::size_t end = end_of_line(start);
-    if (!pass_on(start, end, on_line)) {
+    if (end - start <= max_line && !pass_on(start, end, on_line)) {
       return;
     }
     start = end + 1;
   }
 }
 
-void LineFile::read_backwards(const OnLine& on_line) {
+void LineFile::read_backwards(std::size_t max_line, const OnLine& on_line) {
   for (std::size_t end = size_; end > 0;) {
     const std::size_t start = start_of_line(end);
-    if (!pass_on(start, end, on_line) || start == 0) {
+    if ((end - start <= max_line && !pass_on(start, end, on_line)) || start == 0) {
       return;
     }
     end = start - 1;
@@ -41,7 +34,7 @@ void LineFile::read_backwards(const OnLine& on_line) {
 std::size_t LineFile::end_of_line(std::size_t from) {
   for (; from < size_; from = window_start_ + window_.size()) {
     if (!holds(from, from + 1)) {
-      load(from, std::min(block_bytes, size_ - from));
+      load(from, std::min(next_block_size(), size_ - from));
     }
     if (const auto at = window_.find('\n', from - window_start_); at != std::string_view::npos) {
       return window_start_ + at;
@@ -53,7 +46,7 @@ std::size_t LineFile::end_of_line(std::size_t from) {
 std::size_t LineFile::start_of_line(std::size_t end) {
   for (; end > 0; end = window_start_) {
     if (!holds(end - 1, end)) {
-      const std::size_t length = std::min(block_bytes, end);
+      const std::size_t length = std::min(next_block_size(), end);
       load(end - length, length);
     }
     if (const auto at = find_last(window_.substr(0, end - window_start_), '\n')) {
@@ -64,13 +57,19 @@ std::size_t LineFile::start_of_line(std::size_t end) {
 }
 
 bool LineFile::pass_on(std::size_t start, std::size_t end, const OnLine& on_line) {
-  if (start == end || end - start > max_line_) {
+  if (start == end) {
     return true;
   }
   if (!holds(start, end)) {
     load(start, end - start);
   }
   return on_line(window_.substr(start - window_start_, end - start));
+}
+
+// Small at first, for a caller who wants only a line or two.
+std::size_t LineFile::next_block_size() {
+  constexpr std::size_t largest = 16384;
+  return block_size_ = std::min(2 * block_size_, largest);
 }
 
 bool LineFile::holds(std::size_t start, std::size_t end) const {

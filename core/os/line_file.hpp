@@ -15,22 +15,25 @@ class LineFile {
   // Returns whether to go on.
   using OnLine = std::function<bool(std::string_view)>;
 
-  // A line longer than `max_line` is skipped. Throws std::system_error if it cannot be opened.
-  LineFile(const Path& path, std::size_t max_line);
+  // Throws std::system_error if it cannot be opened.
+  explicit LineFile(const Path& path);
 
-  void read_forwards(const OnLine& on_line);
-  void read_backwards(const OnLine& on_line);
+  // A line longer than `max_line` is skipped.
+  void read_forwards(std::size_t max_line, const OnLine& on_line);
+  void read_backwards(std::size_t max_line, const OnLine& on_line);
 
  private:
   std::size_t end_of_line(std::size_t from);
   std::size_t start_of_line(std::size_t end);
   bool pass_on(std::size_t start, std::size_t end, const OnLine& on_line);
   bool holds(std::size_t start, std::size_t end) const;
+  std::size_t next_block_size();
   void load(std::size_t start, std::size_t length);
 
   Fd file_;
   std::size_t size_;
-  std::size_t max_line_;
+  std::size_t block_size_ = 2048;
+
   std::string buffer_;
   std::string_view window_;  // What the buffer holds of the file.
   std::size_t window_start_ = 0;

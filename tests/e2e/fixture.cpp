@@ -132,6 +132,11 @@ json EndToEnd::settled(const std::string& id) {
   return json::parse(cmdq({"wait", id, "--timeout", "90", "--json"}).out).at(0);
 }
 
+std::string EndToEnd::session_of(const std::string& project, const std::string& prompt,
+                                 Words options) {
+  return settled(add(project, prompt, std::move(options))).at("session_id");
+}
+
 json EndToEnd::holds() {
   return query({"status"}).at("accounts").at(0).at("holds");
 }

@@ -48,6 +48,8 @@ class EndToEnd : public ::testing::Test {
   json await_status(const std::string& id, const std::string& status);
   // Waits until the task cannot advance by itself.
   json settled(const std::string& id);
+  // Adds a task, and returns its session's id once it has ended.
+  std::string session_of(const std::string& project, const std::string& prompt, Words options = {});
   json holds();
   pid_t broker_pid();
 

@@ -29,7 +29,7 @@ TEST_F(Hook, ExitsZeroWhateverArrives) {
              std::string(std::size_t{16} << 20U, '['), std::string(std::size_t{17} << 20U, ' ')}) {
     expect_harmless(payload);
   }
-  EXPECT_EQ(query({"sessions"}), json::array());
+  EXPECT_EQ(query({"sessions", "--all"}), json::array());
 }
 
 TEST_F(Hook, WorksWithADamagedBoardAndDrawsWithNone) {
@@ -38,7 +38,7 @@ TEST_F(Hook, WorksWithADamagedBoardAndDrawsWithNone) {
   for (const std::string& damage :
        Words{"", "short", std::string(size, '\xFF'), std::string(size, 'x')}) {
     os::write_file(home.paths().board(), damage);
-    EXPECT_EQ(query({"sessions"}), json::array());
+    EXPECT_EQ(query({"sessions", "--all"}), json::array());
     expect_harmless(line);
     EXPECT_EQ(query({"sessions", "--live"}).at(0)["context_percent"], 31);
   }
@@ -137,7 +137,7 @@ TEST_F(Hook, InsideARunItDoesNothing) {
                    {"command_args", "more"}};
   EXPECT_EQ(hook({"event"}, typed.dump()).out, "");
   home.environment().erase("CMDQ_RUN");
-  EXPECT_EQ(query({"sessions"}), json::array());
+  EXPECT_EQ(query({"sessions", "--all"}), json::array());
 }
 
 }  // namespace

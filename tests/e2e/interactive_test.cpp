@@ -53,7 +53,7 @@ class Interactive : public EndToEnd {
   json await_state(const std::string& state) {
     json sessions;
     eventually("the session to be " + state, [&] {
-      sessions = query({"sessions"});
+      sessions = query({"sessions", "--all"});
       return !sessions.empty() && sessions[0]["state"] == state;
     });
     return sessions[0];
@@ -107,7 +107,7 @@ TEST_F(Interactive, ATaskWaitsForATurnInItsPathUntilThatSessionCrashes) {
   const auto id = add("shop", "task");
   EXPECT_EQ(settled(add("blog", "elsewhere"))["status"], "done");
   EXPECT_THAT(reason(id), HasSubstr("your own Claude session"));
-  EXPECT_EQ(query({"sessions"}).size(), 1);  // A run is no session of the user's.
+  EXPECT_EQ(query({"sessions", "--live"}).size(), 1);  // A run is no session of the user's.
 
   ::kill(client, SIGKILL);
   EXPECT_EQ(settled(id)["status"], "done");
@@ -140,6 +140,39 @@ TEST_F(Interactive, SessionTasksWaitForTheOpenTerminalThenRunInOrderInItsDirecto
   EXPECT_THAT(
       requests().back()["user_texts"].dump(),
       ::testing::ContainsRegex("remember this.*Continue where you left off.*and then this"));
+}
+
+TEST_F(Interactive, ASessionIsListedWithItsBadgeAndItsHistoryHasOnlyWhatWasTyped) {
+  script(json{{"first",
+               {{{"wait_for", gate("go")}, {"tool", "Bash"}, {"input", {{"command", "ls"}}}},
+                {{"text", "both answered"}},
+                {{"text", "a summary"}}}}}
+             .dump());
+  succeed({"setup", "--yes"});
+  open_session("shop");
+  see("Sonnet");
+  type("first question");
+  const std::string id = await_state("working")["session_id"];
+  type("typed in mid-turn");
+  see("queued message");
+  open_gate("go");
+  see("both answered");
+  type("/rename My title");
+  see("Session renamed");
+  type("/compact");
+  see("Compacted");
+  EXPECT_THAT(succeed({"sessions", "-C", gate("shop")}), HasSubstr("Interactive  In use"));
+  type("/exit");
+
+  const json session = await_state("ended");
+  EXPECT_EQ(session["title"], "My title");
+  EXPECT_EQ(session["interactive"], true);
+  EXPECT_EQ(session["context_percent"], nullptr);
+  const json history = query({"history", id});
+  ASSERT_EQ(history.size(), 2) << history;
+  EXPECT_EQ(history[0]["question"], "first question");
+  EXPECT_EQ(history[1]["question"], "typed in mid-turn");
+  EXPECT_EQ(history[1]["reply"], "both answered");
 }
 
 TEST_F(Interactive, ALimitInASessionHoldsTheQueueBeforeAnyLaunch) {

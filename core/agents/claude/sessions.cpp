@@ -12,8 +12,8 @@ namespace fs = std::filesystem;
 // Where it began. The folder's name will not do, since several paths encode to one.
 std::string directory_of(const os::Path& transcript) {
   std::string path;
-  os::LineFile(transcript, os::LineReader::default_max_line)
-      .read_forwards([&](std::string_view line) {
+  os::LineFile(transcript)
+      .read_forwards(os::LineReader::default_max_line, [&](std::string_view line) {
         path = text_field(nlohmann::json::parse(line, nullptr, false), "cwd");
         return path.empty();
       });

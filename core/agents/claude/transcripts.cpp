@@ -8,8 +8,8 @@
 namespace cmdq::agents::claude {
 namespace {
 
-// The client repeats a session's title often enough to keep it within 64 KB of the end.
-constexpr std::size_t title_tail_bytes = std::size_t{96} << 10U;
+// The client repeats a session's title often enough to keep it this near the end.
+constexpr std::size_t title_tail_bytes = std::size_t{64} << 10U;
 
 // No record has it. These are what the client's own /context and status line measure against.
 double window_of(const std::string& model, double tokens) {
@@ -53,8 +53,9 @@ struct Tail {
   std::size_t bytes = 0;
 
   bool could_learn_from(std::string_view line) const {
-    constexpr std::size_t max_title_record = 4096;
-    return !outline.updated_at || (line.size() < max_title_record && mentions(line, "-title\"")) ||
+    // A title's record begins with its type or its text.
+    const bool may_be_a_title = mentions(line.substr(0, 32), "itle");
+    return !outline.updated_at || may_be_a_title ||
            (!knows_context &&
             (mentions(line, "\"usage\"") || mentions(line, "\"compact_boundary\"")));
   }
@@ -124,9 +125,7 @@ std::string user_message_in(const Json& record) {
     return is_clients_own(record) || is_clients_own(attachment) ? ""
                                                                 : message_in(attachment["prompt"]);
   }
-  if (view_of(record["subtype"]) == "local_command") {
-    return "<local-command->";
-  }
+
   return view_of(record["type"]) == "user" && !is_clients_own(record)
              ? message_in(record["message"]["content"])
              : "";
@@ -141,6 +140,8 @@ class Dialogue {
   bool take(const Json& record) {
     if (is_a_real_reply(record)) {
       take_reply(record);
+    } else if (view_of(record["subtype"]) == "local_command") {
+      settle_command(view_of(record["content"]));
     } else if (const std::string message = user_message_in(record); !text::is_blank(message)) {
       take_message(message, time_of(record));
     }
@@ -154,6 +155,13 @@ class Dialogue {
   }
 
  private:
+  void settle_command(std::string_view next_message) {
+    if (next_message.starts_with("<local-command-")) {
+      command_.clear();
+    }
+    release_command();
+  }
+
   void take_reply(const Json& record) {
     release_command();
     const Json content = record["message"]["content"];
@@ -166,13 +174,9 @@ class Dialogue {
   }
 
   void take_message(std::string_view message, std::optional<WallTime> at) {
-    constexpr std::array noise{"[Request interrupted", "<bash-stdout>", "<bash-stderr>",
-                               "<task-notification>"};
-    if (message.starts_with("<local-command-")) {
-      command_.clear();
-      return;
-    }
-    release_command();
+    constexpr std::array noise{"[Request interrupted", "<local-command-", "<bash-stdout>",
+                               "<bash-stderr>", "<task-notification>"};
+    settle_command(message);
     if (message.starts_with("<command-name>") || message.starts_with("<command-message>")) {
       command_ = text::trim(std::string(inside(message, "command-name"))
                                 .append(" ")
@@ -200,11 +204,11 @@ class ClaudeTranscripts : public Transcripts {
  public:
   std::optional<Outline> outline(const std::string& /*id*/, const os::Path& file,
                                  const IsWanted& is_wanted) override {
-    os::LineFile lines = open_transcript(file);
+    os::LineFile lines(file);
     Outline found;
     bool is_a_subagents = false;
     // The folder's name will not do for the path, since several encode to one.
-    lines.read_forwards([&](std::string_view line) {
+    lines.read_forwards(max_record_bytes, [&](std::string_view line) {
       const Json record = parse_record(parser_, line);
       found.path = text_of(record["cwd"]);
       found.is_interactive = is_from_a_terminal(record);
@@ -215,11 +219,11 @@ class ClaudeTranscripts : public Transcripts {
       return std::nullopt;
     }
     Tail tail{found};
-    lines.read_backwards([&](std::string_view line) {
+    lines.read_backwards(max_tail_record_bytes, [&](std::string_view line) {
       if (tail.could_learn_from(line)) {
         tail.learn(parse_record(parser_, line));
       }
-      // One huge line, such as a picture, must not use up the whole allowance.
+      // One long line must not use up the whole allowance.
       tail.bytes += std::min(line.size(), title_tail_bytes / 2);
       return tail.wants_more();
     });
@@ -228,8 +232,9 @@ class ClaudeTranscripts : public Transcripts {
 
   void read(const os::Path& file, const OnRemark& on_remark) override {
     Dialogue dialogue(on_remark);
-    open_transcript(file).read_forwards(
-        [&](std::string_view line) { return dialogue.take(parse_record(parser_, line)); });
+    os::LineFile(file).read_forwards(max_record_bytes, [&](std::string_view line) {
+      return dialogue.take(parse_record(parser_, line));
+    });
     dialogue.release_command();
   }
 

@@ -30,7 +30,7 @@ class CodexTranscripts : public Transcripts {
     if (std::error_code unreadable; !std::filesystem::is_regular_file(index, unreadable)) {
       return;
     }
-    open_transcript(index).read_forwards([&](std::string_view line) {
+    os::LineFile(index).read_forwards(max_record_bytes, [&](std::string_view line) {
       const Json entry = parse_record(parser_, line);
       names_[text_of(entry["id"])] = text_of(entry["thread_name"]);
       return true;
@@ -39,10 +39,10 @@ class CodexTranscripts : public Transcripts {
 
   std::optional<Outline> outline(const std::string& id, const os::Path& file,
                                  const IsWanted& is_wanted) override {
-    os::LineFile lines = open_transcript(file);
+    os::LineFile lines(file);
     Outline found{.name = names_.contains(id) ? names_.at(id) : ""};
     bool is_a_subagents = false;
-    lines.read_forwards([&](std::string_view line) {
+    lines.read_forwards(max_record_bytes, [&](std::string_view line) {
       const Json about = parse_record(parser_, line)["payload"];
       const std::string_view source = view_of(about["source"]);
       found.path = text_of(about["cwd"]);
@@ -54,7 +54,7 @@ class CodexTranscripts : public Transcripts {
       return std::nullopt;
     }
     std::size_t bytes = 0;
-    lines.read_backwards([&](std::string_view line) {
+    lines.read_backwards(max_tail_record_bytes, [&](std::string_view line) {
       if (!found.updated_at || mentions(line, "\"token_count\"")) {
         const Json record = parse_record(parser_, line);
         const Json info = record["payload"]["info"];
@@ -63,14 +63,14 @@ class CodexTranscripts : public Transcripts {
             share_of_window(get<double>(info["last_token_usage"]["total_tokens"]).value_or(0),
                             get<double>(info["model_context_window"]).value_or(0));
       }
-      bytes += std::min(line.size(), max_tail_bytes / 16);
+      bytes += line.size();
       return !found.context_percent && bytes < max_tail_bytes;
     });
     return found;
   }
 
   void read(const os::Path& file, const OnRemark& on_remark) override {
-    open_transcript(file).read_forwards([&](std::string_view line) {
+    os::LineFile(file).read_forwards(max_record_bytes, [&](std::string_view line) {
       const Json record = parse_record(parser_, line);
       const auto speaker = speaker_of(record);
       if (!speaker) {

@@ -2,7 +2,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <random>
+
 #include "core/os/lifeline.hpp"
+#include "core/os/line_file.hpp"
 #include "core/os/line_reader.hpp"
 #include "standin/sealed_home.hpp"
 
@@ -29,6 +33,33 @@ TEST_F(Os, ALineReaderWaitsForWholeLinesAndSkipsOversizedOnes) {
   EXPECT_THAT(lines, ::testing::ElementsAre("one", "two"));
   reader.finish(keep);
   EXPECT_EQ(lines.back(), "last");
+}
+
+TEST_F(Os, ALineFileGivesTheSameLinesFromEitherEnd) {
+  constexpr std::size_t max_line = 70'000;
+  std::mt19937 random(5);
+  for (int round = 0; round < 40; ++round) {
+    std::string content;
+    std::vector<std::string> expected;
+    for (char letter = 'a'; letter < 'm'; ++letter) {
+      // Around the size of a block, and of the limit.
+      constexpr std::array<std::size_t, 5> sizes{0, 100, 4'094, 16'382, max_line - 1};
+      const std::string line(sizes.at(random() % sizes.size()) + (random() % 4), letter);
+      content.append(line).append(letter < 'l' || round % 2 == 0 ? "\n" : "");
+      if (!line.empty() && line.size() <= max_line) {
+        expected.push_back(line);
+      }
+    }
+    write_file(file, content);
+    LineFile reader(file);
+    std::vector<std::string> lines;
+    const auto keep = [&](std::string_view line) { return !lines.emplace_back(line).empty(); };
+    reader.read_forwards(max_line, keep);
+    ASSERT_TRUE(std::exchange(lines, {}) == expected) << round;
+    reader.read_backwards(max_line, keep);
+    std::ranges::reverse(lines);
+    ASSERT_TRUE(lines == expected) << round;
+  }
 }
 
 TEST_F(Os, ReplacingAFileKeepsItsSymlinkAndMode) {

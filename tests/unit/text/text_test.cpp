@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/text/ranges.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::text {
@@ -34,6 +35,21 @@ TEST(Times, AreWrittenInUtcAndSpansInTwoUnits) {
   EXPECT_EQ(span(59s), "59s");
   EXPECT_EQ(span(2h + 10min + 9s), "2h 10m");
   EXPECT_EQ(span(72h), "3d");
+}
+
+TEST(Text, RangesAreReadAsPeopleTypeThem) {
+  const std::vector<Range> expected{{1, 1}, {3, 5}};
+  for (const char* typed : {"1,3-5", " 1, 3 - 5 ", "1,3~5", "1,3–5", "１，３-５", "1,3-5,"}) {
+    EXPECT_EQ(parse_ranges(typed), expected) << typed;
+  }
+  for (const char* bad : {"", "0", "-1", "5-3", "1,,2", "1-", "1 2", "a", "1-2-3"}) {
+    EXPECT_FALSE(parse_ranges(bad)) << bad;
+  }
+}
+
+TEST(Text, AnOpeningLineCountsCharactersAndNotBytes) {
+  EXPECT_EQ(opening_line("\r\n  가나다 라마\r\nsecond", 60), "가나다 라마");
+  EXPECT_EQ(opening_line("가나다 라마", 4), "가나다");
 }
 
 }  // namespace
