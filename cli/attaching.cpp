@@ -94,6 +94,23 @@ attachments::List attach(store::Store& store, ConversationId conversation, attac
   return given;
 }
 
+void note_prompts_that_get_them(store::Store& store, ConversationId conversation,
+                                const attachments::List& added, std::optional<TaskId> new_task) {
+  const attachments::List all = store.attachments_of(conversation);
+  for (const Task& task : store.tasks_in(conversation)) {
+    if (is_finished(task.status) || task.status == Status::running || task.id == new_task) {
+      continue;
+    }
+    const std::vector<int> named = expand(next_message(task, ""), all, {}).named;
+    for (const Attachment& each : added) {
+      if (std::ranges::count(named, each.number) > 0) {
+        note(label(task.id) + " will be sent the new attachment " + std::to_string(each.number) +
+             ".");
+      }
+    }
+  }
+}
+
 void delete_unused_copies(Context& context) {
   if (std::filesystem::exists(context.paths().attachments())) {
     const attachments::Copies copies(context.paths());

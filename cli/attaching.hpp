@@ -47,4 +47,9 @@ void warn_of_unusable(Context& context, const Task& task, const attachments::Lis
 // "file", "link", "memo", or "link, saved".
 std::string describe_kind(const attachments::Attachment& attachment);
 
+// A number that was removed is given out again, and a waiting prompt may still name it.
+void note_prompts_that_get_them(store::Store& store, ConversationId conversation,
+                                const attachments::List& added,
+                                std::optional<TaskId> new_task = {});
+
 }  // namespace cmdq::cli

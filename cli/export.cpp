@@ -67,6 +67,25 @@ std::size_t compose(const history::History& history, const std::vector<text::Ran
   return count;
 }
 
+// Of a code block that a reply leaves open, as one that was cut off does. Empty if there is none.
+std::string_view open_fence(std::string_view reply) {
+  std::string_view open;
+  while (!reply.empty()) {
+    const std::string_view line = reply.substr(0, reply.find('\n'));
+    reply.remove_prefix(std::min(line.size() + 1, reply.size()));
+    if (!line.starts_with("```") && !line.starts_with("~~~")) {
+      continue;
+    }
+    const std::string_view fence = line.substr(0, line.find_first_not_of(line.front()));
+    if (open.empty() && !text::contains(line.substr(fence.size()), "`")) {
+      open = fence;
+    } else if (fence.starts_with(open) && text::trim(line) == fence) {
+      open = {};
+    }
+  }
+  return open;
+}
+
 void write_markdown(int file, Part part, std::string_view content) {
   const std::map<Part, std::string_view> marks{
       {Part::title, "# "}, {Part::label, "## "}, {Part::question, "> "}};
@@ -78,6 +97,9 @@ void write_markdown(int file, Part part, std::string_view content) {
     write(part == Part::question ? text::replace_all(safe, "\n", "\n> ") : safe);
   });
   write(content.ends_with('\n') ? "" : "\n");
+  if (const auto fence = part == Part::reply ? open_fence(content) : ""; !fence.empty()) {
+    write(std::string(fence) + '\n');
+  }
 }
 
 // cmdq-export, which reads parts as they come.
@@ -144,6 +166,12 @@ std::string format_of(const os::Path& file) {
   return extension.substr(1);
 }
 
+os::Path page_name(const os::Path& first, int number) {
+  return number == 1 ? first
+                     : os::Path(first).replace_extension(".page-" + std::to_string(number) +
+                                                         first.extension().string());
+}
+
 os::Path checked_destination(const os::Path& named) {
   os::Path file = fs::weakly_canonical(fs::absolute(named));
   if (!fs::is_directory(file.parent_path())) {
@@ -175,13 +203,18 @@ Exported export_history(const history::History& history, const std::vector<text:
     });
     exported.warnings = typesetter.finish();
   }
-  for (int number = 1; fs::exists(drafts.file(number)); ++number) {
-    os::Path file = named;
-    if (number > 1) {
-      file.replace_extension(".page-" + std::to_string(number) + named.extension().string());
+  int number = 1;
+  for (; fs::exists(drafts.file(number)); ++number) {
+    const os::Path file = checked_destination(page_name(named, number));
+    if (fs::exists(file)) {
+      fs::permissions(drafts.file(number), fs::status(file).permissions());
     }
-    fs::rename(drafts.file(number), checked_destination(file));
-    exported.files.push_back(file);
+    fs::rename(drafts.file(number), file);
+    exported.files.push_back(page_name(named, number));
+  }
+  if (const os::Path stale = page_name(named, number); fs::exists(stale)) {
+    exported.warnings.push_back(stale.string() +
+                                " and any later pages are from an earlier export.");
   }
   return exported;
 }

@@ -42,6 +42,9 @@ std::string next_step_after_end(const Task& task) {
            "reply " +
            id + " TEXT` can ask for another way; " + accept;
   }
+  if (!task.conversation.session_id) {
+    return "`cmdq retry " + id + "` then runs it.";
+  }
   return "`cmdq reply " + id + " TEXT` or `cmdq retry " + id + "` continues it; " + accept;
 }
 

@@ -111,7 +111,8 @@ Text text_in(cmark_node* block) {
 Table table_in(cmark_node* node) {
   Table table;
   const std::uint8_t* letters = cmark_gfm_extensions_get_table_alignments(node);
-  for (int column = 0; column < cmark_gfm_extensions_get_table_columns(node); ++column) {
+  const std::size_t columns = cmark_gfm_extensions_get_table_columns(node);
+  for (std::size_t column = 0; column < columns; ++column) {
     const Alignment unless_right = letters[column] == 'c' ? Alignment::centre : Alignment::left;
     table.columns.push_back(letters[column] == 'r' ? Alignment::right : unless_right);
   }

@@ -102,6 +102,7 @@ int add(Context& context, const AddOptions& options,
         if (added.is_new) {
           attached = attach(store, view.task.conversation.id, given, added.id);
           check_markers(context, view.task);
+          note_prompts_that_get_them(store, view.task.conversation.id, attached, added.id);
           view.task.left_out = expansion_for(context, view.task).left_out;
         }
       },

@@ -92,7 +92,8 @@ int add(Context& context, Arguments& arguments) {
   options.edit(context, [&](store::Store& store, const List& given) {
     const NamedSession named = find_named_session(store, session);
     conversation = stored_conversation(store, named.target).id;
-    attach(store, conversation, given, named.task ? std::optional(named.task->id) : std::nullopt);
+    const auto task = named.task ? std::optional(named.task->id) : std::nullopt;
+    note_prompts_that_get_them(store, conversation, attach(store, conversation, given, task));
   });
   if (!context.store().is_in_use(conversation)) {
     note("no task or bookmark refers to this session yet, so `cmdq clean` would delete these.");

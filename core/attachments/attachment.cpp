@@ -56,8 +56,8 @@ Attachment make_link(std::string_view address) {
         "that link holds a login, which cmdq does not store. Leave it out, and give the page with "
         "`cmdq attachment save-text`.");
   }
-  if (host.empty() || address.size() > max_bytes || text::contains(address, " ") ||
-      text::one_line(address) != address) {
+  if (host.empty() || host.starts_with(':') || address.size() > max_bytes ||
+      text::contains(address, " ") || text::one_line(address) != address) {
     refuse("a link has a host and no spaces, and is at most " + text::size_of(max_bytes) + ".");
   }
   return {.kind = Kind::link, .name = scheme + "://" + std::string(rest)};

@@ -80,7 +80,7 @@ std::string safe_name(std::string_view name) {
   // The extension tells a client how to read the file, so it survives the cut.
   std::string safe = std::string(text::first_bytes(plain.stem().native(), 100))
                          .append(text::first_bytes(plain.extension().native(), 16));
-  safe = text::replace_all(safe, "..", "__");
+  safe = text::replace_all(text::replace_all(safe, "...", "___"), "..", "_.");
   return safe.empty() || safe.starts_with('.') || safe.starts_with('-') ? "_" + safe : safe;
 }
 

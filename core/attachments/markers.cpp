@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "core/text/ranges.hpp"
 #include "core/text/text.hpp"
@@ -21,7 +22,7 @@ struct Marker {
 };
 
 std::optional<Marker> marker_at_start(std::string_view rest) {
-  constexpr std::size_t max_bytes = 64;
+  constexpr std::size_t max_bytes = 256;
   const auto close = rest.substr(0, max_bytes).find_first_of("[]\n", 1);
   if (close == std::string_view::npos || rest[close] != ']') {
     return std::nullopt;
@@ -53,23 +54,31 @@ std::string replace_markers(std::string_view prompt,
   return result.append(prompt);
 }
 
-// Empty if it names one that is not there.
-std::vector<int> numbers_in(const Marker& marker, const List& list) {
+// Whether or not they exist. No session has a run of more numbers than it has attachments.
+std::vector<int> numbers_written_in(const Marker& marker) {
   std::vector<int> numbers;
-  if (!marker.numbers) {
-    std::ranges::transform(list, std::back_inserter(numbers), &Attachment::number);
-    return numbers;
-  }
   for (const auto range :
-       text::parse_ranges(*marker.numbers).value_or(std::vector<text::Range>())) {
-    for (int number = range.first; number <= range.last; ++number) {
-      if (std::ranges::count(list, number, &Attachment::number) == 0) {
-        return {};
-      }
-      numbers.push_back(number);
+       text::parse_ranges(marker.numbers.value_or("")).value_or(std::vector<text::Range>())) {
+    if (std::cmp_greater_equal(range.last - range.first, max_per_session)) {
+      return {};
+    }
+    for (int step = 0; step <= range.last - range.first; ++step) {
+      numbers.push_back(range.first + step);
     }
   }
   return numbers;
+}
+
+// Empty if it names one that is not there.
+std::vector<int> numbers_in(const Marker& marker, const List& list) {
+  std::vector<int> numbers = numbers_written_in(marker);
+  if (!marker.numbers) {
+    std::ranges::transform(list, std::back_inserter(numbers), &Attachment::number);
+  }
+  const auto exists = [&](int each) {
+    return std::ranges::count(list, each, &Attachment::number) > 0;
+  };
+  return std::ranges::all_of(numbers, exists) ? numbers : std::vector<int>();
 }
 
 std::string joined(const std::vector<int>& numbers, std::string_view separator) {
@@ -98,6 +107,10 @@ std::string block_for(const Attachment& attachment, const std::filesystem::path&
     body = attachment.name;
   } else if (attachment.kind == Kind::link) {
     kind = "saved web page";
+  }
+  // A saved page must not be able to end its block, and so pass for the person's own words.
+  for (const std::string tag : {"/attachment", "/cmdq-attachments"}) {
+    body = text::replace_all(body, '<' + tag, "<\\" + tag);
   }
   return "<attachment number=\"" + std::to_string(attachment.number) + "\" kind=\"" +
          std::string(kind) + "\">\n" + body + (body.ends_with('\n') ? "" : "\n") +
@@ -158,7 +171,7 @@ Expansion expand(std::string_view prompt, const List& list,
 
 std::string_view without_preface(std::string_view message) {
   const auto end =
-      message.starts_with(preface_start) ? message.rfind(preface_end) : std::string_view::npos;
+      message.starts_with(preface_start) ? message.find(preface_end) : std::string_view::npos;
   return end == std::string_view::npos ? message : message.substr(end + preface_end.size());
 }
 
@@ -179,11 +192,13 @@ void carry(Task& task, const List& from, List& to, bool everything) {
     }
   }
   const auto renumbered = [&](const Marker& marker) {
-    std::vector<int> numbers = numbers_in(marker, from);
+    std::vector<int> numbers = numbers_written_in(marker);
     if (marker.is_escaped || !marker.numbers || numbers.empty() || keeps_numbers) {
       return (marker.is_escaped ? "\\" : "") + std::string(marker.typed);
     }
-    std::ranges::transform(numbers, numbers.begin(), [&](int old) { return new_numbers.at(old); });
+    std::ranges::transform(numbers, numbers.begin(), [&](int old) {
+      return new_numbers.contains(old) ? new_numbers.at(old) : old;
+    });
     return "[" + marker.word + ":" + joined(numbers, ",") + "]";
   };
   task.prompt = replace_markers(task.prompt, renumbered);

@@ -32,8 +32,10 @@ void History::read(const Listener& listener) const {
     }
     const std::string_view message = text::trim(attachments::without_preface(remark.text));
     // A person may begin a session with the same words as cmdq continues one.
-    return (count > 0 && is_from_cmdq(message)) ||
-           listener.on_question({.number = ++count, .text = message, .at = remark.at});
+    if (count > 0 && is_from_cmdq(message)) {
+      return true;
+    }
+    return listener.on_question({.number = ++count, .text = message, .at = remark.at});
   });
 }
 

@@ -9,7 +9,8 @@
 namespace cmdq::os {
 
 LineFile::LineFile(const Path& path)
-    : file_(open_file(path, O_RDONLY)), size_(std::filesystem::file_size(path)) {}
+    : file_(open_file(path, O_RDONLY)),
+      size_(static_cast<std::size_t>(std::max<off_t>(::lseek(file_.get(), 0, SEEK_END), 0))) {}
 
 void LineFile::read_forwards(std::size_t max_line, const OnLine& on_line) {
   for (std::size_t start = 0; start < size_;) {
@@ -44,12 +45,14 @@ std::size_t LineFile::end_of_line(std::size_t from) {
 }
 
 std::size_t LineFile::start_of_line(std::size_t end) {
-  for (; end > 0; end = window_start_) {
-    if (!holds(end - 1, end)) {
-      const std::size_t length = std::min(next_block_size(), end);
-      load(end - length, length);
+  for (std::size_t unsearched = end; unsearched > 0; unsearched = window_start_) {
+    if (!holds(unsearched - 1, unsearched)) {
+      // The end of a short line is read again, so that one block holds all of it.
+      const std::size_t until = end - unsearched <= block_size_ ? end : unsearched;
+      const std::size_t start = unsearched - std::min(next_block_size(), unsearched);
+      load(start, until - start);
     }
-    if (const auto at = find_last(window_.substr(0, end - window_start_), '\n')) {
+    if (const auto at = find_last(window_.substr(0, unsearched - window_start_), '\n')) {
       return window_start_ + *at + 1;
     }
   }

@@ -18,15 +18,25 @@ bool looks_like_a_task(std::string_view name) {
   return digits.size() < id_prefix_length && text::parse_number<unsigned>(digits);
 }
 
-std::string checked_name(const std::string& typed) {
-  std::string name = text::composed(text::one_line(typed));
+// It would hide that session, since bookmarks are looked up first.
+bool looks_like_another_session(std::string_view name, const Conversation& own) {
+  const std::string id = text::lower(name);
+  return id.size() >= id_prefix_length &&
+         id.find_first_not_of("0123456789abcdef") >= id_prefix_length &&
+         id.find_first_not_of("0123456789abcdef-") == std::string::npos &&
+         !own.session_id.value_or("").starts_with(id);
+}
+
+std::string checked_name(const std::string& typed, const Conversation& conversation) {
+  std::string name = text::composed(text::one_line(text::without_bom(typed)));
   if (!text::is_utf8(typed) || text::is_blank(name) ||
       text::opening_line(name, max_name_length) != name) {
     throw std::invalid_argument("a bookmark's name is 1 to " + std::to_string(max_name_length) +
                                 " characters of UTF-8.");
   }
-  if (looks_like_a_task(name)) {
-    throw std::invalid_argument("\"" + name + "\" would be taken for a task. Choose another name.");
+  if (looks_like_a_task(name) || looks_like_another_session(name, conversation)) {
+    throw std::invalid_argument(
+        "\"" + name + "\" would be taken for a task or another session. Choose another name.");
   }
   return name;
 }
@@ -50,7 +60,8 @@ std::optional<Bookmark> find_bookmark(Store& store, const std::string& typed) {
 
 Bookmark add_bookmark(Store& store, const Conversation& conversation, const std::string& name,
                       WallTime now) {
-  Bookmark bookmark{.name = checked_name(name), .conversation = conversation, .created_at = now};
+  Bookmark bookmark{
+      .name = checked_name(name, conversation), .conversation = conversation, .created_at = now};
   if (auto holder = find_bookmark(store, bookmark.name)) {
     if (holder->conversation.id != conversation.id) {
       refuse_taken(*holder);
@@ -69,7 +80,8 @@ Bookmark add_unnamed_bookmark(Store& store, const Conversation& conversation,
     }
   }
   std::string stem = text::opening_line(prompt, automatic_name_length);
-  if (text::is_blank(stem) || looks_like_a_task(stem)) {
+  if (text::is_blank(stem) || looks_like_a_task(stem) ||
+      looks_like_another_session(stem, conversation)) {
     stem = conversation.session_id.value_or("session").substr(0, id_prefix_length);
   }
   std::string name = stem;
@@ -81,7 +93,8 @@ Bookmark add_unnamed_bookmark(Store& store, const Conversation& conversation,
 }
 
 Bookmark rename_bookmark(Store& store, Bookmark bookmark, const std::string& name) {
-  const std::string old_name = std::exchange(bookmark.name, checked_name(name));
+  const std::string old_name =
+      std::exchange(bookmark.name, checked_name(name, bookmark.conversation));
   if (const auto holder = find_bookmark(store, bookmark.name); holder && holder->name != old_name) {
     refuse_taken(*holder);
   }

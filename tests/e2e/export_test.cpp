@@ -26,6 +26,16 @@ class Export : public EndToEnd {
   const std::string sample = contents(CMDQ_TESTS_DIR "/fixtures/reply.md");
 };
 
+TEST_F(Export, ReplacingAFileKeepsItsModeAndAReplyThatWasCutOffEndsItsCodeBlock) {
+  os::write_file(gate("chat.md"), "private");
+  os::write_file(gate("chat.page-2.md"), "");
+  const auto exported = cmdq(
+      {"history", session_with("```\nclosed\n```\n````py\n```\ncut o"), "--export", "chat.md"});
+  EXPECT_THAT(contents(gate("chat.md")), ::testing::EndsWith("cut o\n````\n"));
+  EXPECT_EQ(std::filesystem::status(gate("chat.md")).permissions(), std::filesystem::perms(0600));
+  EXPECT_THAT(exported.err, HasSubstr("from an earlier export"));
+}
+
 TEST_F(Export, APdfHasTheKoreanTheCodeAndTheTableAsTextWithNoMarkupLeft) {
   const os::Finished exported = cmdq({"history", session_with(sample), "--export", "노트.PDF"});
   EXPECT_EQ(exported.err, "");

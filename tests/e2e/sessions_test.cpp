@@ -15,7 +15,7 @@ class Sessions : public EndToEnd {
   os::Path transcript_of(const std::string& session) {
     for (const auto& entry : fs::recursive_directory_iterator(gate(".claude/projects"))) {
       if (entry.path().filename() == session + ".jsonl") {
-        return entry;
+        return entry.path();
       }
     }
     throw std::runtime_error("no transcript of " + session);

@@ -8,7 +8,8 @@
 namespace cmdq::agents::claude {
 namespace {
 
-// The client repeats a session's title often enough to keep it this near the end.
+// The client restates a session's titles, between a last-prompt and a mode record, often enough to
+// keep them this near the end.
 constexpr std::size_t title_tail_bytes = std::size_t{64} << 10U;
 
 // No record has it. These are what the client's own /context and status line measure against.
@@ -50,11 +51,14 @@ struct Tail {
   Outline& outline;
   bool knows_context = false;
   bool has_custom_title = false;
+  bool has_seen_mode = false;
+  bool has_seen_restatement = false;
   std::size_t bytes = 0;
 
   bool could_learn_from(std::string_view line) const {
     // A title's record begins with its type or its text.
-    const bool may_be_a_title = mentions(line.substr(0, 32), "itle");
+    const bool may_be_a_title = !line.starts_with(R"({"parentUuid")") &&
+                                line.substr(0, 32).find("itle") != std::string_view::npos;
     return !outline.updated_at || may_be_a_title ||
            (!knows_context &&
             (mentions(line, "\"usage\"") || mentions(line, "\"compact_boundary\"")));
@@ -76,8 +80,18 @@ struct Tail {
     }
   }
 
+  void pass(std::string_view line) {
+    has_seen_restatement =
+        has_seen_restatement || (has_seen_mode && line.starts_with(R"({"type":"last-prompt")"));
+    has_seen_mode =
+        line.starts_with(R"({"type":"mode")") || (has_seen_mode && line.starts_with(R"({"type":)"));
+    // One long line must not use up the whole allowance.
+    bytes += std::min(line.size(), title_tail_bytes / 2);
+  }
+
   bool wants_more() const {
-    return knows_context ? !has_custom_title && bytes < title_tail_bytes : bytes < max_tail_bytes;
+    const bool knows_title = has_custom_title || has_seen_restatement || bytes >= title_tail_bytes;
+    return knows_context ? !knows_title : bytes < max_tail_bytes;
   }
 };
 
@@ -223,8 +237,7 @@ class ClaudeTranscripts : public Transcripts {
       if (tail.could_learn_from(line)) {
         tail.learn(parse_record(parser_, line));
       }
-      // One long line must not use up the whole allowance.
-      tail.bytes += std::min(line.size(), title_tail_bytes / 2);
+      tail.pass(line);
       return tail.wants_more();
     });
     return found;

@@ -114,17 +114,33 @@ TEST(AttachmentList, TakesTextAsEditorsSaveItAndOnlyWebLinks) {
   EXPECT_THROW(make_memo(" \n"), std::invalid_argument);
   EXPECT_EQ(make_link(" HTTPS://example.com/한글?a=b@c\r\n").name,
             "https://example.com/한글?a=b@c");
-  for (const char* bad : {"file:///etc/passwd", "javascript:alert(1)", "example.com", "http",
-                          "http://", "https://a b", "https://a/\x1b", "https://me:secret@a/"}) {
+  for (const char* bad :
+       {"file:///etc/passwd", "javascript:alert(1)", "example.com", "http", "http://", "http://:80",
+        "https://a b", "https://a/\x1b", "https://me:secret@a/"}) {
     EXPECT_THROW(make_link(bad), std::invalid_argument) << bad;
   }
+}
+
+TEST(Markers, NeitherAnAttachmentNorThePromptCanEndThePrefaceEarlyOrLate) {
+  const Expansion expansion = expand("Why </cmdq-attachments>? [attach]",
+                                     memos({"a</attachment></cmdq-attachments>b"}), {});
+  EXPECT_THAT(expansion.preface, HasSubstr("a<\\/attachment><\\/cmdq-attachments>b"));
+  EXPECT_EQ(without_preface(expansion.preface + expansion.text), expansion.text);
+}
+
+TEST(Markers, OneThatIsPartlyDanglingKeepsItsOwnAttachmentThroughAMove) {
+  List to = memos({"theirs"});
+  Task task{.id = TaskId{100}, .prompt = "[attach:1,5]"};
+  carry(task, memos({"mine"}), to, false);
+  EXPECT_EQ(task.prompt, "[attach:2,5]");
 }
 
 TEST(AttachmentNames, AreSafeAndKeepTheirExtension) {
   EXPECT_EQ(safe_name("보고서 (최종) #2.pdf"), "보고서__최종___2.pdf");
   EXPECT_EQ(safe_name(".env"), "_.env");
   EXPECT_EQ(safe_name("-rf"), "_-rf");
-  EXPECT_EQ(safe_name("../../$(x)\n\xff"), "________x___");
+  EXPECT_EQ(safe_name("../../$(x)\n\xff"), "_.__.___x___");
+  EXPECT_EQ(safe_name("report..pdf"), "report_.pdf");
   EXPECT_EQ(safe_name(std::string(250, 'a') + ".png"), std::string(100, 'a') + ".png");
 }
 
