@@ -52,11 +52,12 @@ add_subdirectory(cli)
 add_subdirectory(export)
 add_subdirectory(standin)
 
-# `cmdq setup` finds the plugin at ../share/cmdq from itself, whether built or installed.
+# cmdq finds the plugin and its tmux settings at ../share/cmdq from itself, whether built or installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cmdq)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plugin-manifest ${PROJECT_BINARY_DIR}/share/cmdq/plugin SYMBOLIC)
 install(DIRECTORY plugin-manifest/ DESTINATION share/cmdq/plugin USE_SOURCE_PERMISSIONS)
-install(FILES share/cmdq-menu.xml DESTINATION share/cmdq)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share/tmux.conf ${PROJECT_BINARY_DIR}/share/cmdq/tmux.conf SYMBOLIC)
+install(FILES share/cmdq-menu.xml share/tmux.conf DESTINATION share/cmdq)
 
 set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})

@@ -25,6 +25,7 @@ Reconciler::Reconciler(const os::Paths& paths)
 
 std::vector<int> Reconciler::fds() const {
   std::vector<int> fds = usage_checks_.fds();
+  std::ranges::copy(terminals_.fds(), std::back_inserter(fds));
   for (const auto& [id, watched] : live_) {
     fds.push_back(watched.lifeline());
   }
@@ -36,9 +37,9 @@ std::vector<int> Reconciler::fds() const {
 
 PassResult Reconciler::pass() {
   try {
-    const bool was_busy = !fds().empty();
+    const bool was_busy = is_busy();
     const PassResult result = reconcile(read_clocks());
-    if (was_busy && fds().empty()) {
+    if (was_busy && !is_busy()) {
       store_.release_memory();
       os::return_free_memory();
     }
@@ -88,13 +89,14 @@ PassResult Reconciler::reconcile(Now now) {
   }
 
   housekeeping_.tend(config_.get().global, now.wall);
+  const auto next_chore = terminals_.tend(store_, config_.get().global, now);
   const bool behind =
       std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
   return {.changed = std::exchange(revision_, revision) != revision,
-          .finished = situation.switches.stopped && fds().empty(),
-          .look_again_in =
-              behind ? Millis::zero()
-                     : sooner(decision.look_again_in, usage_checks_.time_to_next_deadline(now))};
+          .finished = situation.switches.stopped && !is_busy(),
+          .look_again_in = behind ? Millis::zero()
+                                  : sooner(sooner(decision.look_again_in, next_chore),
+                                           usage_checks_.time_to_next_deadline(now))};
 }
 
 void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs, Now now) {
@@ -125,8 +127,9 @@ void Reconciler::tell_the_user(const Decision& decision, WallTime now) {
 
 void Reconciler::record_progress(Run& run, LiveRun& watched, WallTime now) {
   const Facts& facts = watched.facts();
-  if (facts.model && facts.model != run.model) {
-    run.model = facts.model;
+  if ((facts.model && facts.model != run.model) || facts.background_tasks != run.background_tasks) {
+    run.model = facts.model ? facts.model : run.model;
+    run.background_tasks = facts.background_tasks;
     store_.save(run);
   }
   auto task = store_.find_task(run.task);
@@ -203,7 +206,7 @@ void Reconciler::record_end(const Run& run, const LiveRun& watched, WallTime now
     if (const auto event = event_for(*task, now)) {
       store_.insert(*event);
     }
-    log_after_commit(label(task->id) + " is " + std::string(title_of(task->status)) +
+    log_after_commit(label(task->id) + " is " + std::string(title_of(*task)) +
                      (task->reason.empty() ? "" : ": " + task->reason));
   } else {
     store_.erase(run.id);

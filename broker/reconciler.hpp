@@ -8,6 +8,7 @@
 #include "broker/housekeeping.hpp"
 #include "broker/live_config.hpp"
 #include "broker/live_run.hpp"
+#include "broker/terminal_watch.hpp"
 #include "broker/usage_checks.hpp"
 #include "core/board/board.hpp"
 #include "core/queue/conflicts.hpp"
@@ -29,10 +30,11 @@ class Reconciler {
 
   // All or nothing: after an exception the next pass starts from the store and the files again.
   PassResult pass();
-  // One of these becomes ready when a run prints or ends, or a usage check ends.
+  // One of these becomes ready when a run prints or ends, or a usage check or a terminal ends.
   std::vector<int> fds() const;
 
  private:
+  bool is_busy() const { return !live_.empty() || !usage_checks_.fds().empty(); }
   PassResult reconcile(Now now);
   void record_progress(Run& run, LiveRun& watched, WallTime now);
   void record_account_news(const Run& run, const Task* task, const Facts& facts, WallTime now);
@@ -53,6 +55,7 @@ class Reconciler {
   LiveConfig config_;
   os::GrowthWatch growth_;
   UsageChecks usage_checks_;
+  TerminalWatch terminals_;
   Housekeeping housekeeping_;
   ConflictWatch conflicts_;
   std::map<RunId, LiveRun> live_;

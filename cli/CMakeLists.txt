@@ -27,6 +27,16 @@ add_library(
   terminal.cpp
   usage_view.cpp
   watcher.cpp
+  live/addressee.cpp
+  live/chores.cpp
+  live/documents.cpp
+  live/launch.cpp
+  live/opening.cpp
+  live/outboxes.cpp
+  live/panels.cpp
+  live/plugin_link.cpp
+  live/plugin_messages.cpp
+  live/snippets.cpp
   commands/account.cpp
   commands/add.cpp
   commands/arrange.cpp
@@ -37,6 +47,7 @@ add_library(
   commands/doctor.cpp
   commands/edit.cpp
   commands/follow.cpp
+  commands/held.cpp
   commands/hook.cpp
   commands/look.cpp
   commands/notifications.cpp
@@ -44,9 +55,12 @@ add_library(
   commands/remove.cpp
   commands/service.cpp
   commands/setup.cpp
-  commands/status.cpp)
+  commands/snippet.cpp
+  commands/status.cpp
+  commands/tell.cpp
+  commands/term.cpp)
 target_compile_definitions(cmdq_cli PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home
+target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux
                                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(cmdq commands/hand_over.cpp)

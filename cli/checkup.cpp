@@ -53,8 +53,8 @@ Finding check_config(Context& context) {
 Finding check_tmux(Context& /*context*/) {
   const auto tmux = os::find_program("tmux", os::env("PATH").value_or(""));
   return tmux ? ok(text::one_line(os::run({.argv = {*tmux, "-V"}}).out))
-              : warning("not found; the queue works without it",
-                        "Install tmux to use `cmdq status --format tmux`.");
+              : warning("not found; all but terminals works without it",
+                        "Install tmux to use `cmdq term`.");
 }
 
 Finding check_notifications(Context& context, bool send) {

@@ -20,6 +20,9 @@ namespace {
 namespace claude = agents::claude;
 namespace codex = agents::codex;
 
+// Function hooks came with this.
+constexpr const char* first_with_q = "2.1.272";
+
 std::vector<int> version_numbers(std::string_view version) {
   std::vector<int> numbers;
   for (const std::string& part : text::split(version, '.')) {
@@ -40,6 +43,10 @@ Finding check_client(Context& context, Agent agent) {
   const std::string detail =
       std::string(title_of(agent)) + " " + version + " at " +
       short_path(client_setup(context, agent).value_or(agents::Setup()).program);
+  if (agent == Agent::claude && version_numbers(version) < version_numbers(first_with_q)) {
+    return warning(detail + ", too old for /q, tell and terminals, which need " + first_with_q,
+                   "Run `claude update`.");
+  }
   if (version_numbers(version) < version_numbers(tested)) {
     return warning(detail + ", older than the tested " + tested,
                    "Run `" + std::string(name_of(agent)) + " update`.");

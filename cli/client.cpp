@@ -19,7 +19,7 @@ namespace {
 // The plugin as it is shipped finds the programs through a script, which costs more than the hook.
 std::map<os::Path, std::string> plugin_files() {
   const os::Path programs = os::sibling_program("cmdq").parent_path();
-  const os::Path source = programs.parent_path() / "share/cmdq/plugin";
+  const os::Path source = os::shared_file("plugin");
   if (!fs::exists(source)) {
     throw std::runtime_error("the plugin is missing from " + source.string() +
                              ". Run scripts/install again.");
@@ -29,7 +29,8 @@ std::map<os::Path, std::string> plugin_files() {
   std::map<os::Path, std::string> files;
   for (const auto& entry : fs::recursive_directory_iterator(source)) {
     const os::Path name = entry.path().lexically_relative(source);
-    if (entry.is_regular_file() && *name.begin() != "libexec") {
+    if (entry.is_regular_file() && *name.begin() != "libexec" && *name.begin() != "tests" &&
+        !name.native().starts_with(".claude-plugin/types/")) {
       files[name] = text::replace_all(os::read_file(entry, std::string::npos).value_or(""),
                                       "${CLAUDE_PLUGIN_ROOT}/libexec", quotable);
     }
@@ -95,7 +96,7 @@ std::string run_client(Context& context, Agent agent, std::vector<std::string> a
 
 os::Environment environment_for_broker() {
   os::Environment environment = os::current_environment();
-  if (!os::env("CLAUDE_PID")) {
+  if (!os::env("CLAUDE_PID") && !os::env("CLAUDE_PROJECT_DIR")) {
     return environment;
   }
   const std::set<std::string> finds_the_queue{

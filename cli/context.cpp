@@ -26,6 +26,18 @@ void refuse_inside_a_run() {
   }
 }
 
+bool inside_an_agent() {
+  return inside_a_run() || os::env("CLAUDECODE") || os::env("CODEX_THREAD_ID");
+}
+
+void refuse_inside_an_agent() {
+  if (inside_an_agent()) {
+    throw std::runtime_error(
+        "only a person can do that, from their own shell or with /q. `cmdq tell` proposes a "
+        "message to them.");
+  }
+}
+
 const os::Paths& Context::paths() {
   return paths_ ? *paths_ : paths_.emplace(os::Paths::from_environment());
 }
@@ -93,6 +105,13 @@ void Context::edit(const std::function<void(store::Store&)>& change, Allowed all
       note(std::string("your change is saved, but ") + error.what());
     }
   }
+}
+
+void Context::edit_quietly(const std::function<void(store::Store&)>& change) {
+  const os::Fd bell = os::connect_to(paths().socket());
+  auto transaction = store().write();
+  change(store());
+  transaction.commit();
 }
 
 }  // namespace cmdq::cli

@@ -13,6 +13,10 @@ WallTime now();
 bool inside_a_run();
 // An agent must not feed or approve itself. This stops accidents and loops, not a hostile process.
 void refuse_inside_a_run();
+// In a run, or in a tool of a person's own session.
+bool inside_an_agent();
+// For what would put words into a live session.
+void refuse_inside_an_agent();
 
 enum class Allowed : std::uint8_t { outside_runs, also_inside_a_run };
 
@@ -42,6 +46,8 @@ class Context {
   // Makes one durable edit and tells the broker, which is started unless the user has stopped it.
   void edit(const std::function<void(store::Store&)>& change,
             Allowed allowed = Allowed::outside_runs);
+  // The same for what works without a broker: it starts none, and leaves all checks to the caller.
+  void edit_quietly(const std::function<void(store::Store&)>& change);
 
  private:
   std::optional<os::Paths> paths_;

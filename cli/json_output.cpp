@@ -1,35 +1,11 @@
 #include "cli/json_output.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "cli/json_parts.hpp"
 #include "core/attachments/copies.hpp"
 #include "core/notify/notifiers.hpp"
-#include "core/text/times.hpp"
 
 namespace cmdq::cli::json {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dumped(const Json& document) {
-  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-void print_document(const Json& document) {
-  print_data(dumped(document) + '\n');
-}
-
-Json text_or_null(const std::optional<std::string>& text) {
-  return text ? Json(*text) : Json();
-}
-
-Json unless_empty(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
-
-Json time_or_null(std::optional<WallTime> time) {
-  return time ? Json(text::rfc3339(*time)) : Json();
-}
 
 Json task_json(const TaskView& view) {
   const Task& task = view.task;
@@ -73,8 +49,8 @@ Json task_json(const TaskView& view) {
                              ? time_or_null(task.parked_at.value_or(task.created_at))
                              : Json()},
           {"stale", is_stale(task, now())},
+          {"handed_off", task.handed_off && task.status == Status::done},
           // Part of the task format, and the same for every task that cmdq can make today.
-          {"handed_off", false},
           {"branch", nullptr}};
 }
 

@@ -3,12 +3,12 @@
 #include <stdexcept>
 
 #include "cli/arguments.hpp"
+#include "cli/client.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/bookmarks.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
-namespace {
 
 bool names_a_task(store::Store& store, std::string_view word) {
   if (word.starts_with('#')) {
@@ -17,8 +17,6 @@ bool names_a_task(store::Store& store, std::string_view word) {
   const auto id = text::parse_number<std::uint32_t>(word);
   return id && !word.starts_with('0') && store.has_given_out(TaskId{*id});
 }
-
-}  // namespace
 
 NamedSession find_named_session(store::Store& store, const std::string& typed) {
   if (!names_a_task(store, text::trim(typed))) {
@@ -65,6 +63,23 @@ os::Path transcript_of(store::Store& store, const live::Target& target) {
       std::string(title_of(target.home.agent)) + " has deleted the transcript of session " + id +
       (logs.empty() ? ", and no task is left with a log of it."
                     : ". What cmdq ran in it is in its own log: " + text::join(logs, ", ") + "."));
+}
+
+std::string resume_command_for(const live::Target& target) {
+  const auto [agent, home] = target.home;
+  const std::string variable = agents::home_variable(agent);
+  const std::string& id = session_id_of(target);
+  std::string command = "cd " + text::shell_quoted(target.conversation.path) + " && ";
+  // A session resumes only under the home that began it.
+  if (!home.empty()) {
+    command += variable + "=" + text::shell_quoted(home) + " ";
+  } else if (!client_home(agent).empty()) {
+    command += "env -u " + variable + " ";
+  }
+  command.append(agents::adapter_for(agent).resume_words)
+      .append(" ")
+      .append(text::plain_word(id) == id ? id : text::shell_quoted(id));
+  return command;
 }
 
 std::string short_id(Agent agent, const std::string& session_id) {

@@ -26,4 +26,9 @@ os::Path transcript_of(store::Store& store, const live::Target& target);
 // As much of an id as is likely to name one session.
 std::string short_id(Agent agent, const std::string& session_id);
 
+// What opens it in a shell.
+std::string resume_command_for(const live::Target& target);
+// "#12", or the digits of an id that some task has had.
+bool names_a_task(store::Store& store, std::string_view word);
+
 }  // namespace cmdq::cli

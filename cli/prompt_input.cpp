@@ -47,6 +47,14 @@ PromptInput::PromptInput(Arguments& arguments, const std::string& name) {
   arguments.optional("-f,--file", "FILE", file_, "Read the text from a file");
 }
 
+void PromptInput::take(const std::optional<std::string>& word) {
+  if (word && argument_) {
+    throw std::invalid_argument("\"" + text::opening_line(*word, 60) +
+                                "\" names no session. Put all of the text in one pair of quotes.");
+  }
+  argument_ = word;
+}
+
 std::string PromptInput::read() const {
   if (argument_.has_value() == file_.has_value()) {
     throw std::invalid_argument(

@@ -13,6 +13,8 @@ class PromptInput {
   PromptInput(Arguments& arguments, const std::string& name);
 
   bool is_given() const { return argument_ || file_; }
+  // For a word that was parsed as an earlier argument, and has turned out to be the text.
+  void take(const std::optional<std::string>& word);
   // Call it after parsing. Throws std::invalid_argument for text that cannot be sent as it is.
   std::string read() const;
 

@@ -94,7 +94,7 @@ void print_list(const std::vector<TaskView>& views) {
     const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
     const std::string branch = has_more ? "├ " : "└ ";
     rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
-                    {std::string(title_of(task.status)), style_of(task.status)},
+                    {std::string(title_of(task)), style_of(task.status)},
                     {text::fit(os::Path(task.conversation.path).filename().native(), 20)},
                     {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
     if (const std::string explanation = view->explanation(); !explanation.empty()) {

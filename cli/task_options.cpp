@@ -21,6 +21,24 @@ std::string checked_effort(Agent agent, const std::string& word) {
   return effort;
 }
 
+std::string checked_key(Agent /*agent*/, const std::string& word) {
+  constexpr std::size_t max_bytes = 200;
+  const std::string_view key = text::trim(word);
+  if (key.empty() || key.size() > max_bytes || !text::is_utf8(key)) {
+    throw std::invalid_argument("--key needs a name of up to 200 bytes, such as nightly-tests.");
+  }
+  return std::string(key);
+}
+
+Priority parse_priority(const std::string& word) {
+  if (const auto priority = from_name<Priority>(text::lower(text::trim(word)))) {
+    return *priority;
+  }
+  throw std::invalid_argument("--priority must be high, normal or low, not \"" + word + '"');
+}
+
+}  // namespace
+
 std::string checked_model(Agent /*agent*/, const std::string& word) {
   const std::string_view model = text::trim(word);
   if (model.empty() || model.starts_with('-')) {
@@ -40,24 +58,6 @@ std::string checked_mode(Agent agent, const std::string& word) {
                                 "\". --agent picks the agent.");
   }
 }
-
-std::string checked_key(Agent /*agent*/, const std::string& word) {
-  constexpr std::size_t max_bytes = 200;
-  const std::string_view key = text::trim(word);
-  if (key.empty() || key.size() > max_bytes || !text::is_utf8(key)) {
-    throw std::invalid_argument("--key needs a name of up to 200 bytes, such as nightly-tests.");
-  }
-  return std::string(key);
-}
-
-Priority parse_priority(const std::string& word) {
-  if (const auto priority = from_name<Priority>(text::lower(text::trim(word)))) {
-    return *priority;
-  }
-  throw std::invalid_argument("--priority must be high, normal or low, not \"" + word + '"');
-}
-
-}  // namespace
 
 std::optional<WallTime> parse_start(const std::string& word) {
   const WallTime present = now();

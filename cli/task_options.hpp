@@ -41,4 +41,8 @@ class TaskOptions {
 // Has the task's client looked for as this shell would.
 void record_shell(Task& task);
 
+// These throw std::invalid_argument, saying what is expected.
+std::string checked_model(Agent agent, const std::string& word);
+std::string checked_mode(Agent agent, const std::string& word);
+
 }  // namespace cmdq::cli

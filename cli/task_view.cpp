@@ -71,6 +71,23 @@ void explain_children(TaskView& view, store::Store& store) {
   }
 }
 
+void explain_terminal(TaskView& view, const std::vector<Terminal>& terminals) {
+  const auto found = std::ranges::find(terminals, view.task.id, &Terminal::task);
+  if (found == terminals.end() || found->conversation.id != view.task.conversation.id ||
+      view.task.status == Status::running) {
+    return;
+  }
+  const std::string id = label(found->id);
+  if (found->phase == Phase::waiting_limit) {
+    view.reason = "its terminal is closed for a usage limit";
+    view.not_before = found->resets_at;
+    view.next_step = "`cmdq term cancel-resume " + id + "` keeps it from reopening.";
+  } else {
+    view.reason = "Terminal running";
+    view.next_step = "`cmdq term open " + id + "` goes there.";
+  }
+}
+
 void explain_run(TaskView& view, const std::vector<Run>& runs) {
   const auto run = std::ranges::find(runs, view.task.id, &Run::task);
   view.reason = run != runs.end() && run->stop_reason ? "stopping" : "";
@@ -96,7 +113,7 @@ std::string TaskView::explanation() const {
 
 std::string TaskView::headline() const {
   const std::string more = explanation();
-  return std::string(title_of(task.status)) + (more.empty() ? "" : ": " + more);
+  return std::string(title_of(task)) + (more.empty() ? "" : ": " + more);
 }
 
 std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerState broker) {
@@ -114,6 +131,8 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
   const Decision decision = decide(situation, {.wall = present});
   const bool broker_runs = broker == BrokerState::running || broker_pid(context.paths());
 
+  const std::vector<Terminal> terminals = context.store().terminals();
+
   std::vector<TaskView> views;
   for (Task& task : tasks) {
     TaskView& view = views.emplace_back(TaskView{.task = std::move(task)});
@@ -126,6 +145,7 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
       view.next_step = next_step_after_end(view.task);
       explain_children(view, context.store());
     }
+    explain_terminal(view, terminals);
     if (view.task.start_at > present && !is_finished(view.task.status)) {
       view.not_before = std::max(view.not_before, view.task.start_at);
     }

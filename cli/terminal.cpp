@@ -120,13 +120,30 @@ bool can_ask() {
   return ::isatty(STDIN_FILENO) == 1;
 }
 
-std::string ask(std::string_view question) {
+std::string ask_for_text(std::string_view question) {
   std::cerr << question;
   std::string answer;
   if (!std::getline(std::cin, answer)) {
     throw std::runtime_error("the question was not answered, so nothing was changed.");
   }
-  return text::lower(text::trim(answer));
+  return std::string(text::trim(answer));
+}
+
+std::string ask(std::string_view question) {
+  return text::lower(ask_for_text(question));
+}
+
+void confirm(const std::string& consequence, bool is_agreed) {
+  if (is_agreed) {
+    return;
+  }
+  if (!can_ask()) {
+    throw std::runtime_error(consequence + " Nothing was changed; add --yes to go ahead.");
+  }
+  if (const std::string answer = ask(text::harmless(consequence) + " Go ahead? [y/N] ");
+      answer != "y" && answer != "yes") {
+    throw std::runtime_error("nothing was changed.");
+  }
 }
 
 std::string short_path(const std::string& path) {

@@ -48,6 +48,10 @@ std::optional<std::size_t> terminal_width();
 bool can_ask();
 // Asks on standard error, and returns the answer trimmed and in lower case. Throws at end of input.
 std::string ask(std::string_view question);
+// The same, in the case that it was typed in.
+std::string ask_for_text(std::string_view question);
+// Returns if `is_agreed` or the person says yes. Otherwise throws, saying that nothing was changed.
+void confirm(const std::string& consequence, bool is_agreed);
 
 // With the home directory as "~".
 std::string short_path(const std::string& path);

@@ -6,7 +6,7 @@ target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
 add_library(cmdq_queue STATIC queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/edits.cpp
                               queue/event.cpp queue/hold.cpp queue/settle.cpp queue/task.cpp
-                              queue/usage.cpp)
+                              queue/terminal.cpp queue/usage.cpp)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp)
@@ -28,11 +28,17 @@ add_library(cmdq_attachments STATIC attachments/attachment.cpp attachments/copie
                                     attachments/markers.cpp)
 target_link_libraries(cmdq_attachments PUBLIC cmdq_queue cmdq_os cmdq_text)
 
+add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
+target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
+
+add_library(cmdq_tmux STATIC tmux/server.cpp)
+target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
+
 add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp
                               store/conversations.cpp store/events.cpp store/operations.cpp
-                              store/order.cpp store/runs.cpp store/schema.cpp store/sqlite.cpp
-                              store/store.cpp store/tasks.cpp)
-target_link_libraries(cmdq_store PUBLIC cmdq_attachments
+                              store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
+                              store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
+target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_outbox
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -43,6 +49,7 @@ add_library(
   agents/environment.cpp
   agents/verdict.cpp
   agents/claude/command.cpp
+  agents/claude/last_error.cpp
   agents/claude/permit.cpp
   agents/claude/readable_log.cpp
   agents/claude/rules.cpp
@@ -67,7 +74,7 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_live STATIC live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
-                             live/targets.cpp)
+                             live/targets.cpp live/terminals.cpp)
 target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_store)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)

@@ -18,6 +18,10 @@ constexpr int lifeline_fd = 3;
 void keep_run(const os::Path& exit_file, const os::Path& directory,
               const std::vector<std::string>& argv);
 
+// Replaces this process with a terminal's client. The file holds its directory and then its command
+// line, each word ending in a zero byte, and is deleted.
+[[noreturn]] void become_terminal(const os::Path& launch_file);
+
 // Runs a notifier, and ends it if it hangs. True if it succeeded.
 bool keep_notifier(const std::vector<std::string>& argv);
 

@@ -17,6 +17,9 @@ int main(int argc, char** argv) {
                               std::chrono::days(std::stoi(words[3])));
       return 0;
     }
+    if (words.size() == 2 && words[0] == "terminal") {
+      cmdq::keeper::become_terminal(words[1]);
+    }
     if (words.size() > 3 && words[0] == "run") {
       cmdq::keeper::keep_run(words[1], words[2], {words.begin() + 3, words.end()});
       return 0;

@@ -36,6 +36,12 @@ int bookmark_command(Context& context, Arguments& arguments);
 // attachment.cpp
 int attachment_command(Context& context, Arguments& arguments);
 
+// Each in the file of its name.
+int term_command(Context& context, Arguments& arguments);
+int tell_command(Context& context, Arguments& arguments);
+int held_command(Context& context, Arguments& arguments);
+int snippet_command(Context& context, Arguments& arguments);
+
 // notifications.cpp
 int notifications_command(Context& context, Arguments& arguments);
 

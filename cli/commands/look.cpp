@@ -33,7 +33,7 @@ Status parse_status(std::string_view word, bool as_codex_queue) {
 std::string describe_chain(const Chain& chain) {
   std::vector<std::string> steps;
   for (const Task& step : chain) {
-    steps.push_back(label(step.id) + " " + std::string(title_of(step.status)));
+    steps.push_back(label(step.id) + " " + std::string(title_of(step)));
   }
   return steps.size() > 1 ? text::join(steps, " → ") : "";
 }

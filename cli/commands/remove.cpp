@@ -35,7 +35,8 @@ int rm_command(Context& context, Arguments& arguments) {
     json::print_removed(id, {leftovers.tasks.begin() + 1, leftovers.tasks.end()});
   } else {
     std::vector<std::string> labels(leftovers.tasks.size());
-    std::ranges::transform(leftovers.tasks, labels.begin(), label);
+    std::ranges::transform(leftovers.tasks, labels.begin(),
+                           [](TaskId each) { return label(each); });
     print("Deleted " + text::join(labels, ", ") + ".");
   }
   return exit_ok;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cli/named_session.hpp"
@@ -78,21 +77,9 @@ void print_resume_command(Context& context, const std::string& typed) {
   const live::Target target = find_named_session(context.store(), typed).target;
   check_resumable(target);
   transcript_of(context.store(), target);
-  const auto [agent, home] = target.home;
-  const std::string variable = agents::home_variable(agent);
-  const std::string& id = session_id_of(target);
-  std::string command = "cd " + text::shell_quoted(target.conversation.path) + " && ";
-  // A session resumes only under the home that began it.
-  if (!home.empty()) {
-    command += variable + "=" + text::shell_quoted(home) + " ";
-  } else if (!client_home(agent).empty()) {
-    command += "env -u " + variable + " ";
-  }
-  command.append(agents::adapter_for(agent).resume_words)
-      .append(" ")
-      .append(text::plain_word(id) == id ? id : text::shell_quoted(id));
+  const std::string command = resume_command_for(target);
   if (context.json) {
-    json::print_resume_command(id, command);
+    json::print_resume_command(session_id_of(target), command);
   } else {
     print_data(command + '\n');
   }

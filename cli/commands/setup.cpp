@@ -40,7 +40,7 @@ void with_settings_replaced(const os::Path& file, const std::optional<std::strin
   write_settings(file, after);
 }
 
-void confirm(Context& context, const std::string& heading, const Changes& changes) {
+void agree_on_plan(Context& context, const std::string& heading, const Changes& changes) {
   const std::string plan = heading + "\n  - " + text::join(changes, "\n  - ");
   if (context.yes) {
     if (!context.json) {
@@ -166,7 +166,7 @@ int setup_command(Context& context, Arguments& arguments) {
   if (!changes.empty()) {
     run_client(context, Agent::claude,
                {"--version"});  // So that nothing is asked or changed without a client.
-    confirm(context, "In " + short_path(files.directory) + ", cmdq will:", changes);
+    agree_on_plan(context, "In " + short_path(files.directory) + ", cmdq will:", changes);
     connect(context, files, segment);
   }
   conclude(context, changes,
@@ -199,7 +199,7 @@ int uninstall_command(Context& context, Arguments& arguments) {
   }
   // It only undoes what `setup` did, so a script needs no --yes.
   context.yes = context.yes || !can_ask();
-  confirm(context, "In " + short_path(files.directory) + ", cmdq will:", changes);
+  agree_on_plan(context, "In " + short_path(files.directory) + ", cmdq will:", changes);
   disconnect(context, files);
   return conclude(
       context, changes,

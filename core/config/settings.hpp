@@ -34,10 +34,12 @@ struct Settings {
   std::int64_t resume_buffer_secs{};
   std::string continuation_prompt;
   bool allow_overage{};
+  bool resume_my_sessions{};
   std::int64_t usage_check_secs{};
   bool notify_desktop{};
   std::string notify_command;
   List notify_events;
+  std::int64_t input_wait_secs{};
   std::int64_t compress_after_days{};
   std::int64_t delete_after_days{};
   std::int64_t max_file_mb{};

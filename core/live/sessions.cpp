@@ -55,6 +55,7 @@ Session settle(const board::Session& recorded, WallTime now) {
           .path = std::string(origin.path.view()),
           .title = std::string(figures.title.view()),
           .tmux_pane = std::string(origin.tmux_pane.view()),
+          .home = std::string(origin.client_home.view()),
           .pid = static_cast<pid_t>(origin.pid),
           .state = current_state(recorded, origin, now),
           .context_percent =

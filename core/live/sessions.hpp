@@ -16,6 +16,7 @@ struct Session {
   std::string path;
   std::string title;
   std::string tmux_pane;
+  std::string home;  // Its CLAUDE_CONFIG_DIR as it was set; empty for the default.
   pid_t pid = 0;
   board::SessionState state = board::SessionState::idle;
   std::optional<double> context_percent;

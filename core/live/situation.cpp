@@ -49,7 +49,16 @@ Situation situation(store::Store& store, const Surroundings& around,
   for (const Run& run : result.runs) {
     holders[run.conversation] = std::nullopt;  // That process is cmdq's own.
   }
+  std::map<ConversationId, TerminalId> claims;
+  for (const Terminal& terminal : store.terminals()) {
+    claims.emplace(terminal.conversation.id, terminal.id);
+  }
   const auto inspect = [&](Candidate& task) {
+    if (const auto claim = claims.find(task.conversation); claim != claims.end()) {
+      task.open_in = "terminal " + label(claim->second);
+      task.is_claimed = true;
+      return;
+    }
     if (task.session_id && !holders.contains(task.conversation)) {
       holders[task.conversation] =
           session_holder(store.account(task.account), *task.session_id, around.sessions);

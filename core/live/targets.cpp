@@ -82,6 +82,18 @@ Target target_of(store::Store& store, const Conversation& conversation) {
           .conversation = conversation};
 }
 
+Target target_of(store::Store& store, const Home& home, const std::string& session_id,
+                 const std::string& path) {
+  const auto account = store.find_account(home.agent, home.directory);
+  for (Conversation& known : store.conversations_starting_with(session_id)) {
+    if (known.account == account && known.session_id == session_id) {
+      return {.home = home, .conversation = std::move(known)};
+    }
+  }
+  return {.home = home,
+          .conversation = {.agent = home.agent, .path = resolved(path), .session_id = session_id}};
+}
+
 std::optional<os::Path> find_transcript(const Target& target) {
   const auto& id = target.conversation.session_id;
   if (!id) {

@@ -26,6 +26,9 @@ std::vector<Home> known_homes(store::Store& store);
 Target find_session(store::Store& store, const std::vector<Home>& homes, const std::string& typed);
 
 Target target_of(store::Store& store, const Conversation& conversation);
+// For a session whose whole id is known. It need not have a transcript yet.
+Target target_of(store::Store& store, const Home& home, const std::string& session_id,
+                 const std::string& path);
 // Unset if the session has not begun, or its client has deleted the file.
 std::optional<os::Path> find_transcript(const Target& target);
 

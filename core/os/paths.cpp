@@ -52,6 +52,10 @@ Path sibling_program(std::string_view name) {
   return own_executable().parent_path() / name;
 }
 
+Path shared_file(std::string_view name) {
+  return sibling_program("cmdq").parent_path().parent_path() / "share/cmdq" / name;
+}
+
 std::optional<Path> find_program(std::string_view name, std::string_view search_path) {
   while (!search_path.empty()) {
     const auto end = std::min(search_path.find(':'), search_path.size());

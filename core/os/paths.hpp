@@ -19,6 +19,8 @@ Path expand_home(std::string_view path);
 Path one_spelling(const Path& directory);
 // One of cmdq's executables, which all sit in one directory.
 Path sibling_program(std::string_view name);
+// One of the files that are installed along with them.
+Path shared_file(std::string_view name);
 // The first executable file called `name` in the directories of a PATH value.
 std::optional<Path> find_program(std::string_view name, std::string_view search_path);
 
@@ -58,6 +60,11 @@ struct Paths {
   Path attachments_lock() const { return state_dir / "attachments.lock"; }
   Path tidy_lock() const { return state_dir / "tidy.lock"; }
   Path board() const { return state_dir / "board-1"; }
+  // In a directory of its own, since that is what is watched.
+  Path outbox_bell() const { return state_dir / "outbox/bell"; }
+  Path terminals() const { return state_dir / "terminals"; }
+  Path terminals_lock() const { return state_dir / "terminals.lock"; }
+  Path tmux_socket() const { return state_dir / "tmux.sock"; }
   RunFiles run(std::int64_t number) const;
   // For the client's usage request, which is kept like a run.
   RunFiles usage_check(const std::string& account) const;

@@ -31,6 +31,12 @@ std::vector<pid_t> processes_started_with(const std::string& entry);
 // Unset if there is no such living process.
 std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t process);
 
+// Differs between any two processes that get the same id, and does not change when the clock is
+// set. Unset if there is no such living process.
+std::optional<std::int64_t> process_birth(pid_t process);
+// Becomes readable when the process ends. Not open if it has, or the system cannot tell.
+Fd watch_for_exit(pid_t process);
+
 // Whether it is alive and, where the system can tell, began at this clock tick since boot. Unlike
 // its start time, that stays the same when the clock is set.
 bool is_process_from_tick(pid_t process, std::string_view tick);

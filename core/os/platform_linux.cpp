@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include <array>
 #include <cctype>
@@ -119,6 +120,14 @@ std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t pr
   ::clock_gettime(CLOCK_BOOTTIME, &uptime);
   return std::chrono::system_clock::now() -
          std::chrono::seconds(uptime.tv_sec - (*tick / ::sysconf(_SC_CLK_TCK)));
+}
+
+std::optional<std::int64_t> process_birth(pid_t process) {
+  return start_tick(process);
+}
+
+Fd watch_for_exit(pid_t process) {
+  return Fd(static_cast<int>(::syscall(SYS_pidfd_open, process, 0)));
 }
 
 bool is_process_from_tick(pid_t process, std::string_view tick) {

@@ -82,6 +82,18 @@ std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t pr
   return std::chrono::system_clock::from_time_t(static_cast<std::time_t>(info.pbi_start_tvsec));
 }
 
+std::optional<std::int64_t> process_birth(pid_t process) {
+  const auto start = process_start_time(process);
+  return start ? std::optional<std::int64_t>(start->time_since_epoch().count()) : std::nullopt;
+}
+
+Fd watch_for_exit(pid_t process) {
+  Fd queue(::kqueue());
+  struct kevent change{};
+  EV_SET(&change, process, EVFILT_PROC, EV_ADD, NOTE_EXIT, 0, nullptr);
+  return ::kevent(queue.get(), &change, 1, nullptr, 0, nullptr) < 0 ? Fd() : std::move(queue);
+}
+
 bool is_process_from_tick(pid_t process, std::string_view /*tick*/) {
   return process_start_time(process).has_value();
 }

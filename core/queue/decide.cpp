@@ -213,10 +213,12 @@ class Decider {
   }
 
   Wait wait_for_open_session(const Candidate& task) {
-    look_again_within(session_check_step);
+    if (!task.is_claimed) {
+      look_again_within(session_check_step);
+    }
     return {.reason = "its session is open in " + task.open_in.value_or(""),
             .needs_person = situation_.switches.paused,
-            .for_session = true};
+            .for_session = !task.is_claimed};
   }
 
   Wait wait_for_step(OpenStep step) const {

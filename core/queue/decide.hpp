@@ -26,6 +26,7 @@ struct Candidate {
   std::optional<std::string> model;  // As seen in its session, as named, or the account's.
   std::optional<std::string> session_id;
   std::optional<std::string> open_in;  // Names another process that has its session open.
+  bool is_claimed = false;             // That is a terminal, whose end the broker hears of.
   bool run_now = false;
   bool owns_path = false;
   bool is_child = false;

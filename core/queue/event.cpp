@@ -17,7 +17,7 @@ std::string beginning_of(const std::string& text) {
 
 std::optional<Event> event_for(const Task& task, WallTime now) {
   const auto kind = from_name<EventKind>(name_of(task.status));
-  if (!kind) {
+  if (!kind || task.handed_off) {
     return std::nullopt;
   }
   return Event{.at = now,

@@ -14,10 +14,11 @@ enum class EventKind : std::uint8_t {
   needs_input,
   limit,
   hold,
-  conflict
+  conflict,
+  resumed,
 };
-constexpr std::array<std::string_view, 7> names_of(EventKind /*tag*/) {
-  return {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict"};
+constexpr std::array<std::string_view, 8> names_of(EventKind /*tag*/) {
+  return {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict", "resumed"};
 }
 
 // Something that the user should hear of. One feed of these drives notifications and the unread

@@ -22,9 +22,11 @@ enum class StopReason : std::uint8_t {
   too_long,
   lingering,  // It gave its result and did not exit.
   stalled,
+  handed_off,
 };
-constexpr std::array<std::string_view, 8> names_of(StopReason /*tag*/) {
-  return {"cancelled", "parked", "shutdown", "held", "silent", "too_long", "lingering", "stalled"};
+constexpr std::array<std::string_view, 9> names_of(StopReason /*tag*/) {
+  return {"cancelled", "parked",    "shutdown", "held",      "silent",
+          "too_long",  "lingering", "stalled",  "handed_off"};
 }
 
 // One process started for a task. The row outlives a deleted task until the process is gone.
@@ -38,6 +40,7 @@ struct Run {
   std::optional<std::string> model;  // Expected at first, then as the client reports it.
   std::optional<StopReason> stop_reason;
   bool manual = false;
+  std::size_t background_tasks = 0;
   WallTime started_at{};
   AwakeTime started_awake{};
 };
@@ -57,6 +60,7 @@ struct Facts {
   bool served = false;         // Real model output, as opposed to an error in the model's voice.
   bool overage_known = false;  // The client reports overage only after the output that it paid for.
   Activity activity = Activity::working;
+  std::size_t background_tasks = 0;  // Commands and subagents.
   std::optional<Obstacle> obstacle;
   Usage usage;
   std::optional<std::string> response;

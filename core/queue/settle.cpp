@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/queue/terminal.hpp"
+
 namespace cmdq {
 namespace {
 
@@ -105,6 +107,13 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
     case StopReason::parked:
       conclude(task, Status::todo, "", ending.at);
       break;
+    case StopReason::handed_off:
+      if (has_unsent_text(task)) {
+        wait_as(task, Status::queued, "");  // The terminal begins with that text.
+      } else {
+        hand_off(task, ending.at);
+      }
+      break;
     case StopReason::stalled:
       std::visit(ApplyOutcome{task, ending}, ending.outcome);
       break;
@@ -158,6 +167,7 @@ bool result_stands(const Ending& ending) {
 
 void begin_run(Task& task, WallTime now) {
   task.status = Status::running;
+  task.handed_off = false;
   task.reason.clear();
   task.owns_path = true;
   task.run_now = false;

@@ -15,6 +15,10 @@ std::string_view title_of(Status status) {
   return titles.at(static_cast<std::size_t>(status));
 }
 
+std::string_view title_of(const Task& task) {
+  return task.handed_off && task.status == Status::done ? "Handed off" : title_of(task.status);
+}
+
 bool is_waiting(Status status) {
   return status == Status::queued || status == Status::waiting_limit ||
          status == Status::interrupted;

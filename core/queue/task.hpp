@@ -87,6 +87,8 @@ struct Conversation {
   std::string path;
   std::optional<std::string> session_id;  // Set once the client has confirmed it.
   std::optional<std::string> model;       // The last one seen.
+
+  bool operator==(const Conversation&) const = default;
 };
 
 struct Task {
@@ -112,6 +114,7 @@ struct Task {
   int times_held = 0;  // Runs in a row that met an obstacle with no reset, and were not served.
   int runs = 0;
   bool has_failed = false;  // And has not been Done since.
+  bool handed_off = false;  // It is Done because a person took it over in a terminal.
 
   bool prompt_delivered = false;         // Known to have entered the session.
   std::optional<std::string> follow_up;  // Text for the session that is not yet known to be in it.
@@ -126,6 +129,9 @@ struct Task {
   std::optional<WallTime> started_at;
   std::optional<WallTime> finished_at;
 };
+
+// That of its status, or "Handed off".
+std::string_view title_of(const Task& task);
 
 // False if it goes on in a session that a person or an earlier step began.
 bool begins_its_session(const Task& task);

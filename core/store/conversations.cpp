@@ -11,7 +11,10 @@ const std::string with_account = " CROSS JOIN accounts a ON a.name = account ";
 // What keeps the conversation c, and so its attachments.
 const std::string is_referred_to =
     "(EXISTS (SELECT 1 FROM tasks WHERE conversation = c.id)"
-    " OR EXISTS (SELECT 1 FROM bookmarks WHERE conversation = c.id))";
+    " OR EXISTS (SELECT 1 FROM bookmarks WHERE conversation = c.id)"
+    " OR EXISTS (SELECT 1 FROM terminals WHERE conversation = c.id)"
+    " OR EXISTS (SELECT 1 FROM held WHERE conversation = c.id)"
+    " OR EXISTS (SELECT 1 FROM proposals WHERE conversation = c.id))";
 
 Conversation read_conversation(Rows& row) {
   Conversation found;
@@ -41,6 +44,16 @@ std::vector<Conversation> Store::conversations_starting_with(const std::string& 
       read_conversation);
 }
 
+Conversation Store::conversation(ConversationId id) {
+  Rows row = database_.query(
+      "SELECT " + conversation_columns + " FROM conversations c" + with_account + "WHERE c.id = ?",
+      id);
+  if (!row.next()) {
+    row.reject("conversation " + std::to_string(number(id)));
+  }
+  return read_conversation(row);
+}
+
 bool Store::is_in_use(ConversationId id) {
   return database_.value<bool>("SELECT " + is_referred_to + " FROM conversations c WHERE id = ?",
                                id);
@@ -51,6 +64,7 @@ std::size_t Store::erase_if_unused(ConversationId id) {
     return 0;
   }
   database_.execute("DELETE FROM conversations WHERE id = ?", id);
+  database_.execute("DELETE FROM outboxes WHERE conversation = ?", id);
   const auto before = database_.total_changes();
   database_.execute("DELETE FROM attachments WHERE conversation = ?", id);
   return static_cast<std::size_t>(database_.total_changes() - before);

@@ -12,8 +12,8 @@ void Store::insert(Run& run) {
 }
 
 void Store::save(const Run& run) {
-  database_.execute("UPDATE runs SET model = ?, stop_reason = ? WHERE id = ?", run.model,
-                    run.stop_reason, run.id);
+  database_.execute("UPDATE runs SET model = ?, stop_reason = ?, background_tasks = ? WHERE id = ?",
+                    run.model, run.stop_reason, run.background_tasks, run.id);
 }
 
 void Store::end_run(RunId id, WallTime at) {
@@ -28,11 +28,13 @@ std::vector<Run> Store::live_runs() {
   return collect(
       database_.query(
           "SELECT id, task, conversation, agent, account, path, model, stop_reason, manual,"
-          " started_at, started_awake FROM runs WHERE ended_at IS NULL ORDER BY id"),
+          " background_tasks, started_at, started_awake FROM runs WHERE ended_at IS NULL ORDER BY "
+          "id"),
       [](Rows& row) {
         Run run;
         row.read(run.id, run.task, run.conversation, run.agent, run.account, run.path, run.model,
-                 run.stop_reason, run.manual, run.started_at, run.started_awake);
+                 run.stop_reason, run.manual, run.background_tasks, run.started_at,
+                 run.started_awake);
         return run;
       });
 }

@@ -101,6 +101,7 @@ CREATE TABLE tasks (
   times_held INTEGER NOT NULL,
   runs INTEGER NOT NULL,
   has_failed INTEGER NOT NULL,
+  handed_off INTEGER NOT NULL,
   prompt_delivered INTEGER NOT NULL,
   created_at INTEGER NOT NULL,
   parked_at INTEGER,
@@ -155,6 +156,7 @@ CREATE TABLE runs (
   model TEXT,
   stop_reason TEXT,
   manual INTEGER NOT NULL,
+  background_tasks INTEGER NOT NULL DEFAULT 0,
   started_at INTEGER NOT NULL,
   started_awake INTEGER NOT NULL,
   ended_at INTEGER
@@ -181,6 +183,64 @@ CREATE TABLE attachments (
   text TEXT NOT NULL
 );
 CREATE INDEX attachments_by_conversation ON attachments (conversation);
+
+-- A conversation has a row here only while it has held prompts, or is at a limit.
+CREATE TABLE outboxes (
+  conversation INTEGER PRIMARY KEY,
+  pause TEXT NOT NULL,
+  refusal TEXT NOT NULL,
+  limited_until INTEGER,
+  client INTEGER NOT NULL
+);
+
+CREATE TABLE held (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  conversation INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  source TEXT NOT NULL,
+  timing TEXT NOT NULL,
+  delivery TEXT NOT NULL,
+  held_at INTEGER NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE INDEX held_by_conversation ON held (conversation, position);
+
+CREATE TABLE proposals (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  conversation INTEGER NOT NULL,
+  sender TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  text TEXT NOT NULL
+);
+
+CREATE TABLE snippets (name TEXT NOT NULL, path TEXT, text TEXT NOT NULL);
+
+CREATE TABLE terminals (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  conversation INTEGER NOT NULL,
+  task INTEGER,
+  has_task_waiting INTEGER NOT NULL,
+  is_adopted INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  title TEXT NOT NULL,
+  opened_at INTEGER NOT NULL,
+  model TEXT,
+  permission_mode TEXT,
+  search_path TEXT NOT NULL,
+  phase TEXT NOT NULL,
+  since INTEGER NOT NULL,
+  owes_notice INTEGER NOT NULL,
+  pid INTEGER NOT NULL,
+  pid_birth INTEGER NOT NULL,
+  resets_at INTEGER,
+  limited_at INTEGER NOT NULL,
+  must_close INTEGER NOT NULL,
+  continued_for INTEGER,
+  first_prompt TEXT
+);
+
+-- What a closed terminal had been renamed to, for when its session is opened again.
+CREATE TABLE terminal_names (session_id TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
 )sql"};
 
 os::Path journal_of(const os::Path& file) {

@@ -8,11 +8,13 @@
 
 #include "core/attachments/attachment.hpp"
 #include "core/os/paths.hpp"
+#include "core/outbox/outbox.hpp"
 #include "core/queue/account.hpp"
 #include "core/queue/bookmark.hpp"
 #include "core/queue/chain.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/event.hpp"
+#include "core/queue/terminal.hpp"
 #include "core/store/sqlite.hpp"
 
 namespace cmdq::store {
@@ -104,7 +106,8 @@ class Store {
   // Gives it an id if it has none.
   void save(Conversation& conversation);
   std::vector<Conversation> conversations_starting_with(const std::string& session_prefix);
-  // Whether a task or a bookmark refers to it.
+  Conversation conversation(ConversationId id);
+  // Whether a task, a bookmark, a terminal or a waiting message refers to it.
   bool is_in_use(ConversationId id);
   // Returns how many attachments went with it.
   std::size_t erase_if_unused(ConversationId id);
@@ -120,6 +123,27 @@ class Store {
   void rename_bookmark(const std::string& from, const std::string& to);
   // Returns how many attachments went with it.
   std::size_t erase(const Bookmark& bookmark);
+
+  outbox::Outbox outbox_of(ConversationId id);
+  // Gives new entries their ids. An entry may come from another conversation's.
+  void save(ConversationId id, outbox::Outbox& outbox);
+  std::vector<Conversation> conversations_with_held_prompts();
+
+  std::vector<outbox::Proposal> proposals();
+  void insert(outbox::Proposal& proposal);
+  void erase(const outbox::Proposal& proposal);
+
+  // The shared ones first, and then by path.
+  std::vector<outbox::Snippet> snippets();
+  void insert(const outbox::Snippet& snippet);
+  void erase(const outbox::Snippet& snippet);
+
+  std::vector<Terminal> terminals();
+  std::optional<Terminal> find_terminal(TerminalId id);
+  // Gives it an id if it has none, and then the name that its session last had.
+  void save(Terminal& terminal);
+  // Returns how many attachments went with it.
+  std::size_t erase(const Terminal& terminal);
 
   void insert(Run& run);
   void save(const Run& run);

@@ -14,8 +14,8 @@ namespace {
 // In the order of Store::write_row() and read_task().
 const std::string task_columns = R"sql(
 conversation, path, status, priority, position, parent, step, start_at, run_now, owns_path,
-targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, prompt_delivered,
-created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
+targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, handed_off,
+prompt_delivered, created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
 search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials)sql";
 
 const std::string conversations = R"sql((
@@ -51,8 +51,8 @@ Task read_task(Rows& row) {
   task.priority = row.take_ordinal<Priority>();
   row.read(task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
            task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
-           task.runs, task.has_failed, task.prompt_delivered, task.created_at, task.parked_at,
-           task.started_at, task.finished_at, options.model, options.effort,
+           task.runs, task.has_failed, task.handed_off, task.prompt_delivered, task.created_at,
+           task.parked_at, task.started_at, task.finished_at, options.model, options.effort,
            options.permission_mode, options.executable, options.search_path, task.reason,
            task.left_out, task.follow_up, task.response, task.prompt);
   read_json(row, options.allow);
@@ -114,10 +114,10 @@ void Store::write_row(const Task& task) {
       task.conversation.id, task.conversation.path, task.status, static_cast<int>(task.priority),
       task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
       task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
-      task.runs, task.has_failed, task.prompt_delivered, task.created_at, task.parked_at,
-      task.started_at, task.finished_at, options.model, options.effort, options.permission_mode,
-      options.executable, options.search_path, task.reason, task.left_out, task.follow_up,
-      task.response, task.prompt, as_json(options.allow), as_json(options.images),
+      task.runs, task.has_failed, task.handed_off, task.prompt_delivered, task.created_at,
+      task.parked_at, task.started_at, task.finished_at, options.model, options.effort,
+      options.permission_mode, options.executable, options.search_path, task.reason, task.left_out,
+      task.follow_up, task.response, task.prompt, as_json(options.allow), as_json(options.images),
       as_json(task.warnings), as_json(task.denials),
       is_new ? std::nullopt : std::optional(task.id));
 }

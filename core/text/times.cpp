@@ -56,6 +56,11 @@ std::string local_time(Moment moment, Moment now) {
   return format(fields, same_day ? "%H:%M:%S" : "%b %d %H:%M");
 }
 
+std::string local_minute(Moment moment, Moment now) {
+  const std::string time = local_time(moment, now);
+  return time.substr(0, time.find(':') + 3);
+}
+
 std::string local_date_and_time(Moment moment) {
   return format(local_fields(moment), "%Y-%m-%d %H:%M");
 }

@@ -7,6 +7,7 @@
 #include "core/agents/claude/permit.hpp"
 #include "core/agents/claude/rules.hpp"
 #include "core/agents/claude/usage_request.hpp"
+#include "core/agents/claude/user_settings.hpp"
 #include "core/agents/environment.hpp"
 #include "core/agents/image.hpp"
 #include "core/os/paths.hpp"
@@ -28,24 +29,10 @@ std::vector<std::string> billing_variables() {
           "CLAUDE_CODE_USE_GATEWAY"};
 }
 
-std::string random_uuid() {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::random_device random;
-  std::string uuid = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
-  for (char& c : uuid) {
-    c = c == 'x' ? digits[random() % digits.size()] : c;
-  }
-  return uuid;
-}
-
 // Settings on the command line outrank a project's, and add to the user's own rules.
 nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy& policy) {
   nlohmann::json settings;
   settings["permissions"]["allow"] = rules;
-  if (!rules.empty()) {
-    settings["hooks"]["PermissionRequest"][0]["hooks"][0] = {
-        {"type", "command"}, {"command", std::string("\"$") + program_variable + "\" hook permit"}};
-  }
   if (policy.sandbox) {
     settings["sandbox"] = {
         {"enabled", true}, {"autoAllowBashIfSandboxed", true}, {"failIfUnavailable", true}};
@@ -58,6 +45,22 @@ nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy&
     }
   }
   return settings;
+}
+
+void allow_reading(nlohmann::json& settings, const std::vector<os::Path>& directories) {
+  for (const os::Path& directory : directories) {
+    settings["permissions"]["allow"].push_back(rule_for_directory("Read", directory));
+    settings["permissions"]["deny"].push_back(rule_for_directory("Edit", directory));
+  }
+}
+
+void choose_model(os::Command& command, const RunOptions& options) {
+  if (options.model) {
+    command.argv.insert(command.argv.end(), {"--model", *options.model});
+  }
+  if (options.effort) {
+    command.argv.insert(command.argv.end(), {"--effort", *options.effort});
+  }
 }
 
 os::Environment claude_environment(const Setup& setup, const std::string& search_path) {
@@ -106,32 +109,35 @@ std::string as_input_event(const Message& message) {
 
 }  // namespace
 
+std::string new_session_id() {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::random_device random;
+  std::string uuid = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
+  for (char& c : uuid) {
+    c = c == 'x' ? digits[random() % digits.size()] : c;
+  }
+  return uuid;
+}
+
 Invocation start_task(const Task& task, const Message& message, const Setup& setup) {
   const Policy& policy = setup.policy;
   std::vector<std::string> rules = policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
   nlohmann::json settings = settings_for(rules, policy);
-  for (const os::Path& directory : message.readable) {
-    settings["permissions"]["allow"].push_back(rule_for_directory("Read", directory));
-    settings["permissions"]["deny"].push_back(rule_for_directory("Edit", directory));
+  if (!rules.empty()) {
+    settings["hooks"]["PermissionRequest"][0]["hooks"][0] = {
+        {"type", "command"}, {"command", std::string("\"$") + program_variable + "\" hook permit"}};
   }
+  allow_reading(settings, message.readable);
   const auto& session = task.conversation.session_id;
   os::Command command{
       .argv = {setup.program, "-p", "--output-format", "stream-json", "--verbose",
-               // A killed start can leave an id that is neither free nor resumable, so a new
-               // session always gets a new one.
-               session ? "--resume" : "--session-id", session ? *session : random_uuid(),
+               session ? "--resume" : "--session-id", session ? *session : new_session_id(),
                // A resume does not restore the mode, so every option is given every time.
                "--permission-mode", policy.permission_mode, "--settings", settings.dump()},
       .environment = claude_environment(setup, task.options.search_path),
       .directory = task.conversation.path};
-  if (task.options.model) {
-    command.argv.insert(command.argv.end(), {"--model", *task.options.model});
-  }
-  if (task.options.effort) {
-    command.argv.insert(command.argv.end(), {"--effort", *task.options.effort});
-  }
-
+  choose_model(command, task.options);
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();
@@ -140,6 +146,36 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   }
   command.argv.emplace_back("--input-format=stream-json");
   return {.command = std::move(command), .input = as_input_event(message)};
+}
+
+os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
+  nlohmann::json settings = settings_for(start.options.allow, setup.policy);
+  allow_reading(settings, start.readable);
+  if (!start.plugin) {
+    settings["enabledPlugins"][plugin_id] = true;  // Whatever the project says.
+  }
+  os::Command command{.argv = {setup.program, start.resumes ? "--resume" : "--session-id",
+                               start.session_id, "--settings", settings.dump()},
+                      .environment = claude_environment(setup, start.options.search_path),
+                      .directory = start.path};
+  command.environment[program_variable] = os::sibling_program("cmdq");
+  choose_model(command, start.options);
+  if (start.options.permission_mode) {
+    command.argv.insert(command.argv.end(), {"--permission-mode", *start.options.permission_mode});
+  }
+  if (start.plugin) {
+    command.argv.insert(command.argv.end(), {"--plugin-dir", *start.plugin});
+  }
+  std::string prompt = start.prompt;
+  for (const os::Path& image : start.images) {
+    prompt.append("\n@\"").append(image.native()).append("\"");
+  }
+  if (!prompt.empty()) {
+    // One word, such as "update", could be taken for a subcommand.
+    command.argv.insert(command.argv.end(),
+                        {"--", text::contains(prompt, " ") ? prompt : prompt + ' '});
+  }
+  return command;
 }
 
 Invocation ask_for_usage(const Setup& setup) {

@@ -25,7 +25,7 @@ Outcome Stream::outcome(const Exit& exit, bool api_billing) const {
     return judge_without_result(Agent::claude, exit, facts_.session_id.has_value());
   }
   // A good result counts only if the process then left in good order, with nothing cut off.
-  if (!result_->is_error && (*exit.code != 0 || background_tasks_ > 0)) {
+  if (!result_->is_error && (*exit.code != 0 || facts_.background_tasks > 0)) {
     return judge_without_result(Agent::claude, exit, true);
   }
   return outcome_as_printed(exit, api_billing);
@@ -72,7 +72,7 @@ void Stream::take(const ModelOutput& output) {
   }
   facts_.served = true;
   facts_.message_accepted = true;
-  if (calls_in_flight_.empty() && background_tasks_ == 0 && !wakeup_scheduled_) {
+  if (calls_in_flight_.empty() && facts_.background_tasks == 0 && !wakeup_scheduled_) {
     facts_.activity = Activity::wrapping_up;
   }
 }
@@ -127,7 +127,7 @@ void Stream::take(const RateLimit& limit) {
 
 void Stream::take(const BackgroundTasks& tasks) {
   // When the last one ends the client begins another turn, so this never finishes a run.
-  background_tasks_ = tasks.count;
+  facts_.background_tasks = tasks.count;
   facts_.activity = Activity::working;
 }
 
@@ -145,7 +145,7 @@ void Stream::take(const Result& result) {
   }
   // An earlier turn's good result can be printed between a later turn's error and its result.
   const bool more_to_come =
-      background_tasks_ > 0 || wakeup_scheduled_ || (error_ && !result.is_error);
+      facts_.background_tasks > 0 || wakeup_scheduled_ || (error_ && !result.is_error);
   facts_.activity = more_to_come ? Activity::working : Activity::finished;
 }
 

@@ -39,7 +39,6 @@ class Stream : public Reader {
   std::optional<Result> result_;   // Unset again when more work follows it.
   std::optional<ApiError> error_;  // Unset again when the model answers after it.
   std::map<std::string, ToolCall> calls_in_flight_;
-  std::size_t background_tasks_ = 0;
   bool wakeup_scheduled_ = false;
 };
 

@@ -1,0 +1,282 @@
+#include "cli/live/chores.hpp"
+
+#include <algorithm>
+
+#include "cli/attaching.hpp"
+#include "cli/live/addressee.hpp"
+#include "cli/live/launch.hpp"
+#include "cli/live/outboxes.hpp"
+#include "cli/named_session.hpp"
+#include "core/live/sessions.hpp"
+#include "core/live/situation.hpp"
+#include "core/live/terminals.hpp"
+#include "core/os/lock.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using Change = std::function<void(store::Store&, Terminal&)>;
+
+// To its row as it is now, since its plugin writes to that too.
+void change(Context& context, TerminalId id, const Change& apply) {
+  context.edit_quietly([&](store::Store& store) {
+    if (auto terminal = store.find_terminal(id)) {
+      apply(store, *terminal);
+    }
+  });
+}
+
+Event event_of(const Terminal& terminal, EventKind kind, const std::string& what,
+               std::string detail) {
+  return {.at = now(),
+          .kind = kind,
+          .task = terminal.task,
+          .path = terminal.conversation.path,
+          .title = "Terminal " + mention(terminal) + what,
+          .detail = std::move(detail)};
+}
+
+void end_process(Context& context, const Terminal& terminal) {
+  const auto alive = [&] {
+    return live::is_alive(terminal) ? std::vector<pid_t>{terminal.pid} : std::vector<pid_t>();
+  };
+  if (!os::end_processes(alive, Seconds(5))) {
+    throw std::runtime_error("process " + std::to_string(terminal.pid) + " does not end.");
+  }
+  tmux_for(context, terminal).remove(tmux_session(terminal));
+}
+
+// Unset if it ended well, as tmux keeps only the screen of one that did not.
+std::optional<std::string> take_last_words(Context& context, const Terminal& terminal) {
+  try {
+    const tmux::Server tmux = tmux_for(context, terminal);
+    const std::string session = tmux_session(terminal);
+    std::string screen;
+    os::poll_until(Seconds(1), [&] {
+      screen = tmux.screen(session);
+      return screen.empty() || text::contains(screen, "Pane is dead");
+    });
+    tmux.remove(session);
+    std::vector<std::string> lines = text::split(screen, '\n');
+    std::erase_if(lines, text::is_blank);
+    constexpr std::ptrdiff_t most = 3;
+    lines.erase(lines.begin(), lines.end() - std::min(most, std::ssize(lines)));
+    return lines.empty() ? std::nullopt
+                         : std::optional(text::opening_line(text::join(lines, " "), 300));
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // There is no tmux to ask.
+  }
+}
+
+void wait_for_reset(store::Store& store, Terminal& terminal) {
+  enter(terminal, Phase::waiting_limit, now());
+  if (auto task = live::task_of(store, terminal); task && task->status == Status::done) {
+    conclude(*task, Status::waiting_limit, "its terminal met a usage limit", now());
+    store.save(*task);
+    terminal.has_task_waiting = true;
+  }
+  store.save(terminal);
+  Event event = event_of(terminal, EventKind::limit, ": " + describe_wait(terminal),
+                         "`cmdq term cancel-resume " + label(terminal.id) + "` prevents that.");
+  event.until = terminal.resets_at;
+  store.insert(event);
+}
+
+void bury(Context& context, const Terminal& dead) {
+  const auto last_words = dead.is_adopted ? std::nullopt : take_last_words(context, dead);
+  change(context, dead.id, [&](store::Store& store, Terminal& terminal) {
+    if (terminal.resets_at) {
+      wait_for_reset(store, terminal);
+      return;
+    }
+    if (last_words) {
+      store.insert(event_of(terminal, EventKind::interrupted, " ended unexpectedly", *last_words));
+    }
+    drop_terminal(store, terminal, "its terminal ended before it could continue");
+  });
+}
+
+void notify(Context& context, const Terminal& waiting) {
+  const bool is_watched = tmux_for(context, waiting).is_watched(tmux_session(waiting));
+  std::string why = waiting.phase == Phase::idle ? "its turn has ended" : "it asks something";
+  if (waiting.phase == Phase::starting) {
+    why = likely_cause(context, waiting);
+  }
+  change(context, waiting.id, [&](store::Store& store, Terminal& terminal) {
+    if (terminal.since != waiting.since) {
+      return;
+    }
+    terminal.owes_notice = false;
+    store.save(terminal);
+    if (!is_watched) {
+      store.insert(event_of(terminal, EventKind::needs_input, " waits for you",
+                            project_name(terminal.conversation.path) + ": " + why +
+                                ". `cmdq term open " + label(terminal.id) + "` goes there."));
+    }
+  });
+}
+
+bool nudge(Context& context, TerminalId id) {
+  bool is_done = false;
+  change(context, id, [&](store::Store& store, Terminal& terminal) {
+    if (!terminal.resets_at) {
+      return;  // It has just gone on by itself.
+    }
+    outbox::Outbox outbox = store.outbox_of(terminal.conversation.id);
+    hold(outbox, {.text = context.config().global.continuation_prompt,
+                  .source = outbox::Source::continuation,
+                  .timing = outbox::Timing::next,
+                  .held_at = now()});
+    store.save(terminal.conversation.id, outbox);
+    note_continuation(terminal, now());
+    store.save(terminal);
+    is_done = true;
+  });
+  ring_plugins(context.paths());
+  return is_done;
+}
+
+void reopen(Context& context, TerminalId id) {
+  change(context, id, [&](store::Store& store, Terminal& terminal) {
+    const live::Target target = live::target_of(store, terminal.conversation);
+    transcript_of(store, target);
+    if (const auto holder =
+            live::session_holder(store.account(terminal.conversation.account),
+                                 session_id_of(target), live::read_board(context.paths()))) {
+      throw std::runtime_error("its session is open in " + *holder + ".");
+    }
+    note_continuation(terminal, now());
+    terminal.is_adopted = false;
+    terminal.first_prompt = context.config().global.continuation_prompt;
+    enter(terminal, Phase::opening, now());
+    store.save(terminal);
+  });
+  start_terminal(context, id);
+}
+
+// True if the session has been continued.
+bool take(Context& context, Step step, const Terminal& terminal) {
+  switch (step) {
+    case Step::start:
+      start_terminal(context, terminal.id);
+      break;
+    case Step::notify:
+      notify(context, terminal);
+      break;
+    case Step::close:
+      end_process(context, terminal);
+      bury(context, terminal);
+      break;
+    case Step::bury:
+      bury(context, terminal);
+      break;
+    case Step::forget:
+      change(context, terminal.id,
+             [](store::Store& store, Terminal& current) { drop_terminal(store, current); });
+      break;
+    case Step::nudge:
+      return nudge(context, terminal.id);
+    case Step::reopen:
+      reopen(context, terminal.id);
+      return true;
+  }
+  return false;
+}
+
+// Or the broker would have it tried again without end.
+void give_up(Context& context, TerminalId id, const std::string& cause) {
+  change(context, id, [&](store::Store& store, Terminal& terminal) {
+    store.insert(event_of(terminal, EventKind::failed, " could not go on", cause));
+    if (live::is_alive(terminal)) {
+      leave_limit(terminal);
+      terminal.owes_notice = false;
+      store.save(terminal);
+    } else {
+      drop_terminal(store, terminal, "its terminal could not reopen: " + cause);
+    }
+  });
+}
+
+}  // namespace
+
+os::Fd lock_terminals(Context& context) {
+  context.paths().create_state_directories();
+  return os::lock_file(context.paths().terminals_lock());
+}
+
+void do_chores(Context& context) {
+  std::vector<std::string> resumed;
+  for (const auto& [terminal, due] :
+       live::terminal_chores(context.store(), context.config().global)) {
+    try {
+      if (due.at <= now() && take(context, due.step, terminal)) {
+        resumed.push_back(mention(terminal));
+      }
+    } catch (const std::exception& error) {
+      give_up(context, terminal.id, error.what());
+    }
+  }
+  if (!resumed.empty()) {
+    context.edit_quietly([&](store::Store& store) {
+      store.insert(Event{.at = now(),
+                         .kind = EventKind::resumed,
+                         .title = text::count_of(resumed.size(), "session") + " resumed",
+                         .detail = text::join(resumed, ", ")});
+    });
+  }
+  delete_unused_copies(context);
+}
+
+void bury_dead_terminals(Context& context) {
+  for (const auto& [terminal, due] :
+       live::terminal_chores(context.store(), context.config().global)) {
+    if (due.step == Step::bury || due.step == Step::forget) {
+      take(context, due.step, terminal);
+    }
+  }
+}
+
+void end_terminal(Context& context, TerminalId id) {
+  cancel_continuation(context, id);
+  if (const auto terminal = context.store().find_terminal(id)) {
+    end_process(context, *terminal);
+    change(context, id, [](store::Store& store, Terminal& ended) { drop_terminal(store, ended); });
+  }
+  delete_unused_copies(context);
+}
+
+void cancel_continuation(Context& context, TerminalId id) {
+  change(context, id, [](store::Store& store, Terminal& terminal) {
+    if (terminal.is_adopted || terminal.phase == Phase::waiting_limit) {
+      drop_terminal(store, terminal);
+      return;
+    }
+    leave_limit(terminal);
+    terminal.owes_notice = false;
+    release_task(store, terminal);
+    store.save(terminal);
+  });
+}
+
+void release_task(store::Store& store, Terminal& terminal, const std::string& failure) {
+  if (auto task = live::task_of(store, terminal); std::exchange(terminal.has_task_waiting, false) &&
+                                                  task && task->status == Status::waiting_limit) {
+    conclude(*task, failure.empty() ? Status::done : Status::needs_input, failure, now());
+    store.save(*task);
+  }
+}
+
+void drop_terminal(store::Store& store, Terminal terminal, const std::string& failure) {
+  release_task(store, terminal, failure);
+  // A task that the terminal never began must not try to resume a session that was never saved.
+  if (const auto task = live::task_of(store, terminal);
+      task && !task->prompt_delivered && begins_its_session(*task) &&
+      !live::find_transcript(live::target_of(store, terminal.conversation))) {
+    terminal.conversation.session_id.reset();
+    store.save(terminal.conversation);
+  }
+  store.erase(terminal);
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,190 @@
+#include "cli/live/launch.hpp"
+
+#include <stdexcept>
+
+#include "cli/client.hpp"
+#include "cli/live/addressee.hpp"
+#include "cli/live/outboxes.hpp"
+#include "core/agents/claude/command.hpp"
+#include "core/live/policy.hpp"
+#include "core/live/terminals.hpp"
+#include "core/os/platform.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+namespace claude = agents::claude;
+
+// Linux takes no argument of 128 KB or more.
+constexpr std::size_t longest_argument = std::size_t{124} << 10U;
+
+bool is_plugin_installed(const std::string& home) {
+  const os::Path directory = agents::client_directory(Agent::claude, home);
+  const os::Path file = directory / "settings.json";
+  try {
+    return claude::inspect_settings(read_settings(file).value_or(""), file).plugin_enabled &&
+           claude::is_plugin_installed(directory) &&
+           are_plugin_files_current(directory / "cmdq-plugin");
+  } catch (const std::invalid_argument&) {
+    return false;  // Claude cannot read its settings either.
+  }
+}
+
+// One that is given on the command line replaces the installed one, but lacks the person's options.
+std::optional<os::Path> plugin_to_bring(const os::Paths& paths, const std::string& home) {
+  if (is_plugin_installed(home)) {
+    return std::nullopt;
+  }
+  const os::Path copy = paths.terminals() / "plugin";
+  if (!are_plugin_files_current(copy)) {
+    os::make_private_directory(paths.terminals());
+    install_plugin_files(copy);
+  }
+  return copy;
+}
+
+// A task keeps the rights that it had in the queue. Any other terminal has the person's own.
+void give_rights(claude::TerminalStart& start, agents::Setup& setup,
+                 const std::optional<Task>& task, const config::Settings& settings) {
+  if (!task) {
+    setup.policy.sandbox = false;
+    return;
+  }
+  const agents::Policy policy = live::client_policy(settings, Agent::claude, task->options);
+  start.options.allow = policy.allow;
+  std::ranges::copy(task->options.allow, std::back_inserter(start.options.allow));
+  start.options.effort = task->options.effort;
+  if (!start.options.permission_mode &&
+      (policy.permission_mode != config::bypass_mode || settings.claude_bypass_consent)) {
+    start.options.permission_mode = policy.permission_mode;
+  }
+}
+
+void give_prompt(claude::TerminalStart& start, const Terminal& terminal,
+                 const std::optional<Task>& task, Context& context) {
+  const os::Paths& paths = context.paths();
+  const attachments::List attached = context.store().attachments_of(terminal.conversation.id);
+  std::vector<std::string> parts;
+  if (task && has_unsent_text(*task)) {
+    parts.push_back(next_message(*task, ""));
+    for (const std::string& name :
+         task->prompt_delivered ? std::vector<std::string>() : task->options.images) {
+      start.images.push_back(paths.images() / name);
+    }
+  }
+  if (terminal.first_prompt) {
+    parts.push_back(*terminal.first_prompt);
+  }
+  start.prompt = with_attachments(text::join(parts, "\n\n"), attached, paths);
+  for (const attachments::Attachment& each : attached) {
+    if (each.kind == attachments::Kind::file) {
+      start.readable.push_back(os::one_spelling(paths.attachments() / each.copy).parent_path());
+    }
+  }
+}
+
+pid_t start_client(Context& context, const Terminal& terminal, bool resumes) {
+  store::Store& store = context.store();
+  agents::Setup setup = check_startable(context, terminal);
+  const auto task = live::task_of(store, terminal);
+  claude::TerminalStart start{.session_id = terminal.conversation.session_id.value_or(""),
+                              .resumes = resumes,
+                              .path = terminal.conversation.path,
+                              .options = {.model = terminal.model,
+                                          .permission_mode = terminal.permission_mode,
+                                          .search_path = terminal.search_path},
+                              .plugin = plugin_to_bring(context.paths(), setup.home)};
+  give_rights(start, setup, task, context.config().for_path(start.path));
+  give_prompt(start, terminal, task, context);
+  if (start.prompt.size() > longest_argument) {
+    outbox::Outbox outbox = load_outbox(store, terminal.conversation);
+    hold(outbox, {.text = std::exchange(start.prompt, ""),
+                  .timing = outbox::Timing::next,
+                  .held_at = now()});
+    store.save(terminal.conversation.id, outbox);
+  }
+  os::Command command = claude::start_terminal(start, setup);
+  command.environment["CMDQ_TERMINAL"] = label(terminal.id);
+  if (os::env("CMDQ_HOME")) {
+    command.environment["CMDQ_HOME"] = context.paths().state_dir;  // It may have been relative.
+  }
+  for (const char* name : {"VISUAL", "EDITOR", "DISPLAY", "WAYLAND_DISPLAY", "COLORTERM"}) {
+    if (const auto value = os::env(name)) {
+      command.environment[name] = *value;
+    }
+  }
+  return tmux_for(context, terminal).start(tmux_session(terminal), command);
+}
+
+Terminal load(store::Store& store, TerminalId id) {
+  if (auto terminal = store.find_terminal(id)) {
+    return std::move(*terminal);
+  }
+  throw std::runtime_error("the terminal was ended before it started.");
+}
+
+}  // namespace
+
+agents::Setup check_startable(Context& context, const Terminal& terminal) {
+  const Conversation& conversation = terminal.conversation;
+  tmux_for(context, terminal);
+  if (std::error_code unreadable; !std::filesystem::is_directory(conversation.path, unreadable)) {
+    throw std::runtime_error("its directory is gone: " + conversation.path);
+  }
+  auto setup = live::client_setup(context.config().for_path(conversation.path), Agent::claude,
+                                  context.store().account(conversation.account).home,
+                                  {.search_path = terminal.search_path});
+  if (!setup) {
+    throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
+                             ".");
+  }
+  setup->broker = environment_for_broker();
+  return std::move(*setup);
+}
+
+void start_terminal(Context& context, TerminalId id) {
+  store::Store& store = context.store();
+  Terminal terminal = load(store, id);
+  std::optional<pid_t> process = tmux_for(context, terminal).process_of(tmux_session(terminal));
+  const bool resumes =
+      live::find_transcript(live::target_of(store, terminal.conversation)).has_value();
+  if (!process && !resumes) {
+    context.edit_quietly([&](store::Store& same) {
+      terminal = load(same, id);
+      terminal.conversation.session_id = claude::new_session_id();
+      same.save(terminal);
+    });
+  }
+  // The store stays locked until the process is on record, so that its plugin finds it there.
+  context.edit_quietly([&](store::Store& same) {
+    terminal = load(same, id);
+    terminal.pid = process ? *process : start_client(context, terminal, resumes);
+    terminal.pid_birth = os::process_birth(terminal.pid).value_or(0);
+    terminal.first_prompt.reset();
+    enter(terminal, Phase::starting, now());
+    same.save(terminal);
+  });
+  update_bar(context, terminal);
+  if (process) {
+    ring_plugins(context.paths());
+  }
+}
+
+std::string with_attachments(const std::string& prompt, attachments::List list,
+                             const os::Paths& paths) {
+  // The client would follow an @ mention in a saved page, and so bring in any file of the user's.
+  for (attachments::Attachment& each : list) {
+    if (each.kind == attachments::Kind::link) {
+      each.text = text::replace_all(each.text, "@", "\\@");
+    }
+  }
+  const attachments::Expansion expansion =
+      expand(prompt, list, os::one_spelling(paths.attachments()));
+  if (!expansion.problem.empty()) {
+    throw std::invalid_argument(expansion.problem + ".");
+  }
+  return expansion.preface.empty() ? expansion.text : expansion.preface + '\n' + expansion.text;
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/context.hpp"
+#include "core/agents/adapter.hpp"
+#include "core/attachments/markers.hpp"
+
+namespace cmdq::cli {
+
+// Throws, saying what to do, if the directory, the client or tmux is missing.
+agents::Setup check_startable(Context& context, const Terminal& terminal);
+
+// Starts the client of a terminal that is opening, or finds that a command has done so just before
+// it was killed. Hold the terminals' lock. If it throws, the terminal's row is still there.
+void start_terminal(Context& context, TerminalId id);
+
+// As one text, for a prompt box. Throws std::invalid_argument if a marker names nothing.
+std::string with_attachments(const std::string& prompt, attachments::List list,
+                             const os::Paths& paths);
+
+}  // namespace cmdq::cli

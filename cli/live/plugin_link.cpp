@@ -1,0 +1,326 @@
+#include "cli/live/plugin_link.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/broker_link.hpp"
+#include "cli/client.hpp"
+#include "cli/live/addressee.hpp"
+#include "cli/live/chores.hpp"
+#include "cli/live/outboxes.hpp"
+#include "core/agents/claude/last_error.hpp"
+#include "core/live/sessions.hpp"
+#include "core/live/terminals.hpp"
+#include "core/os/platform.hpp"
+#include "core/os/socket.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli::plugin {
+namespace {
+
+using agents::claude::TurnError;
+using outbox::Order;
+using outbox::Pause;
+using outbox::Verb;
+
+constexpr std::size_t max_title_characters = 80;
+
+struct ApplyToOutbox {
+  Reply& reply;
+  outbox::Moment& moment;
+  TurnError error;
+
+  void operator()(const news::Changed& /*news*/) const {}
+  void operator()(const news::Loaded& /*news*/) const { give_up_claims(reply.outbox); }
+  void operator()(const news::TurnBegan& /*news*/) const { begin_turn(reply.outbox); }
+  void operator()(const news::Delivered& sent) const { confirm(reply.outbox, sent.ids); }
+
+  void operator()(const news::Dropped& dropped) const {
+    take_back(reply.outbox, dropped.ids, text::one_line(dropped.reason));
+  }
+
+  void operator()(const news::TurnEnded& ended) const {
+    Pause trouble = error.is_limit ? Pause::limit : Pause::error;
+    if (ended.reason == "answer" || ended.reason == "aborted") {
+      trouble = ended.reason == "answer" ? Pause::none : Pause::interrupted;
+    }
+    end_turn(reply.outbox, trouble, error.resets_at);
+  }
+
+  void operator()(const news::Typed& typed) const {
+    const Order order = outbox::parse_order(typed.text);
+    if (!obey(order)) {
+      return;
+    }
+    if (order.verb == Verb::edit) {
+      reply.fill = draft_of(order.rows.front());
+      reply.fill->text = "/q " + outbox::as_typed(reply.fill->text);
+    } else if (order.verb == Verb::list || order.verb == Verb::status) {
+      describe(order.verb);
+    } else if (text::contains(order.text, "[Image #")) {
+      reply.say.emplace_back("Only text is held, so the image is not sent with it.");
+    }
+  }
+
+  void operator()(const news::Pressed& pressed) const {
+    Order order{.verb = pressed.verb};
+    if (pressed.id) {
+      const auto number = row_of(reply.outbox, *pressed.id);
+      if (!number) {
+        return;  // It went just before the press.
+      }
+      order.rows = {*number};
+    }
+    if (obey(order) && order.verb == Verb::edit) {
+      reply.edit = draft_of(order.rows.front());
+    }
+  }
+
+  void operator()(const news::Rewrote& edit) const {
+    const auto number = row_of(reply.outbox, edit.id);
+    if (!number) {
+      throw std::runtime_error("that entry is no longer held.");
+    }
+    rewrite(reply.outbox, *number, edit.text);
+  }
+
+  // Text that cannot be held throws, so that the plugin gives it back.
+  bool obey(const Order& order) const {
+    try {
+      carry_out(reply.outbox, order, now());
+      return true;
+    } catch (const std::exception& refusal) {
+      if (order.verb == Verb::hold) {
+        throw;
+      }
+      reply.say = text::split(refusal.what(), '\n');
+      return false;
+    }
+  }
+
+  Draft draft_of(int number) const {
+    const outbox::Entry& entry = row(reply.outbox, number);
+    moment.editing = entry.id;
+    return {.id = entry.id, .text = entry.text};
+  }
+
+  void describe(Verb verb) const {
+    const std::size_t count = reply.outbox.entries.size();
+    const std::string why = why_waiting(reply.outbox, moment, now());
+    reply.say = verb == Verb::list ? describe_rows(reply.outbox) : std::vector<std::string>();
+    if (count == 0) {
+      reply.say.emplace_back(
+          "Nothing is held. /q TEXT holds a prompt until the running turn ends.");
+    } else {
+      reply.say.push_back(text::count_of(count, "prompt") + " held, to go " +
+                          (moment.joined ? "as one" : "a turn each") +
+                          (why.empty() ? "." : "; " + why + "."));
+    }
+  }
+};
+
+// One report, on its way through the store.
+class Exchange {
+ public:
+  Exchange(Context& context, Report report, pid_t client)
+      : context_(context), store_(context.store()), report_(std::move(report)), client_(client) {
+    // Before the store is locked, since this may have to wait.
+    if (const auto* ended = std::get_if<news::TurnEnded>(&report_.news);
+        ended != nullptr && ended->reason == "error") {
+      error_ = agents::claude::error_of_turn(ended->transcript, ended->began_at);
+    }
+  }
+
+  Reply run() && {
+    auto transaction = store_.write();
+    target_ = target_for(report_.session_id);
+    const std::vector<Terminal> before = store_.terminals();
+    reply_.outbox = store_.outbox_of(target_.conversation.id);
+    if (!report_.cleared_from.empty() && report_.cleared_from != report_.session_id) {
+      follow_clear();
+    }
+    serve(reply_.outbox, client_);
+    std::visit(ApplyToOutbox{reply_, report_.moment, error_}, report_.news);
+    const auto relabelled = tend_terminals(before);
+    // A new entry needs its id before it can be claimed.
+    if (!reply_.outbox.entries.empty()) {
+      save_outbox(store_, target_, reply_.outbox);
+      reply_.send = claim(reply_.outbox, report_.moment);
+    }
+    save_outbox(store_, target_, reply_.outbox);
+    reply_.waiting = why_waiting(reply_.outbox, report_.moment, now());
+    const bool concerns_broker = store_.terminals() != before;
+    const bool may_start_broker = !store_.switches().stopped;
+    transaction.commit();
+
+    try {
+      if (concerns_broker && error_.resets_at && may_start_broker) {
+        reach_broker(context_.paths());
+      } else if (concerns_broker) {
+        os::ring(context_.paths().socket());
+      }
+      if (relabelled) {
+        update_bar(context_, *relabelled);
+      }
+    } catch (const std::exception& error) {
+      reply_.say.emplace_back(error.what());  // The claim must reach the plugin all the same.
+    }
+    return std::move(reply_);
+  }
+
+ private:
+  live::Target target_for(const std::string& session_id) {
+    return live::target_of(store_, {Agent::claude, client_home(Agent::claude)}, session_id,
+                           report_.directory);
+  }
+
+  Conversation stored_conversation() {
+    target_.conversation = live::conversation_for(store_, target_);
+    store_.save(target_.conversation);
+    return target_.conversation;
+  }
+
+  // Tasks and bookmarks stay with the old session.
+  void follow_clear() {
+    live::Target old = target_for(report_.cleared_from);
+    if (const attachments::List attached = store_.attachments_of(old.conversation.id);
+        !attached.empty() && own_terminal(store_.terminals())) {
+      store_.save(stored_conversation().id, attached);
+    }
+    outbox::Outbox carried = store_.outbox_of(old.conversation.id);
+    std::ranges::move(reply_.outbox.entries, std::back_inserter(carried.entries));
+    reply_.outbox = std::exchange(carried, {});
+    save_outbox(store_, old, carried);
+  }
+
+  // tmux makes a pane's process a session leader, so this also sees through a wrapper script.
+  std::optional<Terminal> own_terminal(const std::vector<Terminal>& terminals) const {
+    const auto found = std::ranges::find_if(terminals, [&](const Terminal& each) {
+      return live::is_alive(each) && (each.pid == client_ || each.pid == ::getsid(client_));
+    });
+    return found == terminals.end() ? std::nullopt : std::optional(*found);
+  }
+
+  // Returns the session's terminal if its bar is out of date.
+  std::optional<Terminal> tend_terminals(const std::vector<Terminal>& terminals) {
+    auto terminal = own_terminal(terminals);
+    const std::optional<Terminal> before = terminal;
+    if (!terminal && std::holds_alternative<news::TurnBegan>(report_.news)) {
+      // The person has gone on by hand with a session that was to be reopened.
+      for (const Terminal& each : terminals) {
+        if (each.phase == Phase::waiting_limit && each.conversation.id == target_.conversation.id) {
+          drop_terminal(store_, each);
+          target_ = target_for(report_.session_id);
+        }
+      }
+    }
+    if (!terminal && error_.resets_at && context_.config().global.resume_my_sessions) {
+      terminal = adopted();
+    }
+    if (!terminal) {
+      return std::nullopt;
+    }
+    observe(*terminal);
+    if (terminal != before) {
+      store_.save(*terminal);
+    }
+    return before && shown_name(*before) != shown_name(*terminal) ? terminal : std::nullopt;
+  }
+
+  Terminal adopted() {
+    return {.conversation = stored_conversation(),
+            .is_adopted = true,
+            .opened_at = now(),
+            .search_path = os::env("PATH").value_or(""),
+            .phase = Phase::idle,
+            .pid = client_,
+            .pid_birth = os::process_birth(client_).value_or(0)};
+  }
+
+  void observe(Terminal& terminal) {
+    if (terminal.conversation.session_id != report_.session_id) {  // After /clear or /resume.
+      release_task(store_, terminal);
+      terminal.conversation = stored_conversation();
+      terminal.task.reset();
+      terminal.title.clear();
+      leave_limit(terminal);
+    }
+    target_.conversation = terminal.conversation;
+    if (!report_.permission_mode.empty()) {
+      terminal.permission_mode = report_.permission_mode;
+    }
+    if (const auto* began = std::get_if<news::TurnBegan>(&report_.news)) {
+      begin_work(terminal, began->text);
+    }
+    retitle(terminal);
+    enter(terminal, phase_for(terminal), now());
+    if (error_.resets_at) {
+      meet_limit(terminal, *error_.resets_at, now());
+    }
+    if (report_.in_menu) {
+      see_menu(terminal, now());
+    }
+  }
+
+  // The client is also busy for a moment with each slash command, which is no work to tell of.
+  Phase phase_for(const Terminal& terminal) const {
+    if (report_.moment.in_dialog) {
+      return Phase::needs_input;
+    }
+    return report_.moment.in_turn || (report_.is_busy && terminal.phase == Phase::working)
+               ? Phase::working
+               : Phase::idle;
+  }
+
+  void begin_work(Terminal& terminal, const std::string& prompt) {
+    leave_limit(terminal);
+    release_task(store_, terminal);
+    if (auto task = live::task_of(store_, terminal);
+        task && task->status != Status::done &&
+        (task->status != Status::cancelled || !task->prompt_delivered)) {
+      hand_off(*task, now());
+      store_.save(*task);
+    }
+    if (terminal.title.empty()) {
+      terminal.title = text::opening_line(prompt, max_title_characters);
+    }
+  }
+
+  void retitle(Terminal& terminal) {
+    for (const board::Session& session : live::read_board(context_.paths())) {
+      if (const auto& figures = session.figures;
+          figures && figures->origin.session_id.view() == report_.session_id &&
+          !figures->title.view().empty()) {
+        terminal.title = text::opening_line(figures->title.view(), max_title_characters);
+      }
+    }
+  }
+
+  Context& context_;
+  store::Store& store_;
+  Report report_;
+  pid_t client_;
+  TurnError error_;
+  live::Target target_;
+  Reply reply_;
+};
+
+}  // namespace
+
+Reply answer(Context& context, Report report, pid_t client) {
+  return Exchange(context, std::move(report), client).run();
+}
+
+void relay_bell(const os::Paths& paths) {
+  paths.create_state_directories();
+  os::make_private_directory(paths.outbox_bell().parent_path());
+  const os::GrowthWatch bell;
+  const os::Fd watched = bell.add(paths.outbox_bell());
+  // The output becomes ready only when its other end is closed.
+  do {
+    bell.clear_events();
+    os::write_all(STDOUT_FILENO, ".", "the plugin");
+  } while (os::wait_for_any({bell.fd(), STDOUT_FILENO}, std::nullopt) == std::vector{bell.fd()});
+}
+
+}  // namespace cmdq::cli::plugin

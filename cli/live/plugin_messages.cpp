@@ -1,0 +1,103 @@
+#include "cli/live/plugin_messages.hpp"
+
+#include <stdexcept>
+
+#include "cli/json_parts.hpp"
+
+namespace cmdq::cli::plugin {
+namespace {
+
+using json::Json;
+
+std::optional<outbox::EntryId> id_in(const Json& object, const char* name) {
+  return object.contains(name) ? std::optional<outbox::EntryId>(object.at(name)) : std::nullopt;
+}
+
+News parse_news(const Json& event) {
+  const std::string kind = event.at("kind");
+  if (kind == "loaded") {
+    return news::Loaded{};
+  }
+  if (kind == "turn_began") {
+    return news::TurnBegan{event.at("text")};
+  }
+  if (kind == "turn_ended") {
+    return news::TurnEnded{.reason = event.at("reason"),
+                           .transcript = event.at("transcript"),
+                           .began_at = WallTime(Millis(event.at("began_at").get<std::int64_t>()))};
+  }
+  if (kind == "typed") {
+    return news::Typed{event.at("text")};
+  }
+  if (kind == "pressed") {
+    return news::Pressed{.verb = from_name<outbox::Verb>(event.at("verb").get<std::string>())
+                                     .value_or(outbox::Verb::list),
+                         .id = id_in(event, "id")};
+  }
+  if (kind == "rewrote") {
+    return news::Rewrote{.id = event.at("id"), .text = event.at("text")};
+  }
+  if (kind == "delivered") {
+    return news::Delivered{event.at("ids")};
+  }
+  if (kind == "dropped") {
+    return news::Dropped{.ids = event.at("ids"), .reason = event.at("reason")};
+  }
+  return news::Changed{};
+}
+
+Json draft_json(const Draft& draft) {
+  return {{"id", draft.id}, {"text", draft.text}};
+}
+
+Json dispatch_json(const outbox::Dispatch& dispatch) {
+  Json document{{"ids", dispatch.ids}, {"text", dispatch.text}, {"into_turn", dispatch.into_turn}};
+  if (dispatch.command) {
+    document["command"] = {{"command", dispatch.command->name},
+                           {"args", dispatch.command->arguments}};
+  }
+  return document;
+}
+
+}  // namespace
+
+Report parse_report(const std::string& text) {
+  try {
+    const Json report = Json::parse(text);
+    const std::string status = report.at("status");
+    return {.session_id = report.at("session_id"),
+            .directory = report.at("directory"),
+            .cleared_from = report.value("cleared_from", ""),
+            .permission_mode = report.value("permission_mode", ""),
+            .is_busy = status == "busy",
+            .in_menu = report.value("waiting_for", "") == "dialog open",
+            .moment = {.in_turn = report.at("in_turn"),
+                       .in_dialog = status == "waiting",
+                       .joined = report.at("joined"),
+                       .editing = id_in(report, "editing")},
+            .news = parse_news(report.at("news"))};
+  } catch (const Json::exception& error) {
+    throw std::invalid_argument(std::string("that is no report from the plugin: ") + error.what());
+  }
+}
+
+void print_reply(const Reply& reply) {
+  Json rows = Json::array();
+  const std::vector<std::string> lines = describe_rows(reply.outbox);
+  for (const outbox::Entry& entry : reply.outbox.entries) {
+    rows.push_back({{"id", entry.id}, {"line", lines.at(rows.size())}});
+  }
+  Json document{{"rows", rows}, {"waiting", reply.waiting}, {"say", reply.say}};
+  if (reply.fill) {
+    document["fill"] = draft_json(*reply.fill);
+  }
+  if (reply.edit) {
+    document["edit"] = draft_json(*reply.edit);
+  }
+  if (reply.send) {
+    document["send"] = dispatch_json(*reply.send);
+  }
+  json::print_document(document);
+}
+
+}  // namespace cmdq::cli::plugin

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <variant>
+
+#include "core/outbox/order.hpp"
+
+// What passes between the plugin and `cmdq held sync`. plugin-manifest/hooks/messages.ts is the
+// other side. A session keeps its plugin through an upgrade, so add fields and change none.
+namespace cmdq::cli::plugin {
+
+namespace news {
+
+struct Changed {};
+struct Loaded {};
+struct TurnBegan {
+  std::string text;
+};
+struct TurnEnded {
+  std::string reason;  // answer, aborted, error or refusal.
+  std::string transcript;
+  WallTime began_at{};
+};
+struct Typed {
+  std::string text;
+};
+struct Pressed {
+  outbox::Verb verb = outbox::Verb::list;
+  std::optional<outbox::EntryId> id;
+};
+struct Rewrote {
+  outbox::EntryId id = 0;
+  std::string text;
+};
+struct Delivered {
+  std::vector<outbox::EntryId> ids;
+};
+struct Dropped {
+  std::vector<outbox::EntryId> ids;
+  std::string reason;
+};
+
+}  // namespace news
+
+using News =
+    std::variant<news::Changed, news::Loaded, news::TurnBegan, news::TurnEnded, news::Typed,
+                 news::Pressed, news::Rewrote, news::Delivered, news::Dropped>;
+
+struct Report {
+  std::string session_id;
+  std::string directory;
+  std::string cleared_from;  // The session's id before a /clear.
+  std::string permission_mode;
+  bool is_busy = false;  // Also with a subagent in the background.
+  bool in_menu = false;
+  outbox::Moment moment;
+  News news;
+};
+
+struct Draft {
+  outbox::EntryId id = 0;
+  std::string text;
+};
+
+struct Reply {
+  outbox::Outbox outbox;
+  std::string waiting;
+  std::vector<std::string> say;  // To the person, and never to the model.
+  std::optional<Draft> fill;     // For the prompt box.
+  std::optional<Draft> edit;     // For the band's editor.
+  std::optional<outbox::Dispatch> send;
+};
+
+// Throws std::invalid_argument.
+Report parse_report(const std::string& text);
+void print_reply(const Reply& reply);
+
+}  // namespace cmdq::cli::plugin

@@ -1,0 +1,42 @@
+#include "core/agents/claude/last_error.hpp"
+
+#include "core/agents/json_fields.hpp"
+#include "core/os/process.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::agents::claude {
+namespace {
+
+std::optional<TurnError> error_in(std::string_view line, WallTime began) {
+  const auto record = nlohmann::json::parse(line, nullptr, false);
+  if (field(record, "isApiErrorMessage") != true || field(record, "isSidechain") == true ||
+      text::parse_rfc3339(text_field(record, "timestamp")) < std::chrono::floor<Seconds>(began)) {
+    return std::nullopt;
+  }
+  const auto& reset = field(field(field(record, "apiErrorParams"), "rate_limit_info"), "resetsAt");
+  const bool is_limit = text_field(record, "apiError") == "usage_limit_reached";
+  return TurnError{.is_limit = is_limit,
+                   .resets_at = is_limit && reset.is_number()
+                                    ? from_epoch_seconds(reset.get<double>())
+                                    : std::nullopt};
+}
+
+}  // namespace
+
+TurnError error_of_turn(const os::Path& transcript, WallTime began) {
+  constexpr std::size_t tail_bytes = std::size_t{256} << 10U;
+  std::optional<TurnError> error;
+  os::poll_until(Seconds(3), [&] {
+    for (const std::string& line : text::split(os::read_tail(transcript, tail_bytes), '\n')) {
+      if (const auto found =
+              text::contains(line, "isApiErrorMessage") ? error_in(line, began) : std::nullopt) {
+        error = found;
+      }
+    }
+    return error.has_value();
+  });
+  return error.value_or(TurnError());
+}
+
+}  // namespace cmdq::agents::claude

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/os/files.hpp"
+#include "core/queue/time.hpp"
+
+namespace cmdq::agents::claude {
+
+struct TurnError {
+  bool is_limit = false;
+  std::optional<WallTime> resets_at;
+};
+
+// What ended a live session's turn that began at `began`. No hook is told of a reset, and the usage
+// figures leave out a single model's limit, so this reads the end of the transcript. It waits a
+// moment for the client to write that.
+TurnError error_of_turn(const os::Path& transcript, WallTime began);
+
+}  // namespace cmdq::agents::claude
