@@ -44,6 +44,16 @@ UserInput user_input(const json& body) {
   return input;
 }
 
+// The start of all that has come since the model last spoke, in whatever wrapping.
+std::string news_in(const json& body) {
+  constexpr std::size_t max_bytes = 65536;
+  std::string news;
+  for (const json& message : body.value("messages", json::array())) {
+    news = message.value("role", "") == "assistant" ? "" : news + message.dump(-1, ' ', true);
+  }
+  return news.substr(0, max_bytes);
+}
+
 void send(const Response& response, httplib::Response& reply) {
   reply.status = response.status;
   for (const auto& [name, value] : response.headers) {
@@ -80,7 +90,9 @@ class Api {
                      {"api_key", request.get_header_value("x-api-key")},
                      {"authorization", request.get_header_value("authorization")},
                      {"images", images},
-                     {"user_texts", texts}};
+                     {"user_texts", texts},
+                     {"news", news_in(body)},
+                     {"tools", body.value("tools", json::array()).size()}};
     const std::scoped_lock lock(mutex_);
     os::write_all(os::open_file(record_, O_WRONLY | O_CREAT | O_APPEND).get(), entry.dump() + '\n',
                   record_);

@@ -22,10 +22,12 @@ add_executable(
   unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
   unit/os/os_test.cpp
+  unit/outbox/outbox_test.cpp
   unit/queue/conflicts_test.cpp
   unit/queue/decide_test.cpp
   unit/queue/hold_test.cpp
   unit/queue/settle_test.cpp
+  unit/queue/terminal_test.cpp
   unit/queue/usage_test.cpp
   unit/store/random_queue_test.cpp
   unit/store/store_test.cpp
@@ -45,10 +47,13 @@ add_executable(
   e2e/crashes_test.cpp
   e2e/export_test.cpp
   e2e/fixture.cpp
+  e2e/held_test.cpp
   e2e/holds_test.cpp
   e2e/hook_test.cpp
   e2e/housekeeping_test.cpp
+  e2e/interactive.cpp
   e2e/interactive_test.cpp
+  e2e/live_limits_test.cpp
   e2e/money_test.cpp
   e2e/notifications_test.cpp
   e2e/order_test.cpp
@@ -57,6 +62,7 @@ add_executable(
   e2e/running_test.cpp
   e2e/sessions_test.cpp
   e2e/setup_test.cpp
+  e2e/terminals_test.cpp
   e2e/usage_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)

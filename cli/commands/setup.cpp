@@ -96,7 +96,7 @@ Changes plan_setup(const ClientFiles& files, std::optional<bool> segment) {
   }
   if (needs_registering(files, found) || !are_plugin_files_current(files.plugin)) {
     changes.emplace_back(
-        "install the cmdq plugin: its hooks, and /cmdq:add, list, status and usage");
+        "install the cmdq plugin: its hooks, /q, and /cmdq:add, list, status and usage");
   }
   if (const auto line = wanted_line(found, segment);
       line != found.status_line && !found.status_line_by_hand) {

@@ -49,8 +49,8 @@ class Panels {
     while (true) {
       run_cmdq({"attachment", "list", session_});
       print(
-          "\np [N] pastes, unsent   a FILE|LINK adds   m TEXT adds a memo   s N shows\n"
-          "e N edits a memo   t N moves to the top   r N removes   Enter goes back",
+          "\np [N] pastes, unsent   a FILE|LINK adds   m TEXT adds a memo\n"
+          "s N shows   e N edits a memo   t N moves to the top   r N removes",
           Style::dim);
       const auto [verb, rest] = ask_for_order();
       if (verb.empty()) {
@@ -84,7 +84,7 @@ class Panels {
       rows.push_back({{std::to_string(rows.size() + 1)}, {each.name, Style::bold}, {each.text}});
     }
     print_table(rows);
-    print("\nN runs one   e N edits it first, for this run only   Enter goes back", Style::dim);
+    print("\nN runs one   e N edits it first, for this run only", Style::dim);
     const auto [first, rest] = ask_for_order();
     if (first.empty()) {
       return;
@@ -127,7 +127,7 @@ class Panels {
 
  private:
   static std::pair<std::string, std::string> ask_for_order() {
-    const std::string line = ask_for_text("> ");
+    const std::string line = ask_for_text("Enter alone goes back. > ");
     const std::size_t space = std::min(line.find(' '), line.size());
     return {text::lower(line.substr(0, space)), std::string(text::trim(line.substr(space)))};
   }

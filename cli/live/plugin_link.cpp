@@ -8,6 +8,7 @@
 #include "cli/live/addressee.hpp"
 #include "cli/live/chores.hpp"
 #include "cli/live/outboxes.hpp"
+#include "cli/named_session.hpp"
 #include "core/agents/claude/last_error.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/terminals.hpp"
@@ -230,6 +231,7 @@ class Exchange {
   Terminal adopted() {
     return {.conversation = stored_conversation(),
             .is_adopted = true,
+            .title = "Session " + short_id(Agent::claude, report_.session_id),
             .opened_at = now(),
             .search_path = os::env("PATH").value_or(""),
             .phase = Phase::idle,

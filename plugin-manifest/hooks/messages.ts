@@ -11,14 +11,13 @@ export type News =
   | { kind: 'delivered'; ids: number[] }
   | { kind: 'dropped'; ids: number[]; reason: string }
 
-export type Report = {
+export type Moment = { status: 'idle' | 'busy' | 'waiting'; waiting_for?: string; in_turn: boolean }
+
+export type Report = Moment & {
   session_id: string
   directory: string
   cleared_from?: string
   permission_mode?: string
-  status: 'idle' | 'busy' | 'waiting'
-  waiting_for?: string
-  in_turn: boolean
   joined: boolean
   editing?: number
   news: News

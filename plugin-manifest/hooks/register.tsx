@@ -3,7 +3,7 @@
 
 import type { EngineInterface, Register, SessionState } from 'claude-code'
 
-import type { Dispatch, Draft, News, Reply, Report, Row, Verb } from './messages.ts'
+import type { Dispatch, Draft, Moment, News, Reply, Report, Row, Verb } from './messages.ts'
 
 // `cmdq setup` writes the programs' own directory in here.
 const PROGRAM = "${CLAUDE_PLUGIN_ROOT}/libexec/cmdq"
@@ -34,15 +34,24 @@ function report($: EngineInterface, news: News): void {
   if (!isInteractive) return
   const then = { status: state.status, waiting_for: state.waitingFor, in_turn: inTurn }
   lastReport = lastReport
-    .then(async () => obey($, await ask($, then, news)))
+    .then(async () => obey($, await insist($, then, news)))
     .catch((error: unknown) => explain($, news, error))
 }
 
-async function ask(
-  $: EngineInterface,
-  then: Pick<Report, 'status' | 'waiting_for' | 'in_turn'>,
-  news: News,
-): Promise<Reply> {
+// Without these cmdq would wait for ever on an entry, or send the next one into a limit.
+async function insist($: EngineInterface, then: Moment, news: News): Promise<Reply> {
+  const matters = rows.length > 0 && ['delivered', 'dropped', 'turn_ended'].includes(news.kind)
+  for (let triesLeft = matters ? 5 : 0; triesLeft > 0; triesLeft--) {
+    try {
+      return await ask($, then, news)
+    } catch {
+      await $.clock.sleep(1000)
+    }
+  }
+  return ask($, then, news)
+}
+
+async function ask($: EngineInterface, then: Moment, news: News): Promise<Reply> {
   const message: Report = {
     ...then,
     session_id: await $.session.id(),
@@ -72,7 +81,7 @@ async function obey($: EngineInterface, reply: Reply): Promise<void> {
   rows = reply.rows
   waiting = reply.waiting
   for (const line of reply.say) $.ui.log(line)
-  if (edit) void $.ui.focus({ requestId: bandId, key: 'editor' })
+  if (edit) $.ui.focus({ requestId: bandId, key: 'editor' }).catch(() => undefined)
   if (fill && (await $.prompt.fill({ text: fill.text, mode: 'insert' })).isFilled) {
     filling = fill.id
     report($, { kind: 'pressed', verb: 'rm', id: fill.id })
@@ -117,6 +126,15 @@ async function hearOutsideChanges($: EngineInterface): Promise<void> {
   for await (const { stream } of $.process.spawn({ argv: [program($), 'held', 'watch'] })) {
     if (stream === 'stdout') report($, { kind: 'changed' })
   }
+}
+
+// The same answer as cmdq-hook gives where this module does not run.
+async function answerSlashCommand($: EngineInterface, name: string, args: string): Promise<void> {
+  const run = await $.process.run([`${program($)}-hook`, 'event'], {
+    stdin: JSON.stringify({ hook_event_name: 'UserPromptExpansion', command_name: name, command_args: args }),
+    env: { CLAUDE_PROJECT_DIR: await $.session.root() },
+  })
+  for (const line of (JSON.parse(run.stdout) as { reason: string }).reason.split('\n')) $.ui.log(line)
 }
 
 function closeEditor($: EngineInterface, text?: string): void {
@@ -196,6 +214,13 @@ export const register: Register = (on, options) => {
   // Any text in the result would be shown to the model, along with the command's arguments.
   on('command.run', { command: 'q' }, ($, e) => {
     if (e.origin.kind === 'composer' || e.origin.kind === 'bridge') report($, { kind: 'typed', text: e.args })
+    return {}
+  })
+
+  // Once any plugin hooks command.run, a command that a classic hook blocks stays in the prompt box.
+  on('command.run', { command: /^cmdq:(add|list|status|usage)$/ }, async ($, e, next) => {
+    if (!isInteractive) return next(e)
+    await answerSlashCommand($, e.command, e.args)
     return {}
   })
 

@@ -62,7 +62,8 @@ TEST_F(Commands, BadInputNamesItsCauseAndChangesNothing) {
 TEST_F(Commands, EveryCommandHasHelpWithAnExample) {
   const std::string overview = succeed({"--help"});
   for (const std::string& name :
-       text::split("usage sessions notifications promote setup uninstall service doctor "
+       text::split("term tell held snippet history bookmark attachment "
+                   "usage sessions notifications promote setup uninstall service doctor "
                    "add list show result logs wait cancel retry reply accept rm "
                    "status start stop restart pause unpause probe config demo",
                    ' ')) {

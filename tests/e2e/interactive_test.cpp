@@ -1,67 +1,11 @@
+#include "tests/e2e/interactive.hpp"
+
 #include <csignal>
-#include <iostream>
 
 #include "core/text/text.hpp"
-#include "tests/e2e/fixture.hpp"
 
 namespace cmdq::test {
 namespace {
-
-// The real client on a terminal, in a tmux server of this test's own.
-class Interactive : public EndToEnd {
- protected:
-  void TearDown() override {
-    if (HasFailure()) {
-      std::cerr << screen();
-    }
-    tmux({"kill-server"});
-    if (client_ > 0) {
-      eventually("the client to exit", [&] { return !is_alive(client_); });
-    }
-    EndToEnd::TearDown();
-  }
-
-  os::Finished tmux(Words words) {
-    words.insert(words.begin(),
-                 {"/usr/bin/env", "tmux", "-u", "-S", gate("tmux"), "-f", "/dev/null"});
-    return os::run({.argv = words, .environment = home.environment()});
-  }
-
-  void open_session(const std::string& project) {
-    const os::Path directory = home.make_project(project);
-    os::write_file(home.root() / ".claude.json",
-                   json{{"hasCompletedOnboarding", true},
-                        {"projects", {{directory, {{"hasTrustDialogAccepted", true}}}}}}
-                       .dump());
-    tmux({"new-session", "-d", "-x", "140", "-y", "40", "-c", directory, gate("bin/claude"),
-          "--permission-mode", "manual"});
-    client_ = await_state("idle").at("pid");
-  }
-
-  std::string screen() { return tmux({"capture-pane", "-p"}).out; }
-
-  void see(const std::string& text) {
-    eventually(text + " on the screen", [&] { return text::contains(screen(), text); });
-  }
-
-  void type(const std::string& line) {
-    tmux({"set-buffer", line, ";", "paste-buffer", "-p", "-d"});
-    see(line);
-    tmux({"send-keys", "Enter"});
-  }
-
-  json await_state(const std::string& state) {
-    json sessions;
-    eventually("the session to be " + state, [&] {
-      sessions = query({"sessions", "--all"});
-      return !sessions.empty() && sessions[0]["state"] == state;
-    });
-    return sessions[0];
-  }
-
- private:
-  pid_t client_ = 0;
-};
 
 TEST_F(Interactive, AfterSetupASessionShowsTheLineReportsItselfAndQueuesForFree) {
   script(json{{"think hard", {{{"wait_for", gate("answer")}, {"text", "thought it through"}}}}}

@@ -117,12 +117,21 @@ TEST_F(Connecting, SetupAsksFirstHonoursTheClientDirectoryAndThenAsksAboutPermis
   EXPECT_FALSE(fs::exists(elsewhere));
 }
 
+TEST_F(Connecting, DoctorSaysWhenTheClientIsTooOldForQ) {
+  os::write_file(gate("old-claude"), "#!/bin/sh\necho '2.1.271 (Claude Code)'\n");
+  std::filesystem::permissions(gate("old-claude"), std::filesystem::perms::owner_all);
+  set("claude.executable", gate("old-claude"));
+  EXPECT_THAT(cmdq({"doctor"}).out, HasSubstr("too old for /q"));
+}
+
 TEST_F(Connecting, TheShippedPluginValidatesInstallsAndFindsItsPrograms) {
   const std::string plugin = CMDQ_TESTS_DIR "/../plugin-manifest";
   for (const Words& words :
        {Words{"plugin", "validate", plugin},
-        Words{"plugin", "validate", plugin + "/.claude-plugin/plugin.json"},
-        Words{"plugin", "marketplace", "add", plugin}, Words{"plugin", "install", "cmdq@cmdq"}}) {
+        // With --strict, a type error in the hooks fails it.
+        Words{"plugin", "validate", "--strict", plugin + "/.claude-plugin/plugin.json"},
+        Words{"plugin", "test", plugin}, Words{"plugin", "marketplace", "add", plugin},
+        Words{"plugin", "install", "cmdq@cmdq"}}) {
     const os::Finished finished = claude(words);
     EXPECT_EQ(finished.code, 0) << finished.out << finished.err;
   }

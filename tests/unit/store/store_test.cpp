@@ -156,6 +156,18 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   EXPECT_EQ(attached[0].text, "# Tone\nBe brief.");
   EXPECT_EQ(attached[1].copy, "k3Qx7a/the_spec.pdf");
   EXPECT_EQ(attached[2].text, "The saved page");
+  EXPECT_TRUE(tasks[0].handed_off);
+  const outbox::Outbox held = store.outbox_of(tasks[0].conversation.id);
+  EXPECT_THAT(describe_rows(held),
+              ElementsAre("1. (unconfirmed) 테스트 추가", "2. (told) Rebase first"));
+  EXPECT_EQ(held.pause, outbox::Pause::limit);
+  EXPECT_EQ(store.proposals().at(0).text, "The API is merged");
+  EXPECT_EQ(store.snippets().at(1).path, "/home/user/shop");
+  const Terminal terminal = store.terminals().at(0);
+  EXPECT_EQ(terminal.name, "checkout");
+  EXPECT_EQ(terminal.phase, Phase::waiting_limit);
+  EXPECT_EQ(terminal.permission_mode, "acceptEdits");
+  EXPECT_EQ(terminal.resets_at, held.limited_until);
   EXPECT_EQ(add(store, "/a").id, TaskId{9});  // The eighth was deleted.
 }
 
