@@ -1,6 +1,7 @@
 #include "broker/live_config.hpp"
 
 #include "broker/log.hpp"
+#include "core/os/process.hpp"
 
 namespace cmdq::broker {
 
@@ -29,6 +30,10 @@ void LiveConfig::load() {
   if (text == text_) {
     return;
   }
+  // An editor that saves in place leaves the file empty for a moment.
+  os::poll_until(std::chrono::milliseconds(text_ ? 100 : 0), [&] {
+    return !text.empty() || !(text = config::read_text(paths_.config_file())).empty();
+  });
   config_ = config::parse(text, paths_.config_file());
   config::keep_as_last_good(paths_, text);
   text_ = std::move(text);

@@ -73,8 +73,7 @@ void explain_children(TaskView& view, store::Store& store) {
 
 void explain_terminal(TaskView& view, const std::vector<Terminal>& terminals) {
   const auto found = std::ranges::find(terminals, view.task.id, &Terminal::task);
-  if (found == terminals.end() || found->conversation.id != view.task.conversation.id ||
-      view.task.status == Status::running) {
+  if (found == terminals.end() || view.task.status == Status::running) {
     return;
   }
   const std::string id = label(found->id);

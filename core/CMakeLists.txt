@@ -49,7 +49,7 @@ add_library(
   agents/environment.cpp
   agents/verdict.cpp
   agents/claude/command.cpp
-  agents/claude/last_error.cpp
+  agents/claude/transcript_end.cpp
   agents/claude/permit.cpp
   agents/claude/readable_log.cpp
   agents/claude/rules.cpp

@@ -49,7 +49,10 @@ std::string news_in(const json& body) {
   constexpr std::size_t max_bytes = 65536;
   std::string news;
   for (const json& message : body.value("messages", json::array())) {
-    news = message.value("role", "") == "assistant" ? "" : news + message.dump(-1, ' ', true);
+    news += message.dump(-1, ' ', true);
+    if (message.value("role", "") == "assistant") {
+      news.clear();
+    }
   }
   return news.substr(0, max_bytes);
 }

@@ -74,10 +74,15 @@ int tell_command(Context& context, Arguments& arguments) {
                      "A project's name, a session or a terminal; leave it out for a list");
   const PromptInput input(arguments, "MESSAGE");
   arguments.parse();
-  const std::vector<Addressee> sessions = live_sessions(context);
+  std::vector<Addressee> sessions = live_sessions(context);
   if (!name && !input.is_given()) {
     print_sessions(context, sessions);
     return exit_ok;
+  }
+  for (Addressee& each : all_terminals(context)) {
+    if (each.terminal && each.terminal->phase == Phase::waiting_limit) {
+      sessions.push_back(std::move(each));  // It gets the message once it has been reopened.
+    }
   }
   Addressee to = pick(context, sessions, name.value_or(""), "live session");
   const std::string message = input.read();

@@ -1,11 +1,13 @@
 #include "cli/live/addressee.hpp"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "cli/named_session.hpp"
 #include "core/agents/claude/session_file.hpp"
 #include "core/live/sessions.hpp"
+#include "core/live/terminals.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -92,9 +94,10 @@ Addressee describe(Context& context, const Terminal& terminal) {
   if (is_stuck(terminal, now())) {
     found.state = name_of(Phase::needs_input);
     found.reason = likely_cause(context, terminal);
-  } else if (terminal.resets_at && terminal.has_process()) {
+  } else if ((terminal.resets_at && terminal.has_process()) || terminal.phase == Phase::closing) {
     found.state = name_of(board::SessionState::limited);
-    found.reason = "continues after the reset at " + text::local_minute(*terminal.resets_at, now());
+    found.reason = "continues after the reset at " +
+                   text::local_minute(terminal.resets_at.value_or(now()), now());
   }
   return found;
 }
@@ -108,23 +111,22 @@ std::vector<Addressee> all_terminals(Context& context) {
 }
 
 std::vector<Addressee> live_sessions(Context& context) {
-  const std::vector<Terminal> terminals = context.store().terminals();
   std::vector<Addressee> found;
+  std::set<std::optional<std::string>> in_terminals;
+  for (const Terminal& terminal : context.store().terminals()) {
+    if (!terminal.is_adopted && terminal.phase != Phase::starting && live::is_alive(terminal)) {
+      found.push_back(describe(context, terminal));
+      in_terminals.insert(terminal.conversation.session_id);
+    }
+  }
   for (const live::Session& session :
        live::settle_sessions(live::read_board(context.paths()), now())) {
-    if (session.state == board::SessionState::ended) {
-      continue;
+    if (session.state != board::SessionState::ended && !in_terminals.contains(session.id)) {
+      const live::Home home{Agent::claude, live::resolved(session.home)};
+      found.push_back({.target = live::target_of(context.store(), home, session.id, session.path),
+                       .title = session.title,
+                       .state = name_of(session.state)});
     }
-    const auto terminal = std::ranges::find_if(terminals, [&](const Terminal& each) {
-      return !each.is_adopted && each.conversation.session_id == session.id;
-    });
-    const live::Home home{Agent::claude, live::resolved(session.home)};
-    found.push_back(
-        terminal != terminals.end()
-            ? describe(context, *terminal)
-            : Addressee{.target = live::target_of(context.store(), home, session.id, session.path),
-                        .title = session.title,
-                        .state = name_of(session.state)});
   }
   std::ranges::stable_sort(found, {}, &Addressee::project);
   return found;

@@ -7,6 +7,7 @@
 #include "cli/live/launch.hpp"
 #include "cli/live/outboxes.hpp"
 #include "cli/named_session.hpp"
+#include "core/agents/claude/transcript_end.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
 #include "core/live/terminals.hpp"
@@ -71,6 +72,11 @@ std::optional<std::string> take_last_words(Context& context, const Terminal& ter
 
 void wait_for_reset(store::Store& store, Terminal& terminal) {
   enter(terminal, Phase::waiting_limit, now());
+  if (const auto transcript =
+          live::find_transcript(live::target_of(store, terminal.conversation))) {
+    const auto mode = agents::claude::mode_at_exit(*transcript);
+    terminal.permission_mode = mode ? mode : terminal.permission_mode;
+  }
   if (auto task = live::task_of(store, terminal); task && task->status == Status::done) {
     conclude(*task, Status::waiting_limit, "its terminal met a usage limit", now());
     store.save(*task);
@@ -95,6 +101,35 @@ void bury(Context& context, const Terminal& dead) {
     }
     drop_terminal(store, terminal, "its terminal ended before it could continue");
   });
+}
+
+void close_for_limit(Context& context, TerminalId id) {
+  std::optional<Terminal> closing;
+  change(context, id, [&](store::Store& store, Terminal& terminal) {
+    if (!terminal.resets_at) {
+      return;  // It has just begun another turn.
+    }
+    enter(terminal, Phase::closing, now());
+    store.save(terminal);
+    closing = terminal;
+  });
+  if (!closing) {
+    return;
+  }
+  end_process(context, *closing);
+  // The session was idle, so what had been claimed and not confirmed never entered it.
+  change(context, id, [](store::Store& store, Terminal& terminal) {
+    outbox::Outbox outbox = store.outbox_of(terminal.conversation.id);
+    std::vector<outbox::EntryId> claimed;
+    for (const outbox::Entry& entry : outbox.entries) {
+      if (entry.delivery == outbox::Delivery::sending) {
+        claimed.push_back(entry.id);
+      }
+    }
+    take_back(outbox, claimed, "its terminal was closed for a usage limit");
+    store.save(terminal.conversation.id, outbox);
+  });
+  bury(context, *closing);
 }
 
 void notify(Context& context, const Terminal& waiting) {
@@ -165,15 +200,13 @@ bool take(Context& context, Step step, const Terminal& terminal) {
       notify(context, terminal);
       break;
     case Step::close:
-      end_process(context, terminal);
-      bury(context, terminal);
+      close_for_limit(context, terminal.id);
       break;
     case Step::bury:
       bury(context, terminal);
       break;
     case Step::forget:
-      change(context, terminal.id,
-             [](store::Store& store, Terminal& current) { drop_terminal(store, current); });
+      cancel_continuation(context, terminal.id);
       break;
     case Step::nudge:
       return nudge(context, terminal.id);

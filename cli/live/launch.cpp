@@ -36,7 +36,7 @@ std::optional<os::Path> plugin_to_bring(const os::Paths& paths, const std::strin
   if (is_plugin_installed(home)) {
     return std::nullopt;
   }
-  const os::Path copy = paths.terminals() / "plugin";
+  os::Path copy = paths.terminals() / "plugin";
   if (!are_plugin_files_current(copy)) {
     os::make_private_directory(paths.terminals());
     install_plugin_files(copy);
@@ -66,7 +66,7 @@ void give_prompt(claude::TerminalStart& start, const Terminal& terminal,
   const os::Paths& paths = context.paths();
   const attachments::List attached = context.store().attachments_of(terminal.conversation.id);
   std::vector<std::string> parts;
-  if (task && has_unsent_text(*task)) {
+  if (task && terminal.takeover == Takeover::with_its_text) {
     parts.push_back(next_message(*task, ""));
     for (const std::string& name :
          task->prompt_delivered ? std::vector<std::string>() : task->options.images) {
@@ -98,11 +98,9 @@ pid_t start_client(Context& context, const Terminal& terminal, bool resumes) {
   give_rights(start, setup, task, context.config().for_path(start.path));
   give_prompt(start, terminal, task, context);
   if (start.prompt.size() > longest_argument) {
-    outbox::Outbox outbox = load_outbox(store, terminal.conversation);
-    hold(outbox, {.text = std::exchange(start.prompt, ""),
-                  .timing = outbox::Timing::next,
-                  .held_at = now()});
-    store.save(terminal.conversation.id, outbox);
+    throw std::invalid_argument(
+        "a terminal can begin with at most " + text::size_of(longest_argument) +
+        " of text. Queue the task, or open it with no prompt and use `cmdq tell`.");
   }
   os::Command command = claude::start_terminal(start, setup);
   command.environment["CMDQ_TERMINAL"] = label(terminal.id);
@@ -159,6 +157,9 @@ void start_terminal(Context& context, TerminalId id) {
   // The store stays locked until the process is on record, so that its plugin finds it there.
   context.edit_quietly([&](store::Store& same) {
     terminal = load(same, id);
+    const auto task = live::task_of(same, terminal);
+    const bool is_reopened = terminal.resets_at || terminal.continued_for;
+    terminal.takeover = task && !is_reopened ? takeover_of(*task) : Takeover::none;
     terminal.pid = process ? *process : start_client(context, terminal, resumes);
     terminal.pid_birth = os::process_birth(terminal.pid).value_or(0);
     terminal.first_prompt.reset();

@@ -9,7 +9,7 @@
 #include "cli/live/chores.hpp"
 #include "cli/live/outboxes.hpp"
 #include "cli/named_session.hpp"
-#include "core/agents/claude/last_error.hpp"
+#include "core/agents/claude/transcript_end.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/terminals.hpp"
 #include "core/os/platform.hpp"
@@ -144,7 +144,7 @@ class Exchange {
     std::visit(ApplyToOutbox{reply_, report_.moment, error_}, report_.news);
     const auto relabelled = tend_terminals(before);
     // A new entry needs its id before it can be claimed.
-    if (!reply_.outbox.entries.empty()) {
+    if (!reply_.outbox.entries.empty() && !is_closing(before)) {
       save_outbox(store_, target_, reply_.outbox);
       reply_.send = claim(reply_.outbox, report_.moment);
     }
@@ -202,6 +202,10 @@ class Exchange {
     return found == terminals.end() ? std::nullopt : std::optional(*found);
   }
 
+  bool is_closing(const std::vector<Terminal>& terminals) const {
+    return own_terminal(terminals).value_or(Terminal()).phase == Phase::closing;
+  }
+
   // Returns the session's terminal if its bar is out of date.
   std::optional<Terminal> tend_terminals(const std::vector<Terminal>& terminals) {
     auto terminal = own_terminal(terminals);
@@ -218,7 +222,7 @@ class Exchange {
     if (!terminal && error_.resets_at && context_.config().global.resume_my_sessions) {
       terminal = adopted();
     }
-    if (!terminal) {
+    if (!terminal || terminal->phase == Phase::closing) {
       return std::nullopt;
     }
     observe(*terminal);
@@ -243,9 +247,9 @@ class Exchange {
     if (terminal.conversation.session_id != report_.session_id) {  // After /clear or /resume.
       release_task(store_, terminal);
       terminal.conversation = stored_conversation();
-      terminal.task.reset();
       terminal.title.clear();
       leave_limit(terminal);
+      warn_of_run();
     }
     target_.conversation = terminal.conversation;
     if (!report_.permission_mode.empty()) {
@@ -264,6 +268,17 @@ class Exchange {
     }
   }
 
+  void warn_of_run() {
+    for (const Run& run : store_.live_runs()) {
+      if (run.conversation == target_.conversation.id) {
+        reply_.say.push_back(label(run.task) +
+                             " is running in this session, and a message from here would branch "
+                             "its history. `cmdq park " +
+                             std::to_string(number(run.task)) + "` stops it.");
+      }
+    }
+  }
+
   // The client is also busy for a moment with each slash command, which is no work to tell of.
   Phase phase_for(const Terminal& terminal) const {
     if (report_.moment.in_dialog) {
@@ -277,9 +292,9 @@ class Exchange {
   void begin_work(Terminal& terminal, const std::string& prompt) {
     leave_limit(terminal);
     release_task(store_, terminal);
+    const Takeover takeover = std::exchange(terminal.takeover, Takeover::none);
     if (auto task = live::task_of(store_, terminal);
-        task && task->status != Status::done &&
-        (task->status != Status::cancelled || !task->prompt_delivered)) {
+        task && takeover != Takeover::none && takeover_of(*task) == takeover) {
       hand_off(*task, now());
       store_.save(*task);
     }

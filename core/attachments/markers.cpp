@@ -109,9 +109,8 @@ std::string block_for(const Attachment& attachment, const std::filesystem::path&
     kind = "saved web page";
   }
   // A saved page must not be able to end its block, and so pass for the person's own words.
-  for (const std::string tag : {"/attachment", "/cmdq-attachments"}) {
-    body = text::replace_all(body, '<' + tag, "<\\" + tag);
-  }
+  body = text::replace_all(body, "</attachment", "<\\/attachment");
+  body = text::replace_all(body, "</cmdq-attachments", "<\\/cmdq-attachments");
   return "<attachment number=\"" + std::to_string(attachment.number) + "\" kind=\"" +
          std::string(kind) + "\">\n" + body + (body.ends_with('\n') ? "" : "\n") +
          "</attachment>\n";

@@ -52,6 +52,10 @@ Situation situation(store::Store& store, const Surroundings& around,
   std::map<ConversationId, TerminalId> claims;
   for (const Terminal& terminal : store.terminals()) {
     claims.emplace(terminal.conversation.id, terminal.id);
+    // After /clear that is another, whose later steps still wait for the person to finish.
+    if (const auto task = terminal.task ? store.find_task(*terminal.task) : std::nullopt) {
+      claims.emplace(task->conversation.id, terminal.id);
+    }
   }
   const auto inspect = [&](Candidate& task) {
     if (const auto claim = claims.find(task.conversation); claim != claims.end()) {

@@ -106,7 +106,8 @@ std::string describe_pause(const Outbox& outbox, WallTime now) {
       return "the turn ended in an error";
     case Pause::limit:
       return outbox.limited_until > now
-                 ? "usage limit, resets " + text::local_minute(*outbox.limited_until, now)
+                 ? "usage limit, resets " +
+                       text::local_minute(outbox.limited_until.value_or(now), now)
                  : "the turn met a usage limit";
     case Pause::refused:
       return outbox.refusal;
@@ -237,7 +238,17 @@ void end_turn(Outbox& outbox, Pause trouble, std::optional<WallTime> limited_unt
 }
 
 void confirm(Outbox& outbox, const std::vector<EntryId>& ids) {
-  erase_where(outbox, [&](const Entry& entry) { return std::ranges::count(ids, entry.id) > 0; });
+  const auto is_confirmed = [&](const Entry& entry) {
+    return std::ranges::count(ids, entry.id) > 0;
+  };
+  for (const Entry& entry : outbox.entries) {
+    // The next entry would be claimed by a client that is on its way out.
+    if (const auto command = is_confirmed(entry) ? command_in(entry) : std::nullopt;
+        command && (command->name == "exit" || command->name == "quit")) {
+      outbox.pause = Pause::reopened;
+    }
+  }
+  erase_where(outbox, is_confirmed);
 }
 
 void take_back(Outbox& outbox, const std::vector<EntryId>& ids, std::string refusal) {

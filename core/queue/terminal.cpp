@@ -8,6 +8,8 @@ namespace {
 // The client waits for a reset by itself up to about this far away.
 constexpr std::chrono::hours longest_own_wait{24};
 constexpr Seconds menu_delay{3};
+// A line that was typed during the last turn enters the session just after it.
+constexpr Seconds time_to_settle{2};
 // The command that claimed the session starts the terminal, unless it has been killed.
 constexpr Seconds commands_turn{3};
 
@@ -15,7 +17,7 @@ std::optional<Due> step_at_limit(const Terminal& terminal, WallTime resets_at,
                                  const Circumstances& around) {
   const bool is_closed = terminal.phase == Phase::waiting_limit;
   if (!is_closed && terminal.must_close && !terminal.is_adopted) {
-    return Due{Step::close};
+    return Due{Step::close, terminal.limited_at + time_to_settle};
   }
   if (around.is_paused) {
     return std::nullopt;
@@ -75,8 +77,11 @@ std::optional<Due> next_step(const Terminal& terminal, const Circumstances& arou
     return around.has_run ? std::nullopt
                           : std::optional(Due{Step::start, terminal.since + commands_turn});
   }
+  if (terminal.phase == Phase::closing) {
+    return Due{around.is_alive ? Step::close : Step::bury};
+  }
   if ((terminal.is_adopted && (!around.resumes_own_sessions || !terminal.resets_at)) ||
-      (terminal.phase == Phase::waiting_limit && around.task_has_moved)) {
+      around.task_has_moved) {
     return Due{Step::forget};
   }
   if (terminal.has_process() && !around.is_alive) {
@@ -95,6 +100,15 @@ std::optional<Due> next_step(const Terminal& terminal, const Circumstances& arou
 bool has_unsent_text(const Task& task) {
   return task.status != Status::done &&
          (!task.prompt_delivered || (task.follow_up && !is_finished(task.status)));
+}
+
+Takeover takeover_of(const Task& task) {
+  if (has_unsent_text(task)) {
+    return Takeover::with_its_text;
+  }
+  return task.status == Status::done || task.status == Status::cancelled
+             ? Takeover::none
+             : Takeover::unless_it_has_more;
 }
 
 void hand_off(Task& task, WallTime now) {

@@ -18,10 +18,21 @@ enum class Phase : std::uint8_t {
   working,
   idle,
   needs_input,
+  closing,        // For a limit. Whatever its client still reports changes nothing.
   waiting_limit,  // Closed until the reset.
 };
-constexpr std::array<std::string_view, 6> names_of(Phase /*tag*/) {
-  return {"opening", "starting", "working", "idle", "needs_input", "waiting_limit"};
+constexpr std::array<std::string_view, 7> names_of(Phase /*tag*/) {
+  return {"opening", "starting", "working", "idle", "needs_input", "closing", "waiting_limit"};
+}
+
+// What the first message in a terminal means for its task.
+enum class Takeover : std::uint8_t {
+  none,
+  unless_it_has_more,  // The task is handed off, unless it has been given a reply to send since.
+  with_its_text,       // That message is the task's own.
+};
+constexpr std::array<std::string_view, 3> names_of(Takeover /*tag*/) {
+  return {"none", "unless_it_has_more", "with_its_text"};
 }
 
 // An interactive session that cmdq looks after. While its row exists, no run enters that session.
@@ -29,6 +40,7 @@ struct Terminal {
   TerminalId id{};
   Conversation conversation;
   std::optional<TaskId> task;
+  Takeover takeover = Takeover::none;
   bool has_task_waiting = false;  // It has made that task Waiting for reset.
   bool is_adopted = false;        // A person's own session at a limit, which cmdq never closes.
   std::string name;               // The person's choice; empty for the title.
@@ -101,6 +113,7 @@ std::optional<Due> next_step(const Terminal& terminal, const Circumstances& arou
 
 // Whether a terminal for this task has to begin with its prompt or its reply.
 bool has_unsent_text(const Task& task);
+Takeover takeover_of(const Task& task);
 // The work is the person's from here on.
 void hand_off(Task& task, WallTime now);
 

@@ -219,6 +219,7 @@ CREATE TABLE terminals (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   conversation INTEGER NOT NULL,
   task INTEGER,
+  takeover TEXT NOT NULL,
   has_task_waiting INTEGER NOT NULL,
   is_adopted INTEGER NOT NULL,
   name TEXT NOT NULL,

@@ -6,22 +6,22 @@ namespace cmdq::store {
 namespace {
 
 const std::string columns = R"sql(
-conversation, id, task, has_task_waiting, is_adopted, name, title, opened_at, model,
+conversation, id, task, takeover, has_task_waiting, is_adopted, name, title, opened_at, model,
 permission_mode, search_path, phase, since, owes_notice, pid, pid_birth, resets_at, limited_at,
 must_close, continued_for, first_prompt)sql";
 
 }  // namespace
 
 std::vector<Terminal> Store::terminals() {
-  return collect(database_.query("SELECT " + columns + " FROM terminals ORDER BY id"),
-                 [this](Rows& row) {
-                   Terminal it{.conversation = conversation(row.take<ConversationId>())};
-                   row.read(it.id, it.task, it.has_task_waiting, it.is_adopted, it.name, it.title,
-                            it.opened_at, it.model, it.permission_mode, it.search_path, it.phase,
-                            it.since, it.owes_notice, it.pid, it.pid_birth, it.resets_at,
-                            it.limited_at, it.must_close, it.continued_for, it.first_prompt);
-                   return it;
-                 });
+  return collect(
+      database_.query("SELECT " + columns + " FROM terminals ORDER BY id"), [this](Rows& row) {
+        Terminal it{.conversation = conversation(row.take<ConversationId>())};
+        row.read(it.id, it.task, it.takeover, it.has_task_waiting, it.is_adopted, it.name, it.title,
+                 it.opened_at, it.model, it.permission_mode, it.search_path, it.phase, it.since,
+                 it.owes_notice, it.pid, it.pid_birth, it.resets_at, it.limited_at, it.must_close,
+                 it.continued_for, it.first_prompt);
+        return it;
+      });
 }
 
 std::optional<Terminal> Store::find_terminal(TerminalId id) {
@@ -39,9 +39,9 @@ void Store::save(Terminal& terminal) {
   save(it.conversation);
   database_.execute(
       "REPLACE INTO terminals (" + columns +
-          ") VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      it.conversation.id, it.id, it.task, it.has_task_waiting, it.is_adopted, it.name, it.title,
-      it.opened_at, it.model, it.permission_mode, it.search_path, it.phase, it.since,
+          ") VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      it.conversation.id, it.id, it.task, it.takeover, it.has_task_waiting, it.is_adopted, it.name,
+      it.title, it.opened_at, it.model, it.permission_mode, it.search_path, it.phase, it.since,
       it.owes_notice, it.pid, it.pid_birth, it.resets_at, it.limited_at, it.must_close,
       it.continued_for, it.first_prompt);
   it.id = TerminalId{database_.last_inserted_id()};

@@ -110,10 +110,9 @@ bool Server::is_watched(const std::string& session) const {
 }
 
 std::string Server::describe_clients(const std::string& session) const {
-  return run({"list-clients", "-t", exactly(session), "-F",
-              "tmux #{version} #{client_width}x#{client_height} #{client_termname} "
-              "#{client_flags}"})
-      .out;
+  const std::string format =
+      "tmux #{version} #{client_width}x#{client_height} #{client_termname} #{client_flags}";
+  return run({"list-clients", "-t", exactly(session), "-F", format}).out;
 }
 
 void Server::attach(const std::string& session) const {

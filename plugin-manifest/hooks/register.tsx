@@ -13,6 +13,7 @@ let isInteractive = false
 let joined = false
 let state: SessionState = { status: 'idle' }
 let inTurn = false
+let turnBeganAt = Date.now()
 let permissionMode: string | undefined
 let clearedFrom: string | undefined
 
@@ -197,6 +198,7 @@ export const register: Register = (on, options) => {
   on('turn.start', ($, e, next) => {
     if (e.agentId === undefined) {
       inTurn = true
+      turnBeganAt = Date.now()
       report($, { kind: 'turn_began', text: e.text.slice(0, 400).replace(/[\ud800-\udbff]$/, '') })
     }
     return next(e)
@@ -206,7 +208,7 @@ export const register: Register = (on, options) => {
     if (e.agentId === undefined) {
       const transcript = (await $.session.info()).transcriptPath
       inTurn = false
-      report($, { kind: 'turn_ended', reason: e.reason, transcript, began_at: Math.floor(Date.now() - e.durationMs) })
+      report($, { kind: 'turn_ended', reason: e.reason, transcript, began_at: turnBeganAt })
     }
     return next(e)
   })

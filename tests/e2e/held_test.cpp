@@ -44,7 +44,7 @@ class Held : public Interactive {
   // The client tries a refused request again.
   Words distinct_prompts() {
     Words all = prompts();
-    all.erase(std::unique(all.begin(), all.end()), all.end());
+    all.erase(std::ranges::unique(all).begin(), all.end());
     return all;
   }
 

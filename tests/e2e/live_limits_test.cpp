@@ -82,6 +82,43 @@ TEST_F(LiveLimits, AClientThatShowsItsMenuForANearResetIsReopenedAndThenSendsWha
   EXPECT_FALSE(is_alive(terminal["pid"]));
 }
 
+TEST_F(LiveLimits, WhatThePersonDidDuringTheLastTurnSurvivesTheClosing) {
+  script(json{{"work", {{{"wait_for", gate("go")}, {"limit", "seven_day"}, {"reset_in", 200'000}}}}}
+             .dump());
+  open_window(
+      {CMDQ_BUILD_DIR "/bin/cmdq", "term", "open", "work", "--permission-mode", "acceptEdits"},
+      "shop");
+  await_prompt("work");
+  succeed({"tell", "shop", "pushed"});
+  succeed({"held", "now", "shop", "1"});
+  see("Prompt from the cmdq plugin");
+  press("BTab");
+  see("plan mode on");
+  open_gate("go");
+  await_terminal("t1", "waiting_limit");
+  succeed({"tell", "shop", "told meanwhile"});
+
+  script("{}");
+  skip_ahead(Seconds(10));
+  EXPECT_THAT(await_prompt("told meanwhile").dump(), HasSubstr("pushed"));
+  EXPECT_THAT(command_line_of(await_terminal("t1", "idle")["pid"]),
+              HasSubstr("--permission-mode plan"));
+}
+
+TEST_F(LiveLimits, ParkingTheTaskOfOneThatWasOpenedEarlyDropsItsContinuation) {
+  limit({"work"}, "seven_day", 200'000);
+  await_terminal(open({"#" + add("shop", "work", {"--todo"})})["id"], "waiting_limit");
+  open({"#1"});
+  await_terminal("t1", "limited");
+  succeed({"park", "1"});
+  EXPECT_EQ(await_terminal("t1", "idle")["resets_at"], nullptr);
+  succeed({"tell", "shop", "hello"});
+  succeed({"held", "send", "shop"});
+  await_prompt("hello");
+  await_terminal("t1", "idle");
+  EXPECT_EQ(show("1")["status"], "todo");
+}
+
 TEST_F(LiveLimits, CancelResumeOrCancellingItsTaskPreventsTheReopening) {
   limit({"one", "two"}, "seven_day", 200'000);
   for (const char* prompt : {"one", "two"}) {

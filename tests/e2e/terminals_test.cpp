@@ -156,6 +156,26 @@ TEST_F(Terminals, ATaskThatHasNotRunStartsWithItsPromptAndAFailedOneIsDoneAtTheF
   await_status(failed, "done");
 }
 
+TEST_F(Terminals, AReplyThatIsQueuedMeanwhileWaitsForTheEndEvenAfterClear) {
+  session_of("shop", "work");
+  const json terminal = open({"#1"});
+  await_terminal("t1", "idle");
+  succeed({"reply", "1", "add tests"});
+  succeed({"tell", "shop", "hello"});
+  await_prompt("hello");
+  await_terminal("t1", "idle");
+  terminals_tmux({"send-keys", "/clear", "Enter"});
+  eventually("the new session",
+             [&] { return await_terminal("t1", "idle")["session_id"] != terminal["session_id"]; });
+  EXPECT_EQ(show("1")["status"], "queued");
+  EXPECT_EQ(show("1")["reason"], "Terminal running");
+  succeed({"term", "kill", "t1"});
+  EXPECT_EQ(await_prompt("add tests")["session"], terminal["session_id"]);
+  await_status("1", "done");
+  expect_refusal({"term", "open", "#" + add("shop", std::string(128'000, 'x'), {"--todo"})}, 2,
+                 "at most 124 KB");
+}
+
 TEST_F(Terminals, OneThatIsStuckAtTheTrustDialogNeedsThePersonAndItsTaskIsNotDone) {
   set("notify.input_wait_secs", "1");
   const auto id = add("untrusted", "the work", {"--at", "+1h"});

@@ -107,6 +107,12 @@ TEST(Outbox, NeverResendsAnUnconfirmedClaimByItself) {
   EXPECT_EQ(deliver(outbox), "a");
 }
 
+TEST(Outbox, SendsNothingAfterAHeldExit) {
+  Outbox outbox = holding({"/exit", "a"});
+  deliver(outbox);
+  EXPECT_EQ(deliver(outbox), "");
+}
+
 TEST(Outbox, KeepsWhatTheClientDropsAndSaysWhy) {
   Outbox outbox = holding({"a"});
   take_back(outbox, claim(outbox, {}).value_or(Dispatch()).ids, "a hook blocked it");

@@ -37,9 +37,9 @@ TEST(TerminalRules, ANearResetIsTheClientsUntilTwoMinutesAfterIt) {
 TEST(TerminalRules, ADistantResetOrTheLimitsMenuClosesItButNeverAPersonsOwn) {
   Terminal with_menu = limited_for(1h);
   see_menu(with_menu, now + 1s);
-  expect_due(with_menu, usual, Step::close);
+  expect_due(with_menu, usual, Step::close, now + 2s);
   Terminal distant = limited_for(30h);
-  expect_due(distant, usual, Step::close);
+  expect_due(distant, usual, Step::close, now + 2s);
 
   distant.is_adopted = true;
   expect_due(distant, usual, Step::forget);

@@ -15,4 +15,8 @@ struct TurnError {
 // moment for the client to write that.
 TurnError error_of_turn(const os::Path& transcript, WallTime began);
 
+// No hook is told of shift+tab, but a client that leaves in good order records its permission mode.
+// Unset if it has not done so since its last error.
+std::optional<std::string> mode_at_exit(const os::Path& transcript);
+
 }  // namespace cmdq::agents::claude
