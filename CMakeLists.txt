@@ -59,7 +59,7 @@ install(DIRECTORY plugin-manifest/ DESTINATION share/cmdq/plugin USE_SOURCE_PERM
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share/tmux.conf ${PROJECT_BINARY_DIR}/share/cmdq/tmux.conf SYMBOLIC)
 install(FILES share/cmdq-menu.xml share/tmux.conf DESTINATION share/cmdq)
 
-set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-standin)
+set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-screen cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})
 install(TARGETS ${programs})
 

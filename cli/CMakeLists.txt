@@ -1,5 +1,5 @@
 add_library(
-  cmdq_cli OBJECT
+  cmdq_cli STATIC
   arguments.cpp
   attaching.cpp
   bar_item.cpp
@@ -13,7 +13,6 @@ add_library(
   editor.cpp
   images.cpp
   json_output.cpp
-  main.cpp
   named_session.cpp
   opener.cpp
   overview.cpp
@@ -59,15 +58,20 @@ add_library(
   commands/status.cpp
   commands/tell.cpp
   commands/term.cpp)
-target_compile_definitions(cmdq_cli PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux
                                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+add_library(cmdq_main OBJECT main.cpp)
+target_compile_definitions(cmdq_main PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cmdq_main PUBLIC cmdq_cli)
+
 add_executable(cmdq commands/hand_over.cpp)
-target_link_libraries(cmdq PRIVATE cmdq_cli)
+target_link_libraries(cmdq PRIVATE cmdq_main)
 link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
 add_executable(cmdq-browse export.cpp commands/bookmark.cpp commands/history.cpp
                            commands/sessions.cpp)
-target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_history)
+target_link_libraries(cmdq-browse PRIVATE cmdq_main cmdq_history)
+
+add_subdirectory(tui)

@@ -254,7 +254,7 @@ void print_attachments(const attachments::List& list, const os::Paths& paths) {
 void print_events(const std::vector<Event>& events) {
   Json list = Json::array();
   for (const Event& event : events) {
-    list.push_back(Json::parse(notify::to_json(event)));
+    list.push_back(Json::parse(notify::to_json(event, language::Language("en"))));
   }
   print_document(list);
 }

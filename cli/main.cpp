@@ -5,6 +5,7 @@
 #include "cli/codex_queue.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal.hpp"
+#include "core/os/process.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -96,10 +97,16 @@ constexpr std::array commands{
 
 void print_help() {
   print("cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
-  print("Usage: cmdq COMMAND [OPTIONS]\n");
+  print("Usage: cmdq COMMAND [OPTIONS], or cmdq alone for the screen\n");
   print_summaries(commands);
   print(
       "\nEvery command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
+}
+
+[[noreturn]] void become_screen() {
+  const os::Path program = os::sibling_program("cmdq-screen");
+  os::become(program, {program});
+  os::fail("run", program);
 }
 
 int run(const std::vector<std::string>& command_line) {
@@ -108,6 +115,9 @@ int run(const std::vector<std::string>& command_line) {
   settle_codex_queue_variables(as_codex_queue);
   if (!words.empty() && words.front() == "--json") {
     std::swap(words.front(), words.at(words.size() > 1 ? 1 : 0));
+  }
+  if (words.empty() && !as_codex_queue && can_show_screen()) {
+    become_screen();
   }
   if (words.empty() || words.front() == "--json") {
     words.insert(words.begin(), "status");

@@ -65,23 +65,31 @@ void ask_first_question(Context& context) {
   while (!answer.empty() && answer != "1" && answer != "2" && answer != "3") {
     answer = ask(choose);
   }
-  std::vector<config::Change> changes;
-  if (answer == "3") {
-    changes = consent_to_bypass(context, Agent::claude);
-  } else if (answer == "2") {
-    changes.push_back(change("run.sandbox", "true"));
-  }
-  changes.push_back(
-      change("run.permission_mode", answer == "3" ? config::bypass_mode : "acceptEdits"));
-  context.change_config(changes);
+  const std::map<std::string, Leeway> numbered{{"2", Leeway::sandbox}, {"3", Leeway::everything}};
+  choose_leeway(context, numbered.contains(answer) ? numbered.at(answer) : Leeway::edits);
 }
 
 }  // namespace
 
+bool is_leeway_chosen(Context& context) {
+  return context.config().global.welcomed ||
+         context.config().keys_in_file.contains("run.permission_mode");
+}
+
+void choose_leeway(Context& context, Leeway leeway) {
+  std::vector<config::Change> changes;
+  if (leeway == Leeway::everything) {
+    changes = consent_to_bypass(context, Agent::claude);
+  } else if (leeway == Leeway::sandbox) {
+    changes.push_back(change("run.sandbox", "true"));
+  }
+  changes.push_back(change("run.permission_mode",
+                           leeway == Leeway::everything ? config::bypass_mode : "acceptEdits"));
+  context.change_config(changes);
+}
+
 void ask_about_permissions_if_open(Context& context) {
-  const bool answered = context.config().global.welcomed ||
-                        context.config().keys_in_file.contains("run.permission_mode");
-  if (!answered && !context.yes && can_ask()) {
+  if (!is_leeway_chosen(context) && !context.yes && can_ask()) {
     ask_first_question(context);
   }
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "core/text/text.hpp"
 
@@ -10,13 +9,20 @@ namespace cmdq::cli {
 namespace {
 
 enum class Section : std::uint8_t { finished, under_way, queue, todo };
-using Place = std::tuple<Section, Priority, std::int64_t>;
 
-TaskId chain_id(const Task& task) {
+struct Place {
+  Section section = Section::queue;
+  Priority priority = Priority::normal;
+  std::int64_t position = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+TaskId chain_id(const auto& task) {
   return task.parent.value_or(task.id);
 }
 
-Place place_of(const Task& task) {
+Place place_of(const auto& task) {
   if (is_finished(task.status)) {
     return {Section::finished, Priority::normal, number(chain_id(task))};
   }
@@ -25,6 +31,47 @@ Place place_of(const Task& task) {
   }
   return {task.status == Status::todo ? Section::todo : Section::queue, task.priority,
           task.position};
+}
+
+// It sorts small keys, and moves each task once.
+template <class AnyTask>
+std::vector<AnyTask> sorted(std::vector<AnyTask> tasks) {
+  struct Entry {
+    Place place;
+    TaskId chain{};
+    int step = 0;
+    AnyTask* task = nullptr;
+  };
+  std::vector<Entry> entries;
+  entries.reserve(tasks.size());
+  for (AnyTask& task : tasks) {
+    entries.push_back({place_of(task), chain_id(task), task.step, &task});
+  }
+  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    return a.chain != b.chain ? a.chain < b.chain : a.step < b.step;
+  });
+  for (auto first = entries.begin(); first != entries.end();) {
+    const auto end = std::find_if(first, entries.end(),
+                                  [&](const Entry& each) { return each.chain != first->chain; });
+    const auto open = std::find_if(
+        first, end - 1, [](const Entry& each) { return each.place.section != Section::finished; });
+    Place place = open->place;
+    // A released child goes before the rest of the queue.
+    if (open != first && place.section == Section::queue) {
+      place = {Section::under_way, Priority::low, place.position};
+    }
+    for (; first != end; ++first) {
+      first->place = place;
+    }
+  }
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const Entry& a, const Entry& b) { return a.place < b.place; });
+  std::vector<AnyTask> result;
+  result.reserve(tasks.size());
+  for (const Entry& entry : entries) {
+    result.push_back(std::move(*entry.task));
+  }
+  return result;
 }
 
 // What sets it apart from the usual task.
@@ -62,22 +109,11 @@ std::vector<Task> with_parents(store::Store& store, std::vector<Task> tasks) {
 }
 
 std::vector<Task> in_list_order(std::vector<Task> tasks) {
-  std::ranges::stable_sort(tasks, {}, &Task::step);
-  std::map<TaskId, Place> places;
-  for (const Task& task : tasks) {
-    Place& place = places.try_emplace(chain_id(task), place_of(task)).first->second;
-    if (std::get<Section>(place) == Section::finished) {
-      place = place_of(task);
-      // A released child goes before the rest of the queue.
-      if (task.parent && std::get<Section>(place) == Section::queue) {
-        place = {Section::under_way, Priority::low, task.position};
-      }
-    }
-  }
-  std::ranges::stable_sort(tasks, {}, [&](const Task& task) {
-    return std::pair(places.at(chain_id(task)), chain_id(task));
-  });
-  return tasks;
+  return sorted(std::move(tasks));
+}
+
+std::vector<TaskOutline> in_list_order(std::vector<TaskOutline> tasks) {
+  return sorted(std::move(tasks));
 }
 
 void print_list(const std::vector<TaskView>& views) {

@@ -120,6 +120,10 @@ bool can_ask() {
   return ::isatty(STDIN_FILENO) == 1;
 }
 
+bool can_show_screen() {
+  return can_ask() && ::isatty(STDOUT_FILENO) == 1 && os::env("TERM") != "dumb";
+}
+
 std::string ask_for_text(std::string_view question) {
   std::cerr << question;
   std::string answer;

@@ -46,6 +46,7 @@ void print_table(const std::vector<std::vector<Styled>>& rows);
 std::optional<std::size_t> terminal_width();
 
 bool can_ask();
+bool can_show_screen();
 // Asks on standard error, and returns the answer trimmed and in lower case. Throws at end of input.
 std::string ask(std::string_view question);
 // The same, in the case that it was typed in.

@@ -20,7 +20,8 @@ endif()
 add_library(cmdq_board STATIC board/board.cpp)
 target_link_libraries(cmdq_board PUBLIC cmdq_os PRIVATE Boost::headers)
 
-add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings.cpp)
+add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings.cpp
+                               config/shortcuts.cpp)
 target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_text)
 
@@ -55,6 +56,7 @@ add_library(
   agents/claude/rules.cpp
   agents/claude/session_file.cpp
   agents/claude/sessions.cpp
+  agents/claude/skills.cpp
   agents/claude/usage_request.cpp
   agents/claude/user_settings.cpp
   agents/codex/command.cpp
@@ -80,5 +82,9 @@ target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_s
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_live)
 
+add_library(cmdq_language STATIC language/korean.cpp language/language.cpp)
+target_link_libraries(cmdq_language PUBLIC cmdq_os cmdq_text)
+
 add_library(cmdq_notify STATIC notify/notifiers.cpp)
-target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_queue PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_language cmdq_queue
+                                  PRIVATE nlohmann_json::nlohmann_json)

@@ -49,9 +49,36 @@ need_build_packages() {
     libgtest-dev libgmock-dev
 }
 
+# Debian 12 has no FTXUI, so this takes Debian 13's source package from the machine's own mirror.
+need_ftxui() {
+  local sum=a2991cb222c944aee14397965d9f6b050245da849d8c5da7c72d112de2786b5b work=$build/ftxui-download mirror
+  if [[ -d $build/ftxui ]] || ! command -v apt-get >/dev/null; then
+    return 0
+  fi
+  if apt-cache show libftxui-dev >/dev/null 2>&1; then
+    need_packages libftxui-dev
+    return 0
+  fi
+  say "Fetching the source of FTXUI into $build/ftxui"
+  # shellcheck disable=SC2016 # It is apt's variable.
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -v security | sed -n 1p)
+  rm -rf "$work"
+  mkdir -p "$work/lists/partial" "$work/source"
+  # The checksum stands in for the archive's signature, whose key this system may lack.
+  echo "deb-src [trusted=yes] $mirror trixie main" >"$work/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$work/sources.list" -o Dir::Etc::sourceparts=-
+    -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+  (cd "$work" && "${apt[@]}" update && "${apt[@]}" source --download-only ftxui) >&2 </dev/null
+  sha256sum --check --quiet <<<"$sum  $work/ftxui_5.0.0.orig.tar.gz" >&2
+  tar -xf "$work/ftxui_5.0.0.orig.tar.gz" -C "$work/source" --strip-components=1
+  mv "$work/source" "$build/ftxui"
+  rm -rf "$work"
+}
+
 # Builds the named CMake targets, and stays quiet when they are up to date.
 build_targets() {
   need_build_packages
+  need_ftxui
   if [[ ! -f $build/build.ninja ]]; then
     say "Configuring in $build"
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING >&2

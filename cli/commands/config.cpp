@@ -45,7 +45,11 @@ void list(Context& context, const Project& project) {
   }
   print("# " + context.paths().config_file().string(), Style::dim);
   for (const config::Setting& setting : config::all_settings()) {
-    print("\n# " + std::string(setting.help), Style::dim);
+    if (!setting.key.starts_with("keys.")) {
+      print("\n# " + std::string(setting.help), Style::dim);
+    } else if (setting.key == config::shortcuts.front().setting) {
+      print("\n# The screen's keys. \"none\" clears one, and \"default\" restores it.", Style::dim);
+    }
     print(std::string(setting.key) + " = " + config::to_toml(setting.get(settings)));
   }
 }

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cli/task_log.hpp"
+#include "core/agents/claude/user_settings.hpp"
 #include "core/agents/client.hpp"
 #include "core/os/socket.hpp"
 #include "core/text/text.hpp"
@@ -56,13 +57,7 @@ class Demo {
     say("This is the real Claude Code in a throwaway home, but the model is simulated: a script on "
         "this\nmachine plays its part. No account is used and nothing is billed.\n",
         Style::bold);
-    const os::Path greeting = home_.make_project("shop") / "greeting.txt";
-    home_.make_project("blog");
-    os::write_file(greeting, "Helo, world\n");
-    home_.set_script(script);
-    cmdq({"config", "set", "limits.resume_buffer_secs", "1"});
-    cmdq({"config", "set", "notify.desktop", "false"});
-
+    prepare();
     add("shop", "Fix the typo in greeting.txt");
     add("shop", "Write a release note");
     add("blog", "Suggest a title for the next post");
@@ -74,11 +69,47 @@ class Demo {
       TaskLog(context_, limited_task, false).print_so_far();
     }
     say("\n$ cat shop/greeting.txt", Style::bold);
-    say(os::read_file(greeting, 1024).value_or(""));
+    say(os::read_file(home_.root() / "shop/greeting.txt", 1024).value_or(""));
     return views;
   }
 
+  int show_screen() {
+    prepare();
+    cmdq({"config", "set", "ui.welcomed", "true"});
+    const std::string shop = home_.root() / "shop";
+    const std::string blog = home_.root() / "blog";
+    os::write_file(home_.root() / ".claude.json", agents::claude::first_run_answers({shop, blog}));
+    add("shop", "Fix the typo in greeting.txt");
+    cmdq({"add", "--under", "1", "Write a release note"});
+    add("blog", "Suggest a title for the next post");
+    cmdq({"add", "--todo", "-C", "shop", "Try the new linter"});
+    context_.store().save_screen_state("tabs", shop + '\0' + blog + '\0');
+
+    os::Command screen = home_.command({});
+    screen.argv = {os::sibling_program("cmdq-screen"), "--demo"};
+    screen.directory = shop;
+    screen.fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+    screen.lifetime = os::Lifetime::in_foreground;
+    for (const char* name :
+         {"TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "TZ"}) {
+      if (const auto value = os::env(name)) {
+        screen.environment[name] = *value;
+      }
+    }
+    const int code = os::wait_for_exit(os::spawn(screen));
+    home_.cmdq({"term", "kill", "--all", "--yes"});
+    return code;
+  }
+
  private:
+  void prepare() {
+    os::write_file(home_.make_project("shop") / "greeting.txt", "Helo, world\n");
+    home_.make_project("blog");
+    home_.set_script(script);
+    cmdq({"config", "set", "limits.resume_buffer_secs", "1"});
+    cmdq({"config", "set", "notify.desktop", "false"});
+  }
+
   void say(const std::string& line, Style style = Style::plain) const {
     if (!quiet_) {
       print(line, style);
@@ -140,7 +171,15 @@ class Demo {
 }  // namespace
 
 int demo_command(Context& context, Arguments& arguments) {
+  bool on_screen = false;
+  arguments.flag("--screen", on_screen, "Open the screen on it, until you quit");
   arguments.parse();
+  if (on_screen && (context.json || !can_show_screen())) {
+    throw std::invalid_argument("--screen needs a terminal, and prints no JSON.");
+  }
+  if (on_screen) {
+    return Demo(true).show_screen();
+  }
   const std::vector<TaskView> views = Demo(context.json).run();
   if (std::ranges::any_of(views,
                           [](const TaskView& view) { return view.task.status != Status::done; })) {

@@ -30,11 +30,13 @@ int notifications_command(Context& context, Arguments& arguments) {
   }
   std::vector<std::vector<Styled>> rows;
   rows.reserve(events.size());
+  const language::Language language(context.config().global.language);
   for (const Event& event : events) {
-    rows.push_back({{event.read ? " " : "●", Style::red},
-                    {text::local_time(event.at, now()), Style::dim},
-                    {event.title + " · " + notify::message_of(event),
-                     event.read ? Style::dim : Style::plain}});
+    const notify::Wording wording = notify::wording_of(event, language);
+    rows.push_back(
+        {{event.read ? " " : "●", Style::red},
+         {text::local_time(event.at, now()), Style::dim},
+         {wording.title + " · " + wording.message, event.read ? Style::dim : Style::plain}});
   }
   rows.empty() ? print("No notifications.") : print_table(rows);
   return exit_ok;

@@ -159,7 +159,18 @@ std::string read_text(const os::Path& file) {
 }
 
 Config parse(std::string_view text, const os::Path& file) {
-  return Reader(file).read(parse_document(text, file));
+  Config config = Reader(file).read(parse_document(text, file));
+  for (const Shortcut& shortcut : shortcuts) {
+    try {
+      if (config.keys_in_file.contains(shortcut.setting)) {
+        check_no_clash(config.global.keys, shortcut.action);
+      }
+    } catch (const std::invalid_argument& clash) {
+      config.warnings.push_back(file.string() + ", " + std::string(shortcut.setting) + ": " +
+                                clash.what());
+    }
+  }
+  return config;
 }
 
 void keep_as_last_good(const os::Paths& paths, std::string_view text) {

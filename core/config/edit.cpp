@@ -244,6 +244,9 @@ Editor::Editor(const os::Paths& paths) : paths_(paths) {
 
 void Editor::apply(const Change& change) {
   text_ = with_change(text_, change, paths_.config_file());
+  if (const auto* action = std::get_if<Action>(&change.setting->member)) {
+    check_no_clash(parse(text_, paths_.config_file()).global.keys, *action);
+  }
 }
 
 void Editor::save() const {

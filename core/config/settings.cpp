@@ -49,7 +49,7 @@ Setting number(std::string_view key, std::int64_t Settings::* member, std::int64
 
 std::vector<Setting> declare_settings() {
   constexpr std::int64_t year_secs = 31'536'000;
-  return {
+  std::vector settings{
       phrase("claude.executable", &Settings::claude_executable, "",
              "The client to run. Empty: `claude` on the task's PATH, then in ~/.local/bin."),
       list("claude.extra_paths", &Settings::claude_extra_paths,
@@ -111,9 +111,29 @@ std::vector<Setting> declare_settings() {
       number("logs.delete_after_days", &Settings::delete_after_days, 90, {0, 36500},
              "The age at which a run's log is deleted; 0 for never."),
       number("attachments.max_file_mb", &Settings::max_file_mb, 20, {1, 100},
-             "The largest image that a task may take, in MiB."),
+             "The largest image or attached file, in MiB."),
       flag("ui.welcomed", &Settings::welcomed, "Skip the questions asked on first use."),
+      phrase("ui.language", &Settings::language, "auto",
+             "Of the screen and notifications. auto follows the system.", {"auto", "en", "ko"}),
+      phrase("ui.theme", &Settings::theme, "dark", "The screen's colours.", {"dark", "light"}),
   };
+  for (const Shortcut& shortcut : shortcuts) {
+    settings.push_back({.key = shortcut.setting,
+                        .member = shortcut.action,
+                        .default_value = std::string(shortcut.default_key),
+                        .help = shortcut.label});
+  }
+  return settings;
+}
+
+template <class AnySettings, class Type>
+auto& field_of(AnySettings& settings, Type Settings::* member) {
+  return settings.*member;
+}
+
+template <class AnySettings>
+auto& field_of(AnySettings& settings, Action action) {
+  return settings.keys.at(static_cast<std::size_t>(action));
 }
 
 std::optional<Value> parse_flag(const std::string& word) {
@@ -171,15 +191,22 @@ std::optional<Value> parse_word(const Setting& setting, const std::string& word)
 }  // namespace
 
 Value Setting::get(const Settings& settings) const {
-  return std::visit([&](auto field) { return Value(settings.*field); }, member);
+  return std::visit([&](auto field) { return Value(field_of(settings, field)); }, member);
 }
 
 void Setting::set(Settings& settings, const Value& value) const {
-  std::visit([&]<class Type>(Type Settings::* field) { settings.*field = std::get<Type>(value); },
-             member);
+  std::visit(
+      [&](auto which) {
+        auto& field = field_of(settings, which);
+        field = std::get<std::remove_reference_t<decltype(field)>>(value);
+      },
+      member);
 }
 
 Value Setting::parse(const List& words) const {
+  if (const auto* action = std::get_if<Action>(&member)) {
+    return parse_key(*action, text::join(words, " "));
+  }
   if (std::holds_alternative<List>(default_value)) {
     return checked_items(parse_list(words));
   }

@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "core/config/shortcuts.hpp"
+
 namespace cmdq::config {
 
 using List = std::vector<std::string>;
@@ -44,6 +46,9 @@ struct Settings {
   std::int64_t delete_after_days{};
   std::int64_t max_file_mb{};
   bool welcomed{};
+  std::string language;
+  std::string theme;
+  Keys keys;
 };
 
 constexpr std::string_view bypass_mode = "bypassPermissions";
@@ -52,7 +57,7 @@ constexpr std::string_view codex_bypass_mode = "danger-full-access";
 struct Setting {
   std::string_view key;
   std::variant<bool Settings::*, std::int64_t Settings::*, std::string Settings::*,
-               List Settings::*>
+               List Settings::*, Action>
       member;
   Value default_value;
   std::string_view help;

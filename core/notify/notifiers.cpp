@@ -14,9 +14,9 @@ os::Command kept(std::vector<std::string> argv) {
   return {.argv = std::move(argv), .environment = os::current_environment()};
 }
 
-std::vector<std::string> desktop_arguments(const os::Path& program, const Event& event) {
-  const std::string title = "cmdq: " + text::one_line(event.title);
-  const std::string body = text::one_line(message_of(event));
+std::vector<std::string> desktop_arguments(const os::Path& program, const Wording& wording) {
+  const std::string title = "cmdq: " + text::one_line(wording.title);
+  const std::string body = text::one_line(wording.message);
   if (program.filename() == "osascript") {
     // As arguments of the script, so that the text never becomes AppleScript.
     return {program,
@@ -43,32 +43,40 @@ std::optional<os::Path> desktop_program() {
 }
 
 std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& settings) {
+  const language::Language language(settings.language);
+  const Wording wording = wording_of(event, language);
   std::vector<Notifier> notifiers;
   if (const auto program = settings.notify_desktop ? desktop_program() : std::nullopt) {
     notifiers.push_back(
-        {.name = program->filename(), .command = kept(desktop_arguments(*program, event))});
+        {.name = program->filename(), .command = kept(desktop_arguments(*program, wording))});
   }
   if (!text::is_blank(settings.notify_command)) {
     notifiers.push_back({.name = "notify.command",
                          .command = kept({"/bin/sh", "-c", settings.notify_command}),
-                         .input = to_json(event) + '\n'});
+                         .input = to_json(event, language) + '\n'});
   }
   return notifiers;
 }
 
-std::string message_of(const Event& event) {
-  return event.until ? "Resets " + text::local_time(*event.until, event.at) + ". " + event.detail
-                     : event.detail;
+Wording wording_of(const Event& event, const language::Language& language) {
+  // A Done task's detail is its prompt and nothing more.
+  const std::string detail =
+      event.kind == EventKind::done ? event.detail : language.retell(event.detail);
+  return {.title = language.retell(event.title),
+          .message = event.until ? language.say("Resets {}. {}",
+                                                {text::local_time(*event.until, event.at), detail})
+                                 : detail};
 }
 
-std::string to_json(const Event& event) {
+std::string to_json(const Event& event, const language::Language& language) {
+  const Wording wording = wording_of(event, language);
   using Json = nlohmann::ordered_json;
   const Json object{{"id", event.id},
                     {"kind", name_of(event.kind)},
                     {"task", event.task ? Json(number(*event.task)) : Json()},
                     {"path", event.path.empty() ? Json() : Json(event.path)},
-                    {"title", event.title},
-                    {"message", message_of(event)},
+                    {"title", wording.title},
+                    {"message", wording.message},
                     {"at", text::rfc3339(event.at)},
                     {"until", event.until ? Json(text::rfc3339(*event.until)) : Json()},
                     {"read", event.read}};

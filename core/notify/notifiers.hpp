@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/config/settings.hpp"
+#include "core/language/language.hpp"
 #include "core/os/process.hpp"
 #include "core/queue/event.hpp"
 
@@ -22,9 +23,12 @@ std::optional<os::Path> desktop_program();
 // The desktop's, and the user's own command, as far as the settings ask for them.
 std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& settings);
 
-// Its detail, with the time of a hold's reset.
-std::string message_of(const Event& event);
+struct Wording {
+  std::string title;
+  std::string message;
+};
+Wording wording_of(const Event& event, const language::Language& language);
 // The JSON object that notify.command reads and `cmdq notifications --json` lists.
-std::string to_json(const Event& event);
+std::string to_json(const Event& event, const language::Language& language);
 
 }  // namespace cmdq::notify

@@ -130,6 +130,18 @@ struct Task {
   std::optional<WallTime> finished_at;
 };
 
+// As much of a task as it takes to put it in its place in a list.
+struct TaskOutline {
+  TaskId id{};
+  std::optional<TaskId> parent;
+  int step = 0;
+  Status status = Status::queued;
+  Priority priority = Priority::normal;
+  std::int64_t position = 0;
+  bool owns_path = false;
+  std::string path;
+};
+
 // That of its status, or "Handed off".
 std::string_view title_of(const Task& task);
 

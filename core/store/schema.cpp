@@ -242,6 +242,9 @@ CREATE TABLE terminals (
 
 -- What a closed terminal had been renamed to, for when its session is opened again.
 CREATE TABLE terminal_names (session_id TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
+
+-- "tabs" has folders that each end in a zero byte; "tab" is the one in front, and "draft" its text.
+CREATE TABLE screen_state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 )sql"};
 
 os::Path journal_of(const os::Path& file) {

@@ -67,4 +67,14 @@ void Store::save(Switches switches) {
                     switches.stopped);
 }
 
+std::string Store::screen_state(const std::string& name) {
+  return database_.value<std::string>("SELECT value FROM screen_state WHERE name = ?", name);
+}
+
+void Store::save_screen_state(const std::string& name, const std::string& value) {
+  if (screen_state(name) != value) {
+    database_.execute("REPLACE INTO screen_state VALUES (?, ?)", name, value);
+  }
+}
+
 }  // namespace cmdq::store

@@ -90,6 +90,8 @@ class Store {
   std::vector<Task> tasks_in(ConversationId id);
   std::vector<Task> tasks(const TaskFilter& filter);
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
+  // The same with their parents, in no order.
+  std::vector<TaskOutline> outlines(std::size_t finished);
   // Those in the queue, and so not To Do.
   std::vector<TaskId> open_task_ids();
   std::map<Status, std::size_t> counts();
@@ -168,6 +170,10 @@ class Store {
   void save(const Account& account);
   std::vector<Hold> holds();
   void save(const std::vector<Hold>& holds);
+
+  // What the screen keeps between its runs. Empty if it has never been set.
+  std::string screen_state(const std::string& name);
+  void save_screen_state(const std::string& name, const std::string& value);
 
   // The newest 1000 are kept.
   void insert(const Event& event);

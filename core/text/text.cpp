@@ -169,6 +169,14 @@ std::string_view first_bytes(std::string_view text, std::size_t bytes) {
   return text.substr(0, bytes);
 }
 
+std::string_view first_character(std::string_view text) {
+  std::string_view rest = text;
+  if (!rest.empty()) {
+    take_code_point(rest);
+  }
+  return text.substr(0, text.size() - rest.size());
+}
+
 std::string opening_line(std::string_view text, std::size_t max_characters) {
   constexpr std::size_t enough_bytes_each = 16;
   text = first_bytes(trim(text), enough_bytes_each * max_characters);

@@ -64,6 +64,8 @@ std::string plain_word(std::string_view text);
 
 // At most that much of its start, with no character cut in two.
 std::string_view first_bytes(std::string_view text, std::size_t bytes);
+// Its first code point, or its first byte if that begins none.
+std::string_view first_character(std::string_view text);
 // Of the first line that is not blank, made harmless.
 std::string opening_line(std::string_view text, std::size_t max_characters);
 

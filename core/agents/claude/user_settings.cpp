@@ -158,6 +158,14 @@ std::optional<std::string> without_cmdq(std::string_view text,
   return document == before ? backup : document.dump(2) + '\n';
 }
 
+std::string first_run_answers(const std::vector<std::string>& trusted) {
+  nlohmann::json answers{{"hasCompletedOnboarding", true}};
+  for (const std::string& folder : trusted) {
+    answers["projects"][folder]["hasTrustDialogAccepted"] = true;
+  }
+  return answers.dump();
+}
+
 bool is_plugin_installed(const os::Path& client_directory) {
   const auto record =
       os::read_file(client_directory / "plugins/installed_plugins.json", std::size_t{16} << 20U);

@@ -47,6 +47,9 @@ std::string with_cmdq(std::string_view text, const StatusLine& line,
 std::optional<std::string> without_cmdq(std::string_view text,
                                         const std::optional<std::string>& backup);
 
+// A .claude.json with which a throwaway home starts in those folders with no dialog.
+std::string first_run_answers(const std::vector<std::string>& trusted);
+
 // By the client's own record, which is apart from the settings.
 bool is_plugin_installed(const os::Path& client_directory);
 

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "core/store/schema.hpp"
+#include "core/text/text.hpp"
 #include "standin/sealed_home.hpp"
 
 namespace cmdq::store {
@@ -156,6 +157,9 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   EXPECT_EQ(attached[0].text, "# Tone\nBe brief.");
   EXPECT_EQ(attached[1].copy, "k3Qx7a/the_spec.pdf");
   EXPECT_EQ(attached[2].text, "The saved page");
+  EXPECT_THAT(text::split(store.screen_state("tabs"), '\0'),
+              ElementsAre("/home/user/shop", "/home/user/blog"));
+  EXPECT_EQ(store.screen_state("draft"), "Half a thought");
   EXPECT_TRUE(tasks[0].handed_off);
   const outbox::Outbox held = store.outbox_of(tasks[0].conversation.id);
   EXPECT_THAT(describe_rows(held),

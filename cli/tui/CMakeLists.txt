@@ -1,0 +1,42 @@
+# An installed FTXUI, or else the source that scripts/build has fetched.
+find_package(ftxui QUIET)
+if(NOT ftxui_FOUND)
+  if(NOT EXISTS ${PROJECT_BINARY_DIR}/ftxui/CMakeLists.txt)
+    message(FATAL_ERROR "FTXUI 5 or 6 is missing. Install it or, on Debian, run scripts/build.")
+  endif()
+  set(FTXUI_ENABLE_INSTALL OFF CACHE BOOL "")
+  add_subdirectory(${PROJECT_BINARY_DIR}/ftxui ftxui EXCLUDE_FROM_ALL SYSTEM)
+  target_compile_options(screen PRIVATE -w)
+  target_compile_options(dom PRIVATE -w)
+endif()
+
+add_library(
+  cmdq_tui STATIC
+  add_bar.cpp
+  card_actions.cpp
+  cards.cpp
+  console.cpp
+  desk.cpp
+  dialogs.cpp
+  draft.cpp
+  header.cpp
+  home.cpp
+  input.cpp
+  jobs.cpp
+  lines.cpp
+  list_panel.cpp
+  markdown_lines.cpp
+  painter.cpp
+  reader.cpp
+  session_panels.cpp
+  settings_panels.cpp
+  side_panels.cpp
+  suggestions.cpp
+  tabs.cpp
+  task_list_view.cpp
+  text_editor.cpp)
+target_link_libraries(cmdq_tui PUBLIC cmdq_cli cmdq_history ftxui::dom
+                               PRIVATE cmdq_markdown nlohmann_json::nlohmann_json)
+
+add_executable(cmdq-screen main.cpp)
+target_link_libraries(cmdq-screen PRIVATE cmdq_tui)

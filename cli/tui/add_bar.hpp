@@ -1,0 +1,69 @@
+#pragma once
+
+#include "cli/tui/desk.hpp"
+#include "cli/tui/draft.hpp"
+#include "cli/tui/suggestions.hpp"
+#include "core/agents/claude/skills.hpp"
+#include "core/history/catalog.hpp"
+
+namespace cmdq::cli::tui {
+
+class AddBar {
+ public:
+  // `on_added` gets the new task.
+  AddBar(Desk& desk, std::function<void(TaskId)> on_added, Handler on_click);
+  AddBar(const AddBar&) = delete;
+  AddBar& operator=(const AddBar&) = delete;
+  ~AddBar();
+
+  // With the Path target. The draft stays.
+  void aim_at(const std::string& folder);
+  // The name of the account that a task would go to.
+  std::string account();
+
+  Offers offers();
+  void take(const Key& key);
+  void paste(const std::string& text);
+  void insert(const std::string& text) { draft_.editor.insert(text); }
+  void keep_draft();
+
+  // Lays it out for draw(), and returns its height.
+  int lay_out(Size room, bool has_focus);
+  Element draw(Painter& painter, bool has_focus);
+
+ private:
+  enum class Target : std::uint8_t { path, session, interactive };
+
+  void submit(bool to_queue);
+  void start_interactive();
+  Words target_options();
+  void pick_target();
+  attachments::List sessions_attachments();
+  void count_numbers_taken();
+  Line choices_line();
+
+  void suggest();
+  void accept_suggestion();
+  std::vector<Suggestion> skills_for(const std::string& typed);
+  std::vector<Suggestion> markers();
+
+  Desk& desk_;
+  std::function<void(TaskId)> on_added_;
+  Handler on_click_;
+  Draft draft_;
+  Suggestions suggestions_;
+  std::optional<std::vector<agents::claude::Skill>> skills_;
+
+  std::string folder_;
+  Target target_ = Target::path;
+  history::Listed session_;
+  Account account_{.name = "claude"};
+  std::string model_;
+  Priority priority_ = Priority::normal;
+
+  os::Path clipboard_files_;
+  Lines lines_;
+  int width_ = 0;
+};
+
+}  // namespace cmdq::cli::tui

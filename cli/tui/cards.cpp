@@ -1,0 +1,187 @@
+#include "cli/tui/cards.hpp"
+
+#include <algorithm>
+
+#include "cli/named_session.hpp"
+#include "core/live/terminals.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli::tui {
+namespace {
+
+constexpr int mark_cells = 4;
+
+Span mark_of(const Card& card, const Task& task, bool is_bright) {
+  const Tone tone = tone_of(style_of(task.status));
+  switch (task.status) {
+    case Status::running:
+      return {(is_bright ? "●" : "○") + (card.place > 0 ? std::to_string(card.place) : ""), tone,
+              Face::bold};
+    case Status::done:
+      return {"✓", tone};
+    case Status::failed:
+    case Status::cancelled:
+      return {"✗", tone};
+    case Status::needs_input:
+      return {"!", tone, Face::bold};
+    default:
+      return {card.place > 0 ? std::to_string(card.place) : "·", Tone::dim};
+  }
+}
+
+Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
+  const Conversation& conversation = task.conversation;
+  Line chips;
+  const auto add = [&](const std::string& text, Handler click) {
+    chips.emplace_back(' ' + text + ' ', Tone::plain, Face::chip, std::move(click));
+    chips.push_back(gap(1));
+  };
+  if (!task.targets_session && !task.parent) {
+    const std::string path = short_path(conversation.path);
+    add(cells(path) <= 20 ? path : "…/" + text::fit(os::Path(path).filename().native(), 18),
+        [&desk, whole = conversation.path] { desk.copy(whole); });
+  }
+  if (conversation.session_id && !task.parent) {
+    add("↻ " + conversation.session_id->substr(0, 8), [&desk, conversation] {
+      desk.copy(resume_command_for(live::target_of(desk.store(), conversation)));
+    });
+  }
+  Words tags;
+  if (conversation.account != name_of(Agent::claude)) {
+    tags.push_back(conversation.account);
+  }
+  if (task.options.model) {
+    tags.push_back(*task.options.model);
+  }
+  if (task.priority != Priority::normal) {
+    tags.push_back(desk.language().retell(name_of(task.priority)));
+  }
+  chips.emplace_back(is_bookmarked ? "★ " : "", Tone::warning);
+  chips.emplace_back(tags.empty() ? "" : text::one_line(text::join(tags, " ")) + ' ', Tone::code);
+  return chips;
+}
+
+std::string reason_of(Desk& desk, const TaskView& view) {
+  const Task& task = view.task;
+  Words parts;
+  if (!view.reason.empty() && view.reason != "scheduled") {
+    parts.push_back(desk.language().retell(view.reason));
+  }
+  if (task.status == Status::todo) {
+    const std::string age = short_span(desk, time_in_todo(task, now()), 1);
+    parts.push_back(is_stale(task, now()) ? desk.say("{} old, stale", age)
+                                          : desk.say("{} old", age));
+  }
+  if (view.not_before) {
+    const std::string time = text::local_minute(*view.not_before, now());
+    parts.push_back(view.not_before == task.start_at ? desk.say("scheduled for {}", time)
+                                                     : desk.say("resumes {}", time));
+  }
+  return text::join(parts, " · ");
+}
+
+Lines in_full(Desk& desk, const TaskView& view, int width) {
+  const Task& task = view.task;
+  constexpr std::size_t max_bytes = std::size_t{64} << 10U;
+  Lines lines = wrapped({text::first_bytes(text::trim(task.prompt), max_bytes),
+                         {task.prompt.size() > max_bytes ? " …" : ""}},
+                        width);
+  const auto add = [&](const std::string& text, Tone tone) {
+    if (!text.empty()) {
+      std::ranges::move(wrapped({{text::first_bytes(text, max_bytes), tone}}, width),
+                        std::back_inserter(lines));
+    }
+  };
+  add(task.follow_up ? desk.say("Still to be sent: {}", *task.follow_up) : "", Tone::plain);
+  add(reason_of(desk, view), tone_of(style_of(task.status)));
+  for (const std::string& warning : task.warnings) {
+    add(warning, Tone::warning);
+  }
+  add(task.left_out, Tone::warning);
+  return lines;
+}
+
+}  // namespace
+
+Lines card_lines(Desk& desk, const Card& card, const TaskView& view, const CardLook& look) {
+  const Task& task = view.task;
+  const bool is_child = card.task.parent.has_value();
+  const Span mark = mark_of(card, task, look.is_bright);
+  Line head{gap(mark_cells - 1 - cells(mark.text)), mark, gap(1)};
+  Line margin{gap(cells(head))};
+  if (is_child) {
+    head.insert(head.begin(), {gap(2), {card.is_last_child ? "└" : "├", Tone::dim}});
+    margin.insert(margin.begin(), {gap(2), {card.is_last_child ? " " : "│", Tone::dim}});
+  } else if (card.has_children && card.folded_children == 0) {
+    margin = {gap(2), {"│", Tone::dim}, gap(cells(head) - 3)};
+  }
+  head.emplace_back(label(task.id) + ' ', Tone::accent);
+  if (card.has_children) {
+    head.emplace_back(
+        card.folded_children > 0 ? "▸" + std::to_string(card.folded_children) + ' ' : "▾ ",
+        Tone::accent, Face::regular, look.fold);
+  }
+  head.emplace_back(text::one_line(text::first_bytes(task.prompt, 1000)),
+                    is_finished(task.status) ? Tone::dim : Tone::plain);
+  Lines lines{spread(head,
+                     {{desk.language().retell(title_of(task)), tone_of(style_of(task.status))}},
+                     look.width)};
+
+  const int room = look.width - cells(margin);
+  const bool wants_attention =
+      task.status == Status::needs_input || task.status == Status::failed || is_stale(task, now());
+  Line details = chips_of(desk, task, look.is_bookmarked);
+  if (!look.is_expanded) {
+    details.emplace_back(text::one_line(text::first_bytes(reason_of(desk, view), 1000)),
+                         wants_attention ? Tone::warning : Tone::dim);
+  }
+  if (cells(details) > 0) {
+    lines.push_back(margin + clipped(details, room));
+  }
+  for (const Line& line : look.is_expanded ? in_full(desk, view, room) : Lines()) {
+    lines.push_back(margin + line);
+  }
+  return lines;
+}
+
+Tone tone_of(Style style) {
+  switch (style) {
+    case Style::red:
+      return Tone::bad;
+    case Style::green:
+      return Tone::good;
+    case Style::yellow:
+      return Tone::warning;
+    case Style::cyan:
+      return Tone::accent;
+    default:
+      return Tone::dim;
+  }
+}
+
+std::string short_span(Desk& desk, Millis length, int units) {
+  const auto minutes = std::chrono::floor<std::chrono::minutes>(length).count();
+  const auto days = minutes / 1440;
+  const auto hours = minutes / 60;
+  Words parts;
+  if (days > 0) {
+    parts.push_back(desk.say("{}d", std::to_string(days)));
+  }
+  if (hours > 0) {
+    parts.push_back(desk.say("{}h", std::to_string(hours % 24)));
+  }
+  parts.push_back(desk.say("{}m", minutes < 1 ? "<1" : std::to_string(minutes % 60)));
+  parts.resize(std::min(parts.size(), static_cast<std::size_t>(units)));
+  return text::join(parts, " ");
+}
+
+std::vector<Terminal> current_terminals(Desk& desk) {
+  std::vector<Terminal> terminals = desk.store().terminals();
+  std::erase_if(terminals, [](const Terminal& each) {
+    return each.has_process() && !live::is_alive(each) && !each.resets_at;
+  });
+  return terminals;
+}
+
+}  // namespace cmdq::cli::tui

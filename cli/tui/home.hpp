@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cli/tui/add_bar.hpp"
+#include "cli/tui/header.hpp"
+#include "cli/tui/tabs.hpp"
+#include "cli/tui/task_list_view.hpp"
+
+namespace cmdq::cli::tui {
+
+// The main view: the header, the tabs, the two lists and the add bar.
+class Home : public Layer {
+ public:
+  explicit Home(Desk& desk);
+
+  Element draw(Painter& painter, Size room) override;
+  Offers offers() override;
+  void take(const Key& key) override;
+  void paste(const std::string& text) override;
+  void refresh() override;
+
+  // For what changes with time alone.
+  void tick();
+  void pulse() { is_bright_ = !is_bright_; }
+  bool shows_a_run() const { return queue_.shows_a_run(); }
+  void save();
+  // What to say on leaving; often nothing.
+  std::string parting_words();
+
+ private:
+  enum class Focus : std::uint8_t { queue, todo, add_bar };
+
+  TaskListView::Wiring wiring_for(Focus which);
+  TaskListView& list(Focus which) { return which == Focus::queue ? queue_ : todo_; }
+  void switch_tab();
+  void fill_lists();
+  // In its tab, and with the focus.
+  void show(TaskId id);
+  void select(TaskId id);
+  Offers selected_cards_offers();
+  Offers arranging_offers(const Card& card);
+  Offers panel_offers();
+  void arrange(const Words& words, TaskId moved);
+  void drop(Focus into, const Card* onto, int moved_right);
+  Element draw_lists(Painter& painter, Size room);
+
+  Desk& desk_;
+  std::vector<TaskOutline> tasks_;
+  std::set<std::string> needing_person_;
+  HeaderFacts header_;
+  TaskListView queue_;
+  TaskListView todo_;
+  AddBar add_bar_;
+  Tabs tabs_;
+  Focus focus_ = Focus::todo;
+  Focus list_in_use_ = Focus::todo;
+  std::optional<std::pair<Focus, Card>> grabbed_;
+  bool is_bright_ = true;
+};
+
+}  // namespace cmdq::cli::tui

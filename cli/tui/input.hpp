@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace cmdq::cli::tui {
+
+// A character as it is, or a name as in the settings: "enter", "ctrl+r", "alt+enter", "f1".
+struct Key {
+  std::string name;
+
+  // Empty unless it types something.
+  std::string character() const;
+};
+
+struct Paste {
+  std::string text;
+};
+
+enum class Gesture : std::uint8_t { press, drag, release, wheel_up, wheel_down };
+
+struct Mouse {
+  Gesture gesture = Gesture::press;
+  int x = 0;
+  int y = 0;
+};
+
+using Input = std::variant<Key, Paste, Mouse>;
+
+// Turns a terminal's bytes into input. A sequence that it does not know is dropped whole.
+class Decoder {
+ public:
+  std::vector<Input> feed(std::string_view bytes);
+  // An Esc by itself is known only by the pause after it.
+  bool is_undecided() const { return !pending_.empty() && !pasted_; }
+  std::vector<Input> after_pause();
+
+ private:
+  bool continue_paste(std::vector<Input>& found);
+
+  std::string pending_;
+  std::optional<std::string> pasted_;
+};
+
+}  // namespace cmdq::cli::tui

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <ftxui/dom/elements.hpp>
+#include <optional>
+
+#include "cli/tui/console.hpp"
+#include "cli/tui/input.hpp"
+#include "cli/tui/lines.hpp"
+
+namespace cmdq::cli::tui {
+
+using ftxui::Element;
+
+// What the mouse can do with a part of the screen.
+struct Handlers {
+  Handler click;
+  Handler grab;
+  std::function<void(int moved_right)> drop;  // Of whatever was grabbed last.
+  std::function<void(int rows)> scroll;
+};
+
+enum class Emphasis : std::uint8_t { none, selected };
+
+// Makes one frame's elements in a theme's colours, and remembers where the mouse can act on them.
+class Painter {
+ public:
+  // "dark" or "light".
+  void begin_frame(std::string_view theme);
+  // What was drawn before this call is behind a panel, and takes neither mouse nor cursor.
+  void cover();
+
+  Element line(const Line& line, Emphasis emphasis = Emphasis::none);
+  Element lines(const Lines& lines);
+  // `size` includes the border.
+  Element box(const Line& title, ftxui::Elements rows, Size size, bool has_focus);
+  Element with(Element element, Handlers handlers);
+
+  // The frame's rows, with their escape codes.
+  std::vector<std::string> render(const Element& root, Size size) const;
+  Element backdrop(Element element) const;
+  std::optional<Point> cursor() const;
+
+  // A press and a release in one place are a click, and otherwise a drag.
+  void handle(const Mouse& mouse);
+
+ private:
+  struct Spot {
+    ftxui::Box box{.x_min = -1, .x_max = -1, .y_min = -1, .y_max = -1};
+    Handlers handlers;
+  };
+
+  ftxui::Color colour(Tone tone) const;
+  ftxui::Color shade(int dark, int light) const;
+  // Of the smallest spot there that has one.
+  template <class Function>
+  Function handler_at(Point point, Function Handlers::* which) const;
+
+  bool is_light_ = false;
+  bool has_colour_ = true;
+  std::deque<Spot> spots_;
+  std::size_t first_uncovered_ = 0;
+  const Spot* cursor_ = nullptr;
+  std::optional<Point> pressed_at_;
+};
+
+}  // namespace cmdq::cli::tui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+
+#include "cli/tui/desk.hpp"
+
+namespace cmdq::cli::tui {
+
+// The project tabs, after one for Show all. They are kept in the store.
+class Tabs {
+ public:
+  // It opens at the working directory if that is a project, and otherwise where it was left.
+  Tabs(Desk& desk, Handler on_switch);
+
+  // Unset for Show all.
+  std::optional<std::string> project() const;
+  // Where a new task goes. In Show all, that is the project last looked at.
+  const std::string& folder() const { return folder_; }
+
+  void open(const std::string& path);
+  Offers offers();
+  Element draw(Painter& painter, int width, const std::set<std::string>& needing_person);
+  void remember_front();
+
+ private:
+  void go_to(int index);
+  void move(int from, int to);
+  void close(int index);
+  void ask_for_folder();
+  void save();
+  std::string name_of(int index) const;
+  int count() const { return static_cast<int>(paths_.size()); }
+  const std::string& path_at(int index) const { return paths_.at(static_cast<std::size_t>(index)); }
+
+  Desk& desk_;
+  Handler on_switch_;
+  Words paths_;
+  int index_ = -1;  // -1 is Show all.
+  int grabbed_ = -1;
+  std::string folder_;
+};
+
+}  // namespace cmdq::cli::tui
