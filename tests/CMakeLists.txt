@@ -21,6 +21,7 @@ add_executable(
   unit/config/config_test.cpp
   unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
+  unit/language/language_test.cpp
   unit/os/os_test.cpp
   unit/outbox/outbox_test.cpp
   unit/queue/conflicts_test.cpp
@@ -32,8 +33,9 @@ add_executable(
   unit/store/random_queue_test.cpp
   unit/store/store_test.cpp
   unit/text/text_test.cpp
-  unit/text/typed_time_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_history cmdq_hook_events nlohmann_json::nlohmann_json)
+  unit/text/typed_time_test.cpp
+  unit/tui/tui_test.cpp)
+target_link_libraries(unit-tests PRIVATE cmdq_hook_events cmdq_tui nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
 
@@ -60,6 +62,8 @@ add_executable(
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
   e2e/running_test.cpp
+  e2e/screen_panels_test.cpp
+  e2e/screen_test.cpp
   e2e/sessions_test.cpp
   e2e/setup_test.cpp
   e2e/terminals_test.cpp

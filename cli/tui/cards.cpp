@@ -54,7 +54,7 @@ Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
   if (task.options.model) {
     tags.push_back(*task.options.model);
   }
-  if (task.priority != Priority::normal) {
+  if (task.priority != Priority::normal && !task.parent) {
     tags.push_back(desk.language().retell(name_of(task.priority)));
   }
   chips.emplace_back(is_bookmarked ? "★ " : "", Tone::warning);
@@ -81,18 +81,19 @@ std::string reason_of(Desk& desk, const TaskView& view) {
   return text::join(parts, " · ");
 }
 
-Lines in_full(Desk& desk, const TaskView& view, int width) {
+Lines in_full(Desk& desk, const TaskView& view, bool is_prompt_shown, int width) {
   const Task& task = view.task;
   constexpr std::size_t max_bytes = std::size_t{64} << 10U;
-  Lines lines = wrapped({text::first_bytes(text::trim(task.prompt), max_bytes),
-                         {task.prompt.size() > max_bytes ? " …" : ""}},
-                        width);
+  Lines lines;
   const auto add = [&](const std::string& text, Tone tone) {
     if (!text.empty()) {
-      std::ranges::move(wrapped({{text::first_bytes(text, max_bytes), tone}}, width),
-                        std::back_inserter(lines));
+      std::ranges::move(
+          wrapped({{text::first_bytes(text, max_bytes), tone}, text.size() > max_bytes ? " …" : ""},
+                  width),
+          std::back_inserter(lines));
     }
   };
+  add(is_prompt_shown ? "" : std::string(text::trim(task.prompt)), Tone::plain);
   add(task.follow_up ? desk.say("Still to be sent: {}", *task.follow_up) : "", Tone::plain);
   add(reason_of(desk, view), tone_of(style_of(task.status)));
   for (const std::string& warning : task.warnings) {
@@ -124,9 +125,10 @@ Lines card_lines(Desk& desk, const Card& card, const TaskView& view, const CardL
   }
   head.emplace_back(text::one_line(text::first_bytes(task.prompt, 1000)),
                     is_finished(task.status) ? Tone::dim : Tone::plain);
-  Lines lines{spread(head,
-                     {{desk.language().retell(title_of(task)), tone_of(style_of(task.status))}},
-                     look.width)};
+  const Line status{{desk.language().retell(title_of(task)), tone_of(style_of(task.status))}};
+  const bool is_prompt_shown =
+      cells(head) + cells(status) < look.width && head.back().text == text::trim(task.prompt);
+  Lines lines{spread(head, status, look.width)};
 
   const int room = look.width - cells(margin);
   const bool wants_attention =
@@ -139,7 +141,7 @@ Lines card_lines(Desk& desk, const Card& card, const TaskView& view, const CardL
   if (cells(details) > 0) {
     lines.push_back(margin + clipped(details, room));
   }
-  for (const Line& line : look.is_expanded ? in_full(desk, view, room) : Lines()) {
+  for (const Line& line : look.is_expanded ? in_full(desk, view, is_prompt_shown, room) : Lines()) {
     lines.push_back(margin + line);
   }
   return lines;

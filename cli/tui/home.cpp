@@ -219,7 +219,9 @@ Offers Home::offers() {
   const Offer help = desk_.offer(Action::help, [this] { open_keys(desk_); });
   if (focus_ == Focus::add_bar) {
     Offers all = add_bar_.offers();
-    all.push_back({"esc", desk_.say("Back"), [this] { focus_ = list_in_use_; }});
+    // After Esc's use for the suggestions, and early enough to fit into the footer.
+    all.insert(std::ranges::find(all, "ctrl+j", &Offer::key),
+               {"esc", desk_.say("Back"), [this] { focus_ = list_in_use_; }});
     if (Key{help.key}.character().empty()) {
       all.push_back(unlisted(help));
     }

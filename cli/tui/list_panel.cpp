@@ -62,7 +62,7 @@ class ListPanel : public Layer {
 
   Element draw(Painter& painter, Size room) override {
     Size size = panel_size(room);
-    size.width = spec_.is_small ? std::min(size.width, 72) : size.width;
+    size.width = spec_.is_small ? std::min(size.width, 68) : size.width;
     const int width = size.width - 4;
     Lines above = spec_.intro.empty() ? Lines() : wrapped({spec_.intro + '\n'}, width);
     if (is_searching_ || !search_.empty()) {
@@ -200,7 +200,9 @@ Handler open_list(Desk& desk, ListSpec spec) {
 }
 
 Size panel_size(Size room) {
-  return {std::min(room.width - 4, 120), room.height - 1};
+  // A sliver of what is behind would only be noise.
+  constexpr int widest = 120;
+  return room.width < widest + 12 ? room : Size{widest, room.height - 2};
 }
 
 }  // namespace cmdq::cli::tui

@@ -21,6 +21,9 @@ void TaskListView::set_tasks(std::vector<TaskOutline> tasks, bool is_grouped) {
   }
   arrange();
   views_.clear();
+  if (is_following_) {
+    rewind();
+  }
 }
 
 void TaskListView::arrange() {
@@ -57,7 +60,8 @@ void TaskListView::rewind() {
       std::ranges::find_if(cards_, [](const Card& card) { return !is_finished(card.task.status); });
   index_ = static_cast<int>(first - cards_.begin());
   step(0);
-  top_ = 0;
+  top_ = std::max(index_ - 1, 0);
+  is_following_ = true;
 }
 
 const Card* TaskListView::selected() const {
@@ -79,6 +83,7 @@ bool TaskListView::select(TaskId id) {
     arrange();
   }
   index_ = index_of(id);
+  is_following_ = false;
   return true;
 }
 
@@ -116,6 +121,7 @@ bool TaskListView::take(const Key& key) {
 }
 
 void TaskListView::step(int by) {
+  is_following_ = is_following_ && by == 0;
   index_ = std::max(std::min(index_ + by, static_cast<int>(cards_.size()) - 1), 0);
 }
 
@@ -214,6 +220,7 @@ Element TaskListView::draw(Painter& painter, const Frame& frame) {
   const int width = frame.size.width - 4;
   ftxui::Elements rows;
   shows_a_run_ = false;
+  is_following_ = is_following_ && !(frame.has_focus && !cards_.empty());
   int index = 0;
   if (cards_.empty()) {
     for (const Line& line : wrapped({{frame.when_empty, Tone::dim}}, width)) {

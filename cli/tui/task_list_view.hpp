@@ -22,7 +22,8 @@ class TaskListView {
   // In the order of in_list_order(). The selection stays with its task.
   void set_tasks(std::vector<TaskOutline> tasks, bool is_grouped);
   void forget_details() { views_.clear(); }
-  // Puts the selection on the first task that has not ended.
+  // Puts the selection on the first task that has not ended, and keeps it there until the list is
+  // used.
   void rewind();
 
   const Card* selected() const;
@@ -76,6 +77,7 @@ class TaskListView {
   std::optional<TaskId> expanded_;
   int lines_skipped_ = 0;  // Of an expanded card that is taller than the list.
   bool shows_a_run_ = false;
+  bool is_following_ = false;
 };
 
 }  // namespace cmdq::cli::tui

@@ -1,0 +1,131 @@
+// bench-screen CMDQ: times the screen on a terminal of 120 by 40, with 10,000 tasks in the current
+// directory. It fills the store of the CMDQ_HOME that it is given.
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "core/os/process.hpp"
+#include "core/store/store.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+void fill_store() {
+  store::Store store(os::Paths::from_environment());
+  auto transaction = store.write();
+  store.save(Switches{.stopped = true});
+  for (int number = 0; number < 10'000; ++number) {
+    Task task{.prompt = "Task " + std::to_string(number) +
+                        ": fix the failing tests, 그리고 문서도 고쳐 줘",
+              .conversation = {.account = store.account_for_home(Agent::claude, ""),
+                               .path = std::filesystem::current_path()},
+              .status = number % 2 == 0 ? Status::queued : Status::todo,
+              .created_at = std::chrono::floor<Millis>(std::chrono::system_clock::now() - 25h)};
+    store.insert(task);
+  }
+  transaction.commit();
+}
+
+class Session {
+ public:
+  explicit Session(const std::string& program) : master_(::posix_openpt(O_RDWR | O_NOCTTY)) {
+    const winsize size{.ws_row = 40, .ws_col = 120};
+    if (!master_ || ::grantpt(master_.get()) != 0 || ::unlockpt(master_.get()) != 0 ||
+        ::ioctl(master_.get(), TIOCSWINSZ, &size) != 0) {
+      os::fail("open", "a terminal");
+    }
+    const os::Fd slave = os::open_file(::ptsname(master_.get()), O_RDWR | O_NOCTTY);
+    process_ = os::spawn({.argv = {program},
+                          .environment = os::current_environment(),
+                          .directory = ".",
+                          .fds = {slave.get(), slave.get(), slave.get()}});
+    for (std::string seen; !text::contains(seen, "Quit");) {
+      const auto more = read(10s);
+      if (!more) {
+        throw std::runtime_error("the screen did not open: " + seen);
+      }
+      seen += *more;
+    }
+  }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { ::kill(process_, SIGKILL); }
+
+  std::optional<std::string> read(Millis patience) const {
+    std::array<char, 65536> bytes{};
+    const auto got = os::wait_for_any({master_.get()}, patience).empty()
+                         ? 0
+                         : ::read(master_.get(), bytes.data(), bytes.size());
+    return got > 0 ? std::optional(std::string(bytes.data(), static_cast<std::size_t>(got)))
+                   : std::nullopt;
+  }
+
+  // Until the last byte of what it draws.
+  Clock::duration press(const std::string& key) const {
+    const auto began = Clock::now();
+    os::write_all(master_.get(), key, "the terminal");
+    auto last = Clock::time_point::max();
+    for (Millis patience = 2s; read(patience); patience = 40ms) {
+      last = Clock::now();
+    }
+    return last - began;
+  }
+
+ private:
+  os::Fd master_;
+  pid_t process_ = 0;
+};
+
+void report(const char* name, int rounds, const std::function<Clock::duration(int)>& measure) {
+  std::vector<double> millis;
+  millis.reserve(static_cast<std::size_t>(rounds));
+  for (int round = 0; round < rounds; ++round) {
+    millis.push_back(std::chrono::duration<double, std::milli>(measure(round)).count());
+  }
+  std::ranges::sort(millis);
+  std::printf("%-28s median %5.1f ms, worst %5.1f ms\n", name, millis[millis.size() / 2],
+              millis.back());
+}
+
+void run(const std::string& program) {
+  fill_store();
+  report("First frame", 21, [&](int /*round*/) {
+    const auto began = Clock::now();
+    const Session session(program);
+    return Clock::now() - began;
+  });
+  const Session session(program);
+  session.read(1s);
+  report("Next card", 101, [&](int /*round*/) { return session.press("j"); });
+  report("End and Home", 51,
+         [&](int round) { return session.press(round % 2 == 0 ? "\x1b[F" : "\x1b[H"); });
+  report("Switching tabs", 50, [&](int /*round*/) { return session.press("]"); });
+  report("Moving a card (durable)", 21, [&](int /*round*/) { return session.press("J"); });
+  session.press("a");
+  report("Typing", 101, [&](int /*round*/) { return session.press("x"); });
+  std::size_t bytes = 0;
+  for (const auto end = Clock::now() + 45s; Clock::now() < end;) {
+    bytes += session.read(1s).value_or("").size();
+  }
+  std::printf("Idle for 45 s, with no countdown: %zu bytes drawn\n", bytes);
+}
+
+}  // namespace
+}  // namespace cmdq::bench
+
+int main(int argc, char** argv) {
+  try {
+    cmdq::bench::run(argc == 2 ? argv[1] : "");
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "bench-screen: %s\n", error.what());
+    return 1;
+  }
+}
