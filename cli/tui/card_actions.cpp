@@ -1,5 +1,7 @@
 #include "cli/tui/card_actions.hpp"
 
+#include <algorithm>
+
 #include "cli/named_session.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tui/dialogs.hpp"
@@ -68,14 +70,21 @@ class CardActions {
     };
   }
 
+  bool is_held() const {
+    const auto model = desk_.store().candidate(task_.id).model;
+    return std::ranges::any_of(desk_.store().holds(), [&](const Hold& hold) {
+      return hold.next_try > now() && hold.binds(task_.conversation.account, model);
+    });
+  }
+
   void add_moves() {
     const TaskId id = task_.id;
     const bool is_running = task_.status == Status::running;
     const bool is_next = !is_waiting(task_.status) || !desk_.store().candidate(id).after;
     offer(chain_allows([id](Chain& chain) { promote(chain, id); }), Action::promote,
           command("promote"));
-    offer(is_next && chain_allows([id](Chain& chain) { ask_to_run(chain, id); }), Action::run,
-          command("run"));
+    offer(is_next && !is_held() && chain_allows([id](Chain& chain) { ask_to_run(chain, id); }),
+          Action::run, command("run"));
     const std::vector<Choice> retries = ways_to_retry();
     offer(!retries.empty(), Action::retry,
           [&desk = desk_, retries] { choose(desk, desk.say("Retry"), retries); });

@@ -5,7 +5,6 @@
 #include "cli/named_session.hpp"
 #include "core/live/terminals.hpp"
 #include "core/text/text.hpp"
-#include "core/text/times.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -74,7 +73,7 @@ std::string reason_of(Desk& desk, const TaskView& view) {
                                           : desk.say("{} old", age));
   }
   if (view.not_before) {
-    const std::string time = text::local_minute(*view.not_before, now());
+    const std::string time = desk.time_of(*view.not_before);
     parts.push_back(view.not_before == task.start_at ? desk.say("scheduled for {}", time)
                                                      : desk.say("resumes {}", time));
   }

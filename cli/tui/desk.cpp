@@ -5,6 +5,7 @@
 
 #include "cli/tui/dialogs.hpp"
 #include "core/text/text.hpp"
+#include "core/text/times.hpp"
 
 namespace cmdq::cli::tui {
 
@@ -47,6 +48,12 @@ Desk::Desk(Console& terminal) : console(terminal) {
 
 std::string Desk::key_of(Action action) {
   return settings().keys.at(static_cast<std::size_t>(action));
+}
+
+std::string Desk::time_of(WallTime time) const {
+  const Words parts = text::split(text::one_line(text::local_minute(time, now())), ' ');
+  return parts.size() == 3 ? say(parts[0] + " {}", parts[1]) + ' ' + parts[2]
+                           : text::join(parts, " ");
 }
 
 Offer Desk::offer(Action action, Handler run, const std::string& label) {

@@ -67,6 +67,8 @@ class Desk {
   // With the key that the action has now.
   Offer offer(Action action, Handler run, const std::string& label = "");
   std::string key_of(Action action);
+  // "17:44", with the day if that is not today.
+  std::string time_of(WallTime time) const;
 
   // What the command notes or refuses is shown. If it wants --yes, the person is asked.
   void run(Call call);

@@ -44,7 +44,7 @@ class TextDialog : public Layer {
   }
 
   Element draw(Painter& painter, Size room) override {
-    const int width = std::min(panel_size(room).width, 90);
+    const int width = std::min(room.width - 8, 90);
     Lines lines = editor_.rows(width - 4, std::max(room.height - 12, 1), true);
     lines.resize(std::max<std::size_t>(lines.size(), request_.kind == Answer::text ? 4 : 1));
     if (!request_.hint.empty()) {

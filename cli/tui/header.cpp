@@ -7,7 +7,6 @@
 #include "cli/tui/side_panels.hpp"
 #include "cli/usage_view.hpp"
 #include "core/text/text.hpp"
-#include "core/text/times.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -37,7 +36,7 @@ std::string describe(Desk& desk, const Hold& hold, bool names_account) {
   if (!reason.empty()) {
     reason.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(reason.front())));
   }
-  const std::string time = text::local_minute(hold.next_try, now());
+  const std::string time = desk.time_of(hold.next_try);
   const std::string left = short_span(desk, hold.next_try - now(), 2);
   std::string when = hold.obstacle.until ? desk.say("resumes {} (in {})", time, left)
                                          : desk.say("next try {}", time);

@@ -166,15 +166,16 @@ Offers Home::arranging_offers(const Card& card) {
   Offers all;
   const auto add = [&](Action action, const Card* other, const char* verb, const char* side) {
     if (is_movable && other != nullptr) {
-      all.push_back(desk_.offer(
-          action, [this, id, words = Words{verb, label(id), side, label(other->task.id)}] {
-            arrange(words, id);
-          }));
+      Words words{verb, label(id), side, label(other->task.id)};
+      if (action == Action::move_down) {
+        std::swap(words[1], words[3]);  // Moving up renumbers only the tasks in between.
+      }
+      all.push_back(desk_.offer(action, [this, id, words] { arrange(words, id); }));
       all.back().is_listed = action == Action::indent && tabs_.project();
     }
   };
   add(Action::move_up, cards.neighbour(-1), "move", "--before");
-  add(Action::move_down, cards.neighbour(1), "move", "--after");
+  add(Action::move_down, cards.neighbour(1), "move", "--before");
   add(Action::indent, card.task.parent || card.has_children ? nullptr : cards.above(id), "chain",
       "--under");
   if (card.has_children || card.task.parent) {

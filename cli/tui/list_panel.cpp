@@ -78,7 +78,9 @@ class ListPanel : public Layer {
     const Lines below = note_lines(width);
     const int fixed = static_cast<int>(above.size() + below.size()) + 2;
     const int wanted = fixed + static_cast<int>(rows_.size());
-    size.height = std::min(size.height, spec_.is_small ? wanted : std::max(wanted, 12));
+    if (size.width < room.width) {
+      size.height = std::min(size.height, spec_.is_small ? wanted : std::max(wanted, 16));
+    }
 
     ftxui::Elements rows;
     const auto add_lines = [&](const Lines& lines) {

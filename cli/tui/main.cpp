@@ -210,10 +210,12 @@ class Screen {
     }
 
     const Size room{size.width, size.height - static_cast<int>(below.size())};
+    if (desk_.layers.size() > 1) {
+      painter_.fade();
+    }
     ftxui::Elements stack{home_->draw(painter_, room)};
     if (desk_.layers.size() > 1) {
       painter_.cover();
-      stack.front() |= ftxui::dim;
       stack.push_back(ftxui::center(painter_.backdrop(desk_.front().draw(painter_, room))));
     }
     return ftxui::vbox(

@@ -19,6 +19,7 @@ void Painter::begin_frame(std::string_view theme) {
 
 void Painter::cover() {
   first_uncovered_ = spots_.size();
+  is_faded_ = false;
   cursor_ = nullptr;
 }
 
@@ -30,6 +31,9 @@ ftxui::Color Painter::shade(int dark, int light) const {
 }
 
 ftxui::Color Painter::colour(Tone tone) const {
+  if (is_faded_) {
+    return shade(240, 250);
+  }
   // Of the 256 colours, in the order of the tones.
   constexpr std::array dark{253, 246, 75, 114, 179, 203, 180};
   constexpr std::array light{235, 242, 25, 28, 130, 160, 94};
@@ -41,7 +45,7 @@ Element Painter::line(const Line& line, Emphasis emphasis) {
   for (const Span& span : line) {
     Element part =
         ftxui::text(text::replace_all(span.text, "\n", "")) | ftxui::color(colour(span.tone));
-    switch (span.face) {
+    switch (is_faded_ ? Face::regular : span.face) {
       case Face::bold:
         part |= ftxui::bold;
         break;
@@ -69,7 +73,8 @@ Element Painter::line(const Line& line, Emphasis emphasis) {
   }
   parts.push_back(ftxui::text(""));
   Element whole = ftxui::hbox(std::move(parts));
-  return emphasis == Emphasis::selected ? whole | ftxui::bgcolor(shade(236, 254)) : whole;
+  return emphasis == Emphasis::selected && !is_faded_ ? whole | ftxui::bgcolor(shade(236, 254))
+                                                      : whole;
 }
 
 Element Painter::lines(const Lines& lines) {

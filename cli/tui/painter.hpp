@@ -27,6 +27,8 @@ class Painter {
  public:
   // "dark" or "light".
   void begin_frame(std::string_view theme);
+  // Until cover(), all is drawn faintly.
+  void fade() { is_faded_ = true; }
   // What was drawn before this call is behind a panel, and takes neither mouse nor cursor.
   void cover();
 
@@ -58,6 +60,7 @@ class Painter {
 
   bool is_light_ = false;
   bool has_colour_ = true;
+  bool is_faded_ = false;
   std::deque<Spot> spots_;
   std::size_t first_uncovered_ = 0;
   const Spot* cursor_ = nullptr;

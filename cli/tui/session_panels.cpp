@@ -14,7 +14,6 @@
 #include "core/agents/client.hpp"
 #include "core/history/history.hpp"
 #include "core/text/text.hpp"
-#include "core/text/times.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -44,8 +43,8 @@ class Transcript {
             target_.home.agent,
             agents::client_directory(target_.home.agent, target_.home.directory))) {
     history().read({.on_question = [this](const history::Question& question) {
-      questions.push_back({question.at ? text::local_minute(*question.at, now()) : "",
-                           history::preview(question.text)});
+      questions.push_back(
+          {question.at ? desk_.time_of(*question.at) : "", history::preview(question.text)});
       return true;
     }});
   }

@@ -15,7 +15,6 @@
 #include "core/attachments/copies.hpp"
 #include "core/notify/notifiers.hpp"
 #include "core/text/text.hpp"
-#include "core/text/times.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -245,7 +244,7 @@ void open_notifications(Desk& desk, const std::function<void(TaskId)>& show) {
                                          {text::one_line(wording.title), Tone::plain,
                                           is_new ? Face::bold : Face::regular},
                                          {"  " + text::one_line(wording.message), Tone::dim}},
-                                .right = {{text::local_minute(event.at, now()), Tone::dim}},
+                                .right = {{desk.time_of(event.at), Tone::dim}},
                                 .note = text::one_line(wording.message)});
       if (event.task) {
         row.offers.push_back({"enter", desk.say("Go to the task"), [&desk, show, id = *event.task] {

@@ -126,7 +126,7 @@ void move_task(Store& store, TaskId id, Side side, std::optional<TaskId> anchor)
   }
   const std::int64_t position =
       position_of(store.chain_of(other->id)) + (side == Side::after ? 1 : 0);
-  store.make_room_at(position);
+  store.make_room_at(position, task.position);
   place(store, id, position);
 }
 

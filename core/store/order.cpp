@@ -106,11 +106,11 @@ std::int64_t Store::new_last_position() {
   return database_.value<std::int64_t>("SELECT last_position FROM counters");
 }
 
-void Store::make_room_at(std::int64_t position) {
+void Store::make_room_at(std::int64_t position, std::optional<std::int64_t> vacated) {
   new_last_position();
-  database_.execute(
-      "UPDATE tasks SET position = position + 1 WHERE " + not_done + " AND position >= ?",
-      position);
+  database_.execute("UPDATE tasks SET position = position + 1 WHERE " + not_done +
+                        " AND position >= ?1 AND (?2 IS NULL OR ?2 < ?1 OR position < ?2)",
+                    position, vacated);
 }
 
 }  // namespace cmdq::store

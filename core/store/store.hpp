@@ -102,8 +102,9 @@ class Store {
 
   std::int64_t new_first_position();
   std::int64_t new_last_position();
-  // Frees a position by moving all from there on back by one. Load tasks again after this.
-  void make_room_at(std::int64_t position);
+  // Frees a position by moving all from there on back by one, as far as one that is being vacated.
+  // Load tasks again after this.
+  void make_room_at(std::int64_t position, std::optional<std::int64_t> vacated = {});
 
   // Gives it an id if it has none.
   void save(Conversation& conversation);
