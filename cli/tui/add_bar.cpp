@@ -20,7 +20,7 @@ AddBar::AddBar(Desk& desk, std::function<void(TaskId)> on_added, Handler on_clic
       on_click_(std::move(on_click)),
       clipboard_files_(desk.context().paths().state_dir /
                        ("clipboard-" + std::to_string(::getpid()))) {
-  insert(desk.store().screen_state("draft"));
+  insert(kept_ = desk.store().screen_state("draft"));
 }
 
 AddBar::~AddBar() {
@@ -29,7 +29,11 @@ AddBar::~AddBar() {
 }
 
 void AddBar::keep_draft() {
-  desk_.store().save_screen_state("draft", draft_.editor.text());
+  // Only if it has changed here, since another screen may have kept one too.
+  if (std::string text = draft_.as_plain_text(); text != kept_) {
+    desk_.store().save_screen_state("draft", text);
+    kept_ = std::move(text);
+  }
 }
 
 void AddBar::aim_at(const std::string& folder) {
@@ -57,7 +61,8 @@ Offers AddBar::offers() {
     all.push_back({"tab", desk_.say("Accept"), [this] { accept_suggestion(); }});
     all.push_back(unlisted({"esc", "", [this] { suggestions_.offer({}); }}));
   }
-  if (suggestions_.takes_several()) {
+  // Only after an arrow, or "# heading" could not be typed.
+  if (suggestions_.takes_several() && suggestions_.is_browsed()) {
     all.push_back({"space", desk_.say("Select"), [this] { suggestions_.tick(); }});
   }
   const bool is_task = target_ != Target::interactive;
@@ -67,7 +72,7 @@ Offers AddBar::offers() {
   all.push_back({"alt+enter", desk_.say("New line"), new_line});
   all.push_back(unlisted({"ctrl+j", "", new_line}));
   all.push_back(desk_.offer(Action::attach, [this] {
-    ask_for_attachment(desk_, [this](const std::string& option, const std::string& value) {
+    ask_for_attachment(desk_, folder_, [this](const std::string& option, const std::string& value) {
       draft_.add(option, value);
     });
   }));
@@ -80,7 +85,10 @@ Offers AddBar::offers() {
     pick_account(desk_, [this](const Account& account) {
       model_ = account.agent == account_.agent ? model_ : "";
       account_ = account;
-      aim_at(std::string(folder_));
+      skills_.reset();
+      if (target_ == Target::session && session_.home.agent != account.agent) {
+        aim_at(std::string(folder_));
+      }
     });
   })));
   all.push_back(unlisted(desk_.offer(Action::pick_model, [this] {
@@ -172,6 +180,7 @@ void AddBar::start_interactive() {
   open_terminal(desk_, std::move(words), prompt, [this] {
     draft_.clear();
     keep_draft();
+    target_ = Target::path;  // Or one more Enter would open a second one.
   });
 }
 

@@ -61,6 +61,7 @@ class AddBar {
   std::string model_;
   Priority priority_ = Priority::normal;
 
+  std::string kept_;
   os::Path clipboard_files_;
   Lines lines_;
   int width_ = 0;

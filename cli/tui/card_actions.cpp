@@ -97,7 +97,7 @@ class CardActions {
               ? after_asking(desk_.say("Stop {}, and move it to To Do?", id_), command("park"))
               : command("park"));
     offer(task_.parent && allows([&](Task& task) { leave(task, chain_.front()); }), Action::detach,
-          command("detach"));
+          before_starting_over(desk_, task_, command("detach")));
   }
 
   std::vector<Choice> ways_to_retry() const {
@@ -129,9 +129,9 @@ class CardActions {
           [&desk = desk_, task = task_] { switch_target(desk, task); });
     offer(task_.status != Status::todo && allows([](Task& task) { cancel(task, now()); }),
           Action::cancel,
-          task_.status == Status::running
-              ? after_asking(desk_.say("Stop {}, and cancel it?", id_), command("cancel"))
-              : command("cancel"));
+          after_asking(task_.status == Status::running ? desk_.say("Stop {}, and cancel it?", id_)
+                                                       : desk_.say("Cancel {}?", id_),
+                       command("cancel")));
     const bool takes_children = !task_.parent && chain_.size() > 1;
     offer(true, Action::remove,
           after_asking(takes_children ? desk_.say("Delete {} and its children?", id_)
@@ -232,6 +232,17 @@ class CardActions {
 Offers card_offers(Desk& desk, TaskId id) {
   const auto snapshot = desk.store().read();
   return desk.store().status_of(id) ? CardActions(desk, id).all() : Offers();
+}
+
+Handler before_starting_over(Desk& desk, const Task& task, const Handler& run) {
+  if (!task.prompt_delivered || task.status == Status::done) {
+    return run;
+  }
+  return [&desk, id = label(task.id), run] {
+    ask_yes_or_no(desk,
+                  desk.say("{} has begun, and would start over in another session. Go ahead?", id),
+                  run);
+  };
 }
 
 void pick_model(Desk& desk, Agent agent, const std::function<void(const std::string&)>& accept) {

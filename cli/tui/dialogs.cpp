@@ -28,7 +28,7 @@ class TextDialog : public Layer {
     if (suggestions_.is_open()) {
       all.push_back({"tab", desk_.say("Complete"), [this] { complete(); }});
     }
-    all.push_back({"esc", desk_.say("Back"), close});
+    all.push_back({"esc", desk_.say("Back"), [this] { leave(); }});
     return all;
   }
 
@@ -68,9 +68,15 @@ class TextDialog : public Layer {
   Handler close;
 
  private:
+  void leave() {
+    const bool has_work = request_.kind == Answer::text && editor_.text() != request_.initial;
+    has_work ? ask_yes_or_no(desk_, desk_.say("Discard what you have typed?"), close) : close();
+  }
+
   void suggest() {
     if (request_.kind == Answer::folder || request_.kind == Answer::file) {
-      suggestions_.offer(complete_path(".", editor_.text(), request_.kind == Answer::folder));
+      suggestions_.offer(
+          complete_path(request_.base, editor_.text(), request_.kind == Answer::folder));
     }
   }
 

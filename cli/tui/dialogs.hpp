@@ -22,6 +22,7 @@ struct Request {
   std::string hint;
   std::string initial;
   Answer kind = Answer::line;
+  os::Path base = ".";  // Where a relative path starts.
 };
 
 // The dialog stays, with what was typed, if `accept` throws.

@@ -61,6 +61,10 @@ std::string Draft::Item::name() const {
 
 void Draft::add(const std::string& option, const std::string& value) {
   constexpr int most_tokens = 4000;
+  if (option != image_option && attachments().size() >= attachments::max_per_session) {
+    throw std::invalid_argument("a session takes at most " +
+                                std::to_string(attachments::max_per_session) + " attachments.");
+  }
   Item item{
       .token = last_token_ = (last_token_ + 1) % most_tokens, .option = option, .value = value};
   if (option == "--link") {
@@ -131,6 +135,19 @@ bool Draft::has_more_than_text() const {
 
 std::string Draft::prompt() const {
   return editor.text([this](int token) { return label(token); });
+}
+
+std::string Draft::as_plain_text() const {
+  std::string text = editor.text([this](int token) {
+    const auto item = std::ranges::find(items_, token, &Item::token);
+    return item == items_.end() ? "" : item->value;
+  });
+  for (const Item& item : attachments()) {
+    if (std::ranges::count(editor.tokens(), item.token) == 0) {
+      text.append("\n").append(item.value);
+    }
+  }
+  return text;
 }
 
 Words Draft::options() const {

@@ -37,6 +37,8 @@ class Draft {
   bool has_more_than_text() const;
 
   std::string prompt() const;
+  // With each link, memo and file's path written out, so that none is lost when only text is kept.
+  std::string as_plain_text() const;
   // An image whose token has been deleted is left out.
   Words options() const;
 

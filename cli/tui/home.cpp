@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/arguments.hpp"
 #include "cli/task_list.hpp"
 #include "cli/tui/card_actions.hpp"
 #include "cli/tui/session_panels.hpp"
@@ -34,13 +35,17 @@ Home::Home(Desk& desk)
 }
 
 TaskListView::Wiring Home::wiring_for(Focus which) {
-  return {
-      .focus = [this, which] { focus_ = list_in_use_ = which; },
-      .grab = [this, which](const Card& card) { grabbed_.emplace(which, card); },
-      .drop = [this, which](const Card* onto, int moved_right) { drop(which, onto, moved_right); }};
+  return {.focus = [this, which] { focus_ = list_in_use_ = which; },
+          .drop =
+              [this, which](const std::string& cargo, const Card* onto, int moved_right) {
+                if (cargo.starts_with('#')) {
+                  drop(parse_task_id(cargo), which, onto, moved_right);
+                }
+              }};
 }
 
 void Home::refresh() {
+  tabs_.refresh();
   tasks_ = in_list_order(desk_.store().outlines(finished_tasks_shown));
   fill_lists();
   tick();
@@ -130,24 +135,29 @@ void Home::arrange(const Words& words, TaskId moved) {
     throw std::runtime_error(
         desk_.say("Reordering is locked in Show all. Open the project's tab."));
   }
-  desk_.run(
-      {.words = words, .then = [this, moved](const std::string& /*output*/) { show(moved); }});
+  const Handler run = [this, words, moved] {
+    desk_.run(
+        {.words = words, .then = [this, moved](const std::string& /*output*/) { show(moved); }});
+  };
+  words.front() == "chain" || words.front() == "detach"
+      ? before_starting_over(desk_, desk_.store().task(moved), run)()
+      : run();
 }
 
-void Home::drop(Focus into, const Card* onto, int moved_right) {
-  const auto grabbed = std::exchange(grabbed_, std::nullopt);
-  if (!grabbed) {
-    return;
-  }
-  const TaskId id = grabbed->second.task.id;
+void Home::drop(TaskId id, Focus into, const Card* onto, int moved_right) {
+  const Focus from = todo_.find(id) != nullptr ? Focus::todo : Focus::queue;
+  const Card* card = list(from).find(id);
   const std::string name = label(id);
-  if (grabbed->first != into) {
+  if (card == nullptr) {
+    throw std::runtime_error(desk_.say("{} is no longer listed.", name));
+  }
+  if (from != into) {
     arrange({into == Focus::queue ? "promote" : "park", name}, id);
   } else if (onto == nullptr) {
     arrange({"move", name, "--bottom"}, id);
   } else if (onto->task.id != id) {
     const TaskId anchor =
-        grabbed->second.task.parent ? onto->task.id : onto->task.parent.value_or(onto->task.id);
+        card->task.parent ? onto->task.id : onto->task.parent.value_or(onto->task.id);
     arrange(
         {"move", name, list(into).comes_before(anchor, id) ? "--before" : "--after", label(anchor)},
         id);
@@ -156,6 +166,8 @@ void Home::drop(Focus into, const Card* onto, int moved_right) {
     arrange({"chain", name, "--under", label(above->task.id)}, id);
   } else if (moved_right <= -cells_that_indent && onto->task.parent) {
     arrange({"detach", name}, id);
+  } else {
+    show(id);  // A click that has slipped.
   }
 }
 
@@ -305,7 +317,6 @@ Element Home::draw_lists(Painter& painter, Size room) {
 }
 
 Element Home::draw(Painter& painter, Size room) {
-  grabbed_.reset();
   header_.account = add_bar_.account();
   const Lines header = header_lines(desk_, header_, room.width);
   const bool is_typing = focus_ == Focus::add_bar;

@@ -22,6 +22,7 @@ class Home : public Layer {
   void tick();
   void pulse() { is_bright_ = !is_bright_; }
   bool shows_a_run() const { return queue_.shows_a_run(); }
+  void keep_draft() { add_bar_.keep_draft(); }
   void save();
   // What to say on leaving; often nothing.
   std::string parting_words();
@@ -40,7 +41,7 @@ class Home : public Layer {
   Offers arranging_offers(const Card& card);
   Offers panel_offers();
   void arrange(const Words& words, TaskId moved);
-  void drop(Focus into, const Card* onto, int moved_right);
+  void drop(TaskId id, Focus into, const Card* onto, int moved_right);
   Element draw_lists(Painter& painter, Size room);
 
   Desk& desk_;
@@ -53,7 +54,6 @@ class Home : public Layer {
   Tabs tabs_;
   Focus focus_ = Focus::todo;
   Focus list_in_use_ = Focus::todo;
-  std::optional<std::pair<Focus, Card>> grabbed_;
   bool is_bright_ = true;
 };
 

@@ -166,7 +166,17 @@ bool Decoder::continue_paste(std::vector<Input>& found) {
   return true;
 }
 
+std::optional<std::chrono::milliseconds> Decoder::pause_that_decides() const {
+  if (pasted_) {
+    return std::chrono::seconds(5);
+  }
+  return pending_.empty() ? std::nullopt : std::optional(std::chrono::milliseconds(30));
+}
+
 std::vector<Input> Decoder::after_pause() {
+  if (pasted_) {
+    return feed(paste_end);
+  }
   const std::string sequence = std::exchange(pending_, "");
   const auto input = !sequence.empty() && sequence.size() <= 2 ? decode(sequence) : std::nullopt;
   return input ? std::vector{*input} : std::vector<Input>();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -35,8 +36,9 @@ using Input = std::variant<Key, Paste, Mouse>;
 class Decoder {
  public:
   std::vector<Input> feed(std::string_view bytes);
-  // An Esc by itself is known only by the pause after it.
-  bool is_undecided() const { return !pending_.empty() && !pasted_; }
+  // An Esc by itself is known only by the pause after it, and so is a paste that has broken off.
+  // Unset if nothing is undecided.
+  std::optional<std::chrono::milliseconds> pause_that_decides() const;
   std::vector<Input> after_pause();
 
  private:

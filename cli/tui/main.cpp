@@ -93,7 +93,7 @@ class Screen {
     fds.insert(fds.end(), {STDIN_FILENO, signals_.get(), changes_.fd()});
     std::optional<Millis> deadline = sooner(next_tick_, changes_.next_look());
     deadline = home_->shows_a_run() ? sooner(deadline, next_pulse_) : deadline;
-    deadline = decoder_.is_undecided() ? sooner(deadline, pause_ends_) : deadline;
+    deadline = sooner(deadline, sooner(pause_ends_, keep_draft_at_));
     const std::vector<int> ready =
         os::wait_for_any(fds, deadline.value_or(next_tick_) - os::awake_time());
     const auto is_ready = [&](int fd) { return std::ranges::count(ready, fd) > 0; };
@@ -105,7 +105,8 @@ class Screen {
     }
     if (is_ready(STDIN_FILENO)) {
       read_input();
-    } else if (decoder_.is_undecided() && now >= pause_ends_) {
+    } else if (pause_ends_ && now >= *pause_ends_) {
+      pause_ends_.reset();
       handle_all(decoder_.after_pause());
     }
     if (is_ready(changes_.fd())) {
@@ -118,6 +119,10 @@ class Screen {
   void keep_time(Millis now) {
     if (changes_.is_due(now)) {
       desk_.catch_up();
+    }
+    if (keep_draft_at_ && now >= *keep_draft_at_) {
+      keep_draft_at_.reset();
+      home_->keep_draft();
     }
     if (now >= next_pulse_) {
       next_pulse_ = now + 600ms;
@@ -138,11 +143,14 @@ class Screen {
       home_->is_closed = true;
       return;
     }
-    pause_ends_ = os::awake_time() + 30ms;
-    handle_all(decoder_.feed({bytes.data(), static_cast<std::size_t>(got)}));
+    const std::vector<Input> inputs = decoder_.feed({bytes.data(), static_cast<std::size_t>(got)});
+    const auto pause = decoder_.pause_that_decides();
+    pause_ends_ = pause ? std::optional(os::awake_time() + *pause) : std::nullopt;
+    handle_all(inputs);
   }
 
   void handle_all(const std::vector<Input>& inputs) {
+    keep_draft_at_ = os::awake_time() + 700ms;
     for (const Input& input : inputs) {
       if (home_->is_closed) {
         return;
@@ -157,7 +165,7 @@ class Screen {
 
   void handle(const Key& key) {
     desk_.messages.clear();
-    if (key.name == "ctrl+c") {
+    if (key.name == "ctrl+c" && desk_.layers.size() == 1) {
       home_->is_closed = true;
     } else if (key.name == "ctrl+z") {
       console_.lend([] { ::kill(0, SIGTSTP); });
@@ -165,7 +173,8 @@ class Screen {
       console_.forget_what_is_shown();
     } else {
       const Offers offers = desk_.front().offers();
-      const auto offer = std::ranges::find(offers, key.name, &Offer::key);
+      const auto offer =
+          std::ranges::find(offers, key.name == "ctrl+c" ? "esc" : key.name, &Offer::key);
       offer == offers.end() ? desk_.front().take(key) : offer->run();
     }
   }
@@ -230,7 +239,8 @@ class Screen {
   ChangeWatch changes_;
   Painter painter_;
   Decoder decoder_;
-  Millis pause_ends_{};
+  std::optional<Millis> pause_ends_;
+  std::optional<Millis> keep_draft_at_;
   Millis next_pulse_{};
   Millis next_tick_ = os::awake_time() + 100ms;
 };

@@ -10,6 +10,19 @@
 
 namespace cmdq::cli::tui {
 
+namespace {
+
+bool is_set(const std::string& cargo) {
+  return !cargo.empty();
+}
+
+template <class Signature>
+bool is_set(const std::function<Signature>& handler) {
+  return handler != nullptr;
+}
+
+}  // namespace
+
 void Painter::begin_frame(std::string_view theme) {
   is_light_ = theme == "light";
   has_colour_ = !os::env("NO_COLOR");
@@ -128,20 +141,20 @@ std::optional<Point> Painter::cursor() const {
   return Point{cursor_->box.x_min, cursor_->box.y_min};
 }
 
-template <class Function>
-Function Painter::handler_at(Point point, Function Handlers::* which) const {
+template <class Part>
+Part Painter::part_at(Point point, Part Handlers::* which) const {
   const auto area = [](const ftxui::Box& box) {
     return (box.x_max - box.x_min + 1) * (box.y_max - box.y_min + 1);
   };
   const Spot* best = nullptr;
   for (std::size_t index = first_uncovered_; index < spots_.size(); ++index) {
     const Spot& spot = spots_[index];
-    if (spot.handlers.*which && spot.box.Contain(point.x, point.y) &&
+    if (is_set(spot.handlers.*which) && spot.box.Contain(point.x, point.y) &&
         (best == nullptr || area(spot.box) < area(best->box))) {
       best = &spot;
     }
   }
-  return best == nullptr ? Function() : best->handlers.*which;
+  return best == nullptr ? Part() : best->handlers.*which;
 }
 
 void Painter::handle(const Mouse& mouse) {
@@ -152,16 +165,16 @@ void Painter::handle(const Mouse& mouse) {
     }
   };
   if (mouse.gesture == Gesture::wheel_up || mouse.gesture == Gesture::wheel_down) {
-    call(handler_at(here, &Handlers::scroll), mouse.gesture == Gesture::wheel_up ? -1 : 1);
+    call(part_at(here, &Handlers::scroll), mouse.gesture == Gesture::wheel_up ? -1 : 1);
   } else if (mouse.gesture == Gesture::press) {
     pressed_at_ = here;
+    cargo_ = part_at(here, &Handlers::cargo);
   } else if (const auto from = mouse.gesture == Gesture::release ? std::exchange(pressed_at_, {})
                                                                  : std::nullopt) {
     if (from->y == here.y && std::abs(from->x - here.x) <= 1) {
-      call(handler_at(*from, &Handlers::click));
-    } else if (const Handler grab = handler_at(*from, &Handlers::grab)) {
-      grab();
-      call(handler_at(here, &Handlers::drop), here.x - from->x);
+      call(part_at(*from, &Handlers::click));
+    } else if (!cargo_.empty()) {
+      call(part_at(here, &Handlers::drop), cargo_, here.x - from->x);
     }
   }
 }

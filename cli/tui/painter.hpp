@@ -15,8 +15,8 @@ using ftxui::Element;
 // What the mouse can do with a part of the screen.
 struct Handlers {
   Handler click;
-  Handler grab;
-  std::function<void(int moved_right)> drop;  // Of whatever was grabbed last.
+  std::string cargo;  // What a drag from here carries: a task or a folder.
+  std::function<void(const std::string& cargo, int moved_right)> drop;
   std::function<void(int rows)> scroll;
 };
 
@@ -55,8 +55,8 @@ class Painter {
   ftxui::Color colour(Tone tone) const;
   ftxui::Color shade(int dark, int light) const;
   // Of the smallest spot there that has one.
-  template <class Function>
-  Function handler_at(Point point, Function Handlers::* which) const;
+  template <class Part>
+  Part part_at(Point point, Part Handlers::* which) const;
 
   bool is_light_ = false;
   bool has_colour_ = true;
@@ -65,6 +65,7 @@ class Painter {
   std::size_t first_uncovered_ = 0;
   const Spot* cursor_ = nullptr;
   std::optional<Point> pressed_at_;
+  std::string cargo_;  // As it was at the press, since the rows may shift during a drag.
 };
 
 }  // namespace cmdq::cli::tui

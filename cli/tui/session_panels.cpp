@@ -249,16 +249,17 @@ Row session_row(Desk& desk, const history::Listed& listed, const Handler& pick) 
 
 void open_terminal(Desk& desk, Words words, std::string input, Handler once_started) {
   words.insert(words.begin(), {"term", "open", "--json"});
-  desk.tell(desk.say("Opening the terminal… F2 comes back here."), Tone::dim);
   desk.run({.words = std::move(words),
             .input = std::move(input),
-            .then = [&desk, once_started = std::move(once_started)](const std::string& output) {
-              if (once_started) {
-                once_started();
-              }
-              desk.messages.clear();
-              desk.run_in_front({"term", "open", nlohmann::json::parse(output).at("id")});
-            }});
+            .then =
+                [&desk, once_started = std::move(once_started)](const std::string& output) {
+                  if (once_started) {
+                    once_started();
+                  }
+
+                  desk.run_in_front({"term", "open", nlohmann::json::parse(output).at("id")});
+                },
+            .must_finish = true});
 }
 
 bool is_bookmarked(Desk& desk, ConversationId conversation) {

@@ -162,12 +162,16 @@ Row snippet_row(Desk& desk, const outbox::Snippet& snippet, const std::string& p
 }  // namespace
 
 void ask_for_attachment(
-    Desk& desk,
+    Desk& desk, const std::string& folder,
     const std::function<void(const std::string& option, const std::string& value)>& accept) {
   const auto kind = [&](const std::string& title, Answer answer, const std::string& option) {
     return Choice{title, [=, &desk] {
-                    ask_for(desk, {.title = title, .kind = answer},
-                            [=](const std::string& value) { accept(option, value); });
+                    ask_for(desk, {.title = title, .kind = answer, .base = folder},
+                            [=](const std::string& value) {
+                              accept(option, answer == Answer::file
+                                                 ? (folder / os::expand_home(value)).string()
+                                                 : value);
+                            });
                   }};
   };
   choose(desk, desk.say("Attach"),
@@ -193,14 +197,16 @@ void open_attachments(Desk& desk, const std::string& session) {
     return rows;
   };
   const Handler add = [&desk, session] {
-    ask_for_attachment(desk, [session](const std::string& option, const std::string& value) {
-      // Not as a job: a refusal must keep the dialog, with what was typed.
-      if (const os::Finished finished =
-              os::run(cmdq_command({"attachment", "add", option + '=' + value, "--", session}));
-          finished.code != 0) {
-        throw std::runtime_error(text::replace_all(finished.err, "cmdq: ", ""));
-      }
-    });
+    ask_for_attachment(
+        desk, find_named_session(desk.store(), session).target.conversation.path,
+        [session](const std::string& option, const std::string& value) {
+          // Not as a job: a refusal must keep the dialog, with what was typed.
+          if (const os::Finished finished =
+                  os::run(cmdq_command({"attachment", "add", option + '=' + value, "--", session}));
+              finished.code != 0) {
+            throw std::runtime_error(text::replace_all(finished.err, "cmdq: ", ""));
+          }
+        });
   };
   open_list(desk, {.title = desk.say("Attachments"),
                    .when_empty = desk.say("No attachments."),

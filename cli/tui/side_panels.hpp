@@ -15,7 +15,7 @@ void open_queue_controls(Desk& desk);
 
 // Asks for a kind and then for the thing, and passes on the option of `cmdq add` and its value.
 void ask_for_attachment(
-    Desk& desk,
+    Desk& desk, const std::string& folder,
     const std::function<void(const std::string& option, const std::string& value)>& accept);
 
 }  // namespace cmdq::cli::tui

@@ -11,6 +11,7 @@ void Suggestions::offer(std::vector<Suggestion> all, bool takes_several) {
   all_ = std::move(all);
   takes_several_ = takes_several;
   index_ = 0;
+  is_browsed_ = false;
   ticked_.clear();
 }
 
@@ -19,6 +20,7 @@ bool Suggestions::take(const Key& key) {
     return false;
   }
   index_ = (index_ + (key.name == "up" ? all_.size() - 1 : 1)) % all_.size();
+  is_browsed_ = true;
   return true;
 }
 

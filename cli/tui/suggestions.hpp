@@ -24,6 +24,8 @@ class Suggestions {
   bool is_open() const { return !all_.empty(); }
   bool takes_several() const { return takes_several_ && is_open(); }
 
+  bool is_browsed() const { return is_browsed_; }
+
   // False if the key is not for it.
   bool take(const Key& key);
   void tick();
@@ -35,6 +37,7 @@ class Suggestions {
   std::vector<Suggestion> all_;
   std::size_t index_ = 0;
   bool takes_several_ = false;
+  bool is_browsed_ = false;
   std::set<std::size_t> ticked_;
 };
 

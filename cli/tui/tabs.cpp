@@ -34,7 +34,7 @@ void Tabs::open(const std::string& path) {
     paths_.push_back(path);
     save();
   }
-  go_to(static_cast<int>(std::ranges::find(paths_, path) - paths_.begin()));
+  go_to(index_of(path));
 }
 
 void Tabs::go_to(int index) {
@@ -52,8 +52,7 @@ void Tabs::move(int from, int to) {
   const std::string path = path_at(from);
   paths_.erase(paths_.begin() + from);
   paths_.insert(paths_.begin() + to, path);
-  index_ =
-      index_ < 0 ? index_ : static_cast<int>(std::ranges::find(paths_, folder_) - paths_.begin());
+  index_ = index_ < 0 ? index_ : index_of(folder_);
   save();
 }
 
@@ -81,6 +80,19 @@ void Tabs::save() {
     all.append(path).push_back('\0');
   }
   desk_.store().save_screen_state("tabs", all);
+}
+
+void Tabs::refresh() {
+  paths_ = text::split(desk_.store().screen_state("tabs"), '\0');
+  if (index_ >= 0 && index_of(folder_) < 0) {
+    paths_.push_back(folder_);
+  }
+  index_ = index_ < 0 ? index_ : index_of(folder_);
+}
+
+int Tabs::index_of(const std::string& path) const {
+  const auto found = std::ranges::find(paths_, path);
+  return found == paths_.end() ? -1 : static_cast<int>(found - paths_.begin());
 }
 
 void Tabs::remember_front() {
@@ -146,11 +158,10 @@ Element Tabs::draw(Painter& painter, int width, const std::set<std::string>& nee
     parts.push_back(painter.with(
         painter.line(tab(index)),
         {.click = [this, index] { go_to(index); },
-         .grab = [this, index] { grabbed_ = index; },
-         .drop = [this,
-                  index](int /*moved_right*/) { move(std::exchange(grabbed_, -1), index); }}));
+         .cargo = index < 0 ? "" : path_at(index),
+         .drop = [this, index](const std::string& cargo,
+                               int /*moved_right*/) { move(index_of(cargo), index); }}));
   };
-  grabbed_ = -1;
   add(-1);
   parts.push_back(painter.line({{first > 0 ? "‹" : "", Tone::dim}}));
   int index = first;

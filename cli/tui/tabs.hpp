@@ -21,6 +21,8 @@ class Tabs {
   Offers offers();
   Element draw(Painter& painter, int width, const std::set<std::string>& needing_person);
   void remember_front();
+  // Takes in what another screen has opened, closed or moved. The tab in front stays.
+  void refresh();
 
  private:
   void go_to(int index);
@@ -29,6 +31,8 @@ class Tabs {
   void ask_for_folder();
   void save();
   std::string name_of(int index) const;
+  // -1 if it has no tab.
+  int index_of(const std::string& path) const;
   int count() const { return static_cast<int>(paths_.size()); }
   const std::string& path_at(int index) const { return paths_.at(static_cast<std::size_t>(index)); }
 
@@ -36,7 +40,6 @@ class Tabs {
   Handler on_switch_;
   Words paths_;
   int index_ = -1;  // -1 is Show all.
-  int grabbed_ = -1;
   std::string folder_;
 };
 

@@ -87,6 +87,11 @@ bool TaskListView::select(TaskId id) {
   return true;
 }
 
+const Card* TaskListView::find(TaskId id) const {
+  const int index = index_of(id);
+  return index >= 0 ? &card_at(index) : nullptr;
+}
+
 const Card* TaskListView::above(TaskId id) const {
   const int index = index_of(id);
   return index > 0 ? &card_at(index - 1) : nullptr;
@@ -143,7 +148,7 @@ int TaskListView::wanted_height() const {
   constexpr int border_and_actions = 5;
   return cards_.empty()
              ? 3
-             : border_and_actions + static_cast<int>(cards_.size()) * (is_grouped_ ? 3 : 2);
+             : border_and_actions + (static_cast<int>(cards_.size()) * (is_grouped_ ? 3 : 2));
 }
 
 void TaskListView::load_details(int from, int to) {
@@ -215,12 +220,44 @@ void TaskListView::scroll_to_selection(const Frame& frame, int height) {
   }
 }
 
+void TaskListView::draw_card(Painter& painter, const Frame& frame, int index,
+                             ftxui::Elements& rows) {
+  const Card card = card_at(index);
+  const bool is_selected = index == index_ && frame.has_focus;
+  if (card.starts_group) {
+    rows.push_back(painter.line(clipped({{' ' + short_path(card.task.path), Tone::dim, Face::bold}},
+                                        frame.size.width - 4)));
+  }
+  const int room = std::max(frame.size.height - 2 - static_cast<int>(rows.size()), 0);
+  Lines lines = lines_of(index, frame);
+  if (index == index_) {
+    lines_skipped_ =
+        std::clamp(lines_skipped_, 0, std::max(static_cast<int>(lines.size()) - room, 0));
+    lines.erase(lines.begin(), lines.begin() + lines_skipped_);
+  }
+  lines.resize(std::min(lines.size(), static_cast<std::size_t>(room)));
+  const Handlers handlers{
+      .click =
+          [this, id = card.task.id, is_selected] {
+            wiring_.focus();
+            is_selected ? toggle_expanded() : void(select(id));
+          },
+      .cargo = label(card.task.id),
+      .drop = [this, card](const std::string& cargo,
+                           int moved_right) { wiring_.drop(cargo, &card, moved_right); }};
+  for (const Line& line : lines) {
+    rows.push_back(painter.with(painter.line(Line{{is_selected ? "▌" : " ", Tone::accent}} + line,
+                                             is_selected ? Emphasis::selected : Emphasis::none),
+                                handlers));
+  }
+}
+
 Element TaskListView::draw(Painter& painter, const Frame& frame) {
   const int height = frame.size.height - 2;
   const int width = frame.size.width - 4;
   ftxui::Elements rows;
   shows_a_run_ = false;
-  is_following_ = is_following_ && !(frame.has_focus && !cards_.empty());
+  is_following_ = is_following_ && (!frame.has_focus || cards_.empty());
   int index = 0;
   if (cards_.empty()) {
     for (const Line& line : wrapped({{frame.when_empty, Tone::dim}}, width)) {
@@ -232,36 +269,8 @@ Element TaskListView::draw(Painter& painter, const Frame& frame) {
     index = top_;
   }
   for (; index < std::ssize(cards_) && std::ssize(rows) < height; ++index) {
-    const Card card = card_at(index);
-    const bool is_selected = index == index_ && frame.has_focus;
-    shows_a_run_ = shows_a_run_ || card.task.status == Status::running;
-    if (card.starts_group) {
-      rows.push_back(painter.line(
-          clipped({{' ' + short_path(card.task.path), Tone::dim, Face::bold}}, width)));
-    }
-    Lines lines = lines_of(index, frame);
-    if (index == index_) {
-      lines_skipped_ = std::clamp(
-          lines_skipped_, 0, std::max(static_cast<int>(lines.size() + rows.size()) - height, 0));
-      lines.erase(lines.begin(),
-                  lines.begin() + std::min<std::ptrdiff_t>(lines_skipped_, std::ssize(lines)));
-    }
-    lines.resize(std::min(
-        lines.size(), static_cast<std::size_t>(height) -
-                          std::min<std::size_t>(rows.size(), static_cast<std::size_t>(height))));
-    const Handlers handlers{
-        .click =
-            [this, card, is_selected] {
-              wiring_.focus();
-              is_selected ? toggle_expanded() : void(select(card.task.id));
-            },
-        .grab = [this, card] { wiring_.grab(card); },
-        .drop = [this, card](int moved_right) { wiring_.drop(&card, moved_right); }};
-    for (const Line& line : lines) {
-      rows.push_back(painter.with(painter.line(Line{{is_selected ? "▌" : " ", Tone::accent}} + line,
-                                               is_selected ? Emphasis::selected : Emphasis::none),
-                                  handlers));
-    }
+    shows_a_run_ = shows_a_run_ || card_at(index).task.status == Status::running;
+    draw_card(painter, frame, index, rows);
   }
   Line title{{frame.title, frame.has_focus ? Tone::accent : Tone::plain, Face::bold},
              {open_count_ > 0 ? ' ' + std::to_string(open_count_) : "", Tone::dim}};
@@ -272,7 +281,8 @@ Element TaskListView::draw(Painter& painter, const Frame& frame) {
   return painter.with(
       painter.box(title, std::move(rows), frame.size, frame.has_focus),
       {.click = wiring_.focus,
-       .drop = [this](int moved_right) { wiring_.drop(nullptr, moved_right); },
+       .drop = [this](const std::string& cargo,
+                      int moved_right) { wiring_.drop(cargo, nullptr, moved_right); },
        .scroll = [this](int by) { is_expanded() ? void(lines_skipped_ += 3 * by) : step(by); }});
 }
 

@@ -12,9 +12,8 @@ class TaskListView {
  public:
   struct Wiring {
     std::function<void()> focus;
-    std::function<void(const Card&)> grab;
     // `onto` is null below the last card.
-    std::function<void(const Card* onto, int moved_right)> drop;
+    std::function<void(const std::string& cargo, const Card* onto, int moved_right)> drop;
   };
 
   TaskListView(Desk& desk, Wiring wiring) : desk_(desk), wiring_(std::move(wiring)) {}
@@ -28,6 +27,7 @@ class TaskListView {
 
   const Card* selected() const;
   bool select(TaskId id);
+  const Card* find(TaskId id) const;
   const Card* above(TaskId id) const;
   bool comes_before(TaskId a, TaskId b) const { return index_of(a) < index_of(b); }
   // The nearest that the selected one could change places with.
@@ -62,6 +62,7 @@ class TaskListView {
   void load_details(int from, int to);
   Lines lines_of(int index, const Frame& frame);
   void scroll_to_selection(const Frame& frame, int height);
+  void draw_card(Painter& painter, const Frame& frame, int index, ftxui::Elements& rows);
 
   Desk& desk_;
   Wiring wiring_;

@@ -121,7 +121,7 @@ void TextEditor::replace_word(const std::string& text) {
 Lines TextEditor::rows(int width, int max_rows, bool has_cursor, const Label& label) const {
   // No more than could show is laid out, however much has been pasted.
   constexpr std::size_t reach = 8192;
-  const std::size_t start = cursor_ > reach ? previous((cursor_ - reach / 2) / 1024 * 1024) : 0;
+  const std::size_t start = cursor_ > reach ? previous((cursor_ - (reach / 2)) / 1024 * 1024) : 0;
   const std::string_view all = text_;
   Line line;
   const auto add = [&](std::string_view part) {

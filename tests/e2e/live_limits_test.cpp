@@ -85,9 +85,8 @@ TEST_F(LiveLimits, AClientThatShowsItsMenuForANearResetIsReopenedAndThenSendsWha
 TEST_F(LiveLimits, WhatThePersonDidDuringTheLastTurnSurvivesTheClosing) {
   script(json{{"work", {{{"wait_for", gate("go")}, {"limit", "seven_day"}, {"reset_in", 200'000}}}}}
              .dump());
-  open_window(
-      {CMDQ_BUILD_DIR "/bin/cmdq", "term", "open", "work", "--permission-mode", "acceptEdits"},
-      "shop");
+  const std::string program = CMDQ_BUILD_DIR "/bin/cmdq";
+  open_window({program, "term", "open", "work", "--permission-mode", "acceptEdits"}, "shop");
   await_prompt("work");
   succeed({"tell", "shop", "pushed"});
   succeed({"held", "now", "shop", "1"});

@@ -118,7 +118,8 @@ TEST_F(ScreenPanels, SettingsApplyAtOnceAndAKeyThatClashesIsRefused) {
   keys({"Enter", "i", "q"});
   see("i Add");
   keys({"F1", "BSpace"});
-  eventually("it to be cleared", [&] { return query({"config", "get", "keys.add"}) == ""; });
+  eventually("it to be cleared",
+             [&] { return query({"config", "get", "keys.add"}).get<std::string>().empty(); });
   keys({"DC", "q"});
   see("a Add");
   expect_refusal({"config", "set", "keys.run", "Ctrl-R"}, 2, "fixed for Add to the queue");

@@ -77,6 +77,39 @@ TEST_F(Screen, ByMouseItReordersChainsPromotesActsAndCopies) {
   eventually("it to be deleted", [&] { return query({"list"}).size() == 2; });
 }
 
+TEST_F(Screen, ADragCarriesTheCardThatWasPressedEvenIfTheRowsShift) {
+  for (const char* prompt : {"one", "two", "three"}) {
+    add("shop", prompt, {"--todo"});
+  }
+  succeed({"pause"});
+  start();
+  click_on("Auto queue");
+  stop_seeing("p Promote");
+  const Place card = place_of("#2 two");
+  write("\x1b[<0;" + std::to_string(card.x) + ';' + std::to_string(card.y) + 'M');
+  press("t");  // Once this has had its effect, the press has been seen.
+  eventually("the theme", [&] { return query({"config", "get", "ui.theme"}) == "light"; });
+  succeed({"rm", "1"});
+  stop_seeing("#1 one");
+  write("\x1b[<0;10;" + std::to_string(place_of("Nothing is queued").y) + 'm');
+  await_task("2", "status", "queued");
+  EXPECT_EQ(show("3")["status"], "todo");
+}
+
+TEST_F(Screen, AFileIsAttachedFromTheTabsFolderAndAnEditIsNotDroppedUnasked) {
+  os::write_file(gate("shop/spec.md"), "the shop's");
+  os::write_file(home.make_project("blog") / "spec.md", "the blog's");
+  start();
+  write("+blog\ra\x06\rspec.md\r # heading\r");
+  await_task("1", "prompt", "[attach:1] # heading");
+  EXPECT_EQ(succeed({"attachment", "show", "1", "1"}), "the blog's");
+  go_back("^R Queue");
+  write("e more\x03");
+  see("Discard what you have typed?");
+  write("n\r");
+  await_task("1", "prompt", "[attach:1] # heading more");
+}
+
 TEST_F(Screen, ACommandsChangeAppearsWithNoKeyAndNoBroker) {
   succeed({"stop"});
   start();
@@ -95,11 +128,12 @@ TEST_F(Screen, ItOpensATerminalAndComesBack) {
   write("chat [attach]");
   press("Enter");
   see("takes no attachments");
-  keys({"C-w", "Enter"});
+  keys({"C-g", "Enter", "C-w"});
+  write("\r\r");
   see("the model speaks");
   press("F2");
   see("1 terminal");
-  go_back("Enter Open the terminal");
+  go_back("^R Queue");
   keys({"T", "e"});
   write("mine");
   press("Enter");
@@ -195,7 +229,7 @@ TEST_F(Screen, TabsPersistShowWhoIsNeededAndLockReorderingInShowAll) {
   write("bl\t\r");
   see("blog ! ×");
   press("{");
-  await_order({"blog", "shop"});
+  see("blog ! × │ shop");
   keys({"0", "J"});
   see("Reordering is locked");
   await_order({"~/blog", "#1 denied", "~/shop", "#2 one"});
@@ -205,7 +239,7 @@ TEST_F(Screen, TabsPersistShowWhoIsNeededAndLockReorderingInShowAll) {
   start("elsewhere");
   see("Show all │ blog ! × │ shop │");
   drag(place_of("shop │"), place_of("blog !"));
-  await_order({"shop", "blog"});
+  see("shop │ blog");
   click_on("×");
   see("Nothing was deleted");
   EXPECT_THAT(query({"list"}), SizeIs(3));

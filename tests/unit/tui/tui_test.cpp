@@ -49,6 +49,14 @@ TEST(Decoder, GivesTheSameWhereverTheBytesAreDivided) {
   }
 }
 
+TEST(Decoder, APauseEndsAPasteThatBrokeOff) {
+  Decoder decoder;
+  EXPECT_TRUE(decoder.feed("\x1b[200~abc").empty());
+  EXPECT_TRUE(decoder.pause_that_decides());
+  EXPECT_EQ(std::get<Paste>(decoder.after_pause().at(0)).text, "abc");
+  EXPECT_EQ(std::get<Key>(decoder.feed("q").at(0)).name, "q");
+}
+
 TEST(Lines, NeverExceedTheirWidthNorHoldAnEscapeWhateverTheText) {
   const Words pieces{"word",    " ",  "\n", "한글", "👍🏽", "👨‍👩‍👧", "❤️",
                      "\x1b[2J", "\t", "é",  "\xff", "**",   "| a | b |\n|-|-|\n", "- "};
@@ -105,6 +113,7 @@ TEST(Draft, TakesDropsAsTerminalsWriteThemAndKeepsMarkersInStep) {
   draft.remove(draft.attachments().front().token);
   draft.numbers_taken = 4;
   EXPECT_EQ(draft.prompt(), "[attach:5][IMAGE]");
+  EXPECT_EQ(draft.as_plain_text(), folder + "/한.txt" + folder + "/a b.png");
   EXPECT_THAT(draft.options(),
               ElementsAre("--image=" + folder + "/a b.png", "--attach=" + folder + "/한.txt"));
 }
