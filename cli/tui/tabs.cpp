@@ -127,25 +127,27 @@ std::string Tabs::name_of(int index) const {
       text::one_line(has_twin ? path.parent_path().filename().string() + '/' + name : name), 24);
 }
 
+Line Tabs::line_for(int index, const std::set<std::string>& needing_person) {
+  const bool is_front = index == index_;
+  // Show all speaks for the projects that have no tab.
+  const bool needs_person = index >= 0
+                                ? needing_person.contains(path_at(index))
+                                : std::ranges::any_of(needing_person, [&](const std::string& path) {
+                                    return std::ranges::count(paths_, path) == 0;
+                                  });
+  const Face face = is_front ? Face::marked : Face::regular;
+  Line line{{' ' + (index < 0 ? desk_.say("Show all") : name_of(index)) + ' ',
+             is_front ? Tone::accent : Tone::plain, face},
+            {needs_person ? "! " : "", is_front ? Tone::accent : Tone::warning,
+             is_front ? face : Face::bold}};
+  if (is_front && index >= 0) {
+    line.emplace_back("× ", Tone::accent, face, [this, index] { close(index); });
+  }
+  return line + Line{{"│", Tone::dim}};
+}
+
 Element Tabs::draw(Painter& painter, int width, const std::set<std::string>& needing_person) {
-  const auto tab = [&](int index) {
-    const bool is_front = index == index_;
-    // Show all speaks for the projects that have no tab.
-    const bool needs_person =
-        index >= 0 ? needing_person.contains(path_at(index))
-                   : std::ranges::any_of(needing_person, [&](const std::string& path) {
-                       return std::ranges::count(paths_, path) == 0;
-                     });
-    const Face face = is_front ? Face::marked : Face::regular;
-    Line line{{' ' + (index < 0 ? desk_.say("Show all") : name_of(index)) + ' ',
-               is_front ? Tone::accent : Tone::plain, face},
-              {needs_person ? "! " : "", is_front ? Tone::accent : Tone::warning,
-               is_front ? face : Face::bold}};
-    if (is_front && index >= 0) {
-      line.emplace_back("× ", Tone::accent, face, [this, index] { close(index); });
-    }
-    return line + Line{{"│", Tone::dim}};
-  };
+  const auto tab = [&](int index) { return line_for(index, needing_person); };
   constexpr int ends = 7;
   int room = width - ends - cells(tab(-1));
   int first = std::max(index_, 0);

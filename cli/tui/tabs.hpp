@@ -31,6 +31,7 @@ class Tabs {
   void ask_for_folder();
   void save();
   std::string name_of(int index) const;
+  Line line_for(int index, const std::set<std::string>& needing_person);
   // -1 if it has no tab.
   int index_of(const std::string& path) const;
   int count() const { return static_cast<int>(paths_.size()); }
