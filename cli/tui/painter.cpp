@@ -159,7 +159,7 @@ Part Painter::part_at(Point point, Part Handlers::* which) const {
 
 void Painter::handle(const Mouse& mouse) {
   const Point here{mouse.x, mouse.y};
-  const auto call = [](const auto& handler, auto... arguments) {
+  const auto call = [](const auto& handler, const auto&... arguments) {
     if (handler) {
       handler(arguments...);
     }
