@@ -128,7 +128,7 @@ class Exchange {
     // Before the store is locked, since this may have to wait.
     if (const auto* ended = std::get_if<news::TurnEnded>(&report_.news);
         ended != nullptr && ended->reason == "error") {
-      error_ = agents::claude::error_of_turn(ended->transcript, ended->began_at);
+      error_ = agents::claude::error_of_turn(report_.transcript, ended->began_at);
     }
   }
 

@@ -23,7 +23,7 @@ News parse_news(const Json& event) {
   }
   if (kind == "turn_ended") {
     return news::TurnEnded{.reason = event.at("reason"),
-                           .transcript = event.at("transcript"),
+
                            .began_at = WallTime(Millis(event.at("began_at").get<std::int64_t>()))};
   }
   if (kind == "typed") {
@@ -67,6 +67,7 @@ Report parse_report(const std::string& text) {
     const std::string status = report.at("status");
     return {.session_id = report.at("session_id"),
             .directory = report.at("directory"),
+            .transcript = report.at("transcript"),
             .cleared_from = report.value("cleared_from", ""),
             .permission_mode = report.value("permission_mode", ""),
             .is_busy = status == "busy",

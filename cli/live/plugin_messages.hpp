@@ -17,7 +17,6 @@ struct TurnBegan {
 };
 struct TurnEnded {
   std::string reason;  // answer, aborted, error or refusal.
-  std::string transcript;
   WallTime began_at{};
 };
 struct Typed {
@@ -48,6 +47,7 @@ using News =
 struct Report {
   std::string session_id;
   std::string directory;
+  std::string transcript;
   std::string cleared_from;  // The session's id before a /clear.
   std::string permission_mode;
   bool is_busy = false;  // Also with a subagent in the background.

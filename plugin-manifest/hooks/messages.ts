@@ -5,7 +5,7 @@ export type Verb = 'up' | 'down' | 'now' | 'edit' | 'rm' | 'send' | 'clear'
 export type News =
   | { kind: 'loaded' | 'changed' }
   | { kind: 'turn_began' | 'typed'; text: string }
-  | { kind: 'turn_ended'; reason: string; transcript: string; began_at: number }
+  | { kind: 'turn_ended'; reason: string; began_at: number }
   | { kind: 'pressed'; verb: Verb; id?: number }
   | { kind: 'rewrote'; id: number; text: string }
   | { kind: 'delivered'; ids: number[] }
@@ -16,6 +16,7 @@ export type Moment = { status: 'idle' | 'busy' | 'waiting'; waiting_for?: string
 export type Report = Moment & {
   session_id: string
   directory: string
+  transcript: string
   cleared_from?: string
   permission_mode?: string
   joined: boolean

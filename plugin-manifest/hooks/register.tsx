@@ -13,6 +13,8 @@ let isInteractive = false
 let joined = false
 let state: SessionState = { status: 'idle' }
 let inTurn = false
+// Busy with what may be a turn whose start was not seen. Unlike inTurn, going idle ends it.
+let mayBeInTurn = false
 let turnBeganAt = Date.now()
 let permissionMode: string | undefined
 let clearedFrom: string | undefined
@@ -33,7 +35,7 @@ function program($: EngineInterface): string {
 // Reports go one at a time, each with the session as it was when its news came.
 function report($: EngineInterface, news: News): void {
   if (!isInteractive) return
-  const then = { status: state.status, waiting_for: state.waitingFor, in_turn: inTurn }
+  const then = { status: state.status, waiting_for: state.waitingFor, in_turn: inTurn || mayBeInTurn }
   lastReport = lastReport
     .then(async () => obey($, await insist($, then, news)))
     .catch((error: unknown) => explain($, news, error))
@@ -57,6 +59,7 @@ async function ask($: EngineInterface, then: Moment, news: News): Promise<Reply>
     ...then,
     session_id: await $.session.id(),
     directory: await $.session.root(),
+    transcript: (await $.session.info()).transcriptPath,
     cleared_from: clearedFrom,
     permission_mode: permissionMode,
     joined,
@@ -119,7 +122,7 @@ async function ranAsCommand($: EngineInterface, command: NonNullable<Dispatch['c
     if (messageOf(error).includes('no command named')) return false
     throw error
   }
-  inTurn ||= state.status === 'busy' // A skill's turn may be about to begin.
+  mayBeInTurn = !inTurn && state.status === 'busy' // A skill's turn may be about to begin.
   return true
 }
 
@@ -160,7 +163,7 @@ export const register: Register = (on, options) => {
         immediate: true,
       })
       state = (await $.session.info()).state ?? state
-      inTurn ||= state.status !== 'idle'
+      mayBeInTurn = state.status !== 'idle'
       report($, { kind: 'loaded' })
       hearOutsideChanges($).catch(() => undefined)
     }
@@ -190,7 +193,7 @@ export const register: Register = (on, options) => {
 
   on('session.state', ($, e, next) => {
     state = e
-    inTurn &&= e.status !== 'idle'
+    mayBeInTurn &&= e.status !== 'idle'
     report($, { kind: 'changed' })
     return next(e)
   })
@@ -204,11 +207,11 @@ export const register: Register = (on, options) => {
     return next(e)
   })
 
-  on('turn.complete', async ($, e, next) => {
+  // Nothing may be reported as idle ahead of this, or the next entry would go into an error.
+  on('turn.complete', ($, e, next) => {
     if (e.agentId === undefined) {
-      const transcript = (await $.session.info()).transcriptPath
-      inTurn = false
-      report($, { kind: 'turn_ended', reason: e.reason, transcript, began_at: turnBeganAt })
+      inTurn = mayBeInTurn = false
+      report($, { kind: 'turn_ended', reason: e.reason, began_at: turnBeganAt })
     }
     return next(e)
   })

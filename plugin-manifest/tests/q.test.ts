@@ -21,6 +21,7 @@ async function start($: Engine, on: On, answer: (news: News) => Partial<Reply> |
   on('session.start', (_, e) => ({ cwd: e.cwd }))
   on('turn.start', (_, e) => ({ turnId: e.turnId }))
   on('turn.complete', () => ({ text: '' }))
+  on('session.state', (_, e) => ({ status: e.status }))
   on('session.id', () => ({ value: 'a-session' }))
   on('session.root', () => ({ value: '/shop' }))
   on('session.info', () => ({ value: { transcriptPath: '/transcript' } }))
@@ -92,6 +93,18 @@ test("a subagent's turn is not reported, and does not end the main one", async (
   await typeQ($, 'later')
   expect((await session.settle()).map(news => news.kind)).toEqual(['loaded', 'turn_began', 'typed'])
   expect(session.reports.at(-1)?.in_turn).toBe(true)
+})
+
+test('going idle does not end a turn before its outcome is known', async ($, on) => {
+  const session = await start($, on, () => ({}))
+  await $.turn.start({ text: 'work', turnId: 'main' })
+  await $.session.state({ status: 'idle' })
+  await $.turn.complete({ turnId: 'main', reason: 'error', answer: '', durationMs: 1, isAborted: false })
+  await session.settle()
+  expect(session.reports.slice(-2).map(report => [report.news.kind, report.in_turn])).toEqual([
+    ['changed', true],
+    ['turn_ended', false],
+  ])
 })
 
 test('each button names its entry, and the editor has all of its lines', { options: { joined: true } }, async ($, on) => {
