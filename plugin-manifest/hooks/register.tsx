@@ -7,6 +7,7 @@ import type { Dispatch, Draft, Moment, News, Reply, Report, Row, Verb } from './
 
 // `cmdq setup` writes the programs' own directory in here.
 const PROGRAM = "${CLAUDE_PLUGIN_ROOT}/libexec/cmdq"
+const MAX_MS_UNTIL_TURN = 10_000
 const ROW_BUTTONS: [Verb, string][] = [['up', '↑'], ['down', '↓'], ['now', 'push'], ['edit', 'edit'], ['rm', 'x']]
 
 let isInteractive = false
@@ -15,6 +16,9 @@ let state: SessionState = { status: 'idle' }
 let inTurn = false
 // Busy with what may be a turn whose start was not seen. Unlike inTurn, going idle ends it.
 let mayBeInTurn = false
+// A prompt has entered, and its turn is still to begin.
+let turnIsDue = false
+let turnsBegun = 0
 let turnBeganAt = Date.now()
 let permissionMode: string | undefined
 let clearedFrom: string | undefined
@@ -35,7 +39,7 @@ function program($: EngineInterface): string {
 // Reports go one at a time, each with the session as it was when its news came.
 function report($: EngineInterface, news: News): void {
   if (!isInteractive) return
-  const then = { status: state.status, waiting_for: state.waitingFor, in_turn: inTurn || mayBeInTurn }
+  const then = { status: state.status, waiting_for: state.waitingFor, in_turn: inTurn || mayBeInTurn || turnIsDue }
   lastReport = lastReport
     .then(async () => obey($, await insist($, then, news)))
     .catch((error: unknown) => explain($, news, error))
@@ -107,12 +111,25 @@ async function deliver($: EngineInterface, { ids, text, into_turn, command }: Di
   let refusal: string | undefined
   try {
     if (!command || !(await ranAsCommand($, command))) {
+      const turnsBefore = turnsBegun
       refusal = (await $.prompt.submit({ text, asUser: true, wait: !into_turn })).drop
+      if (refusal === undefined && !inTurn && turnsBegun === turnsBefore) expectTurn($)
     }
   } catch (error) {
     refusal = messageOf(error)
   }
   report($, refusal === undefined ? { kind: 'delivered', ids } : { kind: 'dropped', ids, reason: refusal })
+}
+
+// Otherwise the next entry would follow at once, however this one's turn ends.
+function expectTurn($: EngineInterface): void {
+  const turnsBefore = turnsBegun
+  turnIsDue = true
+  $.clock.after(MAX_MS_UNTIL_TURN, () => {
+    if (turnsBegun !== turnsBefore) return
+    turnIsDue = false
+    report($, { kind: 'changed' })
+  })
 }
 
 async function ranAsCommand($: EngineInterface, command: NonNullable<Dispatch['command']>): Promise<boolean> {
@@ -201,6 +218,8 @@ export const register: Register = (on, options) => {
   on('turn.start', ($, e, next) => {
     if (e.agentId === undefined) {
       inTurn = true
+      turnIsDue = false
+      turnsBegun++
       turnBeganAt = Date.now()
       report($, { kind: 'turn_began', text: e.text.slice(0, 400).replace(/[\ud800-\udbff]$/, '') })
     }

@@ -52,7 +52,7 @@ async function start($: Engine, on: On, answer: (news: News) => Partial<Reply> |
     return seen.reports.map(report => report.news)
   }
   await settle()
-  return { ...seen, settle }
+  return { ...seen, clock, settle }
 }
 
 function typeQ($: Engine, args: string, origin: 'composer' | 'peer' = 'composer') {
@@ -85,6 +85,20 @@ for (const drop of [undefined, 'the session was stopped']) {
     )
   })
 }
+
+test('a prompt that entered counts as a turn, unless none comes of it', async ($, on) => {
+  const send = { ids: [7], text: 'first', into_turn: false }
+  const session = await start($, on, news => (news.kind === 'loaded' ? { send } : {}))
+  await $.session.state({ status: 'idle' })
+  await session.settle()
+  await session.clock.advance(10_000)
+  await session.settle()
+  expect(session.reports.slice(1).map(report => [report.news.kind, report.in_turn])).toEqual([
+    ['delivered', true],
+    ['changed', true],
+    ['changed', false],
+  ])
+})
 
 test("a subagent's turn is not reported, and does not end the main one", async ($, on) => {
   const session = await start($, on, () => ({}))
