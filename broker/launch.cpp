@@ -4,6 +4,7 @@
 
 #include "core/agents/environment.hpp"
 #include "core/agents/verdict.hpp"
+#include "core/attachments/copies.hpp"
 #include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
@@ -34,11 +35,7 @@ std::optional<outcome::NeedsInput> check(const Briefing& briefing, const Task& t
 agents::Message message_of(const Task& task, const Briefing& briefing, const os::Paths& paths) {
   agents::Message message{.text = briefing.message.text, .preface = briefing.message.preface};
   // In every run, since an earlier one may have been given the path.
-  for (const attachments::Attachment& each : briefing.attachments) {
-    if (each.kind == attachments::Kind::file) {
-      message.readable.push_back(os::one_spelling(paths.attachments() / each.copy).parent_path());
-    }
-  }
+  message.readable = directories_of(briefing.attachments, paths);
   if (task.prompt_delivered) {
     return message;
   }

@@ -225,11 +225,7 @@ void print_bookmark(const Bookmark& bookmark) {
 }
 
 void print_bookmarks(const std::vector<Bookmark>& bookmarks) {
-  Json list = Json::array();
-  for (const Bookmark& bookmark : bookmarks) {
-    list.push_back(bookmark_json(bookmark));
-  }
-  print_document(list);
+  print_array(bookmarks, bookmark_json);
 }
 
 void print_removed_bookmark(const Bookmark& bookmark, std::size_t attachments) {
@@ -244,19 +240,14 @@ void print_attachment(const attachments::Attachment& attachment, const os::Paths
 }
 
 void print_attachments(const attachments::List& list, const os::Paths& paths) {
-  Json documents = Json::array();
-  for (const attachments::Attachment& attachment : list) {
-    documents.push_back(attachment_json(attachment, paths));
-  }
-  print_document(documents);
+  print_array(list,
+              [&](const attachments::Attachment& each) { return attachment_json(each, paths); });
 }
 
 void print_events(const std::vector<Event>& events) {
-  Json list = Json::array();
-  for (const Event& event : events) {
-    list.push_back(Json::parse(notify::to_json(event, language::Language("en"))));
-  }
-  print_document(list);
+  const language::Language english("en");
+  print_array(events,
+              [&](const Event& event) { return Json::parse(notify::to_json(event, english)); });
 }
 
 void print_changes(const std::vector<std::string>& changes) {

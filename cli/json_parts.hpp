@@ -19,6 +19,15 @@ inline void print_document(const Json& document) {
   print_data(dumped(document) + '\n');
 }
 
+template <class Item, class ToJson>
+void print_array(const std::vector<Item>& items, const ToJson& to_json) {
+  Json array = Json::array();
+  for (const Item& item : items) {
+    array.push_back(to_json(item));
+  }
+  print_document(array);
+}
+
 inline Json text_or_null(const std::optional<std::string>& text) {
   return text ? Json(*text) : Json();
 }

@@ -1,6 +1,7 @@
 # One target a folder. Each links only what it may use; docs/architecture.md has the map.
 
-add_library(cmdq_text STATIC text/ranges.cpp text/text.cpp text/times.cpp text/typed_time.cpp)
+add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/text.cpp text/times.cpp
+                             text/typed_time.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 

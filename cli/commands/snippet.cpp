@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/live/documents.hpp"
 #include "cli/prompt_input.hpp"
+#include "core/text/names.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -23,9 +24,8 @@ int report(const Context& context, const std::string& what, const outbox::Snippe
 
 std::string checked_name(const std::string& typed) {
   constexpr std::size_t max_characters = 60;
-  std::string name = text::composed(text::one_line(text::without_bom(typed)));
-  if (!text::is_utf8(typed) || text::is_blank(name) ||
-      text::opening_line(name, max_characters) != name) {
+  std::string name = text::as_name(typed, max_characters).value_or("");
+  if (text::is_blank(name)) {
     throw std::invalid_argument("a snippet's name is 1 to " + std::to_string(max_characters) +
                                 " characters of UTF-8.");
   }

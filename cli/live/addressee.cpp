@@ -43,7 +43,7 @@ std::optional<std::string> session_named(Context& context, const std::string& ty
 }
 
 // From the most exact to the least.
-std::vector<Fits> ways_to_name(Context& context, const std::string& typed) {
+std::vector<Fits> ways_to_name(const std::string& typed) {
   constexpr std::size_t shortest_id = 4;
   const std::string id = text::lower(text::trim(typed));
   return {[id](const Addressee& each) { return each.terminal && label(each.terminal->id) == id; },
@@ -59,11 +59,18 @@ std::vector<Fits> ways_to_name(Context& context, const std::string& typed) {
           [id](const Addressee& each) {
             return id.size() >= shortest_id &&
                    each.target.conversation.session_id.value_or("").starts_with(id);
-          },
-          [&context, typed](const Addressee& each) {
-            const auto session = session_named(context, typed);
-            return session && each.target.conversation.session_id == session;
           }};
+}
+
+std::optional<Addressee> only_one(const std::vector<Addressee>& choices, const Fits& fits,
+                                  const std::string& typed) {
+  std::vector<Addressee> found;
+  std::ranges::copy_if(choices, std::back_inserter(found), fits);
+  if (found.size() > 1) {
+    throw std::invalid_argument("\"" + typed +
+                                "\" could be any of these. Name one by its id:" + list_of(found));
+  }
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 }  // namespace
@@ -134,18 +141,17 @@ std::vector<Addressee> live_sessions(Context& context) {
 
 std::optional<Addressee> match(Context& context, const std::vector<Addressee>& choices,
                                const std::string& typed) {
-  for (const Fits& fits : ways_to_name(context, typed)) {
-    std::vector<Addressee> found;
-    std::ranges::copy_if(choices, std::back_inserter(found), fits);
-    if (found.size() > 1) {
-      throw std::invalid_argument("\"" + typed +
-                                  "\" could be any of these. Name one by its id:" + list_of(found));
-    }
-    if (!found.empty()) {
-      return found.front();
+  for (const Fits& fits : ways_to_name(typed)) {
+    if (auto found = only_one(choices, fits, typed)) {
+      return found;
     }
   }
-  return std::nullopt;
+  // Last, since it searches the clients' directories.
+  const auto session = choices.empty() ? std::nullopt : session_named(context, typed);
+  const Fits is_that_session = [&](const Addressee& each) {
+    return session && each.target.conversation.session_id == session;
+  };
+  return only_one(choices, is_that_session, typed);
 }
 
 Addressee pick(Context& context, const std::vector<Addressee>& choices, const std::string& typed,

@@ -5,15 +5,6 @@
 namespace cmdq::cli::json {
 namespace {
 
-template <class Item, class ToJson>
-void print_array(const std::vector<Item>& items, const ToJson& to_json) {
-  Json array = Json::array();
-  for (const Item& item : items) {
-    array.push_back(to_json(item));
-  }
-  print_document(array);
-}
-
 Json terminal_json(const Addressee& view) {
   const Terminal terminal = view.terminal.value_or(Terminal());
   return {{"id", label(terminal.id)},

@@ -6,6 +6,7 @@
 #include "cli/live/addressee.hpp"
 #include "cli/live/outboxes.hpp"
 #include "core/agents/claude/command.hpp"
+#include "core/attachments/copies.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/terminals.hpp"
 #include "core/os/platform.hpp"
@@ -77,11 +78,7 @@ void give_prompt(claude::TerminalStart& start, const Terminal& terminal,
     parts.push_back(*terminal.first_prompt);
   }
   start.prompt = with_attachments(text::join(parts, "\n\n"), attached, paths);
-  for (const attachments::Attachment& each : attached) {
-    if (each.kind == attachments::Kind::file) {
-      start.readable.push_back(os::one_spelling(paths.attachments() / each.copy).parent_path());
-    }
-  }
+  start.readable = directories_of(attached, paths);
 }
 
 pid_t start_client(Context& context, const Terminal& terminal, bool resumes) {

@@ -14,6 +14,7 @@
 #include "core/live/terminals.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/operations.hpp"
+#include "core/text/names.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -206,12 +207,12 @@ TerminalId open_terminal(Context& context, const Opening& opening) {
 }
 
 std::string checked_terminal_name(const std::string& typed) {
-  std::string name = text::composed(text::one_line(text::without_bom(typed)));
-  if (!text::is_utf8(typed) || text::opening_line(name, max_name_characters) != name) {
+  const auto name = text::as_name(typed, max_name_characters);
+  if (!name) {
     throw std::invalid_argument("a terminal's name is at most " +
                                 std::to_string(max_name_characters) + " characters of UTF-8.");
   }
-  return text::is_blank(name) ? "" : name;
+  return text::is_blank(*name) ? "" : *name;
 }
 
 }  // namespace cmdq::cli

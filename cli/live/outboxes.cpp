@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/live/documents.hpp"
+#include "cli/named_session.hpp"
 #include "core/live/sessions.hpp"
 #include "core/os/platform.hpp"
 #include "core/os/process.hpp"
@@ -42,8 +43,7 @@ void save_outbox(store::Store& store, live::Target& target, outbox::Outbox& outb
     if (outbox.entries.empty() && !outbox.limited_until) {
       return;
     }
-    conversation = live::conversation_for(store, target);
-    store.save(conversation);
+    conversation = stored_conversation(store, target);
   }
   store.save(conversation.id, outbox);
   if (outbox == outbox::Outbox() && store.attachments_of(conversation.id).empty()) {

@@ -176,8 +176,7 @@ class Exchange {
   }
 
   Conversation stored_conversation() {
-    target_.conversation = live::conversation_for(store_, target_);
-    store_.save(target_.conversation);
+    target_.conversation = cli::stored_conversation(store_, target_);
     return target_.conversation;
   }
 

@@ -32,7 +32,6 @@ class TaskListView {
   bool comes_before(TaskId a, TaskId b) const { return index_of(a) < index_of(b); }
   // The nearest that the selected one could change places with.
   const Card* neighbour(int direction) const;
-  std::size_t open_count() const { return open_count_; }
 
   // False if the key does not move the selection.
   bool take(const Key& key);

@@ -84,6 +84,16 @@ std::string safe_name(std::string_view name) {
   return safe.empty() || safe.starts_with('.') || safe.starts_with('-') ? "_" + safe : safe;
 }
 
+std::vector<os::Path> directories_of(const List& list, const os::Paths& paths) {
+  std::vector<os::Path> directories;
+  for (const Attachment& each : list) {
+    if (each.kind == Kind::file) {
+      directories.push_back(os::one_spelling(paths.attachments() / each.copy).parent_path());
+    }
+  }
+  return directories;
+}
+
 std::optional<std::size_t> size_of(const Attachment& attachment, const os::Paths& paths) {
   if (attachment.kind != Kind::file) {
     return attachment.text.empty() ? std::nullopt : std::optional(attachment.text.size());

@@ -27,6 +27,8 @@ class Copies {
 // Nothing in it means anything to a shell, a permission rule or the file system.
 std::string safe_name(std::string_view name);
 
+// Where the copies of its files are, for an agent to be allowed to read.
+std::vector<os::Path> directories_of(const List& list, const os::Paths& paths);
 // Of its copy or its text. Unset if it has neither.
 std::optional<std::size_t> size_of(const Attachment& attachment, const os::Paths& paths);
 

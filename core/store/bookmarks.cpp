@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/text/names.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::store {
@@ -28,9 +29,8 @@ bool looks_like_another_session(std::string_view name, const Conversation& own) 
 }
 
 std::string checked_name(const std::string& typed, const Conversation& conversation) {
-  std::string name = text::composed(text::one_line(text::without_bom(typed)));
-  if (!text::is_utf8(typed) || text::is_blank(name) ||
-      text::opening_line(name, max_name_length) != name) {
+  std::string name = text::as_name(typed, max_name_length).value_or("");
+  if (text::is_blank(name)) {
     throw std::invalid_argument("a bookmark's name is 1 to " + std::to_string(max_name_length) +
                                 " characters of UTF-8.");
   }

@@ -6,7 +6,20 @@ namespace cmdq::test {
 namespace {
 
 using ::testing::SizeIs;
-using Screen = OnScreen;
+
+class Screen : public OnScreen {
+ protected:
+  // With the focus on the other list, so that no card shows its actions.
+  void start_with_three_in_todo() {
+    for (const char* prompt : {"one", "two", "three"}) {
+      add("shop", prompt, {"--todo"});
+    }
+    succeed({"pause"});
+    start();
+    click_on("Auto queue");
+    stop_seeing("p Promote");
+  }
+};
 
 TEST_F(Screen, ByKeysItAddsReordersChainsRunsThroughALimitAndShowsTheResponse) {
   script(
@@ -50,13 +63,7 @@ TEST_F(Screen, ByKeysItAddsReordersChainsRunsThroughALimitAndShowsTheResponse) {
 }
 
 TEST_F(Screen, ByMouseItReordersChainsPromotesActsAndCopies) {
-  for (const char* prompt : {"one", "two", "three"}) {
-    add("shop", prompt, {"--todo"});
-  }
-  succeed({"pause"});
-  start();
-  click_on("Auto queue");
-  stop_seeing("p Promote");
+  start_with_three_in_todo();
   drag(place_of("#3 three"), place_of("#1 one"));
   await_order({"#3 three", "#1 one", "#2 two"});
   const Place card = place_of("#1 one");
@@ -78,13 +85,7 @@ TEST_F(Screen, ByMouseItReordersChainsPromotesActsAndCopies) {
 }
 
 TEST_F(Screen, ADragCarriesTheCardThatWasPressedEvenIfTheRowsShift) {
-  for (const char* prompt : {"one", "two", "three"}) {
-    add("shop", prompt, {"--todo"});
-  }
-  succeed({"pause"});
-  start();
-  click_on("Auto queue");
-  stop_seeing("p Promote");
+  start_with_three_in_todo();
   const Place card = place_of("#2 two");
   write("\x1b[<0;" + std::to_string(card.x) + ';' + std::to_string(card.y) + 'M');
   press("t");  // Once this has had its effect, the press has been seen.
