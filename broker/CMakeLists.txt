@@ -5,5 +5,5 @@ target_link_libraries(cmdq-broker PRIVATE cmdq_agent_streams cmdq_live cmdq_noti
 
 add_executable(cmdq-keeper keeper/become_terminal.cpp keeper/keep_broker.cpp keeper/keep_logs.cpp
                            keeper/keep_notifier.cpp keeper/keep_run.cpp keeper/main.cpp log.cpp)
-target_link_libraries(cmdq-keeper PRIVATE cmdq_os cmdq_text)
+target_link_libraries(cmdq-keeper PRIVATE cmdq_git)
 link_runtime_statically(cmdq-keeper)

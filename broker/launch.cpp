@@ -62,7 +62,7 @@ void start_keeper(os::Command agent, const os::Fd& prompt, const os::RunFiles& f
   const os::Fd lifeline = os::create_lifeline(files.lifeline);
 
   agent.argv.insert(agent.argv.begin(), {os::sibling_program("cmdq-keeper"), "run",
-                                         files.exit_status, agent.directory});
+                                         files.exit_status, files.trees, agent.directory});
   agent.environment[mark_variable] = files.lifeline;
   os::spawn({.argv = std::move(agent.argv),
              .environment = std::move(agent.environment),

@@ -44,6 +44,12 @@ void LiveRun::catch_up(Now now) {
   }
 }
 
+void LiveRun::set_asking(bool is_asking, Now now) {
+  if (std::exchange(is_asking_, is_asking) || is_asking) {
+    last_output_ = now.awake;
+  }
+}
+
 void LiveRun::notice_end() {
   if (exit_ || (lifeline_ && !os::is_ready(lifeline_.get()))) {
     return;

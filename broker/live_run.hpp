@@ -22,6 +22,8 @@ class LiveRun {
   // Reads new output, but only so much at once that commands are not kept waiting.
   void catch_up(Now now);
   bool is_behind() const { return behind_; }
+  // A run that waits for a person prints nothing, and that is not silence.
+  void set_asking(bool is_asking, Now now);
   // Its processes are gone and all of its output has been read.
   bool is_over() const { return !lifeline_ && !behind_; }
   int lifeline() const { return lifeline_.get(); }
@@ -49,6 +51,7 @@ class LiveRun {
   std::optional<agents::Exit> exit_;
   std::optional<Obstacle> obstacle_taken_;
   bool behind_ = true;
+  bool is_asking_ = false;
   bool told_to_stop_ = false;
 };
 

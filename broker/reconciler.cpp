@@ -5,6 +5,7 @@
 #include "broker/launch.hpp"
 #include "broker/log.hpp"
 #include "broker/notify.hpp"
+#include "core/live/cards.hpp"
 #include "core/live/exchange.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
@@ -61,6 +62,7 @@ PassResult Reconciler::reconcile(Now now) {
                         growth_, now);
     }
     live_.at(run.id).catch_up(now);
+    live_.at(run.id).set_asking(is_asking(run, now.wall), now);
   }
 
   const std::vector<board::Session> sessions = live::read_board(paths_);
@@ -97,6 +99,13 @@ PassResult Reconciler::reconcile(Now now) {
           .look_again_in = behind ? Millis::zero()
                                   : sooner(sooner(decision.look_again_in, next_chore),
                                            usage_checks_.time_to_next_deadline(now))};
+}
+
+bool Reconciler::is_asking(const Run& run, WallTime now) {
+  return std::ranges::any_of(store_.cards_of_sessions(), [&](const inbox::Card& card) {
+    return card.task == run.task && is_prompt(card.kind) &&
+           !live::why_stale(store_, paths_, card, now);
+  });
 }
 
 void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs, Now now) {

@@ -36,6 +36,7 @@ class Reconciler {
  private:
   bool is_busy() const { return !live_.empty() || !usage_checks_.fds().empty(); }
   PassResult reconcile(Now now);
+  bool is_asking(const Run& run, WallTime now);
   void record_progress(Run& run, LiveRun& watched, WallTime now);
   void record_account_news(const Run& run, const Task* task, const Facts& facts, WallTime now);
   void record_conflicts(const std::vector<Run>& runs, WallTime now);

@@ -26,9 +26,17 @@ add_library(
   terminal.cpp
   usage_view.cpp
   watcher.cpp
+  inbox/answering.cpp
+  inbox/attending.cpp
+  inbox/card_view.cpp
+  inbox/named_card.cpp
+  inbox/task_changes.cpp
+  inbox/turns.cpp
+  inbox/waiting.cpp
   live/addressee.cpp
   live/chores.cpp
   live/documents.cpp
+  live/jump.cpp
   live/launch.cpp
   live/opening.cpp
   live/outboxes.cpp
@@ -48,10 +56,12 @@ add_library(
   commands/follow.cpp
   commands/held.cpp
   commands/hook.cpp
+  commands/inbox.cpp
   commands/look.cpp
   commands/notifications.cpp
   commands/outcome.cpp
   commands/remove.cpp
+  commands/review.cpp
   commands/service.cpp
   commands/setup.cpp
   commands/snippet.cpp
@@ -70,8 +80,8 @@ target_link_libraries(cmdq PRIVATE cmdq_main)
 link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
-add_executable(cmdq-browse export.cpp commands/bookmark.cpp commands/history.cpp
-                           commands/sessions.cpp)
+add_executable(cmdq-browse export.cpp inbox/aside.cpp commands/aside.cpp commands/bookmark.cpp
+                           commands/history.cpp commands/sessions.cpp)
 target_link_libraries(cmdq-browse PRIVATE cmdq_main cmdq_history)
 
 add_subdirectory(tui)

@@ -175,6 +175,7 @@ void print_overview(const Overview& overview) {
                     {"stopped", overview.switches.stopped}}},
                   {"counts", counts},
                   {"unread", overview.unread},
+                  {"inbox", overview.cards},
                   {"accounts", accounts_json(overview)}});
 }
 

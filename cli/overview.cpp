@@ -6,6 +6,7 @@
 #include "cli/broker_link.hpp"
 #include "cli/client.hpp"
 #include "cli/terminal.hpp"
+#include "core/live/cards.hpp"
 #include "core/live/exchange.hpp"
 #include "core/live/sessions.hpp"
 #include "core/os/socket.hpp"
@@ -90,13 +91,15 @@ void check_usage_now(Context& context) {
 Overview overview(Context& context) {
   store::Store& store = context.store();
   const auto snapshot = store.read();
-  Overview result{.broker = broker_pid(context.paths()),
-                  .switches = store.switches(),
-                  .counts = store.counts(),
-                  .accounts = store.accounts(),
-                  .holds = store.holds(),
-                  .unread = store.unread_events(),
-                  .own_agent = context.default_agent()};
+  Overview result{
+      .broker = broker_pid(context.paths()),
+      .switches = store.switches(),
+      .counts = store.counts(),
+      .accounts = store.accounts(),
+      .holds = store.holds(),
+      .unread = store.unread_events(),
+      .cards = store.count_open_cards() - live::stale_cards(store, context.paths(), now()).size(),
+      .own_agent = context.default_agent()};
   // Past its reset a hold only has the next task go first, which is no news to the user.
   std::erase_if(result.holds, [](const Hold& hold) {
     return hold.obstacle.until && std::max(*hold.obstacle.until, hold.next_try) <= now();

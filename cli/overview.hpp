@@ -16,6 +16,7 @@ struct Overview {
   std::vector<Account> accounts;
   std::vector<Hold> holds;
   std::size_t unread = 0;
+  std::size_t cards = 0;
   Agent own_agent = Agent::claude;  // Whose figures a bar shows.
 };
 

@@ -44,8 +44,9 @@ void print(std::string_view line, Style style) {
   write_out(painted(worded(line), style) + '\n');
 }
 
-void print_quoted(std::string_view text) {
-  in_pieces(text, [](std::string_view piece) { write_out(text::harmless(piece)); });
+void print_quoted(std::string_view text, Style style) {
+  in_pieces(text,
+            [style](std::string_view piece) { write_out(painted(text::harmless(piece), style)); });
   write_out("\n");
 }
 

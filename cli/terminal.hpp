@@ -31,7 +31,7 @@ void speak_as_codex_queue();
 // A line on standard output.
 void print(std::string_view line, Style style = Style::plain);
 // The same for a user's or a model's words, which are never reworded.
-void print_quoted(std::string_view text);
+void print_quoted(std::string_view text, Style style = Style::plain);
 // For data: a pipe or file gets it byte for byte, and only a terminal gets it made harmless.
 void print_data(std::string_view bytes);
 // Passes on a text of any length in pieces, so that no changed copy of it all is needed.

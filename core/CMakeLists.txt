@@ -33,14 +33,24 @@ target_link_libraries(cmdq_attachments PUBLIC cmdq_queue cmdq_os cmdq_text)
 add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
 target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
 
+add_library(cmdq_git STATIC git/diff.cpp git/git.cpp git/run_trees.cpp git/snapshots.cpp
+                            git/worktrees.cpp)
+target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_text)
+
+add_library(cmdq_modes STATIC modes/modes.cpp)
+target_link_libraries(cmdq_modes PUBLIC cmdq_git)
+
+add_library(cmdq_inbox STATIC inbox/questions.cpp inbox/quiz.cpp inbox/review.cpp)
+target_link_libraries(cmdq_inbox PUBLIC cmdq_git cmdq_queue PRIVATE nlohmann_json::nlohmann_json)
+
 add_library(cmdq_tmux STATIC tmux/server.cpp)
 target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 
-add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp
+add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
-target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_outbox
+target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -51,6 +61,7 @@ add_library(
   agents/environment.cpp
   agents/verdict.cpp
   agents/claude/command.cpp
+  agents/claude/hook_call.cpp
   agents/claude/transcript_end.cpp
   agents/claude/permit.cpp
   agents/claude/readable_log.cpp
@@ -65,7 +76,7 @@ add_library(
   agents/codex/threads.cpp
   agents/codex/usage_request.cpp
   agents/codex/verdict.cpp)
-target_link_libraries(cmdq_agents PUBLIC cmdq_queue cmdq_os cmdq_text
+target_link_libraries(cmdq_agents PUBLIC cmdq_inbox
                                   PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.
@@ -76,9 +87,9 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
                                       agents/transcripts.cpp)
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
-add_library(cmdq_live STATIC live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
+add_library(cmdq_live STATIC live/cards.cpp live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
                              live/targets.cpp live/terminals.cpp)
-target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_store)
+target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_live)

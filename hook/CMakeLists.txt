@@ -1,5 +1,5 @@
-add_library(cmdq_hook_events STATIC events.cpp slash.cpp)
-target_link_libraries(cmdq_hook_events PUBLIC cmdq_statusline PRIVATE nlohmann_json::nlohmann_json)
+add_library(cmdq_hook_events STATIC attention.cpp events.cpp slash.cpp step.cpp)
+target_link_libraries(cmdq_hook_events PUBLIC cmdq_modes cmdq_statusline PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(cmdq_hook_events PRIVATE JSON_NO_IO)
 
 add_executable(cmdq-hook main.cpp)

@@ -45,17 +45,21 @@ std::optional<SessionState> state_after(const statusline::Payload& payload, Sess
                                  : std::nullopt;
 }
 
+SessionState last_state(board::Board& board, const board::Origin& origin) {
+  const auto last = board.claim(origin.session_id.view(), origin.written_at).activity.load();
+  const bool is_ours = last && last->origin.session_id.view() == origin.session_id.view();
+  return is_ours ? last->state : SessionState::idle;
+}
+
 bool publish_activity(board::Board& board, const statusline::Payload& payload,
                       const board::Origin& origin) {
-  board::Cell<board::Activity>& cell = board.claim(payload.session_id, origin.written_at).activity;
-  const auto last = cell.load();
-  const bool is_ours = last && last->origin.session_id.view() == origin.session_id.view();
-  const SessionState before = is_ours ? last->state : SessionState::idle;
+  const SessionState before = last_state(board, origin);
   const auto state = state_after(payload, before);
   if (!state) {
     return false;
   }
-  cell.store({.origin = origin, .state = *state});
+  board.claim(payload.session_id, origin.written_at)
+      .activity.store({.origin = origin, .state = *state});
   return board::is_mid_turn(before) && !board::is_mid_turn(*state) &&
          board.summary().load().value_or(board::Summary()).blocked_by_sessions > 0;
 }

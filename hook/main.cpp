@@ -1,5 +1,5 @@
 // cmdq-hook statusline [--segment] [--then COMMAND]
-// cmdq-hook event
+// cmdq-hook event [--deadline-secs N]
 //
 // Claude runs this on every refresh and every tool call. It opens no database, waits on no lock,
 // and exits 0 whatever happens.
@@ -7,7 +7,9 @@
 #include <csignal>
 #include <span>
 
+#include "core/os/process.hpp"
 #include "core/os/socket.hpp"
+#include "hook/attention.hpp"
 #include "hook/events.hpp"
 #include "hook/slash.hpp"
 #include "statusline/figures.hpp"
@@ -18,7 +20,6 @@ namespace cmdq::hook {
 namespace {
 
 using statusline::Payload;
-using Publish = bool (*)(board::Board&, const Payload&, const board::Origin&);
 
 board::Time now() {
   return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
@@ -29,7 +30,8 @@ bool inside_a_run() {
 }
 
 // Returns the queue's summary. With no usable board, the rest of the hook's work goes on.
-board::Summary publish(Publish write, const Payload& payload) {
+template <class Publish>
+board::Summary publish(const Publish& write, const Payload& payload) {
   try {
     const os::Paths paths = os::Paths::from_environment();
     board::Board board(paths);
@@ -70,13 +72,39 @@ std::string status_line(std::span<char*> options, const std::string& input) {
   return line;
 }
 
-std::string event(const std::string& input) {
+// Returns only if `cmdq` is missing.
+void hand_over(std::span<char*> options, const std::string& input, bool was_mid_turn) {
+  const os::Path cmdq = os::sibling_program("cmdq");
+  std::vector<std::string> words{cmdq, "hook", "attend"};
+  words.insert(words.end(), options.begin(), options.end());
+  if (was_mid_turn) {
+    words.emplace_back("--mid-turn");
+  }
+  ::dup2(os::file_holding(input).get(), STDIN_FILENO);
+  os::become(cmdq, std::move(words));
+}
+
+std::string event(std::span<char*> options, const std::string& input) {
   if (inside_a_run()) {
     return "";
   }
   const Payload payload = statusline::parse_payload(input);
-  publish(publish_activity, payload);
-  return is_slash_command(payload) ? answer_slash_command(payload) : "";
+  bool was_mid_turn = false;
+  publish(
+      [&](board::Board& board, const Payload& same, const board::Origin& origin) {
+        was_mid_turn = is_mid_turn(last_state(board, origin));
+        return publish_activity(board, same, origin);
+      },
+      payload);
+  if (is_slash_command(payload)) {
+    return answer_slash_command(payload);
+  }
+
+  const Attention attention = attention_for(payload, os::Paths::from_environment());
+  if (attention.needs_cmdq) {
+    hand_over(options, input, was_mid_turn);
+  }
+  return attention.answer;
 }
 
 void run(std::span<char*> words) {
@@ -88,8 +116,10 @@ void run(std::span<char*> words) {
   }
   const std::string input = os::read_up_to(STDIN_FILENO, statusline::max_payload_bytes + 1);
   if (input.size() <= statusline::max_payload_bytes) {
-    os::write_all(STDOUT_FILENO,
-                  mode == "event" ? event(input) : status_line(words.subspan(2), input), "stdout");
+    os::write_all(
+        STDOUT_FILENO,
+        mode == "event" ? event(words.subspan(2), input) : status_line(words.subspan(2), input),
+        "stdout");
   }
 }
 

@@ -99,8 +99,7 @@ class Api {
     const std::scoped_lock lock(mutex_);
     os::write_all(os::open_file(record_, O_WRONLY | O_CREAT | O_APPEND).get(), entry.dump() + '\n',
                   record_);
-    // A terminal session also asks for a title, with no tools. That is no step of the script.
-    return body.value("tools", json::array()).empty() ? Step() : script_.next_step(texts);
+    return script_.next_step(texts, !body.value("tools", json::array()).empty());
   }
 
   std::mutex mutex_;

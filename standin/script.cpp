@@ -24,13 +24,15 @@ Step parse_step(const json& step) {
 
 }  // namespace
 
-Step Script::next_step(const std::vector<std::string>& user_texts) {
+Step Script::next_step(const std::vector<std::string>& user_texts, bool has_tools) {
   const json script = json::parse(os::read_file(file_, std::size_t{1} << 24U).value_or("{}"));
   for (const auto& route : script.items()) {
+    constexpr std::string_view aside = "aside:";
+    const bool is_aside = route.key().starts_with(aside);
     const auto has_phrase = [&](const std::string& text) {
-      return text.find(route.key()) != std::string::npos;
+      return text.find(route.key().substr(is_aside ? aside.size() : 0)) != std::string::npos;
     };
-    if (std::ranges::any_of(user_texts, has_phrase)) {
+    if (is_aside != has_tools && std::ranges::any_of(user_texts, has_phrase)) {
       const json& steps = route.value();
       return parse_step(steps.at(std::min(steps_taken_[route.key()]++, steps.size() - 1)));
     }

@@ -9,7 +9,8 @@
 #include "core/os/files.hpp"
 
 // The stand-in's script is a JSON object. Each key is a phrase, and its value lists the answers
-// to conversations in which the user has said that phrase. The last answer repeats.
+// to conversations in which the user has said that phrase. The last answer repeats. A request
+// with no tools, such as a side question, goes only by the keys that begin with "aside:".
 //
 //   {"Fix the tests": [{"tool": "Bash", "input": {"command": "make test"}},
 //                      {"limit": "five_hour", "reset_in": 5},
@@ -33,7 +34,7 @@ class Script {
   explicit Script(os::Path file) : file_(std::move(file)) {}
 
   // Reads the file anew each time, so that a test can change it.
-  Step next_step(const std::vector<std::string>& user_texts);
+  Step next_step(const std::vector<std::string>& user_texts, bool has_tools);
 
  private:
   os::Path file_;

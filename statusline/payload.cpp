@@ -28,6 +28,8 @@ constexpr std::array text_fields{
     TextField{".notification_type", &Payload::notification},
     TextField{".command_name", &Payload::command_name},
     TextField{".command_args", &Payload::command_args},
+    TextField{".tool_name", &Payload::tool},
+    TextField{".tool_input.command", &Payload::shell_command},
 };
 
 // Overage can pass 100. Far beyond that it is some other number, such as an epoch.
@@ -55,9 +57,12 @@ class Picker final : public json::json_sax_t {
       path_.append(".").append(name);
     }
     // A tool's input and output can be huge, and come after all that its events need.
-    has_enough_ = path_ == ".tool_input" && !payload_.event.empty() &&
-                  !payload_.session_id.empty() && !payload_.cwd.empty();
-    return !has_enough_;
+    if (path_ != ".tool_input") {
+      return true;
+    }
+    has_enough_ = !payload_.event.empty() && !payload_.session_id.empty() &&
+                  !payload_.cwd.empty() && !payload_.tool.empty();
+    return !has_enough_ || (payload_.event == "PreToolUse" && payload_.tool == "Bash");
   }
 
   bool start_object(std::size_t /*size*/) override {

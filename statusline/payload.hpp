@@ -30,6 +30,9 @@ struct Payload {
   std::string notification;
   std::string command_name;
   std::string command_args;
+  std::string tool;
+  std::string shell_command;  // Only before it is run.
+
   bool subagent_running = false;
 };
 

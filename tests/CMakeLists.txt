@@ -19,8 +19,10 @@ add_executable(
   unit/attachments/attachments_test.cpp
   unit/board/board_test.cpp
   unit/config/config_test.cpp
+  unit/git/snapshots_test.cpp
   unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
+  unit/inbox/inbox_test.cpp
   unit/language/language_test.cpp
   unit/os/os_test.cpp
   unit/outbox/outbox_test.cpp
@@ -43,6 +45,7 @@ add_executable(
   e2e-tests
   e2e/attachments_test.cpp
   e2e/broker_test.cpp
+  e2e/cards_test.cpp
   e2e/chains_test.cpp
   e2e/codex_test.cpp
   e2e/commands_test.cpp
@@ -53,6 +56,7 @@ add_executable(
   e2e/holds_test.cpp
   e2e/hook_test.cpp
   e2e/housekeeping_test.cpp
+  e2e/inbox_test.cpp
   e2e/interactive.cpp
   e2e/interactive_test.cpp
   e2e/live_limits_test.cpp
@@ -62,6 +66,7 @@ add_executable(
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
   e2e/running_test.cpp
+  e2e/screen_inbox_test.cpp
   e2e/screen_panels_test.cpp
   e2e/screen_test.cpp
   e2e/sessions_test.cpp

@@ -8,9 +8,27 @@ namespace cmdq::keeper {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Git renews an object's date whenever another snapshot has it.
+void delete_snapshots(const os::Paths& paths, std::chrono::days age) {
+  std::error_code gone;
+  for (const auto& entry : fs::recursive_directory_iterator(paths.snapshots(), gone)) {
+    if (entry.is_regular_file(gone) &&
+        fs::file_time_type::clock::now() - entry.last_write_time(gone) >= age) {
+      fs::remove(entry, gone);
+    }
+  }
+}
+
+}  // namespace
+
 void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
                std::chrono::days delete_after) {
   const os::Fd turn = os::lock_file(paths.tidy_lock());
+  if (delete_after.count() > 0) {
+    delete_snapshots(paths, delete_after);
+  }
   for (const auto& entry : fs::directory_iterator(paths.logs())) {
     const std::string name = entry.path().filename();
     const auto run = text::parse_number<std::int64_t>(name.substr(0, name.find('.')));
@@ -26,7 +44,8 @@ void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
     try {
       if (has_reached(delete_after) || name.ends_with(".part")) {
         fs::remove(entry);
-      } else if (has_reached(compress_after) && !name.ends_with(".gz")) {
+      } else if (has_reached(compress_after) && !name.ends_with(".gz") &&
+                 !name.ends_with(".trees")) {
         os::compress(entry);
       }
     } catch (const std::exception& error) {

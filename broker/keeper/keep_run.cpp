@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "broker/keeper/keeper.hpp"
+#include "core/git/run_trees.hpp"
 #include "core/os/platform.hpp"
 #include "core/os/process.hpp"
 
@@ -27,6 +28,18 @@ bool is_disk_full(const os::Path& exit_file) {
     return false;
   } catch (const std::system_error&) {
     return true;
+  }
+}
+
+// A run does not depend on it: the task then only has no diff.
+void take_snapshot(const os::Path& trees_file, const os::Path& directory) {
+  try {
+    if (!trees_file.empty()) {
+      git::record_tree({.state_dir = trees_file.parent_path().parent_path()}, directory,
+                       trees_file);
+    }
+  } catch (const std::exception&) {
+    return;
   }
 }
 
@@ -86,17 +99,21 @@ class Client {
 
 }  // namespace
 
-void keep_run(const os::Path& exit_file, const os::Path& directory,
+void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::Path& directory,
               const std::vector<std::string>& argv) {
   os::adopt_orphans();
+  take_snapshot(trees_file, directory);
   int code = os::exit_not_executable;
   try {
-    code = Client(exit_file, {.argv = argv,
+    Client client(exit_file, {.argv = argv,
                               .environment = os::current_environment(),
                               .directory = directory,
                               .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-                              .lifetime = os::Lifetime::with_parent})
-               .run_to_end();
+                              .lifetime = os::Lifetime::with_parent});
+    code = client.run_to_end();
+    if (std::filesystem::exists(trees_file)) {
+      take_snapshot(trees_file, directory);
+    }
   } catch (const std::system_error& error) {
     std::fprintf(stderr, "%s\n", error.what());
   }

@@ -14,8 +14,9 @@ namespace cmdq::keeper {
 constexpr int lifeline_fd = 3;
 
 // Runs the agent until it exits or the lifeline is tugged, ends all that it left behind, and
-// writes its exit code to `exit_file`.
-void keep_run(const os::Path& exit_file, const os::Path& directory,
+// writes its exit code to `exit_file`. Unless `trees_file` is empty, it takes a snapshot of the
+// directory before and after.
+void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::Path& directory,
               const std::vector<std::string>& argv);
 
 // Replaces this process with a terminal's client. The file holds its directory and then its command
@@ -28,7 +29,8 @@ bool keep_notifier(const std::vector<std::string>& argv);
 // Runs the broker, and again whenever it crashes. False if it could not be kept running.
 bool keep_broker();
 
-// Compresses and deletes the logs of ended runs, by age. Zero days means never.
+// Compresses and deletes the logs of ended runs, and deletes snapshots, by age. Zero days means
+// never.
 void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
                std::chrono::days delete_after);
 

@@ -20,8 +20,8 @@ int main(int argc, char** argv) {
     if (words.size() == 2 && words[0] == "terminal") {
       cmdq::keeper::become_terminal(words[1]);
     }
-    if (words.size() > 3 && words[0] == "run") {
-      cmdq::keeper::keep_run(words[1], words[2], {words.begin() + 3, words.end()});
+    if (words.size() > 4 && words[0] == "run") {
+      cmdq::keeper::keep_run(words[1], words[2], words[3], {words.begin() + 4, words.end()});
       return 0;
     }
     std::fputs("cmdq-keeper is started by cmdq. See `cmdq --help`.\n", stderr);

@@ -32,6 +32,9 @@ int usage_command(Context& context, Arguments& arguments);
 int sessions_command(Context& context, Arguments& arguments);
 int history_command(Context& context, Arguments& arguments);
 int bookmark_command(Context& context, Arguments& arguments);
+// These read the client's output, likewise, and are in aside.cpp.
+int quiz_command(Context& context, Arguments& arguments);
+int progress_command(Context& context, Arguments& arguments);
 
 // attachment.cpp
 int attachment_command(Context& context, Arguments& arguments);
@@ -41,6 +44,12 @@ int term_command(Context& context, Arguments& arguments);
 int tell_command(Context& context, Arguments& arguments);
 int held_command(Context& context, Arguments& arguments);
 int snippet_command(Context& context, Arguments& arguments);
+int review_command(Context& context, Arguments& arguments);
+
+// inbox.cpp
+int inbox_command(Context& context, Arguments& arguments);
+int answer_command(Context& context, Arguments& arguments);
+int mode_command(Context& context, Arguments& arguments);
 
 // notifications.cpp
 int notifications_command(Context& context, Arguments& arguments);

@@ -24,4 +24,11 @@ int bookmark_command(Context& context, Arguments& /*arguments*/) {
   hand_over(context);
 }
 
+int quiz_command(Context& context, Arguments& /*arguments*/) {
+  hand_over(context);
+}
+int progress_command(Context& context, Arguments& /*arguments*/) {
+  hand_over(context);
+}
+
 }  // namespace cmdq::cli

@@ -1,30 +1,61 @@
 #include <stdexcept>
 
 #include "cli/commands/commands.hpp"
+#include "cli/inbox/attending.hpp"
 #include "cli/terminal.hpp"
-#include "core/agents/claude/permit.hpp"
+#include "core/modes/modes.hpp"
 #include "core/os/process.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::cli {
+
+namespace {
+
+void renew_modes(Context& context) {
+  // First, so that a change in between leaves the copy stale.
+  const std::string stamp = modes::stamp_of_settings(context.paths());
+  const std::string copy = modes::encode(stamp, context.config().modes);
+  os::write_all(STDOUT_FILENO, copy, "stdout");
+  context.paths().create_state_directories();
+  os::replace_file(context.paths().modes(), copy, os::Survive::crash);
+}
+
+}  // namespace
 
 int hand_over_to_hook(std::vector<std::string> words) {
   os::become(os::sibling_program("cmdq-hook"), std::move(words));
   return exit_ok;  // Even with its program missing, a hook must not disturb Claude.
 }
 
-int hook_command(Context& /*context*/, Arguments& arguments) {
-  namespace claude = agents::claude;
-  constexpr std::size_t max_payload_bytes = std::size_t{16} << 20U;
+int hook_command(Context& context, Arguments& arguments) {
   std::string name;
-  arguments.required("NAME", name, "event, statusline or permit");
-  arguments.parse();
-  if (name != "permit") {
-    // Not exit code 2, which the client would take as an order to block something.
-    throw std::runtime_error("there is no hook \"" + name + "\". See `cmdq hook --help`.");
+  std::optional<std::string> deadline;
+  bool was_mid_turn = false;
+  arguments.required("NAME", name, "event, statusline, attend, modes or permit");
+  arguments.optional("--deadline-secs", "N", deadline, "How long a card waits; by default 3570");
+  arguments.flag("--mid-turn", was_mid_turn, "The session was in a turn already");
+  try {
+    arguments.parse();
+    if (name == "modes") {
+      renew_modes(context);
+      return exit_ok;
+    }
+    if (name == "attend" || name == "permit") {
+      constexpr std::size_t max_payload_bytes = std::size_t{16} << 20U;
+      constexpr int before_the_clients_timeout = 3570;
+      const Seconds patience(
+          text::parse_number<int>(deadline.value_or("")).value_or(before_the_clients_timeout));
+      const std::string payload = os::read_up_to(STDIN_FILENO, max_payload_bytes);
+      print_data(name == "permit" ? attend_run(context, payload)
+                                  : attend_session(context, payload, patience, was_mid_turn));
+      return exit_ok;
+    }
+  } catch (const std::exception& error) {
+    note(error.what());
+    return exit_ok;  // With no answer, the client decides by itself.
   }
-  print_data(claude::answer_permission_request(os::read_up_to(STDIN_FILENO, max_payload_bytes),
-                                               os::env(claude::rules_variable).value_or("")));
-  return exit_ok;
+  // Not exit code 2, which the client would take as an order to block something.
+  throw std::runtime_error("there is no hook \"" + name + "\". See `cmdq hook --help`.");
 }
 
 }  // namespace cmdq::cli

@@ -47,6 +47,9 @@ int status_command(Context& context, Arguments& arguments) {
   } else {
     print("Broker    " + describe_broker(current));
     print("Tasks     " + describe_counts(current));
+    if (current.cards > 0) {
+      print("Inbox     " + text::count_of(current.cards, "card") + "; see `cmdq inbox`");
+    }
     if (current.unread > 0) {
       print("Unread    " + text::count_of(current.unread, "notification") +
             "; see `cmdq notifications`");

@@ -49,12 +49,11 @@ void propose(Context& context, const Addressee& to, const std::string& message) 
             store, live::target_of(store, to.target.home, session_id_of(to.target),
                                    to.target.conversation.path));
         store.insert(proposal);
-        store.insert(
-            Event{.at = now(),
-                  .kind = EventKind::needs_input,
-                  .path = proposal.conversation.path,
-                  .title = "A message for " + to.project() + " awaits your approval",
-                  .detail = text::opening_line(message, 200) + " — `cmdq held proposals`"});
+        store.insert(Event{.at = now(),
+                           .kind = EventKind::needs_input,
+                           .path = proposal.conversation.path,
+                           .title = "A message for " + to.project() + " awaits your approval",
+                           .detail = text::opening_line(message, 200) + " — `cmdq inbox`"});
       },
       Allowed::also_inside_a_run);
   if (context.json) {

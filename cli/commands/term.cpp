@@ -4,12 +4,14 @@
 #include "cli/commands/commands.hpp"
 #include "cli/live/chores.hpp"
 #include "cli/live/documents.hpp"
+#include "cli/live/jump.hpp"
 #include "cli/live/opening.hpp"
 #include "cli/live/panels.hpp"
 #include "cli/named_session.hpp"
 #include "cli/prompt_input.hpp"
 #include "cli/target_options.hpp"
 #include "cli/task_options.hpp"
+#include "core/git/worktrees.hpp"
 #include "core/live/terminals.hpp"
 #include "core/store/bookmarks.hpp"
 #include "core/text/text.hpp"
@@ -102,10 +104,23 @@ void report_start(Context& context, const Terminal& opened) {
   }
 }
 
+void move_to_worktree(Context& context, Opening& opening) {
+  Conversation& conversation = opening.target.conversation;
+  if (conversation.session_id || conversation.id != ConversationId{} ||
+      opening.target.home.agent != Agent::claude) {
+    throw std::invalid_argument("only a new Claude session can begin in a worktree.");
+  }
+  refuse_inside_a_run();
+  const git::Worktree tree = git::add_session_worktree(context.paths(), conversation.path);
+  conversation.path = tree.directory;
+  note("it works on the branch " + tree.branch + ".");
+}
+
 int open(Context& context, Arguments& arguments) {
   std::optional<std::string> first;
   Opening opening;
   bool in_background = false;
+  bool in_worktree = false;
   arguments.optional("SESSION", "", first,
                      "A '#task', a bookmark, a session or a terminal; or leave it out");
   PromptInput prompt(arguments, "PROMPT");
@@ -115,6 +130,11 @@ int open(Context& context, Arguments& arguments) {
   arguments.optional("--model", "MODEL", opening.model, "Such as sonnet or opus");
   arguments.optional("--permission-mode", "MODE", opening.permission_mode,
                      "Instead of Claude's own default, or the task's");
+  arguments.flag("--worktree", in_worktree, "Begin in a new git worktree, on a branch of its own");
+  arguments.each(
+      "--with", "DIR",
+      [&](const std::string& word) { opening.neighbours.push_back(parse_directory(word, "")); },
+      "Tell it of the session in that project, and of `cmdq tell`");
   arguments.parse();
 
   if (const auto named =
@@ -137,6 +157,10 @@ int open(Context& context, Arguments& arguments) {
   }
   if (opening.permission_mode) {
     opening.permission_mode = checked_mode(Agent::claude, *opening.permission_mode);
+  }
+
+  if (in_worktree) {
+    move_to_worktree(context, opening);
   }
 
   const WallTime began = now();
@@ -273,6 +297,18 @@ int cancel_resume(Context& context, Arguments& arguments) {
   return report_ended(context, chosen, " will not be continued by cmdq.");
 }
 
+int jump(Context& context, Arguments& arguments) {
+  std::string typed;
+  arguments.required("SESSION", typed, "A project's name, a session or a terminal");
+  arguments.parse();
+  refuse_inside_an_agent();
+  if (context.json || !can_ask()) {
+    throw std::invalid_argument("this needs a terminal, and prints no JSON.");
+  }
+  jump_to(context, pick(context, live_sessions(context), typed, "live session"));
+  return exit_ok;
+}
+
 int tend(Context& context, Arguments& arguments) {
   arguments.parse();
   refuse_inside_a_run();
@@ -294,6 +330,7 @@ constexpr std::array actions{
     Command{"open", open, "Start a session, reopen one, or go back to one", "cmdq term open '#12'"},
     Command{"list", list, "List the live terminals, and those that wait for a reset",
             "cmdq term list"},
+    Command{"jump", jump, "Go to the pane of a live session, your own too", "cmdq term jump shop"},
     Command{"rename", rename, "Change the name that one is shown by",
             "cmdq term rename t3 checkout"},
     Command{"kill", kill, "End one, or all", "cmdq term kill t3"},

@@ -81,7 +81,8 @@ void give_prompt(claude::TerminalStart& start, const Terminal& terminal,
   start.readable = directories_of(attached, paths);
 }
 
-pid_t start_client(Context& context, const Terminal& terminal, bool resumes) {
+pid_t start_client(Context& context, const Terminal& terminal, bool resumes,
+                   const std::string& briefing) {
   store::Store& store = context.store();
   agents::Setup setup = check_startable(context, terminal);
   const auto task = live::task_of(store, terminal);
@@ -91,6 +92,7 @@ pid_t start_client(Context& context, const Terminal& terminal, bool resumes) {
                               .options = {.model = terminal.model,
                                           .permission_mode = terminal.permission_mode,
                                           .search_path = terminal.search_path},
+                              .briefing = briefing,
                               .plugin = plugin_to_bring(context.paths(), setup.home)};
   give_rights(start, setup, task, context.config().for_path(start.path));
   give_prompt(start, terminal, task, context);
@@ -138,7 +140,7 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
   return std::move(*setup);
 }
 
-void start_terminal(Context& context, TerminalId id) {
+void start_terminal(Context& context, TerminalId id, const std::string& briefing) {
   store::Store& store = context.store();
   Terminal terminal = load(store, id);
   std::optional<pid_t> process = tmux_for(context, terminal).process_of(tmux_session(terminal));
@@ -157,7 +159,7 @@ void start_terminal(Context& context, TerminalId id) {
     const auto task = live::task_of(same, terminal);
     const bool is_reopened = terminal.resets_at || terminal.continued_for;
     terminal.takeover = task && !is_reopened ? takeover_of(*task) : Takeover::none;
-    terminal.pid = process ? *process : start_client(context, terminal, resumes);
+    terminal.pid = process ? *process : start_client(context, terminal, resumes, briefing);
     terminal.pid_birth = os::process_birth(terminal.pid).value_or(0);
     terminal.first_prompt.reset();
     enter(terminal, Phase::starting, now());

@@ -154,6 +154,20 @@ Terminal claim(Context& context, const Opening& opening, std::optional<TaskId> a
   return terminal;
 }
 
+std::string briefing_for(const std::vector<std::string>& neighbours) {
+  std::string list;
+  for (const std::string& path : neighbours) {
+    list.append("- ").append(project_name(path)).append(": ").append(path).append("\n");
+  }
+  return list.empty() ? ""
+                      : "You are one of several sessions in a workspace. Each of these "
+                        "repositories has a session of its own:\n" +
+                            list +
+                            "Leave their files to them. To send one a message, run `cmdq tell NAME "
+                            "\"message\"`; the user approves it before it is delivered. `cmdq "
+                            "tell` alone lists the live sessions.";
+}
+
 void add_to_open_terminal(Context& context, const Terminal& terminal, const Opening& opening) {
   if (opening.model || opening.permission_mode || opening.name) {
     note("it is open already, so its options stay as they are.");
@@ -193,7 +207,7 @@ TerminalId open_terminal(Context& context, const Opening& opening) {
     if (const auto run = run_in(store, terminal.conversation.id)) {
       wait_for_stopped_runs(context, {run->task});
     }
-    start_terminal(context, terminal.id);
+    start_terminal(context, terminal.id, briefing_for(opening.neighbours));
   } catch (const std::exception& error) {
     context.edit_quietly([&](store::Store& same) {
       if (const auto current = same.find_terminal(terminal.id)) {

@@ -13,6 +13,7 @@ struct Opening {
   std::optional<std::string> name;
   std::optional<std::string> model;
   std::optional<std::string> permission_mode;
+  std::vector<std::string> neighbours;  // The other projects of its workspace.
 };
 
 // Claims the session, takes it from a run if the person agrees, and starts the client. If the

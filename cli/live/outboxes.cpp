@@ -96,14 +96,14 @@ Sent send_to(Context& context, live::Target& target, outbox::Entry entry,
                          : reason};
 }
 
-void report_sent(const Context& context, const live::Target& target, const Sent& sent) {
+std::string describe_sent(const live::Target& target, const Sent& sent) {
   const std::string project = project_name(target.conversation.path);
-  if (context.json) {
-    json::print_sent(target.conversation, sent);
-  } else {
-    print(sent.is_delivered ? "Delivered to " + project + "."
-                            : "Held for " + project + " (" + sent.why_not + ").");
-  }
+  return sent.is_delivered ? "Delivered to " + project + "."
+                           : "Held for " + project + " (" + sent.why_not + ").";
+}
+
+void report_sent(const Context& context, const live::Target& target, const Sent& sent) {
+  context.json ? json::print_sent(target.conversation, sent) : print(describe_sent(target, sent));
 }
 
 std::string why_held(Context& context, const live::Target& target, const outbox::Outbox& outbox) {

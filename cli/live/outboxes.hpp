@@ -26,6 +26,7 @@ struct Sent {
 // Holds it, and waits a moment to see whether it goes. `also` is part of the same transaction.
 Sent send_to(Context& context, live::Target& target, outbox::Entry entry,
              const std::function<void(store::Store&)>& also = {});
+std::string describe_sent(const live::Target& target, const Sent& sent);
 void report_sent(const Context& context, const live::Target& target, const Sent& sent);
 
 // Why nothing is leaving it, as far as can be told from outside.

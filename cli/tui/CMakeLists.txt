@@ -13,6 +13,7 @@ endif()
 add_library(
   cmdq_tui STATIC
   add_bar.cpp
+  anywhere.cpp
   card_actions.cpp
   cards.cpp
   console.cpp
@@ -21,13 +22,23 @@ add_library(
   draft.cpp
   header.cpp
   home.cpp
+  inbox/inbox_view.cpp
+  inbox/page.cpp
+  inbox/question_page.cpp
+  inbox/quiz_page.cpp
+  inbox/review_page.cpp
+  inbox/session_tabs.cpp
+  inbox/text_page.cpp
+  inbox/tour.cpp
   input.cpp
   jobs.cpp
   lines.cpp
   list_panel.cpp
   markdown_lines.cpp
+  new_sessions.cpp
   painter.cpp
   reader.cpp
+  scroll.cpp
   session_panels.cpp
   settings_panels.cpp
   side_panels.cpp

@@ -5,9 +5,11 @@
 #include "cli/named_session.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tui/dialogs.hpp"
+#include "cli/tui/inbox/inbox_view.hpp"
 #include "cli/tui/reader.hpp"
 #include "cli/tui/session_panels.hpp"
 #include "cli/tui/side_panels.hpp"
+#include "core/git/git.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 
@@ -146,6 +148,14 @@ class CardActions {
     offer(task_.response.has_value(), Action::response,
           [&desk, id, text = task_.response.value_or("")] {
             open_reader(desk, desk.say("Response to {}", id), text, Format::markdown);
+          });
+    offer(task_.runs > 0 && (is_finished(task_.status) || task_.status == Status::needs_input) &&
+              git::enclosing_repository(conversation.path),
+          Action::review, [&desk, id, task = task_.id] {
+            desk.run(
+                {.words = {"review", "task", id},
+                 .then = [&desk, task](const std::string& /*output*/) { open_inbox(desk, task); },
+                 .must_finish = true});
           });
     offer(task_.runs > 0, Action::log, [&desk, task = task_.id] { open_log(desk, task); });
     offer(conversation.session_id.has_value(), Action::history,

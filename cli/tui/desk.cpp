@@ -63,6 +63,10 @@ Offer Desk::offer(Action action, Handler run, const std::string& label) {
 }
 
 void Desk::run(Call call) {
+  if (rehearsal) {
+    rehearsal(call);
+    return;
+  }
   const Words words = call.words;
   const std::string input = call.input;
   const Millis patience = call.must_finish ? Millis(60'000) : Millis(250);
@@ -79,6 +83,9 @@ void Desk::conclude(const Call& call, const os::Finished& finished) {
     }
     tell_notes(finished.err, Tone::warning);
     return;
+  }
+  if (call.if_refused) {
+    call.if_refused();
   }
   // A command that would have asked on a terminal ends its refusal with this advice.
   const std::string refusal = text::one_line(text::replace_all(finished.err, "cmdq: ", ""));
@@ -126,6 +133,11 @@ Layer& Desk::front() {
   const auto open = std::find_if(layers.rbegin(), layers.rend() - 1,
                                  [](const auto& layer) { return !layer->is_closed; });
   return **open;
+}
+
+Layer& Desk::view() {
+  return **std::find_if(layers.rbegin(), layers.rend() - 1,
+                        [](const auto& layer) { return !layer->is_closed && layer->folder(); });
 }
 
 void Desk::catch_up(bool anyway) {

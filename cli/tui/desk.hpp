@@ -25,7 +25,7 @@ Lines describe(const Offers& offers);
 std::string key_label(const std::string& key);
 Offer unlisted(Offer offer);
 
-// The main view, or a panel over it. Only the one in front gets input.
+// A view, or a panel over one. Only the one in front gets input.
 class Layer {
  public:
   Layer() = default;
@@ -40,6 +40,12 @@ class Layer {
   virtual void paste(const std::string& /*text*/) {}
   // The store or the settings have changed.
   virtual void refresh() {}
+  // It shows things that change with no write to the store, and is refreshed every second.
+  virtual bool is_polled() const { return false; }
+  // The keys that work anywhere do not work here.
+  virtual bool takes_text() const { return false; }
+  // Only a view has one: the project at hand. A view fills the screen.
+  virtual std::optional<std::string> folder() const { return std::nullopt; }
 
   bool is_closed = false;
 };
@@ -49,6 +55,7 @@ struct Call {
   std::string input;
   std::function<void(const std::string& output)> then;  // If it has succeeded.
   bool must_finish = false;                             // Before the next key is taken.
+  Handler if_refused;
 };
 
 // What every view works with.
@@ -81,6 +88,9 @@ class Desk {
   void open(std::shared_ptr<Layer> layer) { layers.push_back(std::move(layer)); }
   void close_front() { front().is_closed = true; }
   Layer& front();
+  // The one that is in front, or under the panels that are.
+  Layer& view();
+  std::string folder() { return view().folder().value_or(""); }
   // Refreshes the layers if anything has changed, or if `anyway`.
   void catch_up(bool anyway = false);
 
@@ -88,6 +98,8 @@ class Desk {
   Jobs jobs;
   std::vector<std::shared_ptr<Layer>> layers;
   Lines messages;
+  // While it is set, it gets each call and nothing is run.
+  std::function<void(const Call&)> rehearsal;
 
  private:
   void conclude(const Call& call, const os::Finished& finished);

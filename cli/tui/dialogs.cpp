@@ -32,6 +32,8 @@ class TextDialog : public Layer {
     return all;
   }
 
+  bool takes_text() const override { return true; }
+
   void take(const Key& key) override {
     if (!suggestions_.take(key) && editor_.take(key)) {
       suggest();
@@ -118,6 +120,7 @@ class Notice : public Layer {
   }
 
   Offers offers() override { return answers; }
+  bool takes_text() const override { return true; }
 
   void take(const Key& key) override {
     if (on_key) {

@@ -81,6 +81,11 @@ Lines header_lines(Desk& desk, const HeaderFacts& facts, int width) {
         (facts.terminals == 1 ? desk.say("1 terminal") : desk.say("{} terminals", count)) + "  ",
         Tone::accent, Face::regular, facts.open_terminals);
   }
+  if (facts.overview.cards > 0) {
+    marks.emplace_back(' ' + desk.say("Inbox") + ' ' + std::to_string(facts.overview.cards) + ' ',
+                       Tone::warning, Face::marked, facts.open_inbox);
+    marks.push_back(gap(1));
+  }
   if (facts.overview.unread > 0) {
     marks.emplace_back("● " + std::to_string(facts.overview.unread) + ' ', Tone::bad, Face::bold,
                        facts.open_notifications);

@@ -11,6 +11,7 @@ struct HeaderFacts {
   std::size_t terminals = 0;
   Handler open_terminals;
   Handler open_notifications;
+  Handler open_inbox;
 };
 
 // The usage line, and below it a banner for each thing that holds the queue.

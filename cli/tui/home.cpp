@@ -4,7 +4,9 @@
 
 #include "cli/arguments.hpp"
 #include "cli/task_list.hpp"
+#include "cli/tui/anywhere.hpp"
 #include "cli/tui/card_actions.hpp"
+#include "cli/tui/inbox/inbox_view.hpp"
 #include "cli/tui/session_panels.hpp"
 #include "cli/tui/settings_panels.hpp"
 #include "cli/tui/side_panels.hpp"
@@ -26,6 +28,7 @@ Home::Home(Desk& desk)
           desk, [this](TaskId id) { select(id); }, [this] { focus_ = Focus::add_bar; }),
       tabs_(desk, [this] { switch_tab(); }) {
   header_.open_terminals = [this] { open_terminals(desk_); };
+  header_.open_inbox = [this] { open_inbox(desk_); };
   header_.open_notifications = [this] {
     open_notifications(desk_, [this](TaskId id) { show(id); });
   };
@@ -65,6 +68,9 @@ void Home::tick() {
     if (terminal.phase == Phase::needs_input || is_stuck(terminal, now())) {
       needing_person_.insert(terminal.conversation.path);
     }
+  }
+  for (const inbox::Card& card : desk_.store().cards_of_sessions()) {
+    needing_person_.insert(card.path);
   }
   queue_.forget_details();
   todo_.forget_details();
@@ -221,11 +227,7 @@ Offers Home::panel_offers() {
           desk_.offer(Action::notifications, header_.open_notifications),
           desk_.offer(Action::snippets, snippets),
           desk_.offer(Action::settings, [this] { open_settings(desk_); }),
-          desk_.offer(Action::queue, [this] { open_queue_controls(desk_); }),
-          desk_.offer(Action::theme, [this] {
-            desk_.run({{"config", "set", "ui.theme",
-                        desk_.settings().theme == "dark" ? "light" : "dark"}});
-          })};
+          desk_.offer(Action::queue, [this] { open_queue_controls(desk_); })};
 }
 
 Offers Home::offers() {
@@ -238,6 +240,9 @@ Offers Home::offers() {
     if (Key{help.key}.character().empty()) {
       all.push_back(unlisted(help));
     }
+    std::ranges::copy_if(offers_anywhere(desk_), std::back_inserter(all), [](const Offer& offer) {
+      return offer.key.size() > 1 && offer.key.starts_with('f');
+    });
     return all;
   }
   TaskListView& cards = list(focus_);
@@ -253,6 +258,7 @@ Offers Home::offers() {
              unlisted({"space", "", expand}),
              unlisted(desk_.offer(Action::down, [&cards] { cards.step(1); })),
              unlisted(desk_.offer(Action::up, [&cards] { cards.step(-1); })),
+             desk_.offer(Action::inbox, header_.open_inbox),
              help,
              desk_.offer(Action::quit, [this] { is_closed = true; })};
   for (Offer& offer : selected_cards_offers()) {
@@ -262,6 +268,7 @@ Offers Home::offers() {
     all.push_back(std::move(offer));
   }
   std::ranges::move(panel_offers(), std::back_inserter(all));
+  std::ranges::move(offers_anywhere(desk_), std::back_inserter(all));
   std::ranges::move(tabs_.offers(), std::back_inserter(all));
   return all;
 }

@@ -17,6 +17,7 @@ class Home : public Layer {
   void take(const Key& key) override;
   void paste(const std::string& text) override;
   void refresh() override;
+  std::optional<std::string> folder() const override { return tabs_.folder(); }
 
   // For what changes with time alone.
   void tick();

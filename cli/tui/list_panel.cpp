@@ -1,8 +1,8 @@
 #include "cli/tui/list_panel.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "cli/tui/scroll.hpp"
 #include "cli/tui/text_editor.hpp"
 #include "core/text/text.hpp"
 
@@ -42,12 +42,11 @@ class ListPanel : public Layer {
     return all;
   }
 
+  bool takes_text() const override { return is_searching_; }
+
   void take(const Key& key) override {
-    const int all = static_cast<int>(shown_.size());
-    const std::map<std::string, int> steps{{"down", 1},     {"up", -1},   {"pagedown", 10},
-                                           {"pageup", -10}, {"end", all}, {"home", -all}};
-    if (steps.contains(key.name)) {
-      step(steps.at(key.name));
+    if (const auto rows = rows_to_move(key, 10, static_cast<int>(shown_.size()))) {
+      step(*rows);
     } else if (is_searching_ && search_.take(key)) {
       filter();
     }

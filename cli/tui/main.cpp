@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cli/broker_link.hpp"
 #include "cli/terminal.hpp"
+#include "cli/tui/anywhere.hpp"
 #include "cli/tui/home.hpp"
 #include "cli/tui/settings_panels.hpp"
+#include "core/os/lock.hpp"
 #include "core/os/platform.hpp"
 
 namespace cmdq::cli::tui {
@@ -51,6 +54,7 @@ class Screen {
   explicit Screen(bool is_demo)
       : home_(std::make_shared<Home>(desk_)), changes_(desk_.context().paths()) {
     desk_.open(home_);
+    guarded([this] { open_for_cards(); });
     welcome(desk_);
     if (is_demo) {
       desk_.tell(
@@ -78,6 +82,19 @@ class Screen {
   }
 
  private:
+  // Prompts become cards only while the broker runs. With tasks waiting, starting it is the
+  // person's decision.
+  void open_for_cards() {
+    const os::Paths& paths = desk_.context().paths();
+    presence_ = os::share_lock_file(paths.screen_lock());
+    if (!inside_a_run() && !desk_.store().switches().stopped &&
+        std::ranges::none_of(desk_.store().counts(),
+                             [](const auto& count) { return is_waiting(count.first); })) {
+      desk_.context().require_config();
+      reach_broker(paths);
+    }
+  }
+
   void guarded(const Handler& action) {
     try {
       action();
@@ -94,6 +111,7 @@ class Screen {
     std::optional<Millis> deadline = sooner(next_tick_, changes_.next_look());
     deadline = home_->shows_a_run() ? sooner(deadline, next_pulse_) : deadline;
     deadline = sooner(deadline, sooner(pause_ends_, keep_draft_at_));
+    deadline = desk_.view().is_polled() ? sooner(deadline, next_poll_) : deadline;
     const std::vector<int> ready =
         os::wait_for_any(fds, deadline.value_or(next_tick_) - os::awake_time());
     const auto is_ready = [&](int fd) { return std::ranges::count(ready, fd) > 0; };
@@ -123,6 +141,10 @@ class Screen {
     if (keep_draft_at_ && now >= *keep_draft_at_) {
       keep_draft_at_.reset();
       home_->keep_draft();
+    }
+    if (desk_.view().is_polled() && now >= next_poll_) {
+      next_poll_ = now + 1s;
+      desk_.view().refresh();
     }
     if (now >= next_pulse_) {
       next_pulse_ = now + 600ms;
@@ -172,7 +194,11 @@ class Screen {
     } else if (key.name == "ctrl+l") {
       console_.forget_what_is_shown();
     } else {
-      const Offers offers = desk_.front().offers();
+      Offers offers = desk_.front().offers();
+      if (!desk_.front().folder() && !desk_.front().takes_text()) {
+        std::ranges::move(offers_anywhere(desk_), std::back_inserter(offers));
+      }
+
       const auto offer =
           std::ranges::find(offers, key.name == "ctrl+c" ? "esc" : key.name, &Offer::key);
       offer == offers.end() ? desk_.front().take(key) : offer->run();
@@ -219,11 +245,12 @@ class Screen {
     }
 
     const Size room{size.width, size.height - static_cast<int>(below.size())};
-    if (desk_.layers.size() > 1) {
+    const bool has_panel = &desk_.front() != &desk_.view();
+    if (has_panel) {
       painter_.fade();
     }
-    ftxui::Elements stack{home_->draw(painter_, room)};
-    if (desk_.layers.size() > 1) {
+    ftxui::Elements stack{desk_.view().draw(painter_, room)};
+    if (has_panel) {
       painter_.cover();
       stack.push_back(ftxui::center(painter_.backdrop(desk_.front().draw(painter_, room))));
     }
@@ -239,9 +266,11 @@ class Screen {
   ChangeWatch changes_;
   Painter painter_;
   Decoder decoder_;
+  os::Fd presence_;
   std::optional<Millis> pause_ends_;
   std::optional<Millis> keep_draft_at_;
   Millis next_pulse_{};
+  Millis next_poll_{};
   Millis next_tick_ = os::awake_time() + 100ms;
 };
 

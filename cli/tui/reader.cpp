@@ -1,10 +1,10 @@
 #include "cli/tui/reader.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "cli/tui/list_panel.hpp"
 #include "cli/tui/markdown_lines.hpp"
+#include "cli/tui/scroll.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli::tui {
@@ -48,16 +48,9 @@ class Reader : public Layer {
   }
 
   void take(const Key& key) override {
-    const int all = static_cast<int>(lines_.size());
-    const std::map<std::string, int> steps{{"down", 1},
-                                           {"up", -1},
-                                           {"pagedown", height_ - 1},
-                                           {"space", height_ - 1},
-                                           {"pageup", 1 - height_},
-                                           {"end", all},
-                                           {"home", -all}};
-    if (steps.contains(key.name)) {
-      scroll(steps.at(key.name));
+    if (const auto rows = rows_to_move(key.name == "space" ? Key{"pagedown"} : key, height_ - 1,
+                                       static_cast<int>(lines_.size()))) {
+      scroll(*rows);
     }
   }
 

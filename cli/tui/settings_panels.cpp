@@ -171,6 +171,7 @@ void open_keys(Desk& desk) {
              {"tab", desk.say("Accept a suggestion; switch list")},
              {"/ @ #", desk.say("In the add bar: skills, files, attachment markers")},
              {"esc", desk.say("Back")},
+             {"y n Space", desk.say("On a card of the inbox: allow, refuse, skip")},
              {"ctrl+c", desk.say("Quit")}}) {
       rows.push_back(key_row(key, label, Tone::dim));
     }

@@ -65,11 +65,12 @@ class Reader {
                         " is ignored; write it as [project.\"/absolute/directory\"]");
       return;
     }
-    Settings& settings =
-        config_.projects.try_emplace(project_directory(directory), config_.global).first->second;
+    directory_ = project_directory(directory);
+    Settings& settings = config_.projects.try_emplace(directory_, config_.global).first->second;
     for (const auto& [name, node] : *project.as_table()) {
       read_section(name, node, settings);
     }
+    directory_ = "/";
   }
 
   void read_section(std::string_view section, const toml::node& node, Settings& settings) {
@@ -90,13 +91,17 @@ class Reader {
       return;
     }
     if (!is_global && !setting->is_per_project()) {
-      warn(node, key + " is ignored here; a project can override only run.* settings");
+      warn(node,
+           key + " is ignored here; a project can override only run.* settings and inbox.mode");
       return;
     }
     try {
       setting->set(settings, clamped(*setting, to_value(*setting, node), node));
       if (is_global) {
         config_.keys_in_file.insert(setting->key);
+      }
+      if (setting->key == mode_key) {
+        config_.modes[directory_] = settings.mode;
       }
     } catch (const std::invalid_argument& error) {
       warn(node, std::string(error.what()) + "; it is ignored");
@@ -119,6 +124,7 @@ class Reader {
   }
 
   const os::Path& file_;
+  std::string directory_ = "/";  // Of the project that is being read.
   Config config_;
 };
 

@@ -185,8 +185,9 @@ Change parse_change(std::string_view key, const List& words,
                     const std::optional<std::string>& project) {
   const Setting& setting = require_setting(key);
   if (project && !setting.is_per_project()) {
-    throw std::invalid_argument("a project can override only run.* settings. Leave out -C to set " +
-                                std::string(setting.key) + " for all.");
+    throw std::invalid_argument(
+        "a project can override only run.* settings and inbox.mode. Leave out -C to set " +
+        std::string(setting.key) + " for all.");
   }
   const bool is_array = std::holds_alternative<List>(setting.default_value) && words.size() == 1 &&
                         words.front().starts_with('[');

@@ -45,12 +45,15 @@ struct Settings {
   std::int64_t compress_after_days{};
   std::int64_t delete_after_days{};
   std::int64_t max_file_mb{};
+  std::string mode;
+  std::int64_t inbox_wait_secs{};
   bool welcomed{};
   std::string language;
   std::string theme;
   Keys keys;
 };
 
+constexpr std::string_view mode_key = "inbox.mode";
 constexpr std::string_view bypass_mode = "bypassPermissions";
 constexpr std::string_view codex_bypass_mode = "danger-full-access";
 
@@ -65,7 +68,7 @@ struct Setting {
   std::int64_t max = 0;
   std::vector<std::string_view> choices;
 
-  bool is_per_project() const { return key.starts_with("run."); }
+  bool is_per_project() const { return key.starts_with("run.") || key == mode_key; }
   Value get(const Settings& settings) const;
   void set(Settings& settings, const Value& value) const;
 

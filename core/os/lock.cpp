@@ -37,6 +37,16 @@ Fd try_lock_file(const Path& path) {
   return {};
 }
 
+Fd share_lock_file(const Path& path) {
+  Fd file = open_file(path, O_RDWR | O_CREAT);
+  auto range = whole_file();
+  range.l_type = F_RDLCK;
+  if (::fcntl(file.get(), F_SETLK, &range) != 0) {
+    fail("lock", path);
+  }
+  return file;
+}
+
 std::optional<pid_t> lock_holder(const Path& path) {
   const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   auto range = whole_file();

@@ -76,6 +76,7 @@ void RunFiles::remove_logs() const {
     fs::remove(file);
     fs::remove(file.string() + ".gz");
   }
+  fs::remove(trees);
 }
 
 void RunFiles::remove_scratch() const {
@@ -112,6 +113,7 @@ RunFiles Paths::run(std::int64_t number) const {
   const std::string name = std::to_string(number);
   return {.log = logs() / (name + ".jsonl"),
           .error_log = logs() / (name + ".err"),
+          .trees = logs() / (name + ".trees"),
           .prompt = state_dir / "runs" / (name + ".prompt"),
           .lifeline = state_dir / "runs" / (name + ".lifeline"),
           .exit_status = state_dir / "runs" / (name + ".exit")};

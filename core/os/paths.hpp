@@ -27,6 +27,7 @@ std::optional<Path> find_program(std::string_view name, std::string_view search_
 struct RunFiles {
   Path log;
   Path error_log;
+  Path trees;  // Snapshots of its project from before and after.
   // These three exist only until the run has been settled.
   Path prompt;
   Path lifeline;
@@ -65,6 +66,11 @@ struct Paths {
   Path terminals() const { return state_dir / "terminals"; }
   Path terminals_lock() const { return state_dir / "terminals.lock"; }
   Path tmux_socket() const { return state_dir / "tmux.sock"; }
+  Path screen_lock() const { return state_dir / "screen.lock"; }
+  Path modes() const { return state_dir / "modes"; }
+  Path snapshots() const { return state_dir / "snapshots"; }
+  Path worktrees() const { return state_dir / "worktrees"; }
+  Path sessions() const { return state_dir / "sessions"; }
   RunFiles run(std::int64_t number) const;
   // For the client's usage request, which is kept like a run.
   RunFiles usage_check(const std::string& account) const;

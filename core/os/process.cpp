@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <csignal>
 #include <limits>
 #include <thread>
@@ -152,6 +153,35 @@ Finished run(Command command, std::string_view input) {
   command.fds = {in.get(), out.get(), err.get()};
   const int code = wait_for_exit(spawn(command));
   return {.code = code, .out = read_back(out), .err = read_back(err)};
+}
+
+std::optional<Finished> run_within(Command command, std::string_view input, Bounds bounds) {
+  const auto deadline = awake_time() + bounds.time;
+  const Fd in = file_holding(input);
+  const Fd err = nameless_file();
+  Pipe out = make_pipe();
+  command.fds = {in.get(), out.write_end.get(), err.get()};
+  command.lifetime = Lifetime::with_parent;
+  const pid_t child = spawn(command);
+  out.write_end = Fd();
+
+  Finished finished;
+  bool has_ended = false;
+  while (!has_ended && finished.out.size() < bounds.output_bytes && awake_time() < deadline &&
+         !wait_for_any({out.read_end.get()}, deadline - awake_time()).empty()) {
+    std::array<char, 65536> block{};
+    const auto got = ::read(out.read_end.get(), block.data(), block.size());
+    has_ended = got <= 0;
+    finished.out.append(block.data(), has_ended ? 0 : static_cast<std::size_t>(got));
+  }
+  if (!has_ended) {
+    ::kill(-child, SIGKILL);
+  }
+  finished.code = wait_for_exit(child);
+  finished.err = read_back(err);
+  return has_ended || finished.out.size() >= bounds.output_bytes
+             ? std::optional(std::move(finished))
+             : std::nullopt;
 }
 
 Fd signal_pipe(std::initializer_list<int> signals) {

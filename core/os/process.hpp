@@ -58,6 +58,15 @@ struct Finished {
 // Runs the command to its end. `command.fds` is replaced.
 Finished run(Command command, std::string_view input = {});
 
+struct Bounds {
+  std::chrono::milliseconds time{};
+  std::size_t output_bytes = 0;
+};
+
+// The same, but it is killed once it has printed that much, or if the time runs out. The latter
+// gives no result.
+std::optional<Finished> run_within(Command command, std::string_view input, Bounds bounds);
+
 // Turns signals into readable bytes, each the signal's number. One a process.
 Fd signal_pipe(std::initializer_list<int> signals);
 

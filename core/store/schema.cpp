@@ -245,6 +245,61 @@ CREATE TABLE terminal_names (session_id TEXT PRIMARY KEY, name TEXT NOT NULL) WI
 
 -- "tabs" has folders that each end in a zero byte; "tab" is the one in front, and "draft" its text.
 CREATE TABLE screen_state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+)sql",
+                                R"sql(
+-- A card is open until `closed` says why it is not.
+CREATE TABLE cards (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  kind TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  session_id TEXT,
+  home TEXT NOT NULL DEFAULT '',
+  path TEXT NOT NULL,
+  task INTEGER,
+  proposal INTEGER,
+  client INTEGER NOT NULL DEFAULT 0,
+  client_birth INTEGER NOT NULL DEFAULT 0,
+  hook INTEGER NOT NULL DEFAULT 0,
+  hook_birth INTEGER NOT NULL DEFAULT 0,
+  call TEXT NOT NULL DEFAULT '',
+  subagent TEXT NOT NULL DEFAULT '',
+  closed TEXT,
+  verdict TEXT,
+  summary TEXT NOT NULL DEFAULT '',
+  content TEXT NOT NULL DEFAULT '{}'
+);
+CREATE INDEX cards_open ON cards (id) WHERE closed IS NULL;
+CREATE INDEX cards_of_sessions ON cards (at) WHERE closed IS NULL AND kind != 'task';
+CREATE INDEX cards_by_task ON cards (task) WHERE task IS NOT NULL;
+
+-- Triggers, so that no way to change a task or a proposal can leave its card behind.
+CREATE TRIGGER task_card AFTER UPDATE OF status ON tasks WHEN old.status != new.status BEGIN
+  DELETE FROM cards WHERE task = old.id AND kind = 'task' AND closed IS NOT NULL;
+  UPDATE cards SET closed = 'its task has moved on'
+    WHERE task = old.id AND kind = 'task' AND closed IS NULL;
+  INSERT INTO cards (kind, at, path, task)
+    SELECT 'task', strftime('%s') * 1000, new.path, new.id
+    WHERE new.status IN ('failed', 'needs_input');
+END;
+CREATE TRIGGER task_cards_deleted AFTER DELETE ON tasks BEGIN
+  DELETE FROM cards WHERE task = old.id;
+END;
+CREATE TRIGGER proposal_card AFTER INSERT ON proposals BEGIN
+  INSERT INTO cards (kind, at, session_id, path, proposal, summary, content)
+    SELECT 'tell', new.at, session_id, path, new.id, 'From ' || new.sender,
+      json_object('text', new.text)
+    FROM conversations WHERE id = new.conversation;
+END;
+CREATE TRIGGER proposal_card_closed AFTER DELETE ON proposals BEGIN
+  UPDATE cards SET closed = 'it has been sent or dropped' WHERE proposal = old.id AND closed IS NULL;
+END;
+
+INSERT INTO cards (kind, at, path, task)
+  SELECT 'task', coalesce(finished_at, created_at), path, id FROM tasks
+  WHERE status IN ('failed', 'needs_input');
+INSERT INTO cards (kind, at, session_id, path, proposal, summary, content)
+  SELECT 'tell', at, session_id, path, p.id, 'From ' || sender, json_object('text', text)
+  FROM proposals p JOIN conversations c ON c.id = conversation;
 )sql"};
 
 os::Path journal_of(const os::Path& file) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/attachments/attachment.hpp"
+#include "core/inbox/card.hpp"
 #include "core/os/paths.hpp"
 #include "core/outbox/outbox.hpp"
 #include "core/queue/account.hpp"
@@ -140,6 +141,23 @@ class Store {
   std::vector<outbox::Snippet> snippets();
   void insert(const outbox::Snippet& snippet);
   void erase(const outbox::Snippet& snippet);
+
+  // Gives it its id, and forgets old cards that are closed.
+  void insert(inbox::Card& card, const inbox::Content& content);
+  void save(inbox::CardId id, const inbox::Content& content);
+  // The first reason stands.
+  void close(inbox::CardId id, const std::string& why,
+             const std::optional<inbox::Verdict>& verdict = {});
+  std::optional<inbox::Card> find_card(inbox::CardId id);
+  bool has_given_out(inbox::CardId id);
+  inbox::Content content_of(const inbox::Card& card);
+  // Those that an agent waits for come first, and then the oldest.
+  std::vector<inbox::Card> open_cards();
+  // The same, less those of tasks that have failed or need input, which may be many.
+  std::vector<inbox::Card> cards_of_sessions();
+  // When the last review of it was made that has been answered.
+  std::optional<WallTime> last_review_of(TaskId task);
+  std::size_t count_open_cards();
 
   std::vector<Terminal> terminals();
   std::optional<Terminal> find_terminal(TerminalId id);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <memory>
 
@@ -205,6 +206,28 @@ std::string harmless(std::string_view text) {
     append_code_point(safe, code);
   }
   return safe;
+}
+
+std::string revealed(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto first_byte = static_cast<unsigned char>(text.front());
+    const auto code = take_code_point(text);
+    const auto category = utf8proc_category(code);
+    constexpr utf8proc_int32_t blank_braille = 0x2800;
+    const bool is_hidden = category >= UTF8PROC_CATEGORY_ZS || code == blank_braille ||
+                           utf8proc_get_property(code)->ignorable != 0;
+    std::array<char, 16> name{};
+    if (code == invalid) {
+      std::snprintf(name.data(), name.size(), "<0x%02X>", first_byte);
+    } else if (is_hidden && code != ' ' && code != '\n' && code != '\t') {
+      std::snprintf(name.data(), name.size(), "<U+%04X>", static_cast<unsigned>(code));
+    } else {
+      append_code_point(shown, code);
+    }
+    shown += name.data();
+  }
+  return shown;
 }
 
 std::string one_line(std::string_view text) {

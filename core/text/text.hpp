@@ -71,6 +71,10 @@ std::string opening_line(std::string_view text, std::size_t max_characters);
 
 // Safe to print: control characters other than newline and tab become visible symbols.
 std::string harmless(std::string_view text);
+
+// For text that a person approves: all that would not show, or would pass for a space, is spelled
+// out, as in <U+200B>. Newlines and tabs stay.
+std::string revealed(std::string_view text);
 // Harmless, with every stretch of white space reduced to one space.
 std::string one_line(std::string_view text);
 

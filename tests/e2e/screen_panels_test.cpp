@@ -115,8 +115,8 @@ TEST_F(ScreenPanels, SettingsApplyAtOnceAndAKeyThatClashesIsRefused) {
 
   keys({"F1", "Enter", "d"});
   see("d is taken by Delete");
-  keys({"Enter", "i", "q"});
-  see("i Add");
+  keys({"Enter", "u", "q"});
+  see("u Add");
   keys({"F1", "BSpace"});
   eventually("it to be cleared",
              [&] { return query({"config", "get", "keys.add"}).get<std::string>().empty(); });

@@ -77,6 +77,17 @@ os::Environment claude_environment(const Setup& setup, const std::string& search
   return run;
 }
 
+os::Command traceless(const Setup& setup) {
+  Policy policy = setup.policy;
+  policy.sandbox = false;
+  nlohmann::json settings = settings_for({}, policy);
+  settings["disableAllHooks"] = true;
+  return {.argv = {setup.program, "-p", "--input-format", "stream-json", "--output-format",
+                   "stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config",
+                   "--settings", settings.dump()},
+          .environment = claude_environment(setup, search_path_in(setup))};
+}
+
 nlohmann::json image_block(const os::Path& image) {
   namespace base64 = boost::beast::detail::base64;
   const std::string bytes = os::read_file(image, std::string::npos).value_or("");
@@ -124,10 +135,11 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   std::vector<std::string> rules = policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
   nlohmann::json settings = settings_for(rules, policy);
-  if (!rules.empty()) {
-    settings["hooks"]["PermissionRequest"][0]["hooks"][0] = {
-        {"type", "command"}, {"command", std::string("\"$") + program_variable + "\" hook permit"}};
-  }
+  constexpr int longer_than_any_wait = 90000;
+  settings["hooks"]["PermissionRequest"][0]["hooks"][0] = {
+      {"type", "command"},
+      {"command", std::string("\"$") + program_variable + "\" hook permit"},
+      {"timeout", longer_than_any_wait}};
   allow_reading(settings, message.readable);
   const auto& session = task.conversation.session_id;
   os::Command command{
@@ -166,6 +178,9 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
   if (start.plugin) {
     command.argv.insert(command.argv.end(), {"--plugin-dir", *start.plugin});
   }
+  if (!start.briefing.empty()) {
+    command.argv.insert(command.argv.end(), {"--append-system-prompt", start.briefing});
+  }
   std::string prompt = start.prompt;
   for (const os::Path& image : start.images) {
     prompt.append("\n@\"").append(image.native()).append("\"");
@@ -179,16 +194,18 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
 }
 
 Invocation ask_for_usage(const Setup& setup) {
-  Policy policy = setup.policy;
-  policy.sandbox = false;
-  nlohmann::json settings = settings_for({}, policy);
-  settings["disableAllHooks"] = true;
-  return {
-      .command = {.argv = {setup.program, "-p", "--input-format", "stream-json", "--output-format",
-                           "stream-json", "--verbose", "--no-session-persistence",
-                           "--strict-mcp-config", "--settings", settings.dump()},
-                  .environment = claude_environment(setup, search_path_in(setup))},
-      .input = std::string(usage_request)};
+  return {.command = traceless(setup), .input = std::string(usage_request)};
+}
+
+Invocation ask_aside(const std::string& question, const std::optional<std::string>& session,
+                     const Setup& setup) {
+  os::Command command = traceless(setup);
+  command.argv.insert(command.argv.end(), {"--tools", ""});
+  if (session) {
+    command.argv.insert(command.argv.end(), {"--resume", *session, "--fork-session"});
+  }
+  return {.command = std::move(command),
+          .input = as_input_event({.text = "Reply to the request above.", .preface = question})};
 }
 
 }  // namespace cmdq::agents::claude

@@ -12,8 +12,9 @@ struct TerminalStart {
   std::string session_id;
   bool resumes = false;
   std::string path;
-  RunOptions options;  // With no mode, the person's own default applies.
-  std::string prompt;  // May be empty.
+  RunOptions options;    // With no mode, the person's own default applies.
+  std::string prompt;    // May be empty.
+  std::string briefing;  // For the system prompt.
   std::vector<os::Path> images;
   std::vector<os::Path> readable;  // Directories that the agent may read, and not change.
   std::optional<os::Path> plugin;  // Unset if it is installed.
@@ -24,7 +25,10 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup);
 // A killed start can leave an id that is neither free nor resumable, so never try one twice.
 std::string new_session_id();
 
-// It loads no hook or server and leaves no transcript.
+// These two load no hook or server and leave no transcript.
 Invocation ask_for_usage(const Setup& setup);
+// With no tools. Given a session, the model sees a copy of that.
+Invocation ask_aside(const std::string& question, const std::optional<std::string>& session,
+                     const Setup& setup);
 
 }  // namespace cmdq::agents::claude

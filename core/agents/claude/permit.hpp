@@ -4,8 +4,8 @@
 #include <string_view>
 
 // The client denies some commands in spite of an exact rule, among them `cd a && b | c` and any
-// that names a file outside the project. So a run with rules gets a PermissionRequest hook,
-// `cmdq hook permit`, which allows a call when one of the run's rules spells it out exactly.
+// that names a file outside the project. So a run's PermissionRequest hook,
+// `cmdq hook permit`, allows a call when one of the run's rules spells it out exactly.
 namespace cmdq::agents::claude {
 
 // A run's environment holds the path of `cmdq`, and its rules as a JSON array.

@@ -27,7 +27,8 @@ std::optional<SessionFile> read_session_file(const std::string& home, pid_t proc
     const auto status = statuses.find(file.value("status", ""));
     return SessionFile{
         .session_id = file.at("sessionId"),
-        .status = status == statuses.end() ? ProcessStatus::unknown : status->second};
+        .status = status == statuses.end() ? ProcessStatus::unknown : status->second,
+        .status_at = WallTime(Millis(file.value("statusUpdatedAt", std::int64_t{0})))};
   } catch (const std::exception&) {
     return std::nullopt;  // Missing, or caught in the middle of a write.
   }

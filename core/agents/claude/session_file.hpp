@@ -17,6 +17,7 @@ enum class ProcessStatus : std::uint8_t { unknown, idle, busy, waiting, in_menu 
 struct SessionFile {
   std::string session_id;
   ProcessStatus status = ProcessStatus::unknown;
+  WallTime status_at{};
 };
 
 std::optional<SessionFile> read_session_file(const std::string& home, pid_t process);

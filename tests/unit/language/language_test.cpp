@@ -22,7 +22,11 @@ TEST(Language, KoreanHasEachPhraseOfTheScreenAndEachSettingsHelpOnce) {
   const std::regex call(R"re(say\(\s*"([^"]*)")re");
   const std::regex line_break(R"re("\s+")re");
   std::size_t count = 0;
-  for (const auto& file : std::filesystem::directory_iterator(CMDQ_TESTS_DIR "/../cli/tui")) {
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(CMDQ_TESTS_DIR "/../cli/tui")) {
+    if (file.is_directory()) {
+      continue;
+    }
     const std::string source =
         std::regex_replace(os::read_file(file, std::string::npos).value_or(""), line_break, "");
     for (auto found = std::sregex_iterator(source.begin(), source.end(), call);

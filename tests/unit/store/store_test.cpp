@@ -141,6 +141,8 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   EXPECT_EQ(store.holds().at(0).obstacle.reason, "weekly limit");
   EXPECT_EQ(store.runs_of(tasks[0].id).size(), 1);
   EXPECT_TRUE(store.switches().stopped);
+  EXPECT_THAT(store.open_cards(),
+              ::testing::Contains(::testing::Field(&inbox::Card::task, tasks[1].id)));
   EXPECT_EQ(tasks[4].conversation.id, tasks[0].conversation.id);
   EXPECT_TRUE(tasks[4].targets_session && tasks[4].start_at);
   EXPECT_EQ(store.account(tasks[5].conversation.account).agent, Agent::codex);

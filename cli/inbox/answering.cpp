@@ -1,0 +1,219 @@
+#include "cli/inbox/answering.hpp"
+
+#include <algorithm>
+
+#include "cli/attaching.hpp"
+#include "cli/inbox/named_card.hpp"
+#include "cli/inbox/turns.hpp"
+#include "cli/live/addressee.hpp"
+#include "cli/live/outboxes.hpp"
+#include "cli/task_view.hpp"
+#include "cli/terminal.hpp"
+#include "core/inbox/review.hpp"
+#include "core/queue/edits.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using inbox::Kind;
+
+class Answerer {
+ public:
+  Answerer(Context& context, const inbox::Card& card, const Response& response)
+      : context_(context), card_(card), response_(response) {
+    for (const inbox::Reply& reply : response.replies) {
+      std::string& into = reply.is_choice ? choice_ : text_;
+      into.append(into.empty() ? "" : "\n").append(reply.text);
+    }
+  }
+
+  std::string prompt() {
+    expect(choice_.empty() && !(response_.allows && !text_.empty()));
+    return tell_hook({.allows = response_.allows, .message = text_});
+  }
+
+  std::string question() {
+    expect(!response_.allows);
+    if (response_.denies) {
+      return prompt();
+    }
+    return tell_hook(
+        {.allows = true,
+         .answers = match_replies(std::get<inbox::Questions>(context_.store().content_of(card_)),
+                                  response_.replies)});
+  }
+
+  std::string review() {
+    expect(choice_.empty() && !(response_.allows && !text_.empty()));
+    const auto changes = std::get<inbox::Changes>(context_.store().content_of(card_));
+    if (response_.allows) {
+      if (!changes.comments.empty()) {
+        confirm(
+            "Approving drops " + text::count_of(changes.comments.size(), "unsent comment") + ".",
+            context_.yes);
+      }
+      return just_close("it was approved", "Approved.");
+    }
+    if (changes.comments.empty() && text_.empty()) {
+      throw std::invalid_argument("there is no comment to send.");
+    }
+    const std::string message = review_message(changes, text_, card_.path);
+    const std::string why = "its comments were sent";
+    return card_.task ? edit_task(why, [&](Task& task) { reply(task, message); })
+                      : send(session_of(context_, card_), message,
+                             [&](store::Store& store) { close(store, why); });
+  }
+
+  std::string quiz() {
+    expect(response_.replies.empty());
+    if (chosen_mode(context_, card_.path) == modes::Mode::quiz) {
+      throw std::runtime_error(
+          "in quiz mode only answers close a quiz. Choose another mode to drop it.");
+    }
+    return just_close("it was dropped", "Dropped.");
+  }
+
+  std::string tell() {
+    expect(choice_.empty() && !(response_.denies && !text_.empty()));
+    const auto proposals = context_.store().proposals();
+    const auto found = std::ranges::find(proposals, card_.proposal, &outbox::Proposal::id);
+    require_open(context_.store(), card_.id);
+    const outbox::Proposal& proposal =
+        proposals.at(static_cast<std::size_t>(found - proposals.begin()));
+    const auto take = [&](store::Store& store) {
+      close(store, response_.denies ? "it was dropped" : "it was sent");
+      store.erase(proposal);
+    };
+    if (response_.denies) {
+      context_.edit_quietly(take);
+      return "Dropped.";
+    }
+    return send(live::target_of(context_.store(), proposal.conversation),
+                text_.empty() ? proposal.text : text_, take);
+  }
+
+  std::string task() {
+    expect(response_.replies.size() + (response_.allows || response_.denies ? 1U : 0U) == 1);
+    const std::string choice = text::lower(text::trim(choice_));
+    if (response_.denies) {
+      return just_close("it was dismissed", "Dismissed. The task stays as it is.");
+    }
+    if (!text_.empty()) {
+      return edit_task("it was replied to", [&](Task& task) {
+        reply(task, text_);
+        check_markers(context_, task);
+      });
+    }
+    if (choice == "accept") {
+      return edit_task("it was accepted", [](Task& task) { accept(task, now()); });
+    }
+    expect(response_.allows || choice == "retry" || choice == "fresh");
+    return edit_task("it was retried", [&](Task& task) {
+      const bool has_rules = std::ranges::any_of(
+          task.denials, [](const Denial& denial) { return !denial.rules.empty(); });
+      for (const std::string& rule : retry(
+               task, {.fresh = choice == "fresh", .allow_denied = response_.allows && has_rules})) {
+        note("allowed for this task: " + rule);
+      }
+    });
+  }
+
+ private:
+  void expect(bool fits) const {
+    if (!fits) {
+      throw std::invalid_argument("that does not answer " + label(card_.id) + ". " +
+                                  how_to_answer(card_));
+    }
+  }
+
+  void close(store::Store& store, const std::string& why,
+             const std::optional<inbox::Verdict>& verdict = {}) const {
+    require_open(store, card_.id);
+    store.close(card_.id, why, verdict);
+  }
+
+  std::string just_close(const std::string& why, const std::string& outcome,
+                         const std::optional<inbox::Verdict>& verdict = {}) {
+    context_.edit_quietly([&](store::Store& store) { close(store, why, verdict); });
+    return outcome;
+  }
+
+  std::string tell_hook(const inbox::Verdict& verdict) {
+    if (!verdict.allows) {
+      return just_close("it was refused", "Refused.", verdict);
+    }
+    return verdict.answers.empty() ? just_close("it was allowed", "Allowed.", verdict)
+                                   : just_close("it was answered", "Answered.", verdict);
+  }
+
+  std::string send(live::Target target, const std::string& message,
+                   const std::function<void(store::Store&)>& also) {
+    return describe_sent(
+        target, send_to(context_, target, {.text = message, .source = outbox::Source::told}, also));
+  }
+
+  std::string edit_task(const std::string& why, const std::function<void(Task&)>& change) {
+    const TaskId id = card_.task.value_or(TaskId{});
+    context_.edit([&](store::Store& store) {
+      close(store, why);
+      Task task = store.task(id);
+      change(task);
+      store.save(task);
+    });
+    return label(id) + ' ' + view_of(context_, id).headline();
+  }
+
+  Context& context_;
+  const inbox::Card& card_;
+  const Response& response_;
+  std::string choice_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string answer_card(Context& context, const inbox::Card& card, const Response& response) {
+  require_open(context.store(), card.id);
+  Answerer answerer(context, card, response);
+  switch (card.kind) {
+    case Kind::question:
+      return answerer.question();
+    case Kind::review:
+      return answerer.review();
+    case Kind::quiz:
+      return answerer.quiz();
+    case Kind::tell:
+      return answerer.tell();
+    case Kind::task:
+      return answerer.task();
+    default:
+      return answerer.prompt();
+  }
+}
+
+std::string how_to_answer(const inbox::Card& card) {
+  const std::string id = std::to_string(number(card.id));
+  const std::string answer = "`cmdq answer " + id;
+  switch (card.kind) {
+    case Kind::question:
+      return answer + " --choose LABEL` or --text TEXT answers each in turn, and --deny declines.";
+    case Kind::review:
+      return answer + " --allow` approves. `cmdq review comment " + id +
+             " FILE:LINES TEXT` adds a comment, and " + answer +
+             " --deny` or --text REMARK sends them all.";
+    case Kind::quiz:
+      return "`cmdq quiz " + id + "` shows the question, and " + answer +
+             " --text ANSWER` has your answer graded.";
+    case Kind::tell:
+      return answer + " --allow` sends it, --text TEXT sends that instead, and --deny drops it.";
+    case Kind::task:
+      return answer +
+             " --allow` retries with what it was denied, --text TEXT replies, --choose takes "
+             "retry, fresh or accept, and --deny dismisses the card.";
+    default:
+      return answer + " --allow` allows it, and --deny [--text REASON] refuses.";
+  }
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,105 @@
+#include "cli/inbox/aside.hpp"
+
+#include "cli/client.hpp"
+#include "core/agents/claude/command.hpp"
+#include "core/agents/claude/stream.hpp"
+#include "core/agents/environment.hpp"
+#include "core/live/exchange.hpp"
+#include "core/live/policy.hpp"
+#include "core/live/sessions.hpp"
+#include "core/store/operations.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+[[noreturn]] void refuse_for(const Obstacle& obstacle) {
+  throw std::runtime_error(
+      "the account is held (" + obstacle.reason +
+      (obstacle.until ? ", until " + text::local_minute(*obstacle.until, now()) : "") +
+      "), so the model cannot be asked now.");
+}
+
+// Returns the account's name.
+std::string require_no_hold(Context& context, const live::Home& home,
+                            const std::optional<std::string>& model) {
+  std::string account;
+  context.edit_quietly([&](store::Store& store) {
+    live::take_in_usage(store, live::read_board(context.paths()), context.config().global, now());
+    account = store.account_for_home(home.agent, home.directory);
+  });
+  for (const Hold& hold : context.store().holds()) {
+    if (hold.next_try > now() &&
+        hold.binds(account, model ? model : context.store().account(account).default_model)) {
+      refuse_for(hold.obstacle);
+    }
+  }
+  return account;
+}
+
+// Only a limit: a login that fails in this shell may well work for the broker.
+void record_limit(Context& context, const std::string& account,
+                  const std::optional<Obstacle>& obstacle) {
+  const config::Settings& settings = context.config().global;
+  if (obstacle && obstacle->resets() && !(obstacle->paid_overage && settings.allow_overage)) {
+    context.edit_quietly([&](store::Store& store) {
+      store::record_obstacle(store, *obstacle,
+                             {.account = account, .newest_run = store.newest_run(), .at = now()},
+                             std::nullopt, Seconds(settings.resume_buffer_secs));
+    });
+  }
+}
+
+}  // namespace
+
+std::string ask_aside(Context& context, const live::Target& session, const std::string& question,
+                      Knowledge knowledge) {
+  refuse_inside_a_run();
+  context.require_config();
+  const bool knows_session = knowledge == Knowledge::whole_session;
+  const std::string account = require_no_hold(
+      context, session.home, knows_session ? session.conversation.model : std::nullopt);
+  const auto setup =
+      live::client_setup(context.config().global, Agent::claude, session.home.directory,
+                         {.search_path = os::env("PATH").value_or("")});
+  if (!setup) {
+    throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
+                             ".");
+  }
+
+  auto [command, input] = agents::claude::ask_aside(
+      text::harmless(question), knows_session ? session.conversation.session_id : std::nullopt,
+      *setup);
+  command.directory =
+      context.paths().state_dir;  // No project, whose settings could change the login.
+  command.environment[agents::run_variable] = "aside";
+  const auto finished = os::run_within(
+      command, input, {.time = std::chrono::minutes(4), .output_bytes = std::size_t{8} << 20U});
+  if (!finished) {
+    throw std::runtime_error("the model did not answer within four minutes.");
+  }
+
+  agents::claude::Stream stream;
+  for (const std::string& line : text::split(finished->out, '\n')) {
+    stream.read_line(line, now());
+  }
+  record_limit(context, account, stream.facts().obstacle);
+  const Outcome outcome =
+      stream.outcome({finished->code, finished->err}, setup->policy.api_billing);
+  if (std::holds_alternative<outcome::Done>(outcome)) {
+    return stream.facts().response.value_or("");
+  }
+  const auto reason_of = [](const auto& trouble) -> std::string {
+    if constexpr (requires { trouble.obstacle; }) {
+      return trouble.obstacle.reason;
+    } else if constexpr (requires { trouble.reason; }) {
+      return trouble.reason;
+    } else {
+      return "the client cannot find that session";
+    }
+  };
+  throw std::runtime_error("the model could not be asked: " + std::visit(reason_of, outcome));
+}
+
+}  // namespace cmdq::cli

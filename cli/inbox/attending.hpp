@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "cli/context.hpp"
+
+namespace cmdq::cli {
+
+// cmdq's end of the hook events that need the store or git. Each returns what the hook is to print,
+// which is nothing whenever the client should decide by itself.
+
+// `was_mid_turn` is the session's state before this event.
+std::string attend_session(Context& context, const std::string& payload, Seconds deadline,
+                           bool was_mid_turn);
+
+// A queued run's PermissionRequest.
+std::string attend_run(Context& context, const std::string& payload);
+
+}  // namespace cmdq::cli

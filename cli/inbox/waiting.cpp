@@ -1,0 +1,97 @@
+#include "cli/inbox/waiting.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "core/live/cards.hpp"
+#include "core/modes/modes.hpp"
+#include "core/os/lock.hpp"
+#include "core/os/platform.hpp"
+#include "core/os/process.hpp"
+#include "core/os/socket.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+// Nothing announces that the session's own dialog was answered, or that the screen was closed.
+constexpr Millis look_step{250};
+constexpr Seconds screen_may_reopen_within{5};
+
+class Wait {
+ public:
+  Wait(Context& context, Seconds patience)
+      : context_(context),
+        deadline_(os::awake_time() + patience),
+        broker_(os::connect_to(context.paths().socket())) {
+    if (broker_) {
+      os::send_bytes(broker_.get(), os::watch_request);
+    }
+  }
+
+  void sleep() {
+    os::wait_for_any({signals_.get(), broker_.get()}, look_step);
+    if (broker_ && !os::receive(broker_.get())) {
+      broker_ = os::Fd();
+    }
+  }
+
+  std::optional<std::string> why_give_up(const inbox::Card& card) {
+    if (auto stale = live::why_stale(context_.store(), context_.paths(), card, now())) {
+      return stale;
+    }
+    if (os::is_ready(signals_.get())) {
+      return "its session has stopped waiting for it";
+    }
+    const Millis time = os::awake_time();
+    if (!card.task) {
+      if (!broker_) {
+        return "the broker has stopped, so Claude's own dialog decides";
+      }
+      return time < deadline_ ? std::nullopt
+                              : std::optional("its time ran out, so Claude's own dialog decides");
+    }
+    screen_seen_at_ = modes::is_screen_open(context_.paths()) ? time : screen_seen_at_;
+    if (time > screen_seen_at_ + screen_may_reopen_within) {
+      return "the screen was closed, so the tool was denied";
+    }
+    return time < deadline_ ? std::nullopt
+                            : std::optional("its time ran out, so the tool was denied");
+  }
+
+ private:
+  Context& context_;
+  Millis deadline_;
+  Millis screen_seen_at_ = os::awake_time();
+  os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
+  os::Fd broker_;
+};
+
+}  // namespace
+
+std::optional<inbox::Verdict> await_answer(Context& context, inbox::Card card,
+                                           const inbox::Content& content, Seconds patience) {
+  Wait wait(context, patience);
+  os::make_private_directory(context.paths().sessions());
+  const os::Fd asking =
+      card.task ? os::Fd()
+                : os::share_lock_file(
+                      modes::SessionFiles(context.paths(), card.session_id.value_or("")).asking);
+  card.hook = live::process_with(::getpid());
+  context.edit_quietly([&](store::Store& store) { store.insert(card, content); });
+
+  while (const auto current = context.store().find_card(card.id)) {
+    if (current->closed) {
+      return current->verdict;
+    }
+    if (const auto why = wait.why_give_up(card)) {
+      // An answer that got in first still counts.
+      context.edit_quietly([&](store::Store& store) { store.close(card.id, *why); });
+    } else {
+      wait.sleep();
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace cmdq::cli

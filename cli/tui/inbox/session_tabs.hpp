@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "cli/live/addressee.hpp"
+#include "cli/tui/desk.hpp"
+
+namespace cmdq::cli::tui {
+
+// What an empty inbox shows: a tab for each live session.
+class SessionTabs {
+ public:
+  explicit SessionTabs(Desk& desk) : desk_(desk) {}
+
+  void refresh();
+  Element draw(Painter& painter, Size size);
+  Offers offers();
+  void take(const Key& key);
+  // Unset if there is no session.
+  std::optional<std::string> folder() const;
+  // To follow a card's title, and tell one session of a project from another. It may be empty.
+  std::string name_of_session(const std::string& id) const;
+
+ private:
+  const Addressee* current() const;
+  std::size_t index() const;
+  Lines lines_of(const Addressee& session, int width);
+  void ask_for_progress(const std::string& id);
+
+  Desk& desk_;
+  std::vector<Addressee> sessions_;
+  std::string selected_;
+  // By session. One may arrive after the inbox was closed.
+  std::shared_ptr<std::map<std::string, std::string>> summaries_ =
+      std::make_shared<std::map<std::string, std::string>>();
+  int top_ = 0;
+};
+
+}  // namespace cmdq::cli::tui

@@ -1,0 +1,73 @@
+#include "core/modes/modes.hpp"
+
+#include <sys/stat.h>
+
+#include "core/git/worktrees.hpp"
+#include "core/os/lock.hpp"
+#include "core/queue/names.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::modes {
+
+std::optional<Mode> chosen_for(const Choices& choices, const os::Paths& paths,
+                               const std::string& project) {
+  if (choices.empty()) {
+    return std::nullopt;
+  }
+  const os::Path directory = os::one_spelling(project);
+  const auto own = choices.find(directory);
+  if (own != choices.end()) {
+    return from_name<Mode>(own->second);
+  }
+  for (os::Path each = git::project_behind(paths, directory);; each = each.parent_path()) {
+    if (const auto found = choices.find(each); found != choices.end()) {
+      return from_name<Mode>(found->second);
+    }
+    if (!each.has_relative_path()) {
+      return std::nullopt;
+    }
+  }
+}
+
+bool is_screen_open(const os::Paths& paths) {
+  return os::lock_holder(paths.screen_lock()).has_value();
+}
+
+std::string stamp_of_settings(const os::Paths& paths) {
+  const os::Path file = paths.config_file();
+  struct stat status{};
+  if (::stat(file.c_str(), &status) != 0) {
+    return "";
+  }
+  return std::to_string(status.st_ino) + ' ' + std::to_string(status.st_size) + ' ' +
+         std::to_string(static_cast<std::int64_t>(
+             std::filesystem::last_write_time(file).time_since_epoch().count()));
+}
+
+std::string encode(const std::string& stamp, const Choices& choices) {
+  std::string copy = stamp + '\0';
+  for (const auto& [directory, mode] : choices) {
+    copy.append(directory).append(1, '\0').append(mode).append(1, '\0');
+  }
+  return copy;
+}
+
+std::optional<Choices> decode(const std::string& stamp, std::string_view copy) {
+  const std::vector<std::string> parts = text::split(copy, '\0');
+  if (parts.empty() || parts.front() != stamp) {
+    return std::nullopt;
+  }
+  Choices choices;
+  for (std::size_t at = 1; at + 1 < parts.size(); at += 2) {
+    choices[parts[at]] = parts[at + 1];
+  }
+  return choices;
+}
+
+SessionFiles::SessionFiles(const os::Paths& paths, const std::string& session_id) {
+  const std::string stem = paths.sessions() / text::replace_all(session_id, "/", "_");
+  turn = stem + ".turn";
+  asking = stem + ".asking";
+}
+
+}  // namespace cmdq::modes
