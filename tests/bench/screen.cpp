@@ -47,17 +47,10 @@ class Session {
                           .environment = os::current_environment(),
                           .directory = ".",
                           .fds = {slave.get(), slave.get(), slave.get()}});
-    for (std::string seen; !text::contains(seen, "Quit");) {
-      const auto more = read(10s);
-      if (!more) {
-        throw std::runtime_error("the screen did not open: " + seen);
-      }
-      seen += *more;
-    }
-  }
-  Session(const Session&) = delete;
+    await("Quit"); }
+Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session() { ::kill(process_, SIGKILL); }
+  ~Session() { ::kill(process_, SIGKILL); os::wait_for_exit(process_); }
 
   std::optional<std::string> read(Millis patience) const {
     std::array<char, 65536> bytes{};
@@ -68,7 +61,15 @@ class Session {
                    : std::nullopt;
   }
 
-  // Until the last byte of what it draws.
+  void await(const std::string& words) const {
+  for (std::string seen; !text::contains(seen, words);) {
+    const auto more = read(10s);
+    if (!more) { throw std::runtime_error("the screen did not show \"" + words + "\": " + seen); }
+    seen += *more;
+  }
+}
+
+// Until the last byte of what it draws.
   Clock::duration press(const std::string& key) const {
     const auto began = Clock::now();
     os::write_all(master_.get(), key, "the terminal");
@@ -95,8 +96,38 @@ void report(const char* name, int rounds, const std::function<Clock::duration(in
               millis.back());
 }
 
-void run(const std::string& program) {
-  fill_store();
+// From starting the hook until its card is drawn in the open inbox.
+void time_cards(const std::string& program) {
+  const os::Environment environment = os::current_environment();
+  const auto cmdq = [&](const std::string& word) {
+    os::run({.argv = {program, word}, .environment = environment});
+  };
+  store::Store(os::Paths::from_environment()).save_screen_state("toured", "yes");
+  cmdq("pause");
+  cmdq("start");
+  const Session session(program);
+  session.press("i");
+  report("A card, from its hook", 51, [&](int round) {
+    const std::string command = "make round" + std::to_string(round);
+    const os::Fd payload = os::file_holding(
+        R"({"hook_event_name":"PermissionRequest","session_id":"bench","cwd":"/",)"
+        R"("tool_name":"Bash","tool_input":{"command":")" + command + R"("}})");
+    const auto began = Clock::now();
+    const pid_t hook = os::spawn({.argv = {os::Path(program).replace_filename("cmdq-hook"), "event"},
+                                  .environment = environment,
+                                  .fds = {payload.get(), STDERR_FILENO, STDERR_FILENO}});
+    session.await(command);
+    const auto taken = Clock::now() - began;
+    ::kill(hook, SIGTERM);
+    os::wait_for_exit(hook);
+    while (session.read(100ms)) {
+    }
+    return taken;
+  });
+  cmdq("stop");
+}
+
+void time_keys(const std::string& program) {
   report("First frame", 21, [&](int /*round*/) {
     const auto began = Clock::now();
     const Session session(program);
@@ -123,7 +154,10 @@ void run(const std::string& program) {
 
 int main(int argc, char** argv) {
   try {
-    cmdq::bench::run(argc == 2 ? argv[1] : "");
+    const std::string program = argc == 2 ? argv[1] : "";
+cmdq::bench::fill_store();
+cmdq::bench::time_cards(program);
+cmdq::bench::time_keys(program);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench-screen: %s\n", error.what());
     return 1;
