@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "core/git/git.hpp"
 #include "core/modes/modes.hpp"
 #include "core/os/lock.hpp"
@@ -17,10 +19,10 @@ using modes::Mode;
 using statusline::Payload;
 
 // The hook cannot read the settings, so `cmdq` renews its copy after they have changed.
-std::optional<Mode> chosen_mode(const Payload& payload, const os::Paths& paths) {
+modes::Choices choices_in(const os::Paths& paths) {
   const std::string stamp = modes::stamp_of_settings(paths);
   if (stamp.empty()) {
-    return std::nullopt;
+    return {};
   }
   auto choices = modes::decode(stamp, os::read_file(paths.modes(), std::string::npos).value_or(""));
   if (!choices) {
@@ -30,8 +32,19 @@ std::optional<Mode> chosen_mode(const Payload& payload, const os::Paths& paths) 
                                  .out;
     choices = modes::decode(copy.substr(0, copy.find('\0')), copy);
   }
-  return modes::chosen_for(choices.value_or(modes::Choices()), paths,
-                           statusline::project_of(payload));
+  return std::move(choices).value_or(modes::Choices());
+}
+
+std::optional<Mode> chosen_mode(const Payload& payload, const os::Paths& paths) {
+  return modes::chosen_for(choices_in(paths), paths, statusline::project_of(payload));
+}
+
+// Resolving the project's path is the costly part, so that is left out where it cannot matter.
+bool is_in_step_mode(const Payload& payload, const os::Paths& paths) {
+  return std::ranges::any_of(
+             choices_in(paths),
+             [](const auto& choice) { return choice.second == name_of(Mode::step); }) &&
+         chosen_mode(payload, paths) == Mode::step;
 }
 
 bool is_in_git(const Payload& payload) {
@@ -58,7 +71,7 @@ Attention at_prompt(const Payload& payload, const os::Paths& paths) {
 
 // With "ask" the client opens its own dialog, so the edit waits even if no card can be raised.
 Attention before_tool(const Payload& payload, const os::Paths& paths) {
-  if (!may_change_a_file(payload) || chosen_mode(payload, paths) != Mode::step) {
+  if (!may_change_a_file(payload) || !is_in_step_mode(payload, paths)) {
     return {};
   }
   return {.answer =

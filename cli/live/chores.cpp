@@ -55,6 +55,7 @@ std::optional<std::string> take_last_words(Context& context, const Terminal& ter
     const std::string session = tmux_session(terminal);
     std::string screen;
     os::poll_until(Seconds(1), [&] {
+      tmux.collect_ended();
       screen = tmux.screen(session);
       return screen.empty() || text::contains(screen, "Pane is dead");
     });

@@ -48,6 +48,10 @@ TaskListView::Wiring Home::wiring_for(Focus which) {
 }
 
 void Home::refresh() {
+  // With many tasks this takes long enough to delay the view in front.
+  if (is_stale_ = &desk_.view() != this; is_stale_) {
+    return;
+  }
   tabs_.refresh();
   tasks_ = in_list_order(desk_.store().outlines(finished_tasks_shown));
   fill_lists();
@@ -231,6 +235,9 @@ Offers Home::panel_offers() {
 }
 
 Offers Home::offers() {
+  if (is_stale_) {
+    refresh();
+  }
   const Offer help = desk_.offer(Action::help, [this] { open_keys(desk_); });
   if (focus_ == Focus::add_bar) {
     Offers all = add_bar_.offers();
@@ -324,6 +331,9 @@ Element Home::draw_lists(Painter& painter, Size room) {
 }
 
 Element Home::draw(Painter& painter, Size room) {
+  if (is_stale_) {
+    refresh();
+  }
   header_.account = add_bar_.account();
   const Lines header = header_lines(desk_, header_, room.width);
   const bool is_typing = focus_ == Focus::add_bar;

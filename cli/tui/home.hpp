@@ -56,6 +56,7 @@ class Home : public Layer {
   Focus focus_ = Focus::todo;
   Focus list_in_use_ = Focus::todo;
   bool is_bright_ = true;
+  bool is_stale_ = false;
 };
 
 }  // namespace cmdq::cli::tui

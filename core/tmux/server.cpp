@@ -95,6 +95,10 @@ void Server::remove(const std::string& session) const {
   run({"kill-session", "-t", exactly(session)});
 }
 
+void Server::collect_ended() const {
+  run({"run-shell", "true"});
+}
+
 void Server::label(const std::string& session, const std::string& name,
                    const std::string& project) const {
   run({"set", "-t", exactly(session), "@name", as_bar_text(name, 28), ";", "set", "-t",

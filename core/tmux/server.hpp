@@ -20,6 +20,8 @@ class Server {
   pid_t start(const std::string& session, const os::Command& program) const;
   std::optional<pid_t> process_of(const std::string& session) const;
   void remove(const std::string& session) const;
+  // tmux can miss that a pane's process has ended, until another child of its own does.
+  void collect_ended() const;
 
   // For the status bar.
   void label(const std::string& session, const std::string& name, const std::string& project) const;

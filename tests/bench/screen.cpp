@@ -47,10 +47,14 @@ class Session {
                           .environment = os::current_environment(),
                           .directory = ".",
                           .fds = {slave.get(), slave.get(), slave.get()}});
-    await("Quit"); }
-Session(const Session&) = delete;
+    await("Quit");
+  }
+  Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session() { ::kill(process_, SIGKILL); os::wait_for_exit(process_); }
+  ~Session() {
+    ::kill(process_, SIGKILL);
+    os::wait_for_exit(process_);
+  }
 
   std::optional<std::string> read(Millis patience) const {
     std::array<char, 65536> bytes{};
@@ -62,14 +66,16 @@ Session(const Session&) = delete;
   }
 
   void await(const std::string& words) const {
-  for (std::string seen; !text::contains(seen, words);) {
-    const auto more = read(10s);
-    if (!more) { throw std::runtime_error("the screen did not show \"" + words + "\": " + seen); }
-    seen += *more;
+    for (std::string seen; !text::contains(seen, words);) {
+      const auto more = read(10s);
+      if (!more) {
+        throw std::runtime_error("the screen did not show \"" + words + "\": " + seen);
+      }
+      seen += *more;
+    }
   }
-}
 
-// Until the last byte of what it draws.
+  // Until the last byte of what it draws.
   Clock::duration press(const std::string& key) const {
     const auto began = Clock::now();
     os::write_all(master_.get(), key, "the terminal");
@@ -109,13 +115,15 @@ void time_cards(const std::string& program) {
   session.press("i");
   report("A card, from its hook", 51, [&](int round) {
     const std::string command = "make round" + std::to_string(round);
-    const os::Fd payload = os::file_holding(
-        R"({"hook_event_name":"PermissionRequest","session_id":"bench","cwd":"/",)"
-        R"("tool_name":"Bash","tool_input":{"command":")" + command + R"("}})");
+    const os::Fd payload =
+        os::file_holding(R"({"hook_event_name":"PermissionRequest","session_id":"bench","cwd":"/",)"
+                         R"("tool_name":"Bash","tool_input":{"command":")" +
+                         command + R"("}})");
     const auto began = Clock::now();
-    const pid_t hook = os::spawn({.argv = {os::Path(program).replace_filename("cmdq-hook"), "event"},
-                                  .environment = environment,
-                                  .fds = {payload.get(), STDERR_FILENO, STDERR_FILENO}});
+    const pid_t hook =
+        os::spawn({.argv = {os::Path(program).replace_filename("cmdq-hook"), "event"},
+                   .environment = environment,
+                   .fds = {payload.get(), STDERR_FILENO, STDERR_FILENO}});
     session.await(command);
     const auto taken = Clock::now() - began;
     ::kill(hook, SIGTERM);
@@ -155,9 +163,9 @@ void time_keys(const std::string& program) {
 int main(int argc, char** argv) {
   try {
     const std::string program = argc == 2 ? argv[1] : "";
-cmdq::bench::fill_store();
-cmdq::bench::time_cards(program);
-cmdq::bench::time_keys(program);
+    cmdq::bench::fill_store();
+    cmdq::bench::time_cards(program);
+    cmdq::bench::time_keys(program);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench-screen: %s\n", error.what());
     return 1;

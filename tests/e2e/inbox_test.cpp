@@ -57,10 +57,19 @@ TEST_F(Inbox, QuestionsAreAnsweredWithSeveralChoicesAndFreeText) {
 
 TEST_F(Inbox, APlanIsApproved) {
   script(
-      R"({"go": [{"tool": "ExitPlanMode", "input": {"plan": "# Add a cart"}}, {"text": "over"}]})");
+      json{{"go", {{{"tool", "ExitPlanMode"}, {"wait_for", gate("written")}}, {{"text", "over"}}}}}
+          .dump());
   open_session("shop", {"--permission-mode", "plan"});
   type("go");
-  succeed({"answer", await_card("plan"), "--allow"});
+  // The client shows the plan that is in a file of its choosing.
+  const std::string plans = gate(".claude/plans/");
+  await_news(plans);
+  const std::string log = contents(home.request_log());
+  const std::size_t start = log.find(plans);
+  std::filesystem::create_directories(plans);
+  os::write_file(log.substr(start, log.find(".md", start) + 3 - start), "# Add a cart");
+  open_gate("written");
+  succeed({"answer", await_card("plan", "Add a cart"), "--allow"});
   see("over");
   await_news("approved");
 }

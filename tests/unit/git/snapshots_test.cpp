@@ -63,7 +63,7 @@ TEST_F(Snapshot, AHugeDiffIsCutAndStillListsEveryFile) {
 
 TEST_F(Snapshot, JoinedChangesLackWhatWasDoneBetweenThem) {
   const Change first = change_by("sed -i s/one/1/ a.txt; echo b > b.txt");
-  shell(root, "sed -i s/five/mine/ a.txt; echo mine > mine.txt");
+  shell(root, "sed -i s/four/mine/ a.txt; echo mine > mine.txt");
   const Diff diff = snapshots.diff(snapshots.join(first, change_by("sed -i s/nine/9/ a.txt")));
   EXPECT_EQ(describe_size(diff), "2 files, +3 -2");
   EXPECT_THAT(diff[0].hunks, HasSubstr("\n mine\n"));
