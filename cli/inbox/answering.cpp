@@ -130,6 +130,9 @@ class Answerer {
   void close(store::Store& store, const std::string& why,
              const std::optional<inbox::Verdict>& verdict = {}) const {
     require_open(store, card_.id);
+    if (const auto current = store.find_card(card_.id); current && current->is_left_to_dialog()) {
+      throw std::runtime_error(how_to_answer(*current));
+    }
     store.close(card_.id, why, verdict);
   }
 
@@ -195,6 +198,10 @@ std::string answer_card(Context& context, const inbox::Card& card, const Respons
 std::string how_to_answer(const inbox::Card& card) {
   const std::string id = std::to_string(number(card.id));
   const std::string answer = "`cmdq answer " + id;
+  if (card.is_left_to_dialog()) {
+    return "Claude lets only its own dialog answer a background agent. `cmdq term jump " +
+           card.session_id.value_or("") + "` goes there.";
+  }
   switch (card.kind) {
     case Kind::question:
       return answer + " --choose LABEL` or --text TEXT answers each in turn, and --deny declines.";

@@ -32,7 +32,8 @@ Json card_json(Context& context, const Card& card) {
           {"summary", summary_of(context, card)},
           {"task", card.task ? Json(number(*card.task)) : Json()},
           {"at", json::time_or_null(card.at)},
-          {"closed", json::text_or_null(card.closed)}};
+          {"closed", json::text_or_null(card.closed)},
+          {"only_in_session", card.is_left_to_dialog()}};
 }
 
 Json file_json(const git::FileDiff& file) {

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "core/agents/claude/session_file.hpp"
 #include "core/live/cards.hpp"
 #include "core/modes/modes.hpp"
 #include "core/os/lock.hpp"
@@ -17,6 +18,7 @@ namespace {
 // Nothing announces that the session's own dialog was answered, or that the screen was closed.
 constexpr Millis look_step{250};
 constexpr Seconds screen_may_reopen_within{5};
+constexpr Seconds dialog_opens_within{1};
 
 class Wait {
  public:
@@ -34,6 +36,16 @@ class Wait {
     if (broker_ && !os::receive(broker_.get())) {
       broker_ = os::Fd();
     }
+  }
+
+  // For a background subagent the client opens its dialog only when the hook has returned.
+  bool is_holding_back_dialog(const inbox::Card& card) {
+    if (card.task || card.subagent.empty() || has_dialog_opened_) {
+      return false;
+    }
+    const auto file = agents::claude::read_session_file(card.home, card.client.pid);
+    has_dialog_opened_ = !file || file->status == agents::claude::ProcessStatus::waiting;
+    return !has_dialog_opened_ && now() > card.at + dialog_opens_within;
   }
 
   std::optional<std::string> why_give_up(const inbox::Card& card) {
@@ -62,6 +74,7 @@ class Wait {
  private:
   Context& context_;
   Millis deadline_;
+  bool has_dialog_opened_ = false;
   Millis screen_seen_at_ = os::awake_time();
   os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
   os::Fd broker_;
@@ -81,10 +94,12 @@ std::optional<inbox::Verdict> await_answer(Context& context, inbox::Card card,
   context.edit_quietly([&](store::Store& store) { store.insert(card, content); });
 
   while (const auto current = context.store().find_card(card.id)) {
-    if (current->closed) {
+    if (current->closed || current->is_left_to_dialog()) {
       return current->verdict;
     }
-    if (const auto why = wait.why_give_up(card)) {
+    if (wait.is_holding_back_dialog(card)) {
+      context.edit_quietly([&](store::Store& store) { store.leave_to_dialog(card.id, now()); });
+    } else if (const auto why = wait.why_give_up(card)) {
       // An answer that got in first still counts.
       context.edit_quietly([&](store::Store& store) { store.close(card.id, *why); });
     } else {

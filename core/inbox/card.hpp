@@ -51,6 +51,9 @@ struct Card {
   std::optional<std::string> closed;  // Why.
   std::optional<Verdict> verdict;
   std::string summary;
+
+  // Its hook has stepped aside, so the card only says where the person is needed.
+  bool is_left_to_dialog() const { return is_prompt(kind) && hook.pid == 0; }
 };
 
 // A plan, or what else a tool call has beside its subject.

@@ -359,6 +359,7 @@ constexpr auto phrases = std::to_array<Message>({
     {"Message", "메시지"},
     {"Task", "작업"},
     {"Skip", "건너뛰기"},
+    {"Answer it in its session", "세션에서 답하기"},
     {"Show the skipped", "건너뛴 카드 보기"},
     {"{} has closed: {}.", "{1} 카드가 닫혔습니다: {2}."},
     {"The card had just changed, so that key was ignored.",

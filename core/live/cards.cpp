@@ -48,7 +48,7 @@ std::optional<std::string> why_stale(store::Store& store, const os::Paths& paths
     if (!is_alive(card.client)) {
       return "its session has ended";
     }
-    if (!is_alive(card.hook)) {
+    if (!card.is_left_to_dialog() && !is_alive(card.hook)) {
       return "its hook has disconnected";
     }
     if (!card.task && has_stopped_waiting(card, now)) {

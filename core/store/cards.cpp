@@ -89,6 +89,10 @@ void Store::close(inbox::CardId id, const std::string& why,
                     verdict ? std::optional(dumped(json(*verdict))) : std::nullopt, id);
 }
 
+void Store::leave_to_dialog(inbox::CardId id, WallTime now) {
+  database_.execute("UPDATE cards SET hook = 0, at = ? WHERE id = ? AND closed IS NULL", now, id);
+}
+
 std::optional<Card> Store::find_card(inbox::CardId id) {
   Rows rows = database_.query(select_card + "WHERE c.id = ?", id);
   return rows.next() ? std::optional(read_card(rows)) : std::nullopt;
@@ -115,7 +119,7 @@ inbox::Content Store::content_of(const Card& card) {
 }
 
 std::vector<Card> Store::open_cards() {
-  return collect(database_.query(select_card + "WHERE closed IS NULL ORDER BY hook = 0, at, c.id"),
+  return collect(database_.query(select_card + "WHERE closed IS NULL ORDER BY call = '', at, c.id"),
                  read_card);
 }
 

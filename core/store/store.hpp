@@ -148,6 +148,7 @@ class Store {
   // The first reason stands.
   void close(inbox::CardId id, const std::string& why,
              const std::optional<inbox::Verdict>& verdict = {});
+  void leave_to_dialog(inbox::CardId id, WallTime now);
   std::optional<inbox::Card> find_card(inbox::CardId id);
   bool has_given_out(inbox::CardId id);
   inbox::Content content_of(const inbox::Card& card);

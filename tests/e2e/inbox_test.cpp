@@ -23,6 +23,22 @@ TEST_F(Inbox, APermissionIsAllowedAndTheNextDeniedWithAReason) {
   expect_refusal({"answer", first, "--deny"}, 1, "has closed: it was allowed");
 }
 
+TEST_F(Inbox, ABackgroundAgentGetsItsDialogAndTheCardPointsThere) {
+  script(
+      R"({"delegate": [{"tool": "Agent", "input": {"description": "d", "prompt": "sub work", "run_in_background": true}}, {"text": "launched"}],
+           "sub work": [{"tool": "Bash", "input": {"command": "touch sub.txt"}}, {"text": "over"}]})");
+  open_session("shop", {"--permission-mode", "default"});
+  type("delegate");
+  see("Do you want to proceed?");
+  const std::string card = await_card("permission", "touch sub.txt");
+  expect_refusal({"answer", card, "--allow"}, 1, "only its own dialog");
+  eventually("the dialog to take the key", [&] {
+    press("Enter");
+    return fs::exists(gate("shop/sub.txt"));
+  });
+  EXPECT_THAT(await_closing(card), HasSubstr("stopped waiting"));
+}
+
 TEST_F(Inbox, AYesInTheSessionsOwnDialogClosesTheCardWhileTheToolStillRuns) {
   script(
       R"({"go": [{"tool": "Bash", "input": {"command": "perl -e 'sleep 1 until -e q(end)'"}}, {"text": "over"}]})");

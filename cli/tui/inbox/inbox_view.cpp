@@ -40,6 +40,10 @@ class InboxView : public Layer {
 
   Offers offers() override {
     Offers all = page_ ? page_->offers() : sessions_.offers();
+    if (shown_ && shown_->card.is_left_to_dialog()) {
+      all = {{"g", desk_.say("Answer it in its session"),
+              [this, id = shown_->card.session_id.value_or("")] { sessions_.jump_to(id); }}};
+    }
     for (Offer& offer : all) {
       // It keeps the page alive, whose card may close while it runs.
       offer.run = [this, key = offer.key, run = offer.run, shown = shown_, page = page_] {
@@ -102,8 +106,10 @@ class InboxView : public Layer {
       return std::ranges::count(cards_, id, &inbox::Card::id) == 0;
     });
     const bool has_changed = std::exchange(revision_, store.revision()) != store.revision();
-    if (shown_ && std::ranges::count(cards_, shown_id(), &inbox::Card::id) > 0) {
+    if (const auto card = std::ranges::find(cards_, shown_id(), &inbox::Card::id);
+        card != cards_.end()) {
       if (has_changed) {
+        shown_->card = *card;
         shown_->content = store.content_of(shown_->card);
       }
       return;

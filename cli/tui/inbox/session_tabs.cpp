@@ -122,19 +122,23 @@ Offers SessionTabs::offers() {
                               }};
                 });
   };
-  const auto& terminal = current()->terminal;
-  const Words jump = terminal && !terminal->is_adopted ? Words{"term", "open", label(terminal->id)}
-                                                       : Words{"term", "jump", id};
   const auto turn = [this](std::size_t by) {
     return [this, by] { selected_ = id_of(sessions_[(index() + by) % sessions_.size()]); };
   };
   return {{"enter", desk_.say("Message"), write},
           {"W", desk_.say("Progress"), [this, id] { ask_for_progress(id); }},
-          {"g", desk_.say("Go there"), [this, jump] { desk_.run_in_front(jump); }},
+          {"g", desk_.say("Go there"), [this, id] { jump_to(id); }},
           {"tab", desk_.say("Next session"), turn(1), sessions_.size() > 1},
           unlisted({"right", "", turn(1)}),
           unlisted({"left", "", turn(sessions_.size() - 1)}),
           unlisted({"shift+tab", "", turn(sessions_.size() - 1)})};
+}
+
+void SessionTabs::jump_to(const std::string& id) {
+  const auto session = std::ranges::find(sessions_, id, id_of);
+  const auto terminal = session == sessions_.end() ? std::nullopt : session->terminal;
+  desk_.run_in_front(terminal && !terminal->is_adopted ? Words{"term", "open", label(terminal->id)}
+                                                       : Words{"term", "jump", id});
 }
 
 void SessionTabs::take(const Key& key) {

@@ -16,6 +16,7 @@ class SessionTabs {
   void refresh();
   Element draw(Painter& painter, Size size);
   Offers offers();
+  void jump_to(const std::string& id);
   void take(const Key& key);
   // Unset if there is no session.
   std::optional<std::string> folder() const;
