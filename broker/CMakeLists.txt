@@ -1,9 +1,10 @@
-add_executable(cmdq-broker doorway.cpp housekeeping.cpp launch.cpp live_config.cpp live_run.cpp
-                           log.cpp main.cpp notify.cpp reconciler.cpp terminal_watch.cpp
-                           usage_checks.cpp)
+add_executable(cmdq-broker digest_notice.cpp doorway.cpp housekeeping.cpp keep_awake.cpp launch.cpp
+                           live_config.cpp live_run.cpp log.cpp main.cpp notify.cpp reconciler.cpp
+                           stages.cpp terminal_watch.cpp usage_checks.cpp)
 target_link_libraries(cmdq-broker PRIVATE cmdq_agent_streams cmdq_live cmdq_notify)
 
 add_executable(cmdq-keeper keeper/become_terminal.cpp keeper/keep_broker.cpp keeper/keep_logs.cpp
-                           keeper/keep_notifier.cpp keeper/keep_run.cpp keeper/main.cpp log.cpp)
+                           keeper/keep_notifier.cpp keeper/keep_run.cpp keeper/keep_stage.cpp
+                           keeper/main.cpp log.cpp)
 target_link_libraries(cmdq-keeper PRIVATE cmdq_git)
 link_runtime_statically(cmdq-keeper)

@@ -2,13 +2,18 @@
 
 #include <fcntl.h>
 
+#include "broker/stages.hpp"
 #include "core/agents/environment.hpp"
 #include "core/agents/verdict.hpp"
 #include "core/attachments/copies.hpp"
+#include "core/git/snapshots.hpp"
 #include "core/live/policy.hpp"
+#include "core/live/task_changes.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
 #include "core/queue/edits.hpp"
+#include "core/queue/fallback.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -33,7 +38,8 @@ std::optional<outcome::NeedsInput> check(const Briefing& briefing, const Task& t
 }
 
 agents::Message message_of(const Task& task, const Briefing& briefing, const os::Paths& paths) {
-  agents::Message message{.text = briefing.message.text, .preface = briefing.message.preface};
+  agents::Message message{
+      .text = briefing.message.text, .preface = briefing.message.preface, .check = briefing.check};
   // In every run, since an earlier one may have been given the path.
   message.readable = directories_of(briefing.attachments, paths);
   if (task.prompt_delivered) {
@@ -47,11 +53,6 @@ agents::Message message_of(const Task& task, const Briefing& briefing, const os:
     }
   }
   return message;
-}
-
-os::Fd prompt_file(const std::string& input, const os::RunFiles& files) {
-  os::write_file(files.prompt, input);
-  return os::open_file(files.prompt, O_RDONLY);
 }
 
 void start_keeper(os::Command agent, const os::Fd& prompt, const os::RunFiles& files) {
@@ -69,7 +70,29 @@ void start_keeper(os::Command agent, const os::Fd& prompt, const os::RunFiles& f
              .fds = {prompt.get(), log.get(), errors.get(), lifeline.get()}});
 }
 
+void start_run(os::Command command, const std::string& input, const Run& run,
+               const os::RunFiles& files) {
+  command.environment[agents::run_variable] = std::to_string(number(run.id));
+  os::write_file(files.prompt, input);
+  start_keeper(std::move(command), os::open_file(files.prompt, O_RDONLY), files);
+}
+
 }  // namespace
+
+void add_handover_notes(Briefing& briefing, const Task& task, store::Store& store,
+                        const os::Paths& paths) {
+  if (!task.handover || !task.handover->is_pending) {
+    return;
+  }
+  std::string diff;
+  try {
+    const auto [root, change] = live::change_of(store, paths, task);
+    diff = git::Snapshots(paths, root, live::time_for_changes).patch(change);
+  } catch (const std::runtime_error&) {
+    diff = task.handover->had_begun ? "(Unknown. Look at the files.)" : "";
+  }
+  briefing.message.preface += text::harmless(handover_notes(store.chain_of(task.id), task, diff));
+}
 
 std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,
                               const Account& account, const config::Settings& settings,
@@ -77,15 +100,22 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
   const Agent agent = account.agent;
   const std::string name(name_of(agent));
   const agents::Policy policy = live::client_policy(settings, agent, task.options);
-  if (::access((run.path + "/.").c_str(), X_OK) != 0) {
-    return outcome::Failed{.reason = "its directory is gone or closed to you: " + run.path};
+  const std::string directory = run.stage == Stage::setup ? project_of(run.path) : run.path;
+  if (::access((directory + "/.").c_str(), X_OK) != 0) {
+    return outcome::Failed{.reason = "its directory is gone or closed to you: " + directory};
   }
-  if (policy.permission_mode == live::unchecked_mode(agent) &&
+  if (run.stage == Stage::agent && policy.permission_mode == live::unchecked_mode(agent) &&
       !live::has_consent_to_unchecked(settings, agent)) {
     return outcome::NeedsInput{policy.permission_mode + " needs your consent: set " + name +
                                ".bypass_consent, or choose another mode"};
   }
   try {
+    if (run.stage != Stage::agent) {
+      os::RunFiles files = paths.run(number(run.id));
+      files.trees.clear();
+      start_run(stage_command(run.stage, task, settings), "", run, files);
+      return std::nullopt;
+    }
     if (auto needs = check(briefing, task, paths)) {
       return std::move(*needs);
     }
@@ -98,9 +128,7 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
     }
     auto [command, input] =
         agents::adapter_for(agent).start_task(task, message_of(task, briefing, paths), *setup);
-    command.environment[agents::run_variable] = std::to_string(number(run.id));
-    const os::RunFiles files = paths.run(number(run.id));
-    start_keeper(std::move(command), prompt_file(input, files), files);
+    start_run(std::move(command), input, run, paths.run(number(run.id)));
     return std::nullopt;
   } catch (const std::invalid_argument& error) {
     return outcome::Failed{.reason = error.what()};

@@ -7,6 +7,7 @@
 #include "core/os/paths.hpp"
 #include "core/queue/account.hpp"
 #include "core/queue/run.hpp"
+#include "core/store/store.hpp"
 
 namespace cmdq::broker {
 
@@ -14,7 +15,12 @@ namespace cmdq::broker {
 struct Briefing {
   attachments::Expansion message;
   attachments::List attachments;
+  std::string check;
 };
+
+// It may take a while, for a task that has just moved to its fallback agent.
+void add_handover_notes(Briefing& briefing, const Task& task, store::Store& store,
+                        const os::Paths& paths);
 
 // Starts a stored run under a keeper. If it cannot start, returns what that means for its task.
 std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,

@@ -1,6 +1,8 @@
 #include "broker/live_run.hpp"
 
 #include "broker/launch.hpp"
+#include "broker/stages.hpp"
+#include "core/git/run_trees.hpp"
 #include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/text/text.hpp"
@@ -11,20 +13,16 @@ namespace {
 constexpr int blocks_per_pass = 64;
 constexpr std::size_t error_output_kept = 65536;
 
-Watchdogs watchdogs_in(const config::Settings& settings) {
-  return {.silence = Seconds(settings.silence_timeout_secs),
-          .duration = Seconds(settings.max_duration_secs)};
-}
-
 }  // namespace
 
 LiveRun::LiveRun(const Run& run, const Account& account, os::RunFiles files,
                  const os::GrowthWatch& watch, Now now, std::optional<Outcome> never_started)
     : files_(std::move(files)),
       lifeline_(os::attach_to_lifeline(files_.lifeline)),
-      growth_(lifeline_ ? watch.add(files_.log) : os::Fd()),
+      growth_(lifeline_ && run.stage == Stage::agent ? watch.add(files_.log) : os::Fd()),
       log_(files_.log),
       agent_(account.agent),
+      stage_(run.stage),
       reader_(agents::reader_for(account, run.started_at)),
       last_output_(now.awake),
       never_started_(std::move(never_started)) {}
@@ -32,6 +30,10 @@ LiveRun::LiveRun(const Run& run, const Account& account, os::RunFiles files,
 void LiveRun::catch_up(Now now) {
   // In this order, so that nothing can be written between the last read and the verdict.
   notice_end();
+  if (stage_ != Stage::agent) {
+    behind_ = false;
+    return;
+  }
   const auto read_line = [&](std::string_view line) { reader_->read_line(line, now.wall); };
   int blocks = 0;
   while (blocks < blocks_per_pass && (log_.read_some(read_line) || reader_->read_own_files())) {
@@ -62,9 +64,33 @@ void LiveRun::notice_end() {
   exit_ = {.code = code, .error_output = os::read_tail(files_.error_log, error_output_kept)};
 }
 
+WallTime LiveRun::ended_at(WallTime now) const {
+  std::error_code missing;
+  const auto written = std::filesystem::last_write_time(
+      exit_ && exit_->code ? files_.exit_status : files_.log, missing);
+  return missing ? now
+                 : now - std::chrono::floor<Millis>(std::filesystem::file_time_type::clock::now() -
+                                                    written);
+}
+
 std::optional<Obstacle> LiveRun::take_new_obstacle() {
   const auto& current = facts().obstacle;
   return std::exchange(obstacle_taken_, current) == current ? std::nullopt : current;
+}
+
+Watchdogs LiveRun::watchdogs_in(const config::Settings& settings) const {
+  return {.silence = Seconds(settings.silence_timeout_secs),
+          .duration = Seconds(stage_ == Stage::agent ? settings.max_duration_secs
+                                                     : settings.check_timeout_secs)};
+}
+
+Footprint LiveRun::footprint() const {
+  const auto trees = git::read_trees(files_.trees);
+  const bool is_seen = trees && !trees->after.empty();
+  if (!facts().edited_files.empty() || (is_seen && trees->before != trees->after)) {
+    return Footprint::some;
+  }
+  return is_seen || !facts().may_have_written ? Footprint::none : Footprint::unknown;
 }
 
 Pulse LiveRun::pulse(const config::Settings& settings) const {
@@ -75,6 +101,18 @@ Pulse LiveRun::pulse(const config::Settings& settings) const {
 
 Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTime now) const {
   const agents::Exit exit = exit_.value_or(agents::Exit());
+  if (stage_ != Stage::agent) {
+    return {.stage = stage_,
+            .outcome = never_started_.value_or(
+                outcome::Interrupted{"its " + std::string(name_of(stage_)) + " was cut off"}),
+            .stop_reason = run.stop_reason,
+            .watchdogs = watchdogs_in(settings),
+            .max_attempts = static_cast<int>(settings.max_attempts),
+            .at = now,
+            .was_manual = run.manual,
+            .check_rounds = static_cast<int>(settings.check_rounds),
+            .exit = stage_exit(exit.code, files_, exit.error_output)};
+  }
   const bool ended_by_cmdq = run.stop_reason && exit.code;
   const bool api_billing = live::client_policy(settings, agent_).api_billing;
   return {.outcome =
@@ -85,7 +123,9 @@ Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTim
           .warnings = reader_->warnings(exit),
           .watchdogs = watchdogs_in(settings),
           .max_attempts = static_cast<int>(settings.max_attempts),
-          .at = now};
+          .at = now,
+          .was_manual = run.manual,
+          .footprint = footprint()};
 }
 
 void LiveRun::stop() {

@@ -27,6 +27,8 @@ class LiveRun {
   // Its processes are gone and all of its output has been read.
   bool is_over() const { return !lifeline_ && !behind_; }
   int lifeline() const { return lifeline_.get(); }
+  // No broker may have been running then.
+  WallTime ended_at(WallTime now) const;
 
   const Facts& facts() const { return reader_->facts(); }
   // The obstacle in the facts, unless this has returned it before.
@@ -39,12 +41,15 @@ class LiveRun {
 
  private:
   void notice_end();
+  Footprint footprint() const;
+  Watchdogs watchdogs_in(const config::Settings& settings) const;
 
   os::RunFiles files_;
   os::Fd lifeline_;
   os::Fd growth_;
   os::LineReader log_;
   Agent agent_;
+  Stage stage_;
   std::unique_ptr<agents::Reader> reader_;
   AwakeTime last_output_;
   std::optional<Outcome> never_started_;

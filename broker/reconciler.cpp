@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "broker/digest_notice.hpp"
 #include "broker/launch.hpp"
 #include "broker/log.hpp"
 #include "broker/notify.hpp"
+#include "core/git/task_worktree.hpp"
 #include "core/live/cards.hpp"
 #include "core/live/exchange.hpp"
+#include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
 #include "core/text/times.hpp"
@@ -17,6 +20,21 @@ namespace {
 Now read_clocks() {
   return {.wall = std::chrono::floor<Millis>(std::chrono::system_clock::now()),
           .awake = AwakeTime(os::awake_time())};
+}
+
+// The run itself, the others on its account, and the person if a session is in mid-turn.
+int users_beside(const Run& run, const std::vector<Run>& runs,
+                 const std::vector<board::Session>& sessions, WallTime now) {
+  const auto others = std::ranges::count_if(runs, [&](const Run& other) {
+    return other.id != run.id && other.account == run.account && other.stage == Stage::agent;
+  });
+  const bool is_person_at_work =
+      run.agent == Agent::claude &&
+      std::ranges::any_of(sessions, [&](const board::Session& session) {
+        return session.activity && session.activity->state == board::SessionState::working &&
+               now < session.activity->origin.written_at + std::chrono::minutes(5);
+      });
+  return 1 + static_cast<int>(others) + (is_person_at_work ? 1 : 0);
 }
 
 }  // namespace
@@ -73,6 +91,7 @@ PassResult Reconciler::reconcile(Now now) {
   for (Run& run : runs) {
     LiveRun& watched = live_.at(run.id);
     record_progress(run, watched, now.wall);
+    record_expense(run, watched, users_beside(run, runs, sessions, now.wall), now.wall);
     if (watched.is_over()) {
       record_end(run, watched, now.wall);
     }
@@ -83,6 +102,7 @@ PassResult Reconciler::reconcile(Now now) {
   const Situation situation = current_situation(sessions, now.wall);
   const Decision decision = decide(situation, now);
   record_decision(decision, situation.runs, now);
+  const auto next_digest = tend_digest(store_, situation, decision, now.wall);
   tell_the_user(decision, now.wall);
   const std::int64_t revision = store_.revision();
   transaction.commit();
@@ -90,15 +110,18 @@ PassResult Reconciler::reconcile(Now now) {
     action();
   }
 
+  keep_awake_.set(should_stay_awake(situation, decision, now.wall));
   housekeeping_.tend(config_.get().global, now.wall);
   const auto next_chore = terminals_.tend(store_, config_.get().global, now);
   const bool behind =
       std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
-  return {.changed = std::exchange(revision_, revision) != revision,
-          .finished = situation.switches.stopped && !is_busy(),
-          .look_again_in = behind ? Millis::zero()
-                                  : sooner(sooner(decision.look_again_in, next_chore),
-                                           usage_checks_.time_to_next_deadline(now))};
+  return {
+      .changed = std::exchange(revision_, revision) != revision,
+      .finished = situation.switches.stopped && !is_busy(),
+      .look_again_in = behind || !decision.read_usage.empty()
+                           ? Millis::zero()
+                           : sooner(sooner(decision.look_again_in, next_chore),
+                                    sooner(next_digest, usage_checks_.time_to_next_deadline(now)))};
 }
 
 bool Reconciler::is_asking(const Run& run, WallTime now) {
@@ -120,6 +143,33 @@ void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs
   for (const Candidate& candidate : decision.start) {
     record_start(candidate, now);
   }
+  for (const std::string& name : decision.read_usage) {
+    Account account = store_.account(name);
+    account.check.wanted = true;
+    store_.save(account);
+  }
+}
+
+bool Reconciler::should_stay_awake(const Situation& situation, const Decision& decision,
+                                   WallTime now) {
+  const auto is_wanted_in = [&](const std::string& path) {
+    return config_.get().for_path(path).keep_awake;
+  };
+  const auto is_near = [&](std::optional<WallTime> reset) {
+    return reset && *reset <= now + std::chrono::hours(6);
+  };
+  const auto runs_or_awaits_reset = [&](const Candidate& task) {
+    const auto wait = decision.waits.find(task.id);
+    return is_wanted_in(task.path) &&
+           (wait == decision.waits.end() || wait->second.is_brief ||
+            (wait->second.for_quota && !wait->second.needs_person && is_near(wait->second.until)));
+  };
+  return std::ranges::any_of(situation.runs, is_wanted_in, &Run::path) ||
+         std::ranges::any_of(situation.waiting, runs_or_awaits_reset) ||
+         (!situation.switches.paused &&
+          std::ranges::any_of(store_.terminals(), [&](const Terminal& terminal) {
+            return is_near(terminal.resets_at) && is_wanted_in(terminal.conversation.path);
+          }));
 }
 
 void Reconciler::tell_the_user(const Decision& decision, WallTime now) {
@@ -161,6 +211,20 @@ void Reconciler::record_progress(Run& run, LiveRun& watched, WallTime now) {
   }
 }
 
+void Reconciler::record_expense(const Run& run, const LiveRun& watched, int users, WallTime now) {
+  const Expense before = store_.expense_of(run.id);
+  Expense expense = before;
+  if (watched.facts().usage != before.metered) {
+    meter(expense, watched.facts().first_usage, users);
+    meter(expense, watched.facts().usage, users);
+  }
+  // Tokens alone are not worth a write to the disk for each message.
+  if (expense != before || watched.is_over()) {
+    expense.tokens = watched.facts().tokens;
+    store_.save(run.id, expense, watched.is_over() ? watched.ended_at(now) : now);
+  }
+}
+
 void Reconciler::record_account_news(const Run& run, const Task* task, const Facts& facts,
                                      WallTime now) {
   const Account before = store_.account(run.account);
@@ -191,15 +255,15 @@ void Reconciler::record_conflicts(const std::vector<Run>& runs, WallTime now) {
   }
 }
 
-void Reconciler::record_end(const Run& run, const LiveRun& watched, WallTime now) {
-  Ending ending = watched.ending(run, config_.get().for_path(run.path), now);
-  auto task = store_.find_task(run.task);
+void Reconciler::record_accounts_part(const Run& run, const Task* task, Ending& ending,
+                                      WallTime now) {
   if (auto* held = std::get_if<outcome::Held>(&ending.outcome)) {
-    held->alone = task && is_held_alone(*task, held->obstacle, ending.facts, store_.holds());
+    held->alone =
+        task != nullptr && is_held_alone(*task, held->obstacle, ending.facts, store_.holds());
     if (!held->alone) {
       raise(run, held->obstacle, now);
     }
-  } else if (!run.stop_reason) {
+  } else if (!run.stop_reason && run.stage == Stage::agent) {
     Account account = store_.account(run.account);
     if (const auto obstacle = count_unexplained_failure(account, ending.outcome, ending.facts,
                                                         now - run.started_at)) {
@@ -207,11 +271,22 @@ void Reconciler::record_end(const Run& run, const LiveRun& watched, WallTime now
     }
     store_.save(account);
   }
+}
 
+void Reconciler::record_end(const Run& run, const LiveRun& watched, WallTime now) {
+  const config::Settings& settings = config_.get().for_path(run.path);
+  Ending ending = watched.ending(run, settings, now);
+  auto task = store_.find_task(run.task);
+  record_accounts_part(run, task ? &*task : nullptr, ending, now);
   if (task) {
+    ending.check = live::check_for(*task, settings);
     settle(*task, ending);
     store_.save(*task);
     store_.end_run(run.id, now);
+    if (task->handover && task->handover->is_pending && is_waiting(task->status) &&
+        std::holds_alternative<outcome::Held>(ending.outcome)) {
+      return_from_fallback(store_, task->id);
+    }
     if (const auto event = event_for(*task, now)) {
       store_.insert(*event);
     }
@@ -252,39 +327,61 @@ Situation Reconciler::current_situation(const std::vector<board::Session>& sessi
 }
 
 void Reconciler::record_start(const Candidate& candidate, Now now) {
-  Task task = store_.task(candidate.id);
-  Briefing briefing{.attachments = store_.attachments_of(task.conversation.id)};
-  briefing.message = expand(next_message(task, config_.get().global.continuation_prompt),
-                            briefing.attachments, os::one_spelling(paths_.attachments()));
-  if (!task.prompt_delivered || !briefing.message.named.empty()) {
-    task.left_out = briefing.message.left_out;
+  if (candidate.falls_back) {
+    move_to_fallback(store_, candidate.id, now.wall);
+    log_after_commit(label(candidate.id) + " moves to " + candidate.account);
   }
-  begin_run(task, now.wall);
+  Task task = store_.task(candidate.id);
+  const auto tree = task_worktree_at(candidate.path);
+  Briefing briefing{.check = live::check_for(task, config_.get().for_path(candidate.path))};
+  const Stage stage = tree && !git::is_prepared(*tree) ? Stage::setup : next_stage(task);
+  if (stage == Stage::agent) {
+    briefing.attachments = store_.attachments_of(task.conversation.id);
+    briefing.message = expand(next_message(task, config_.get().global.continuation_prompt),
+                              briefing.attachments, os::one_spelling(paths_.attachments()));
+    if (!task.prompt_delivered || !briefing.message.named.empty()) {
+      task.left_out = briefing.message.left_out;
+    }
+  } else if (stage == Stage::check) {
+    task.check.command = briefing.check;
+  }
+  begin_run(task, stage, now.wall);
   store_.save(task);
+
   Run run{.task = task.id,
-          .conversation = candidate.conversation,
+          .conversation = task.conversation.id,
           .agent = task.conversation.agent,
+          .stage = stage,
           .account = candidate.account,
           .path = candidate.path,
           .model = candidate.model,
           .manual = candidate.run_now,
+          .is_spare = candidate.is_spare,
           .started_at = now.wall,
           .started_awake = now.awake};
+  const Account account = store_.account(run.account);
   store_.insert(run);
+  store_.insert(run, open_expense(account.usage, now.wall));
 
   // Left alone, the session would go on with whatever model the step before this one named.
-  if (task.parent && !task.options.model) {
+  if (task.parent && !task.options.model &&
+      store_.task(*task.parent).conversation.agent == run.agent) {
     if (auto parents = store_.model_of_last_run(*task.parent); parents != task.conversation.model) {
       task.options.model = std::move(parents);
     }
   }
 
-  after_commit_.emplace_back([this, run, task, briefing = std::move(briefing),
-                              account = store_.account(run.account), now] {
+  after_commit_.emplace_back([this, run, task, briefing = std::move(briefing), account,
+                              now]() mutable {
+    if (run.stage == Stage::agent) {
+      add_handover_notes(briefing, task, store_, paths_);
+    }
     auto failure = launch(run, task, briefing, account, config_.get().for_path(run.path), paths_);
     live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,
                       std::move(failure));
-    log(label(task.id) + " started as run " + std::to_string(number(run.id)) + " in " + run.path);
+    log(label(task.id) +
+        (run.stage == Stage::agent ? "" : "'s " + std::string(name_of(run.stage))) +
+        " started as run " + std::to_string(number(run.id)) + " in " + run.path);
   });
 }
 

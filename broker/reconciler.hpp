@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "broker/housekeeping.hpp"
+#include "broker/keep_awake.hpp"
 #include "broker/live_config.hpp"
 #include "broker/live_run.hpp"
 #include "broker/terminal_watch.hpp"
@@ -38,14 +39,17 @@ class Reconciler {
   PassResult reconcile(Now now);
   bool is_asking(const Run& run, WallTime now);
   void record_progress(Run& run, LiveRun& watched, WallTime now);
+  void record_expense(const Run& run, const LiveRun& watched, int users, WallTime now);
   void record_account_news(const Run& run, const Task* task, const Facts& facts, WallTime now);
   void record_conflicts(const std::vector<Run>& runs, WallTime now);
   void record_end(const Run& run, const LiveRun& watched, WallTime now);
+  void record_accounts_part(const Run& run, const Task* task, Ending& ending, WallTime now);
   void raise(const Run& run, const Obstacle& obstacle, WallTime now);
   void lift_allowed_overage();
   Situation current_situation(const std::vector<board::Session>& sessions, WallTime now);
   void record_decision(const Decision& decision, std::vector<Run> runs, Now now);
   void tell_the_user(const Decision& decision, WallTime now);
+  bool should_stay_awake(const Situation& situation, const Decision& decision, WallTime now);
   void record_start(const Candidate& candidate, Now now);
   void record_stop(Run& run, StopReason reason);
   Report report_of(const Run& run, WallTime now);
@@ -58,6 +62,7 @@ class Reconciler {
   UsageChecks usage_checks_;
   TerminalWatch terminals_;
   Housekeeping housekeeping_;
+  KeepAwake keep_awake_;
   ConflictWatch conflicts_;
   std::map<RunId, LiveRun> live_;
   // Nothing outside the store is touched until the reason for it has been stored.

@@ -4,6 +4,8 @@ add_library(
   attaching.cpp
   bar_item.cpp
   broker_link.cpp
+  budgets.cpp
+  checks.cpp
   checkup.cpp
   checkup_clients.cpp
   client.cpp
@@ -17,7 +19,9 @@ add_library(
   opener.cpp
   overview.cpp
   permissions.cpp
+  plan_view.cpp
   prompt_input.cpp
+  spending_view.cpp
   target_options.cpp
   task_list.cpp
   task_log.cpp
@@ -26,11 +30,11 @@ add_library(
   terminal.cpp
   usage_view.cpp
   watcher.cpp
+  worktrees.cpp
   inbox/answering.cpp
   inbox/attending.cpp
   inbox/card_view.cpp
   inbox/named_card.cpp
-  inbox/task_changes.cpp
   inbox/turns.cpp
   inbox/waiting.cpp
   live/addressee.cpp
@@ -51,6 +55,7 @@ add_library(
   commands/broker.cpp
   commands/config.cpp
   commands/demo.cpp
+  commands/digest.cpp
   commands/doctor.cpp
   commands/edit.cpp
   commands/follow.cpp
@@ -60,6 +65,7 @@ add_library(
   commands/look.cpp
   commands/notifications.cpp
   commands/outcome.cpp
+  commands/plan.cpp
   commands/remove.cpp
   commands/review.cpp
   commands/service.cpp
@@ -67,7 +73,8 @@ add_library(
   commands/snippet.cpp
   commands/status.cpp
   commands/tell.cpp
-  commands/term.cpp)
+  commands/term.cpp
+  commands/work.cpp)
 target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux
                                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 

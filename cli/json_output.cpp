@@ -7,51 +7,28 @@
 namespace cmdq::cli::json {
 namespace {
 
-Json task_json(const TaskView& view) {
-  const Task& task = view.task;
-  Json denials = Json::array();
-  for (const Denial& denial : task.denials) {
-    denials.push_back(
-        {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
-  }
-  std::vector<std::string> warnings = task.warnings;
-  if (!task.left_out.empty()) {
-    warnings.push_back(task.left_out);
-  }
-  return {{"id", number(task.id)},
-          {"status", name_of(task.status)},
-          {"reason", unless_empty(view.reason)},
-          {"next_step", unless_empty(view.next_step)},
-          {"prompt", task.prompt},
-          {"path", task.conversation.path},
-          {"agent", name_of(task.conversation.agent)},
-          {"account", task.conversation.account},
-          {"model", text_or_null(task.options.model)},
-          {"effort", text_or_null(task.options.effort)},
-          {"permission_mode", text_or_null(task.options.permission_mode)},
-          {"allow", task.options.allow},
-          {"session_id", text_or_null(task.conversation.session_id)},
-          {"not_before", time_or_null(view.not_before)},
-          {"runs", task.runs},
-          {"failed_attempts", task.failed_attempts},
-          {"created_at", time_or_null(task.created_at)},
-          {"started_at", time_or_null(task.started_at)},
-          {"finished_at", time_or_null(task.finished_at)},
-          {"response", text_or_null(task.response)},
-          {"denials", denials},
-          {"warnings", warnings},
-          {"priority", name_of(task.priority)},
-          {"parent", task.parent ? Json(number(*task.parent)) : Json()},
-          {"target", task.targets_session ? "session" : "path"},
-          {"key", text_or_null(task.key)},
-          {"images", task.options.images},
-          {"todo_since", task.status == Status::todo
-                             ? time_or_null(task.parked_at.value_or(task.created_at))
-                             : Json()},
-          {"stale", is_stale(task, now())},
-          {"handed_off", task.handed_off && task.status == Status::done},
-          // Part of the task format, and the same for every task that cmdq can make today.
-          {"branch", nullptr}};
+Json check_json(const Task& task) {
+  const std::string command =
+      task.check.command.empty() ? task.options.check.value_or("") : task.check.command;
+  return command.empty() ? Json()
+                         : Json{{"command", command},
+                                {"passed", task.check.has_passed},
+                                {"rounds", task.check.rounds}};
+}
+
+Json handover_json(const std::optional<Handover>& handover) {
+  return handover ? Json{{"agent", name_of(handover->from.agent)},
+                         {"account", handover->from.account},
+                         {"session_id", text_or_null(handover->from.session_id)},
+                         {"at", time_or_null(handover->at)}}
+                  : Json();
+}
+
+Json ceiling_json(const Ceiling& ceiling) {
+  return ceiling.budget.empty() ? Json()
+                                : Json{{"percent", ceiling.percent},
+                                       {"budget", ceiling.budget},
+                                       {"until", time_or_null(ceiling.until)}};
 }
 
 Json window_json(const std::optional<UsageWindow>& window) {
@@ -63,9 +40,9 @@ Json window_json(const std::optional<UsageWindow>& window) {
           {"seen_at", time_or_null(window->seen_at)}};
 }
 
-Json account_json(const Account& account, const std::vector<Hold>& all_holds) {
+Json account_json(const Account& account, const Overview& overview) {
   Json holds = Json::array();
-  for (const Hold& hold : all_holds) {
+  for (const Hold& hold : overview.holds) {
     if (hold.account == account.name) {
       holds.push_back({{"kind", name_of(hold.obstacle.kind)},
                        {"model", unless_empty(hold.obstacle.model_family)},
@@ -85,13 +62,16 @@ Json account_json(const Account& account, const std::vector<Hold>& all_holds) {
             {"error", unless_empty(account.check.error)}}},
           {"holds", holds},
           {"five_hour", window_json(account.usage.five_hour)},
-          {"seven_day", window_json(account.usage.seven_day)}};
+          {"seven_day", window_json(account.usage.seven_day)},
+          {"ceilings",
+           {{"five_hour", ceiling_json(overview.ceilings_of(account.name).five_hour)},
+            {"seven_day", ceiling_json(overview.ceilings_of(account.name).seven_day)}}}};
 }
 
 Json accounts_json(const Overview& overview) {
   Json accounts = Json::array();
   for (const Account& account : overview.accounts) {
-    accounts.push_back(account_json(account, overview.holds));
+    accounts.push_back(account_json(account, overview));
   }
   return accounts;
 }
@@ -125,6 +105,61 @@ Json value_json(const config::Value& value) {
 }
 
 }  // namespace
+
+Json task_json(const TaskView& view) {
+  const Task& task = view.task;
+  const auto tree = worktree_at(task.conversation.path);
+  const auto assurance = assurance_of(task);
+  Json denials = Json::array();
+  for (const Denial& denial : task.denials) {
+    denials.push_back(
+        {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
+  }
+  std::vector<std::string> warnings = task.warnings;
+  if (!task.left_out.empty()) {
+    warnings.push_back(task.left_out);
+  }
+  return {{"id", number(task.id)},
+          {"status", name_of(task.status)},
+          {"reason", unless_empty(view.reason)},
+          {"next_step", unless_empty(view.next_step)},
+          {"prompt", task.prompt},
+          {"path", project_of(task.conversation.path)},
+          {"agent", name_of(task.conversation.agent)},
+          {"account", task.conversation.account},
+          {"model", text_or_null(task.options.model)},
+          {"effort", text_or_null(task.options.effort)},
+          {"permission_mode", text_or_null(task.options.permission_mode)},
+          {"allow", task.options.allow},
+          {"session_id", text_or_null(task.conversation.session_id)},
+          {"not_before", time_or_null(view.not_before)},
+          {"runs", task.runs},
+          {"failed_attempts", task.failed_attempts},
+          {"created_at", time_or_null(task.created_at)},
+          {"started_at", time_or_null(task.started_at)},
+          {"finished_at", time_or_null(task.finished_at)},
+          {"response", text_or_null(task.response)},
+          {"denials", denials},
+          {"warnings", warnings},
+          {"priority", name_of(task.priority)},
+          {"parent", task.parent ? Json(number(*task.parent)) : Json()},
+          {"target", task.targets_session ? "session" : "path"},
+          {"key", text_or_null(task.key)},
+          {"images", task.options.images},
+          {"todo_since", task.status == Status::todo
+                             ? time_or_null(task.parked_at.value_or(task.created_at))
+                             : Json()},
+          {"stale", is_stale(task, now())},
+          {"handed_off", task.handed_off && task.status == Status::done},
+          {"branch", tree ? Json(tree->branch) : Json()},
+          {"worktree", tree ? Json(tree->directory) : Json()},
+          {"check", check_json(task)},
+          {"result", assurance ? Json(name_of(*assurance)) : Json()},
+          {"spare", task.options.is_spare},
+          {"fallback_agent",
+           task.options.fallback ? Json(name_of(task.options.fallback->agent)) : Json()},
+          {"moved_from", handover_json(task.handover)}};
+}
 
 void print_task(const TaskView& view) {
   print_document(task_json(view));
@@ -176,6 +211,7 @@ void print_overview(const Overview& overview) {
                   {"counts", counts},
                   {"unread", overview.unread},
                   {"inbox", overview.cards},
+                  {"budget_set", overview.has_budget},
                   {"accounts", accounts_json(overview)}});
 }
 

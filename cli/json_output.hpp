@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 // Every document that --json prints. Scripts depend on these: add fields, and change none.
 namespace cmdq::cli::json {
 
+nlohmann::ordered_json task_json(const TaskView& view);
 void print_task(const TaskView& view);
 void print_tasks(const std::vector<TaskView>& views);
 void print_result(const Task& task);

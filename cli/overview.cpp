@@ -8,7 +8,9 @@
 #include "cli/terminal.hpp"
 #include "core/live/cards.hpp"
 #include "core/live/exchange.hpp"
+#include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
+#include "core/live/situation.hpp"
 #include "core/os/socket.hpp"
 
 namespace cmdq::cli {
@@ -55,11 +57,9 @@ void bring_usage_up_to_date(Context& context) {
   try {
     update_usage(context, NewAccount::only_as_the_first, [&](const Account& account) {
       const auto latest = std::max(last_seen(account.usage), account.check.finished_at);
-      // A token login will not answer the next time either.
-      const bool is_futile =
-          account.check.result == CheckResult::unavailable && account.check.login != "";
-      return may_check && (!latest || std::chrono::abs(now() - *latest) >=
-                                          (is_futile ? Seconds(3600) : max_age));
+      return may_check &&
+             (!latest || std::chrono::abs(now() - *latest) >=
+                             (account.check.is_futile() ? futile_check_step : max_age));
     });
   } catch (const std::runtime_error& error) {
     note(std::string("the figures may be out of date: ") + error.what());
@@ -100,6 +100,13 @@ Overview overview(Context& context) {
       .unread = store.unread_events(),
       .cards = store.count_open_cards() - live::stale_cards(store, context.paths(), now()).size(),
       .own_agent = context.default_agent()};
+  if (const Budget budget = live::budget_at(context.config().global, now()); budget.is_set()) {
+    result.has_budget = true;
+    for (const auto& [account, standing] : live::standings(
+             store, {context.config().global, live::read_board(context.paths()), now()})) {
+      result.ceilings[account] = ceilings_at(now(), budget, standing.usage, standing.prompted_at);
+    }
+  }
   // Past its reset a hold only has the next task go first, which is no news to the user.
   std::erase_if(result.holds, [](const Hold& hold) {
     return hold.obstacle.until && std::max(*hold.obstacle.until, hold.next_try) <= now();

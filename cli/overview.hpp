@@ -15,9 +15,16 @@ struct Overview {
   std::map<Status, std::size_t> counts;
   std::vector<Account> accounts;
   std::vector<Hold> holds;
+  bool has_budget = false;
+  std::map<std::string, Ceilings> ceilings;  // By account.
+
   std::size_t unread = 0;
   std::size_t cards = 0;
   Agent own_agent = Agent::claude;  // Whose figures a bar shows.
+
+  Ceilings ceilings_of(const std::string& account) const {
+    return ceilings.contains(account) ? ceilings.at(account) : Ceilings();
+  }
 };
 
 Overview overview(Context& context);

@@ -86,6 +86,12 @@ std::string tags_of(const Task& task, bool is_in_tree) {
   if (task.conversation.account != name_of(Agent::claude)) {
     tags.push_back(task.conversation.account);
   }
+  if (const auto tree = task_worktree_at(task.conversation.path); tree && !is_in_tree) {
+    tags.push_back(tree->branch);
+  }
+  if (task.options.is_spare) {
+    tags.emplace_back("spare");
+  }
   if (task.targets_session) {
     tags.push_back("session " + task.conversation.session_id.value_or("").substr(0, 8));
   }
@@ -128,12 +134,16 @@ void print_list(const std::vector<TaskView>& views) {
     last_parent = task.parent ? last_parent : task.id;
     const bool is_in_tree = task.parent == last_parent;
     const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
+    const std::string assurance = describe_assurance(task);
     const std::string branch = has_more ? "├ " : "└ ";
-    rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
-                    {std::string(title_of(task)), style_of(task.status)},
-                    {text::fit(os::Path(task.conversation.path).filename().native(), 20)},
-                    {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
-    if (const std::string explanation = view->explanation(); !explanation.empty()) {
+    rows.push_back(
+        {{(is_in_tree ? branch : "") + label(task.id)},
+         {std::string(title_of(task)) + (assurance.empty() ? "" : ", " + assurance),
+          style_of(task.status)},
+         {text::fit(os::Path(project_of(task.conversation.path)).filename().native(), 20)},
+         {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
+    if (const std::string explanation = assurance.empty() ? view->explanation() : view->reason;
+        !explanation.empty()) {
       rows.push_back({{has_more ? "│" : ""},
                       {},
                       {},

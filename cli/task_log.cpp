@@ -65,11 +65,13 @@ void TaskLog::print_run(const store::PastRun& run) {
   const bool is_new = !reader_;
   os::LineReader& reader = reader_ ? *reader_ : reader_.emplace(files.log);
   if (is_new) {
-    adapter_ = &agents::adapter_for(run.agent);
+    adapter_ = run.stage == Stage::agent ? &agents::adapter_for(run.agent) : nullptr;
     has_output_ = false;
     watched_log_ = growth_ ? growth_->add(files.log) : os::Fd();
-    print_entry({EntryKind::note, "run " + std::to_string(runs_printed_ + 1) + ", started " +
-                                      text::local_time(run.started_at, now())});
+    print_entry({EntryKind::note,
+                 "run " + std::to_string(runs_printed_ + 1) +
+                     (adapter_ == nullptr ? ", the " + std::string(name_of(run.stage)) : "") +
+                     ", started " + text::local_time(run.started_at, now())});
   }
   const auto on_line = [this](std::string_view line) {
     has_output_ = true;
@@ -83,7 +85,7 @@ void TaskLog::print_run(const store::PastRun& run) {
   }
   reader.finish(on_line);
   reader_.reset();
-  if (has_output_ && adapter_->is_noisy) {
+  if (has_output_ && adapter_ != nullptr && adapter_->is_noisy) {
     return;
   }
   const auto on_error = [this](std::string_view line) {
@@ -101,7 +103,9 @@ void TaskLog::print_run(const store::PastRun& run) {
 }
 
 void TaskLog::print_line(std::string_view line) {
-  if (!raw_) {
+  if (adapter_ == nullptr) {
+    print_entry({EntryKind::text, std::string(line)});
+  } else if (!raw_) {
     for (const auto& entry : adapter_->readable_entries(line)) {
       print_entry(entry);
     }

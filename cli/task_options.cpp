@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/checks.hpp"
+#include "cli/client.hpp"
+#include "cli/worktrees.hpp"
 #include "core/agents/claude/rules.hpp"
 #include "core/live/policy.hpp"
 #include "core/text/text.hpp"
@@ -28,6 +31,18 @@ std::string checked_key(Agent /*agent*/, const std::string& word) {
     throw std::invalid_argument("--key needs a name of up to 200 bytes, such as nightly-tests.");
   }
   return std::string(key);
+}
+
+Fallback checked_fallback(const Task& task, const std::string& word) {
+  const Agent agent = parse_agent(word);
+  if (agent == task.conversation.agent) {
+    throw std::invalid_argument("the task runs with " + std::string(name_of(agent)) +
+                                " already. --fallback-agent names the other one.");
+  }
+  if (task.targets_session) {
+    throw std::invalid_argument("a session belongs to its agent. Leave out --fallback-agent.");
+  }
+  return {.agent = agent};
 }
 
 Priority parse_priority(const std::string& word) {
@@ -65,6 +80,11 @@ std::optional<WallTime> parse_start(const std::string& word) {
   return start > present ? std::optional(start) : std::nullopt;
 }
 
+WallTime parse_since(const std::optional<std::string>& typed, Millis by_default) {
+  return typed ? std::chrono::floor<Millis>(text::parse_past_time(*typed, now()))
+               : now() - by_default;
+}
+
 TaskOptions::TaskOptions(Arguments& arguments, EmptyValue empty) : empty_(empty) {
   arguments.optional("-p,--priority", "LEVEL", priority_, "high, normal or low");
   arguments.optional("--at", "TIME", at_, std::string(start_time_help));
@@ -75,10 +95,22 @@ TaskOptions::TaskOptions(Arguments& arguments, EmptyValue empty) : empty_(empty)
                      "Instead of run.permission_mode, or of run.codex_sandbox");
   arguments.repeated("--allow", "RULE", allow_, "Grant Claude a tool, as in 'Bash(npm test:*)'");
   arguments.repeated("-i,--image", "FILE", images_, "Send an image; repeat it, or use commas");
+  arguments.optional("--check", "CMD", check_,
+                     "A shell command that must succeed before it is Done");
+  arguments.flag("--no-check", no_check_, "Leave out the project's run.check");
+  arguments.flag("--worktree", worktree_, "Run on a branch of its own, in a git worktree");
+  arguments.flag("--spare", spare_, "Run only on quota that would lapse");
+  arguments.optional("--fallback-agent", "AGENT", fallback_,
+                     "Move to claude or codex when a limit holds it");
+  if (empty == EmptyValue::clears) {
+    arguments.flag("--no-worktree", no_worktree_, "Undo --worktree, before it has begun");
+    arguments.flag("--no-spare", no_spare_, "Undo --spare");
+  }
 }
 
 bool TaskOptions::any() const {
-  return model_ || effort_ || priority_ || at_ || key_ || grants_rights() || !images_.empty();
+  return model_ || effort_ || priority_ || at_ || key_ || grants_rights() || !images_.empty() ||
+         worktree_ || no_worktree_ || spare_ || no_spare_ || fallback_;
 }
 
 void TaskOptions::apply_to(Task& task) const {
@@ -96,6 +128,7 @@ void TaskOptions::apply_to(Task& task) const {
   set(task.options.effort, effort_, checked_effort);
   set(task.options.permission_mode, permission_mode_, checked_mode);
   set(task.key, key_, checked_key);
+  apply_unattended(task);
   if (priority_) {
     task.priority = parse_priority(*priority_);
   }
@@ -115,6 +148,53 @@ void TaskOptions::apply_to(Task& task) const {
   } else if (!allow_.empty()) {
     throw std::invalid_argument(
         "Codex has no permission rules, so leave out --allow. --sandbox says what it may do.");
+  }
+}
+
+void TaskOptions::apply_unattended(Task& task) const {
+  const auto clears = [&](const std::string& word) {
+    return empty_ == EmptyValue::clears && word.empty();
+  };
+  if ((check_ && no_check_) || (worktree_ && no_worktree_) || (spare_ && no_spare_)) {
+    throw std::invalid_argument("give an option or its --no- form, not both.");
+  }
+  if (check_ && text::is_blank(*check_) && !clears(*check_)) {
+    throw std::invalid_argument(
+        "--check needs a command, such as 'npm test'. --no-check runs none.");
+  }
+  if (check_ || no_check_) {
+    task.options.check = check_ && clears(*check_)
+                             ? std::nullopt
+                             : std::optional(text::replace_all(check_.value_or(""), "\r\n", "\n"));
+  }
+  task.options.is_spare = spare_ || (task.options.is_spare && !no_spare_);
+  if (fallback_) {
+    task.options.fallback =
+        clears(*fallback_) ? std::nullopt : std::optional(checked_fallback(task, *fallback_));
+  }
+}
+
+void TaskOptions::apply_in_store(Context& context, Task& task, bool was_in_worktree) const {
+  if (auto& fallback = task.options.fallback; fallback && fallback->account.empty()) {
+    fallback->account =
+        context.store().account_for_home(fallback->agent, client_home(fallback->agent));
+  }
+  if (no_worktree_) {
+    take_out_of_worktree(context, task);
+  } else if (worktree_ || was_in_worktree) {
+    put_in_worktree(context, task);
+  }
+}
+
+void TaskOptions::check_can_run(Context& context, const Task& task) const {
+  const config::Settings& settings = context.config().for_path(task.conversation.path);
+  if (const std::string check = live::check_for(task, settings);
+      !check.empty() && (check_ || task.id == TaskId{})) {
+    check_can_start(check, project_of(task.conversation.path), settings);
+  }
+  if (fallback_ && task.options.fallback && !client_setup(context, task.options.fallback->agent)) {
+    throw std::invalid_argument("the fallback agent was not found. " +
+                                agents::how_to_install(task.options.fallback->agent) + ".");
   }
 }
 

@@ -21,10 +21,20 @@ std::string next_step_after_end(const Task& task) {
   if (task.status == Status::failed) {
     return "`cmdq logs " + id + "` shows what happened, and `cmdq retry " + id + "` tries again.";
   }
+  if (task.status == Status::done && task.footprint != Footprint::none &&
+      task_worktree_at(task.conversation.path)) {
+    return "`cmdq diff " + id + "` shows its work, and `cmdq merge " + id + "` brings it in.";
+  }
   if (task.status != Status::needs_input) {
     return "";
   }
   const std::string accept = "`cmdq accept " + id + "` takes it as it is.";
+  if (next_stage(task) == Stage::check) {
+    return "`cmdq logs " + id + "` has the output. `cmdq retry " + id +
+           "` checks again, with new rounds" +
+           (task.denials.empty() ? "" : " (--allow-denied grants what it was denied)") + "; " +
+           accept;
+  }
   const auto is_grantable = [&](const Denial& denial) {
     return !denial.rules.empty() &&
            std::ranges::count(task.options.allow, denial.rules.front()) == 0;
@@ -42,7 +52,7 @@ std::string next_step_after_end(const Task& task) {
            "reply " +
            id + " TEXT` can ask for another way; " + accept;
   }
-  if (!task.conversation.session_id) {
+  if (!task.conversation.session_id || next_stage(task) == Stage::commit) {
     return "`cmdq retry " + id + "` then runs it.";
   }
   return "`cmdq reply " + id + " TEXT` or `cmdq retry " + id + "` continues it; " + accept;
@@ -89,8 +99,16 @@ void explain_terminal(TaskView& view, const std::vector<Terminal>& terminals) {
 
 void explain_run(TaskView& view, const std::vector<Run>& runs) {
   const auto run = std::ranges::find(runs, view.task.id, &Run::task);
-  view.reason = run != runs.end() && run->stop_reason ? "stopping" : "";
   view.advances_alone = true;
+  if (run == runs.end()) {
+    return;
+  }
+  constexpr std::array<const char*, 4> stages{"preparing its worktree", "", "checking",
+                                              "committing"};
+  view.reason = run->stop_reason ? "stopping" : stages.at(static_cast<std::size_t>(run->stage));
+  if (view.reason.empty() && view.task.check.rounds > 0) {
+    view.reason = "fixing what its check found, round " + std::to_string(view.task.check.rounds);
+  }
 }
 
 }  // namespace
@@ -102,6 +120,9 @@ std::string TaskView::explanation() const {
     parts.push_back(age + " old" + (is_stale(task, now()) ? ", stale" : ""));
   } else if (!reason.empty() && reason != "scheduled") {
     parts.push_back(reason);
+  }
+  if (const std::string assurance = describe_assurance(task); !assurance.empty()) {
+    parts.push_back(assurance);
   }
   if (not_before) {
     parts.push_back((not_before == task.start_at ? "scheduled for " : "next try ") +
@@ -185,7 +206,8 @@ Style style_of(Status status) {
 void print_outcome(const TaskView& view) {
   const Task& task = view.task;
   print(label(task.id) + " " + text::one_line(view.headline()), style_of(task.status));
-  if (task.status == Status::needs_input && task.denials.size() > 1) {
+  if ((task.status == Status::needs_input && task.denials.size() > 1) ||
+      (task.status != Status::running && !task.check.command.empty())) {
     for (const Denial& denial : task.denials) {
       print("  denied " + denial.tool + ": " + text::one_line(denial.subject));
     }

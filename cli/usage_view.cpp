@@ -10,12 +10,13 @@
 namespace cmdq::cli {
 namespace {
 
-std::string bar(double percent) {
+std::string bar(double percent, const Ceiling& ceiling) {
   constexpr long cells = 16;
   const long filled = std::clamp(std::lround(percent * cells / 100), 0L, cells);
   std::string drawn;
   for (long cell = 0; cell < cells; ++cell) {
-    drawn += cell < filled ? "█" : "░";
+    const char* block = cell < filled ? "█" : "░";
+    drawn += cell == cell_of(ceiling, cells) ? "┃" : block;
   }
   return drawn;
 }
@@ -28,16 +29,17 @@ Style style_for(double percent) {
 }
 
 void print_window(const std::string& name, const Account& account,
-                  const std::optional<UsageWindow>& window) {
+                  const std::optional<UsageWindow>& window, const Ceiling& ceiling) {
   std::string figure = describe_figure(account, window);
   if (!window) {
     print("  " + name + figure);
     return;
   }
   figure.insert(0, 5 - std::min<std::size_t>(figure.size(), 4), ' ');
-  print("  " + name + bar(window->used_percent) + figure +
+  print("  " + name + bar(window->used_percent, ceiling) + figure +
             (window->resets_at ? "  resets " + text::time_and_distance(*window->resets_at, now())
-                               : ""),
+                               : "") +
+            (ceiling.budget.empty() ? "" : "; ceiling " + text::percent(ceiling.percent)),
         style_for(window->used_percent));
 }
 
@@ -72,6 +74,13 @@ void print_hold(const Hold& hold) {
 
 }  // namespace
 
+std::optional<long> cell_of(const Ceiling& ceiling, long cells) {
+  return ceiling.budget.empty()
+             ? std::nullopt
+             : std::optional(std::min(
+                   std::lround(ceiling.percent * static_cast<double>(cells) / 100), cells - 1));
+}
+
 bool is_unreadable(const Account& account) {
   return account.check.result == CheckResult::failed &&
          last_seen(account.usage) <= account.check.finished_at;
@@ -94,8 +103,10 @@ void print_accounts(const Overview& overview) {
     print("Account   " + account.name +
           (account.home.empty() ? "" : " (" + short_path(account.home) + ")") +
           (account.check.plan.empty() ? "" : ", " + account.check.plan + " plan"));
-    print_window("5-hour  ", account, account.usage.five_hour);
-    print_window("Weekly  ", account, account.usage.seven_day);
+    print_window("5-hour  ", account, account.usage.five_hour,
+                 overview.ceilings_of(account.name).five_hour);
+    print_window("Weekly  ", account, account.usage.seven_day,
+                 overview.ceilings_of(account.name).seven_day);
     print_provenance(account);
     for (const Hold& hold : overview.holds) {
       if (hold.account == account.name) {

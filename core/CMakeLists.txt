@@ -5,9 +5,10 @@ add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/text.cpp text/t
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
-add_library(cmdq_queue STATIC queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/edits.cpp
-                              queue/event.cpp queue/hold.cpp queue/settle.cpp queue/task.cpp
-                              queue/terminal.cpp queue/usage.cpp)
+add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp
+                              queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/forecast.cpp
+                              queue/hold.cpp queue/ledger.cpp queue/settle.cpp queue/task.cpp
+                              queue/terminal.cpp queue/usage.cpp queue/worktree.cpp)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp)
@@ -24,7 +25,7 @@ target_link_libraries(cmdq_board PUBLIC cmdq_os PRIVATE Boost::headers)
 add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings.cpp
                                config/shortcuts.cpp)
 target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
-target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_text)
+target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_attachments STATIC attachments/attachment.cpp attachments/copies.cpp
                                     attachments/markers.cpp)
@@ -34,8 +35,8 @@ add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
 target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
 
 add_library(cmdq_git STATIC git/diff.cpp git/git.cpp git/run_trees.cpp git/snapshots.cpp
-                            git/worktrees.cpp)
-target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_text)
+                            git/task_worktree.cpp git/worktrees.cpp)
+target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_modes STATIC modes/modes.cpp)
 target_link_libraries(cmdq_modes PUBLIC cmdq_git)
@@ -47,7 +48,7 @@ add_library(cmdq_tmux STATIC tmux/server.cpp)
 target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 
 add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp store/cards.cpp
-                              store/conversations.cpp store/events.cpp store/operations.cpp
+                              store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
@@ -88,7 +89,7 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_live STATIC live/cards.cpp live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
-                             live/targets.cpp live/terminals.cpp)
+                             live/targets.cpp live/task_changes.cpp live/terminals.cpp)
 target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)

@@ -20,6 +20,12 @@ std::optional<SessionState> state_after_notification(const std::string& kind, Se
   return std::nullopt;
 }
 
+board::Activity last_activity(board::Board& board, const board::Origin& origin) {
+  const auto last = board.claim(origin.session_id.view(), origin.written_at).activity.load();
+  return last && last->origin.session_id.view() == origin.session_id.view() ? *last
+                                                                            : board::Activity();
+}
+
 }  // namespace
 
 std::optional<SessionState> state_after(const statusline::Payload& payload, SessionState before) {
@@ -46,22 +52,27 @@ std::optional<SessionState> state_after(const statusline::Payload& payload, Sess
 }
 
 SessionState last_state(board::Board& board, const board::Origin& origin) {
-  const auto last = board.claim(origin.session_id.view(), origin.written_at).activity.load();
-  const bool is_ours = last && last->origin.session_id.view() == origin.session_id.view();
-  return is_ours ? last->state : SessionState::idle;
+  return last_activity(board, origin).state;
 }
 
 bool publish_activity(board::Board& board, const statusline::Payload& payload,
                       const board::Origin& origin) {
-  const SessionState before = last_state(board, origin);
-  const auto state = state_after(payload, before);
+  const board::Activity before = last_activity(board, origin);
+  const auto state = state_after(payload, before.state);
   if (!state) {
     return false;
   }
+  const bool is_prompted = payload.event == "UserPromptSubmit" && payload.has_persons_prompt;
   board.claim(payload.session_id, origin.written_at)
-      .activity.store({.origin = origin, .state = *state});
-  return board::is_mid_turn(before) && !board::is_mid_turn(*state) &&
-         board.summary().load().value_or(board::Summary()).blocked_by_sessions > 0;
+      .activity.store({.origin = origin,
+                       .state = *state,
+                       .prompted_at = is_prompted ? origin.written_at : before.prompted_at});
+  const auto queue = [&] { return board.summary().load().value_or(board::Summary()); };
+  if (is_prompted) {
+    return queue().running > 0;  // A run may have to yield.
+  }
+  return board::is_mid_turn(before.state) && !board::is_mid_turn(*state) &&
+         queue().blocked_by_sessions > 0;
 }
 
 }  // namespace cmdq::hook

@@ -33,7 +33,8 @@ std::map<std::string, std::string> quota_headers(const Step& step) {
   const std::string reset = in_seconds(step.reset_in.value_or(7200));
   const bool weekly = claim == "seven_day";
   set("reset", reset);
-  set("5h-utilization", exhausted && claim == "five_hour" ? "1.0" : "0.25");
+  set("5h-utilization",
+      exhausted && claim == "five_hour" ? "1.0" : std::to_string(step.used.value_or(25) / 100.0));
   set("5h-reset", claim == "five_hour" ? reset : in_seconds(7200));
   set("7d-utilization", weekly ? "1.0" : "0.1");
   set("7d-reset", weekly ? reset : in_seconds(259200));

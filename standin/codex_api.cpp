@@ -17,7 +17,8 @@ struct Window {
 
 std::vector<Window> windows_for(const Step& step) {
   const std::time_t now = std::time(nullptr);
-  std::vector<Window> windows{{"primary", 300, 42, now + 7200},
+  std::vector<Window> windows{{"primary", 300, step.used.value_or(42),
+                               now + (step.used ? step.reset_in.value_or(7200) : 7200)},
                               {"secondary", 10080, 13, now + 259200}};
   if (!step.limit.empty() || step.overage) {
     Window& full = windows.at(step.limit == "seven_day" ? 1 : 0);

@@ -17,6 +17,7 @@ Step parse_step(const json& step) {
           .reset_in = step.contains("reset_in") ? std::optional(step.at("reset_in").get<int>())
                                                 : std::nullopt,
           .overage = step.value("overage", false),
+          .used = step.contains("used") ? std::optional(step.at("used").get<int>()) : std::nullopt,
           .status = step.value("status", defaults.status),
           .delay = std::chrono::milliseconds(step.value("delay_ms", 0)),
           .wait_for = step.value("wait_for", "")};

@@ -24,6 +24,7 @@ struct Step {
   std::string limit;            // five_hour, seven_day, seven_day_opus, overage…
   std::optional<int> reset_in;  // Seconds. Without it a limit names no time.
   bool overage = false;         // Answer all the same, as paid overage.
+  std::optional<int> used;      // Percent of the 5-hour window, which then resets in `reset_in`.
   int status = 200;             // Any other makes `text` an error message.
   std::chrono::milliseconds delay{};
   std::string wait_for;  // A file that must exist before the answer is sent.

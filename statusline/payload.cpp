@@ -86,6 +86,9 @@ class Picker final : public json::json_sax_t {
       payload_.*field->member = std::move(value);
     } else if (path_ == ".background_tasks.type" && value == "subagent") {
       payload_.subagent_running = true;
+    } else if (path_ == ".prompt") {
+      payload_.has_persons_prompt = !value.starts_with("<task-notification>") &&
+                                    !value.starts_with("Your claude.ai usage limit");
     }
     return true;
   }

@@ -34,6 +34,7 @@ struct Payload {
   std::string shell_command;  // Only before it is run.
 
   bool subagent_running = false;
+  bool has_persons_prompt = false;  // The client submits prompts of its own too.
 };
 
 // Empty if the JSON is broken.

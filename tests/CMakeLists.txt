@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(simulation)
 if(LINUX)
   add_subdirectory(bench)
 endif()
@@ -26,8 +27,10 @@ add_executable(
   unit/language/language_test.cpp
   unit/os/os_test.cpp
   unit/outbox/outbox_test.cpp
+  unit/queue/budget_test.cpp
   unit/queue/conflicts_test.cpp
   unit/queue/decide_test.cpp
+  unit/queue/forecast_test.cpp
   unit/queue/hold_test.cpp
   unit/queue/settle_test.cpp
   unit/queue/terminal_test.cpp
@@ -37,7 +40,7 @@ add_executable(
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_hook_events cmdq_tui nlohmann_json::nlohmann_json)
+target_link_libraries(unit-tests PRIVATE cmdq_hook_events cmdq_simulation cmdq_tui nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
 
@@ -45,12 +48,16 @@ add_executable(
   e2e-tests
   e2e/attachments_test.cpp
   e2e/broker_test.cpp
+  e2e/budgets_test.cpp
   e2e/cards_test.cpp
   e2e/chains_test.cpp
+  e2e/checks_test.cpp
   e2e/codex_test.cpp
   e2e/commands_test.cpp
   e2e/crashes_test.cpp
+  e2e/digest_test.cpp
   e2e/export_test.cpp
+  e2e/fallback_test.cpp
   e2e/fixture.cpp
   e2e/held_test.cpp
   e2e/holds_test.cpp
@@ -72,7 +79,8 @@ add_executable(
   e2e/sessions_test.cpp
   e2e/setup_test.cpp
   e2e/terminals_test.cpp
-  e2e/usage_test.cpp)
+  e2e/usage_test.cpp
+  e2e/worktrees_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST

@@ -19,6 +19,12 @@ constexpr int lifeline_fd = 3;
 void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::Path& directory,
               const std::vector<std::string>& argv);
 
+// These three are what a run's keeper runs in place of an agent, in the directory that PWD names.
+// Of a shell command's output they pass on the first MiB and the end. They return its exit code.
+int run_shell(const std::string& command, const os::Path& directory);
+int prepare_worktree(const std::string& command);
+void commit_worktree(const std::string& message);
+
 // Replaces this process with a terminal's client. The file holds its directory and then its command
 // line, each word ending in a zero byte, and is deleted.
 [[noreturn]] void become_terminal(const os::Path& launch_file);

@@ -53,8 +53,10 @@ std::string describe_addition(const TaskView& view, bool is_new) {
   if (!is_new) {
     return "Added nothing: " + label(task.id) + " has that key, and is " + view.headline();
   }
-  const std::string where = label(task.id) + " in " + short_path(task.conversation.path) +
-                            (task.parent ? " under " + label(*task.parent) : "");
+  const auto tree = task_worktree_at(task.conversation.path);
+  const std::string where =
+      label(task.id) + " in " + short_path(project_of(task.conversation.path)) +
+      (tree ? " on " + tree->branch : "") + (task.parent ? " under " + label(*task.parent) : "");
   return task.status == Status::todo ? "Added " + where + " to To Do. " + view.next_step
                                      : "Queued " + where + ": " + view.explanation();
 }
@@ -76,14 +78,15 @@ int add(Context& context, const AddOptions& options,
   const auto under = options.under ? std::optional(parse_task_id(*options.under)) : std::nullopt;
   std::optional<Conversation> base;
   if (under) {
-    const Task parent = context.store().chain_of(*under).front();
-    base = parent.conversation;
-    task.priority = parent.priority;
+    const Chain chain = context.store().chain_of(*under);
+    base = chain.back().conversation;
+    task.priority = chain.front().priority;
   }
   task.conversation = options.target.resolve(context, base).conversation;
   options.task.apply_to(task);
   record_shell(task);
   context.require_config();
+  options.task.check_can_run(context, task);
   ImageCopies images(context, options.task.images());
   task.options.images = images.names();
   agree_on_permissions(context, task);
@@ -98,6 +101,10 @@ int add(Context& context, const AddOptions& options,
         task.conversation = live::conversation_for(store, options.target.resolve(context, base));
         task.created_at = now();
         added = add_task(store, task, under);
+        if (Task stored = store.task(added.id); added.is_new && options.task.needs_store()) {
+          options.task.apply_in_store(context, stored);
+          store.save(stored);
+        }
         view = explain(context, {store.task(added.id)}, BrokerState::running).front();
         if (added.is_new) {
           attached = attach(store, view.task.conversation.id, given, added.id);
@@ -147,9 +154,9 @@ int resume_command(Context& context, Arguments& arguments) {
 }
 
 bool is_an_option_of_add(const std::string& name) {
-  // Kept free as well, so that a later option never changes what a script's --NAME means.
-  constexpr std::array<std::string_view, 8> reserved{
-      "json", "yes", "version", "prompt", "check", "worktree", "spare", "fallback-agent"};
+  // Those of every command, and of `edit`.
+  constexpr std::array<std::string_view, 6> reserved{"json",   "yes",         "version",
+                                                     "prompt", "no-worktree", "no-spare"};
   Arguments arguments("add", "", "", {});
   const AddOptions options(arguments);
   return arguments.declares("--" + name) || std::ranges::count(reserved, name) > 0;

@@ -27,6 +27,10 @@ int result_command(Context& context, Arguments& arguments);
 int status_command(Context& context, Arguments& arguments);
 int usage_command(Context& context, Arguments& arguments);
 
+// work.cpp
+int diff_command(Context& context, Arguments& arguments);
+int merge_command(Context& context, Arguments& arguments);
+
 // These read transcripts, with simdjson. That is a shared library, which would slow every command,
 // so `cmdq` has hand_over.cpp in their place and only `cmdq-browse` has the files of their names.
 int sessions_command(Context& context, Arguments& arguments);
@@ -45,6 +49,8 @@ int tell_command(Context& context, Arguments& arguments);
 int held_command(Context& context, Arguments& arguments);
 int snippet_command(Context& context, Arguments& arguments);
 int review_command(Context& context, Arguments& arguments);
+int plan_command(Context& context, Arguments& arguments);
+int digest_command(Context& context, Arguments& arguments);
 
 // inbox.cpp
 int inbox_command(Context& context, Arguments& arguments);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "cli/checks.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/editor.hpp"
 #include "cli/json_output.hpp"
@@ -61,9 +62,12 @@ void set(Context& context, const std::string& key, const config::List& words,
     change.value = agents::claude::checked_rules(std::get<config::List>(change.value));
   }
   // The broker has a working directory of its own.
-  auto* program = std::get_if<std::string>(&change.value);
-  if (change.setting->key.ends_with(".executable") && text::contains(*program, "/")) {
-    *program = std::filesystem::absolute(os::expand_home(*program)).lexically_normal();
+  auto* word = std::get_if<std::string>(&change.value);
+  if (change.setting->key.ends_with(".executable") && text::contains(*word, "/")) {
+    *word = std::filesystem::absolute(os::expand_home(*word)).lexically_normal();
+  }
+  if (change.setting->key == "run.check" && !text::is_blank(*word)) {
+    check_can_start(*word, project.value_or("."), context.config().global);
   }
   context.change_config({change});
   std::ranges::for_each(context.config().warnings, note);

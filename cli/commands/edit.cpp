@@ -10,6 +10,7 @@
 #include "cli/target_options.hpp"
 #include "cli/task_options.hpp"
 #include "cli/task_view.hpp"
+#include "cli/worktrees.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/arrange.hpp"
 
@@ -22,6 +23,10 @@ Task edited(Context& context, TaskId id, const TargetOptions& target, const Task
   Chain chain = store.chain_of(id);
   const Agent agent = step_of(chain, id).conversation.agent;
   check_editable(step_of(chain, id));
+  const bool was_in_worktree = task_worktree_at(step_of(chain, id).conversation.path).has_value();
+  if (target.names_path() || target.session) {
+    take_out_of_worktree(context, step_of(chain, id));
+  }
   if (target.any()) {
     const Task& task = step_of(chain, id);
     if (task.targets_session && !target.session && !target.names_path()) {
@@ -35,6 +40,7 @@ Task edited(Context& context, TaskId id, const TargetOptions& target, const Task
     record_shell(task);
   }
   options.apply_to(task);
+  options.apply_in_store(context, task, was_in_worktree);
   return task;
 }
 
@@ -46,6 +52,7 @@ void edit_with_options(Context& context, TaskId id, const PromptInput& input,
     const auto rolled_back = context.store().write();
     return edited(context, id, target, options);
   }();
+  options.check_can_run(context, preview);
   ImageCopies images(context, options.images());
   if (options.grants_rights() || target.any()) {
     agree_on_permissions(context, preview);

@@ -103,7 +103,7 @@ int logs_command(Context& context, Arguments& arguments) {
     log.follow();
     return exit_ok;
   }
-  if (task.runs == 0) {
+  if (task.runs == 0 && !task.started_at) {
     note(label(task.id) + " has not run yet.");
   }
   log.print_so_far();

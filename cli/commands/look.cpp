@@ -3,7 +3,9 @@
 #include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cli/spending_view.hpp"
 #include "cli/task_list.hpp"
+#include "core/live/policy.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -38,8 +40,31 @@ std::string describe_chain(const Chain& chain) {
   return steps.size() > 1 ? text::join(steps, " → ") : "";
 }
 
-void print_details(const TaskView& view, const Chain& chain, const attachments::List& attached) {
+std::string describe_check(const Task& task, const config::Settings& settings) {
+  const std::string command =
+      text::one_line(task.check.has_passed ? task.check.command : live::check_for(task, settings));
+  const std::string rounds =
+      task.check.rounds == 0
+          ? ""
+          : " after " + text::count_of(static_cast<std::size_t>(task.check.rounds), "round") +
+                " of fixes";
+  return command + (task.check.has_passed ? " (passed" + rounds + ")" : "");
+}
+
+std::string describe_handover(const Task& task) {
+  const auto& handover = task.handover;
+  if (!handover) {
+    return task.options.fallback ? task.options.fallback->account + ", if a limit holds it" : "";
+  }
+  return "handed over from " + handover->from.account + " to " + task.conversation.account +
+         " at a usage limit, " + text::time_and_distance(handover->at, now()) +
+         (handover->from.session_id ? "; it was in session " + *handover->from.session_id : "");
+}
+
+void print_details(Context& context, const TaskView& view) {
   const Task& task = view.task;
+  const Chain chain = context.store().chain_of(task.id);
+  const attachments::List attached = context.store().attachments_of(task.conversation.id);
   const auto field = [](std::string name, const std::string& value) {
     if (!value.empty()) {
       name.resize(12, ' ');
@@ -51,8 +76,15 @@ void print_details(const TaskView& view, const Chain& chain, const attachments::
   };
   print_outcome(view);
   print("");
-  field("Path", short_path(task.conversation.path));
+  field("Path", short_path(project_of(task.conversation.path)));
+  if (const auto tree = worktree_at(task.conversation.path)) {
+    field("Branch", tree->branch);
+    field("Worktree", short_path(tree->directory));
+  }
   field("Account", task.conversation.account);
+  field("Fallback", describe_handover(task));
+  field("Check", describe_check(task, context.config().for_path(task.conversation.path)));
+  field("Spare", task.options.is_spare ? "runs only on quota that would lapse" : "");
   field("Client", short_path(task.options.executable.value_or("")));
   field("Priority", task.priority == Priority::normal ? "" : std::string(name_of(task.priority)));
   field("Chain", describe_chain(chain));
@@ -68,6 +100,8 @@ void print_details(const TaskView& view, const Chain& chain, const attachments::
   field("Allowed", text::join(task.options.allow, ", "));
   field("Session", task.conversation.session_id.value_or(""));
   field("Runs", std::to_string(task.runs));
+  const Spending spent = sum_of(context.store().spending_of(task.id));
+  field("Used", spent.runs > 0 ? describe_spending(spent) : "");
   field("Added", when(task.created_at));
   field("Started", when(task.started_at));
   field("Finished", when(task.finished_at));
@@ -133,8 +167,7 @@ int show_command(Context& context, Arguments& arguments) {
   if (context.json) {
     json::print_task(view);
   } else {
-    print_details(view, context.store().chain_of(view.task.id),
-                  context.store().attachments_of(view.task.conversation.id));
+    print_details(context, view);
   }
   return exit_ok;
 }

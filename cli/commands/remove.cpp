@@ -5,6 +5,8 @@
 #include "cli/images.hpp"
 #include "cli/json_output.hpp"
 #include "cli/watcher.hpp"
+#include "cli/worktrees.hpp"
+#include "core/queue/edits.hpp"
 #include "core/store/operations.hpp"
 #include "core/text/text.hpp"
 
@@ -23,14 +25,35 @@ void clear_up(Context& context, const store::Leftovers& leftovers) {
   }
 }
 
+// A worktree goes with the last of its tasks.
+void refuse_to_lose_work(Context& context, TaskId id) {
+  const Task task = context.store().task(id);
+  const auto tree = task_worktree_at(task.conversation.path);
+  const auto goes_too = [id](const Task& each) { return each.id == id || each.parent == id; };
+  if (tree && std::ranges::all_of(context.store().tasks_in(*tree), goes_too) &&
+      would_lose_work(task)) {
+    throw std::runtime_error(label(id) + " has unmerged work on " + tree->branch + ". " +
+                             command_for("merge", task) + " brings it in, and " +
+                             command_for("rm", task, " --force") + " deletes it.");
+  }
+}
+
+constexpr const char* force_help = "Also delete unmerged work in a worktree";
+
 }  // namespace
 
 int rm_command(Context& context, Arguments& arguments) {
+  bool is_forced = false;
+  arguments.flag("--force", is_forced, force_help);
   const TaskId id = arguments.parse_with_task_id();
+  if (!is_forced) {
+    refuse_to_lose_work(context, id);
+  }
   store::Leftovers leftovers;
   context.edit([&](store::Store& store) { leftovers = remove_task(store, id); });
   clear_up(context, leftovers);
   wait_for_stopped_runs(context, leftovers.tasks);
+  remove_unused_worktrees(context, leftovers, is_forced);
   if (context.json) {
     json::print_removed(id, {leftovers.tasks.begin() + 1, leftovers.tasks.end()});
   } else {
@@ -45,12 +68,28 @@ int rm_command(Context& context, Arguments& arguments) {
 int clean_command(Context& context, Arguments& arguments) {
   std::optional<std::string> directory;
   arguments.optional("-C,--repo", "DIR", directory, "Only this project's");
+  bool is_forced = false;
+  arguments.flag("--force", is_forced, force_help);
   arguments.parse();
   const auto path = directory ? std::optional(parse_past_directory(*directory)) : std::nullopt;
 
   store::Leftovers leftovers;
-  context.edit([&](store::Store& store) { leftovers = remove_finished_tasks(store, path); });
+  // Git is asked before the store is locked.
+  std::map<std::string, bool> is_unmerged;
+  for (const Task& task :
+       is_forced ? std::vector<Task>() : context.store().finished_tasks_in_worktrees(path)) {
+    if (!is_unmerged.contains(task.conversation.path) &&
+        (is_unmerged[task.conversation.path] = would_lose_work(task))) {
+      note("kept " + label(task.id) + ", whose work is unmerged. " + command_for("merge", task) +
+           " brings it in, and --force deletes it.");
+    }
+  }
+  context.edit([&](store::Store& store) {
+    leftovers = remove_finished_tasks(
+        store, path, [&](const Task& task) { return is_unmerged[task.conversation.path]; });
+  });
   clear_up(context, leftovers);
+  remove_unused_worktrees(context, leftovers, is_forced);
   if (context.json) {
     json::print_cleaned(leftovers.tasks);
   } else {

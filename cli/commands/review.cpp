@@ -6,9 +6,9 @@
 #include "cli/dispatch.hpp"
 #include "cli/inbox/card_view.hpp"
 #include "cli/inbox/named_card.hpp"
-#include "cli/inbox/task_changes.hpp"
 #include "cli/prompt_input.hpp"
 #include "cli/terminal.hpp"
+#include "core/live/task_changes.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 
@@ -82,7 +82,8 @@ inbox::Card make_review(Context& context, const Task& task) {
   const bool has_run_since =
       std::ranges::any_of(context.store().runs_of(task.id),
                           [&](const store::PastRun& run) { return run.started_at >= reviewed_at; });
-  const auto [root, change] = change_of(context, task, has_run_since ? reviewed_at : WallTime());
+  const auto [root, change] = live::change_of(context.store(), context.paths(), task,
+                                              has_run_since ? reviewed_at : WallTime());
   const Changes changes{.root = root,
                         .before = change.before,
                         .after = change.after,

@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "cli/budgets.hpp"
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
@@ -173,6 +174,7 @@ int setup_command(Context& context, Arguments& arguments) {
            changes.empty() ? "Claude Code is connected already; nothing was changed."
                            : "Connected. Restart your open Claude sessions to load the plugin.");
   ask_about_permissions_if_open(context);
+  ask_about_budget_if_open(context);
   return exit_ok;
 }
 

@@ -2,8 +2,11 @@
 #include <stdexcept>
 
 #include "cli/bar_item.hpp"
+#include "cli/budgets.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cli/spending_view.hpp"
+#include "cli/task_options.hpp"
 #include "cli/usage_view.hpp"
 #include "core/text/text.hpp"
 
@@ -54,6 +57,7 @@ int status_command(Context& context, Arguments& arguments) {
       print("Unread    " + text::count_of(current.unread, "notification") +
             "; see `cmdq notifications`");
     }
+    print("Budget    " + describe_budget(context.config().global));
     print_accounts(current);
   }
   return exit_ok;
@@ -62,7 +66,20 @@ int status_command(Context& context, Arguments& arguments) {
 int usage_command(Context& context, Arguments& arguments) {
   bool refresh = false;
   arguments.flag("--refresh", refresh, "Ask the client now, at no cost in tokens");
+  std::optional<std::string> by;
+  std::optional<std::string> since;
+  arguments.optional("--by", "WHAT", by, "Where the quota went: task or project");
+  arguments.optional("--since", "TIME", since, "For --by; by default, 7d");
   arguments.parse();
+  if (by || since) {
+    const std::string what = text::lower(text::trim(by.value_or("")));
+    if (what != "task" && what != "project") {
+      throw std::invalid_argument("write --by task or --by project.");
+    }
+    print_spending(context, what == "task" ? store::Grouping::task : store::Grouping::project,
+                   parse_since(since, seven_days));
+    return exit_ok;
+  }
   refresh ? check_usage_now(context) : bring_usage_up_to_date(context);
   const Overview current = overview(context);
   context.json ? json::print_usage(current) : print_accounts(current);

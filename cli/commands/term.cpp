@@ -111,7 +111,7 @@ void move_to_worktree(Context& context, Opening& opening) {
     throw std::invalid_argument("only a new Claude session can begin in a worktree.");
   }
   refuse_inside_a_run();
-  const git::Worktree tree = git::add_session_worktree(context.paths(), conversation.path);
+  const Worktree tree = git::add_session_worktree(context.paths(), conversation.path);
   conversation.path = tree.directory;
   note("it works on the branch " + tree.branch + ".");
 }

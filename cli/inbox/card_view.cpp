@@ -36,14 +36,6 @@ Json card_json(Context& context, const Card& card) {
           {"only_in_session", card.is_left_to_dialog()}};
 }
 
-Json file_json(const git::FileDiff& file) {
-  return {{"path", file.path},
-          {"change", json::unless_empty(describe_change(file))},
-          {"added", file.added},
-          {"removed", file.removed},
-          {"diff", file.hunks}};
-}
-
 Json content_json(const inbox::Text& content) {
   return {{"text", json::unless_empty(content.text)}};
 }
@@ -163,6 +155,14 @@ void print_answered(const Context& context, const Card& card, const std::string&
   context.json ? json::print_document(
                      {{"id", number(card.id)}, {"kind", name_of(card.kind)}, {"outcome", outcome}})
                : print(outcome);
+}
+
+Json file_json(const git::FileDiff& file) {
+  return {{"path", file.path},
+          {"change", json::unless_empty(describe_change(file))},
+          {"added", file.added},
+          {"removed", file.removed},
+          {"diff", file.hunks}};
 }
 
 void print_file_diff(const git::FileDiff& file) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <vector>
 
 #include "cli/context.hpp"
@@ -16,5 +17,6 @@ void print_answered(const Context& context, const inbox::Card& card, const std::
 
 // For text only.
 void print_file_diff(const git::FileDiff& file);
+nlohmann::ordered_json file_json(const git::FileDiff& file);
 
 }  // namespace cmdq::cli

@@ -152,7 +152,7 @@ void end_turn(Context& context, const Card& session) {
 }
 
 std::optional<Mode> chosen_mode(Context& context, const std::string& project) {
-  return modes::chosen_for(context.config().modes, context.paths(), project);
+  return modes::chosen_for(context.config().modes, project);
 }
 
 }  // namespace cmdq::cli

@@ -127,7 +127,10 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
   const Conversation& conversation = terminal.conversation;
   tmux_for(context, terminal);
   if (std::error_code unreadable; !std::filesystem::is_directory(conversation.path, unreadable)) {
-    throw std::runtime_error("its directory is gone: " + conversation.path);
+    throw std::runtime_error(
+        task_worktree_at(conversation.path)
+            ? "its worktree is made when it runs, which `cmdq run` has it do now."
+            : "its directory is gone: " + conversation.path);
   }
   auto setup = live::client_setup(context.config().for_path(conversation.path), Agent::claude,
                                   context.store().account(conversation.account).home,

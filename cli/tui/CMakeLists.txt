@@ -44,6 +44,7 @@ add_library(
   side_panels.cpp
   suggestions.cpp
   tabs.cpp
+  task_extras.cpp
   task_list_view.cpp
   text_editor.cpp)
 target_link_libraries(cmdq_tui PUBLIC cmdq_cli cmdq_history ftxui::dom

@@ -98,6 +98,7 @@ Offers AddBar::offers() {
   all.push_back(unlisted(desk_.offer(Action::pick_priority, [this] {
     pick_priority(desk_, priority_, [this](Priority priority) { priority_ = priority; });
   })));
+  all.push_back(unlisted(desk_.offer(Action::pick_options, [this] { pick_extras(); })));
   return all;
 }
 
@@ -150,6 +151,7 @@ void AddBar::submit(bool to_queue) {
   }
   std::ranges::copy(target_options(), std::back_inserter(words));
   std::ranges::copy(draft_.options(), std::back_inserter(words));
+  std::ranges::copy(extras_.options(account_.agent, {}), std::back_inserter(words));
   const auto then = [this, to_queue](const std::string& output) {
     const TaskId id{nlohmann::json::parse(output).at("id").get<std::int64_t>()};
     draft_.clear();
@@ -201,6 +203,11 @@ void AddBar::pick_target() {
         desk_.say("A conversation that exists already.")},
        {desk_.say("Interactive"), [aim] { aim(Target::interactive); },
         desk_.say("A terminal, with the text as its first message.")}});
+}
+
+void AddBar::pick_extras() {
+  choose(desk_, desk_.say("Options"),
+         choices_for(desk_, extras_, [this](const Extras& extras) { extras_ = extras; }));
 }
 
 attachments::List AddBar::sessions_attachments() {
@@ -302,9 +309,9 @@ std::vector<Suggestion> AddBar::markers() {
   return all;
 }
 
-Line AddBar::choices_line() {
+Lines AddBar::choice_chips() {
   const Offers all = offers();
-  Line line;
+  Lines chips;
   const auto chip = [&](Action action, const std::string& value) {
     const std::string key = desk_.key_of(action);
     const std::string label = desk_.say(config::shortcut_for(action).label);
@@ -312,10 +319,10 @@ Line AddBar::choices_line() {
       on_click_();
       pick();
     };
+    Line& line = chips.emplace_back();
     line.emplace_back(key.empty() ? "" : key_label(key) + ' ', Tone::accent, Face::regular, run);
     line.emplace_back(' ' + text::fit(text::one_line(value), 28) + ' ', Tone::plain, Face::chip,
                       run);
-    line.push_back(gap(2));
   };
   const std::array targets{desk_.say("Path"), desk_.say("Session"), desk_.say("Interactive")};
   chip(Action::pick_target,
@@ -326,8 +333,10 @@ Line AddBar::choices_line() {
   chip(Action::pick_model, model_.empty() ? desk_.say("default model") : model_);
   if (target_ != Target::interactive) {
     chip(Action::pick_priority, desk_.say(name_of(priority_)));
+    const std::string extras = extras_.summary(desk_);
+    chip(Action::pick_options, extras.empty() ? desk_.say("Options") : extras);
   }
-  return line;
+  return chips;
 }
 
 int AddBar::lay_out(Size room, bool has_focus) {
@@ -353,7 +362,7 @@ int AddBar::lay_out(Size room, bool has_focus) {
          {"× ", Tone::bad, Face::chip, [this, token = item.token] { draft_.remove(token); }}});
   }
   std::ranges::move(flowed(pending, width), std::back_inserter(lines_));
-  lines_.push_back(choices_line());
+  std::ranges::move(flowed(choice_chips(), width), std::back_inserter(lines_));
   return static_cast<int>(lines_.size()) + 2;
 }
 

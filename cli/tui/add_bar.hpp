@@ -3,6 +3,7 @@
 #include "cli/tui/desk.hpp"
 #include "cli/tui/draft.hpp"
 #include "cli/tui/suggestions.hpp"
+#include "cli/tui/task_extras.hpp"
 #include "core/agents/claude/skills.hpp"
 #include "core/history/catalog.hpp"
 
@@ -38,9 +39,10 @@ class AddBar {
   void start_interactive();
   Words target_options();
   void pick_target();
+  void pick_extras();
   attachments::List sessions_attachments();
   void count_numbers_taken();
-  Line choices_line();
+  Lines choice_chips();
 
   void suggest();
   void accept_suggestion();
@@ -60,6 +62,7 @@ class AddBar {
   Account account_{.name = "claude"};
   std::string model_;
   Priority priority_ = Priority::normal;
+  Extras extras_;
 
   std::string kept_;
   os::Path clipboard_files_;

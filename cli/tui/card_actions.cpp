@@ -9,6 +9,7 @@
 #include "cli/tui/reader.hpp"
 #include "cli/tui/session_panels.hpp"
 #include "cli/tui/side_panels.hpp"
+#include "cli/tui/task_extras.hpp"
 #include "core/git/git.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
@@ -157,7 +158,19 @@ class CardActions {
                  .then = [&desk, task](const std::string& /*output*/) { open_inbox(desk, task); },
                  .must_finish = true});
           });
-    offer(task_.runs > 0, Action::log, [&desk, task = task_.id] { open_log(desk, task); });
+    offer(task_.runs > 0 && task_.footprint != Footprint::none &&
+              git::enclosing_repository(conversation.path),
+          Action::diff,
+          [&desk, id] { open_output(desk, desk.say("Diff of {}", id), {"diff", id}); });
+    const auto tree = task_worktree_at(conversation.path);
+    offer(tree && task_.status == Status::done && task_.footprint != Footprint::none, Action::merge,
+          after_asking(
+              desk.say("Merge {} into your checkout?", tree ? tree->branch : ""), [&desk, id] {
+                desk.run({.words = {"merge", id}, .then = [&desk](const std::string& output) {
+                            desk.tell(desk.language().retell(text::trim(output)));
+                          }});
+              }));
+    offer(task_.runs > 0 || tree, Action::log, [&desk, task = task_.id] { open_log(desk, task); });
     offer(conversation.session_id.has_value(), Action::history,
           [&desk, id] { open_history(desk, id); });
     offer(conversation.agent == Agent::claude &&
@@ -181,32 +194,42 @@ class CardActions {
     const auto edit = [&desk, id](const std::string& option, const std::string& value) {
       desk.run({{"edit", id, option, value}});
     };
-    choose(desk, desk.say("Options of {}", id),
-           {{desk.say("Priority"),
-             [&desk, edit, current = task.priority] {
-               pick_priority(desk, current, [edit](Priority priority) {
-                 edit("--priority", std::string(name_of(priority)));
-               });
-             }},
-            {desk.say("Start time"),
-             [&desk, id] {
-               ask_and_run(
-                   desk,
-                   {.title = desk.say("Start time"),
-                    .hint = desk.say("Such as 23:30, 7am, tomorrow 9:00 or +2h. now clears it.")},
-                   [id](const std::string& time) { return Call{{"schedule", id, "--at", time}}; });
-             }},
-            {desk.say("Model"),
-             [&desk, edit, agent = task.conversation.agent] {
-               pick_model(desk, agent,
-                          [edit](const std::string& model) { edit("--model", model); });
-             }},
-            {desk.say("Agent"), [&desk, edit] {
-               pick_account(desk, [edit](const Account& account) {
-                 account.home.empty() ? edit("--agent", std::string(name_of(account.agent)))
-                                      : edit("--account", account.name);
-               });
-             }}});
+    std::vector<Choice> choices{
+        {desk.say("Priority"),
+         [&desk, edit, current = task.priority] {
+           pick_priority(desk, current, [edit](Priority priority) {
+             edit("--priority", std::string(name_of(priority)));
+           });
+         }},
+        {desk.say("Start time"),
+         [&desk, id] {
+           ask_and_run(
+               desk,
+               {.title = desk.say("Start time"),
+                .hint = desk.say("Such as 23:30, 7am, tomorrow 9:00 or +2h. now clears it.")},
+               [id](const std::string& time) { return Call{{"schedule", id, "--at", time}}; });
+         }},
+        {desk.say("Model"),
+         [&desk, edit, agent = task.conversation.agent] {
+           pick_model(desk, agent, [edit](const std::string& model) { edit("--model", model); });
+         }},
+        {desk.say("Agent"), [&desk, edit] {
+           pick_account(desk, [edit](const Account& account) {
+             account.home.empty() ? edit("--agent", std::string(name_of(account.agent)))
+                                  : edit("--account", account.name);
+           });
+         }}};
+    const Extras before = Extras::of(task);
+    std::ranges::move(
+        choices_for(desk, before,
+                    [&desk, id, before, agent = task.conversation.agent](const Extras& extras) {
+                      if (Words words = extras.options(agent, before); !words.empty()) {
+                        words.insert(words.begin(), {"edit", id});
+                        desk.run({words});
+                      }
+                    }),
+        std::back_inserter(choices));
+    choose(desk, desk.say("Options of {}", id), std::move(choices));
   }
 
   static void switch_target(Desk& desk, const Task& task) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/named_session.hpp"
+#include "cli/tui/task_extras.hpp"
 #include "core/live/terminals.hpp"
 #include "core/text/text.hpp"
 
@@ -37,7 +38,8 @@ Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
     chips.push_back(gap(1));
   };
   if (!task.targets_session && !task.parent) {
-    const std::string path = short_path(conversation.path);
+    const auto tree = task_worktree_at(conversation.path);
+    const std::string path = tree ? tree->branch : short_path(conversation.path);
     add(cells(path) <= 20 ? path : "…/" + text::fit(os::Path(path).filename().native(), 18),
         [&desk, whole = conversation.path] { desk.copy(whole); });
   }
@@ -53,6 +55,12 @@ Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
   if (task.options.model) {
     tags.push_back(*task.options.model);
   }
+  Extras extras = Extras::of(task);
+  extras.in_worktree = false;  // The chip shows that.
+  if (const std::string words = extras.summary(desk);
+      !words.empty() && task.status != Status::done) {
+    tags.push_back(words);
+  }
   if (task.priority != Priority::normal && !task.parent) {
     tags.push_back(desk.language().retell(name_of(task.priority)));
   }
@@ -66,6 +74,9 @@ std::string reason_of(Desk& desk, const TaskView& view) {
   Words parts;
   if (!view.reason.empty() && view.reason != "scheduled") {
     parts.push_back(desk.language().retell(view.reason));
+  }
+  if (const std::string assurance = describe_assurance(task); !assurance.empty()) {
+    parts.push_back(desk.language().retell(assurance));
   }
   if (task.status == Status::todo) {
     const std::string age = short_span(desk, time_in_todo(task, now()), 1);

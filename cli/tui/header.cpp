@@ -12,7 +12,7 @@ namespace cmdq::cli::tui {
 namespace {
 
 Line gauge(Desk& desk, const std::string& name, const Account& account,
-           const std::optional<UsageWindow>& window, int bar_cells) {
+           const std::optional<UsageWindow>& window, const Ceiling& ceiling, int bar_cells) {
   Line line{{"  " + name + ' ', Tone::dim}};
   if (!window) {
     return line + Line{{desk.language().retell(describe_figure(account, window)),
@@ -23,9 +23,15 @@ Line gauge(Desk& desk, const std::string& name, const Account& account,
   const Tone tone = used >= 100 ? Tone::bad : unless_full;
   const auto filled = static_cast<int>(std::ceil(std::min(used, 100.0) * bar_cells / 100));
   for (int cell = 0; cell < bar_cells; ++cell) {
-    line.emplace_back(cell < filled ? "━" : "─", cell < filled ? tone : Tone::dim);
+    if (cell == cell_of(ceiling, bar_cells)) {
+      line.emplace_back("┃", Tone::accent);
+    } else {
+      line.emplace_back(cell < filled ? "━" : "─", cell < filled ? tone : Tone::dim);
+    }
   }
   line.emplace_back(' ' + text::percent(used), tone, Face::bold);
+  line.emplace_back(ceiling.budget.empty() ? "" : '/' + text::percent(ceiling.percent),
+                    Tone::accent);
   line.emplace_back(window->resets_at ? ' ' + short_span(desk, *window->resets_at - now(), 2) : "",
                     Tone::dim);
   return line;
@@ -90,11 +96,14 @@ Lines header_lines(Desk& desk, const HeaderFacts& facts, int width) {
     marks.emplace_back("● " + std::to_string(facts.overview.unread) + ' ', Tone::bad, Face::bold,
                        facts.open_notifications);
   }
+  const Ceilings ceilings = facts.overview.ceilings_of(facts.account);
   const auto figures = [&](int bar_cells) {
     return Line{{" cmdq", Tone::accent, Face::bold},
                 {accounts.size() > 1 ? ' ' + facts.account : "", Tone::dim}} +
-           gauge(desk, desk.say("5h"), account, account.usage.five_hour, bar_cells) +
-           gauge(desk, desk.say("Week"), account, account.usage.seven_day, bar_cells);
+           gauge(desk, desk.say("5h"), account, account.usage.five_hour, ceilings.five_hour,
+                 bar_cells) +
+           gauge(desk, desk.say("Week"), account, account.usage.seven_day, ceilings.seven_day,
+                 bar_cells);
   };
   const int bar_cells =
       std::clamp((width - cells(figures(0)) - cells(marks) - 2) / 2, 0, width >= 120 ? 20 : 10);

@@ -7,6 +7,7 @@
 #include "cli/tui/anywhere.hpp"
 #include "cli/tui/card_actions.hpp"
 #include "cli/tui/inbox/inbox_view.hpp"
+#include "cli/tui/reader.hpp"
 #include "cli/tui/session_panels.hpp"
 #include "cli/tui/settings_panels.hpp"
 #include "cli/tui/side_panels.hpp"
@@ -74,7 +75,7 @@ void Home::tick() {
     }
   }
   for (const inbox::Card& card : desk_.store().cards_of_sessions()) {
-    needing_person_.insert(card.path);
+    needing_person_.insert(project_of(card.path));
   }
   queue_.forget_details();
   todo_.forget_details();
@@ -226,12 +227,15 @@ Offers Home::panel_offers() {
       focus_ = Focus::add_bar;
     });
   };
-  return {desk_.offer(Action::terminals, header_.open_terminals),
-          desk_.offer(Action::bookmarks, [this] { open_bookmarks(desk_); }),
-          desk_.offer(Action::notifications, header_.open_notifications),
-          desk_.offer(Action::snippets, snippets),
-          desk_.offer(Action::settings, [this] { open_settings(desk_); }),
-          desk_.offer(Action::queue, [this] { open_queue_controls(desk_); })};
+  return {
+      desk_.offer(Action::digest, [this] { open_output(desk_, desk_.say("Digest"), {"digest"}); }),
+      desk_.offer(Action::plan, [this] { open_output(desk_, desk_.say("Plan"), {"plan"}); }),
+      desk_.offer(Action::terminals, header_.open_terminals),
+      desk_.offer(Action::bookmarks, [this] { open_bookmarks(desk_); }),
+      desk_.offer(Action::notifications, header_.open_notifications),
+      desk_.offer(Action::snippets, snippets),
+      desk_.offer(Action::settings, [this] { open_settings(desk_); }),
+      desk_.offer(Action::queue, [this] { open_queue_controls(desk_); })};
 }
 
 Offers Home::offers() {

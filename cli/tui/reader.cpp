@@ -114,6 +114,17 @@ void open_reader(Desk& desk, const std::string& title, std::string text, Format 
   desk.open(std::make_shared<Reader>(desk, title, std::move(text), format, std::move(more)));
 }
 
+void open_output(Desk& desk, const std::string& title, const Words& words) {
+  desk.run({.words = words,
+            .then =
+                [&desk, title](const std::string& output) {
+                  if (!output.empty()) {
+                    open_reader(desk, title, output, Format::raw);
+                  }
+                },
+            .must_finish = true});
+}
+
 void open_log(Desk& desk, TaskId task) {
   desk.open(std::make_shared<Reader>(desk, task));
 }

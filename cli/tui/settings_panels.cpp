@@ -1,5 +1,6 @@
 #include "cli/tui/settings_panels.hpp"
 
+#include "cli/budgets.hpp"
 #include "cli/client.hpp"
 #include "cli/permissions.hpp"
 #include "cli/tui/dialogs.hpp"
@@ -108,6 +109,31 @@ void offer_setup(Desk& desk) {
       [&desk] { finish_welcome(desk); });
 }
 
+void ask_for_budget(Desk& desk) {
+  if (is_budget_chosen(desk.context())) {
+    offer_setup(desk);
+    return;
+  }
+  const auto save = [&desk](const config::Change& change) {
+    Context().change_config({change});
+    desk.catch_up();
+  };
+  const Request weekly{
+      .title = desk.say("What share of the week is yours?"),
+      .hint = desk.say("A percentage that the queue leaves alone. Enter for none.")};
+  ask_for(desk,
+          {.title = desk.say("When are you back each day?"),
+           .hint = desk.say("Such as 09:00. The queue leaves you most of that 5-hour window, and "
+                            "sends a digest then. Enter for no time.")},
+          [&desk, save, weekly](const std::string& time) {
+            save(back_at_change(time));
+            ask_for(desk, weekly, [&desk, save](const std::string& share) {
+              save(weekly_reserve_change(share));
+              offer_setup(desk);
+            });
+          });
+}
+
 void take_leeway(Desk& desk, Leeway leeway) {
   Context agreed;
   agreed.yes = true;
@@ -118,7 +144,7 @@ void take_leeway(Desk& desk, Leeway leeway) {
     throw;
   }
   desk.catch_up();
-  offer_setup(desk);
+  ask_for_budget(desk);
 }
 
 }  // namespace
@@ -185,7 +211,7 @@ void welcome(Desk& desk) {
     return;
   }
   if (is_leeway_chosen(desk.context())) {
-    offer_setup(desk);
+    ask_for_budget(desk);
     return;
   }
   const Handler consent = [&desk] {

@@ -21,7 +21,8 @@ struct Setup {
 struct Message {
   std::string text;
   std::vector<os::Path> images;
-  std::string preface;             // Attached text, in which the client must act on nothing.
+  std::string preface;  // Attached text, in which the client must act on nothing.
+  std::string check;    // A command that it may run, since its work will be checked with that.
   std::vector<os::Path> readable;  // Directories that the agent may read, and not change.
 };
 

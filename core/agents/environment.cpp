@@ -65,6 +65,14 @@ os::Environment environment_for(const ClientVariables& client, const Setup& setu
   return run;
 }
 
+os::Environment environment_for_commands(const Policy& policy, const std::string& search_path) {
+  const os::Environment broker = os::current_environment();
+  os::Environment run = common_environment(broker);
+  pass_on(broker, policy.pass_env, run);
+  run["PATH"] = with_extra_paths(search_path, policy);
+  return run;
+}
+
 std::string search_path_in(const Setup& setup) {
   return setup.broker.contains("PATH") ? setup.broker.at("PATH") : "";
 }

@@ -23,6 +23,9 @@ struct ClientVariables {
 // that may leak into another project.
 os::Environment environment_for(const ClientVariables& client, const Setup& setup,
                                 const std::string& search_path);
+// For a command of the user's, such as a check: the same, with nothing of any client's.
+os::Environment environment_for_commands(const Policy& policy, const std::string& search_path);
+
 // The broker's own.
 std::string search_path_in(const Setup& setup);
 

@@ -24,6 +24,12 @@ inline std::string text_of(const Json& json) {
   return std::string(get<std::string_view>(json).value_or(""));
 }
 
+// 0 unless it can be one.
+inline std::int64_t count_of(const Json& json) {
+  const std::int64_t count = get<std::int64_t>(json).value_or(0);
+  return count > 0 && count < (std::int64_t{1} << 40U) ? count : 0;
+}
+
 inline bool is_true(const Json& json) {
   return get<bool>(json).value_or(false);
 }

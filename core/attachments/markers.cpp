@@ -168,6 +168,12 @@ Expansion expand(std::string_view prompt, const List& list,
   return expansion;
 }
 
+std::string with_markers_escaped(std::string_view text) {
+  return replace_markers(text, [](const Marker& marker) {
+    return (marker.is_escaped ? "\\\\" : "\\") + std::string(marker.typed);
+  });
+}
+
 std::string_view without_preface(std::string_view message) {
   const auto end =
       message.starts_with(preface_start) ? message.find(preface_end) : std::string_view::npos;

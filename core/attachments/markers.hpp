@@ -30,4 +30,7 @@ std::string_view without_preface(std::string_view message);
 // `everything` all of `from`. Its markers are rewritten where numbers have to change.
 void carry(Task& task, const List& from, List& to, bool everything);
 
+// So that expand() gives back this very text.
+std::string with_markers_escaped(std::string_view text);
+
 }  // namespace cmdq::attachments

@@ -49,6 +49,7 @@ constexpr bool is_mid_turn(SessionState state) {
 struct Activity {
   Origin origin;
   SessionState state = SessionState::idle;
+  Time prompted_at{};  // By the person.
 };
 
 constexpr double unknown_percent = -1;
@@ -89,6 +90,6 @@ struct Summary {
   bool operator==(const Summary&) const = default;
 };
 
-static_assert(sizeof(Activity) == 1000 && sizeof(Figures) == 1184 && sizeof(Summary) == 48);
+static_assert(sizeof(Activity) == 1008 && sizeof(Figures) == 1184 && sizeof(Summary) == 48);
 
 }  // namespace cmdq::board

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/config/document.hpp"
+#include "core/queue/worktree.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::config {
@@ -149,7 +150,7 @@ std::string project_directory(std::string_view key) {
 }
 
 const Settings& Config::for_path(const std::string& path) const {
-  const auto project = projects.find(path);
+  const auto project = projects.find(projects.contains(path) ? path : project_of(path));
   return project == projects.end() ? global : project->second;
 }
 
@@ -174,6 +175,12 @@ Config parse(std::string_view text, const os::Path& file) {
     } catch (const std::invalid_argument& clash) {
       config.warnings.push_back(file.string() + ", " + std::string(shortcut.setting) + ": " +
                                 clash.what());
+    }
+  }
+  for (const std::string key : {"budget.reserve_percent", "budget.weekly_reserve_percent"}) {
+    if (find_setting(key)->get(config.global) == Value(std::int64_t{100})) {
+      config.warnings.push_back(key +
+                                " is 100, so no task can ever run, except through `cmdq run`.");
     }
   }
   return config;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/text/text.hpp"
+#include "core/text/typed_time.hpp"
 
 namespace cmdq::config {
 namespace {
@@ -86,6 +87,26 @@ std::vector<Setting> declare_settings() {
              "A run that prints nothing for this long fails. Ten silent minutes are normal."),
       number("run.max_duration_secs", &Settings::max_duration_secs, 21600, {1, year_secs},
              "A run that lasts longer than this fails."),
+      phrase("run.check", &Settings::check, "",
+             "A shell command that must succeed before a task is Done, such as npm test."),
+      number("run.check_rounds", &Settings::check_rounds, 3, {0, 100},
+             "How often a failed check goes back to the agent."),
+      number("run.check_timeout_secs", &Settings::check_timeout_secs, 1800, {1, year_secs},
+             "The longest that a check or a worktree's set-up may take."),
+      phrase("run.worktree_setup", &Settings::worktree_setup, "",
+             "A shell command that prepares a task's new worktree, such as npm ci."),
+      flag("run.keep_awake", &Settings::keep_awake,
+           "Keep the machine awake while tasks run, or await a reset within six hours.", true),
+      number("budget.reserve_percent", &Settings::reserve_percent, 0, {0, 100},
+             "The share of each 5-hour window that is kept for you."),
+      number("budget.weekly_reserve_percent", &Settings::weekly_reserve_percent, 0, {0, 100},
+             "The share of the week that is kept for you."),
+      number("budget.yield_percent", &Settings::yield_percent, 0, {0, 100},
+             "A larger 5-hour reserve, for 30 minutes after each prompt of your own."),
+      phrase(back_at_key, &Settings::back_at, "",
+             "When you are back each day, such as 09:00. The digest is sent then."),
+      number("budget.back_at_percent", &Settings::back_at_percent, 20, {0, 100},
+             "How much the queue may use of the 5-hour window that spans budget.back_at."),
       number("limits.resume_buffer_secs", &Settings::resume_buffer_secs, 5, {0, 3600},
              "How long after a reset to continue."),
       phrase("limits.continuation_prompt", &Settings::continuation_prompt,
@@ -101,9 +122,9 @@ std::vector<Setting> declare_settings() {
            "Send notifications to notify-send or osascript.", true),
       phrase("notify.command", &Settings::notify_command, "",
              "A shell command that gets each notification as JSON on standard input."),
-      selection(
-          "notify.events", &Settings::notify_events, "The kinds of notification to send.",
-          {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict", "resumed"}),
+      selection("notify.events", &Settings::notify_events, "The kinds of notification to send.",
+                {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict",
+                 "resumed", "digest"}),
       number("notify.input_wait_secs", &Settings::input_wait_secs, 8, {0, 86400},
              "How long a terminal waits for you before it notifies; 0 for never."),
       number("logs.compress_after_days", &Settings::compress_after_days, 30, {0, 36500},
@@ -179,12 +200,17 @@ std::optional<Value> parse_word(const Setting& setting, const std::string& word)
     return parse_flag(text::lower(trimmed));
   }
   if (std::holds_alternative<std::int64_t>(setting.default_value)) {
-    return text::parse_number<std::int64_t>(trimmed);
+    const bool has_unit = setting.key.ends_with("_percent") && trimmed.ends_with('%');
+    return text::parse_number<std::int64_t>(
+        text::trim(trimmed.substr(0, trimmed.size() - (has_unit ? 1 : 0))));
   }
   for (const std::string_view choice : setting.choices) {
     if (text::same_ignoring_case(choice, trimmed)) {
       return std::string(choice);
     }
+  }
+  if (setting.key == back_at_key) {
+    return trimmed.empty() ? "" : text::parse_daily_time(trimmed);
   }
   const bool may_be_blank = std::get<std::string>(setting.default_value).empty();
   if (setting.choices.empty() && (may_be_blank || !text::is_blank(word))) {

@@ -33,6 +33,11 @@ struct Settings {
   std::int64_t max_attempts{};
   std::int64_t silence_timeout_secs{};
   std::int64_t max_duration_secs{};
+  std::string check;
+  std::int64_t check_rounds{};
+  std::int64_t check_timeout_secs{};
+  std::string worktree_setup;
+  bool keep_awake{};
   std::int64_t resume_buffer_secs{};
   std::string continuation_prompt;
   bool allow_overage{};
@@ -47,6 +52,11 @@ struct Settings {
   std::int64_t max_file_mb{};
   std::string mode;
   std::int64_t inbox_wait_secs{};
+  std::int64_t reserve_percent{};
+  std::int64_t weekly_reserve_percent{};
+  std::int64_t yield_percent{};
+  std::string back_at;
+  std::int64_t back_at_percent{};
   bool welcomed{};
   std::string language;
   std::string theme;
@@ -54,6 +64,7 @@ struct Settings {
 };
 
 constexpr std::string_view mode_key = "inbox.mode";
+constexpr std::string_view back_at_key = "budget.back_at";
 constexpr std::string_view bypass_mode = "bypassPermissions";
 constexpr std::string_view codex_bypass_mode = "danger-full-access";
 

@@ -107,13 +107,17 @@ std::vector<DiffRow> rows_of(const FileDiff& file) {
   return rows;
 }
 
-std::string describe_size(const Diff& diff) {
-  std::size_t added = 0;
-  std::size_t removed = 0;
+Size size_of(const Diff& diff) {
+  Size size;
   for (const FileDiff& file : diff) {
-    added += file.added;
-    removed += file.removed;
+    size.added += file.added;
+    size.removed += file.removed;
   }
+  return size;
+}
+
+std::string describe_size(const Diff& diff) {
+  const auto [added, removed] = size_of(diff);
   return text::count_of(diff.size(), "file") + ", +" + std::to_string(added) + " -" +
          std::to_string(removed);
 }

@@ -39,6 +39,12 @@ struct DiffRow {
 
 std::vector<DiffRow> rows_of(const FileDiff& file);
 
+struct Size {
+  std::size_t added = 0;
+  std::size_t removed = 0;
+};
+
+Size size_of(const Diff& diff);
 // "3 files, +40 -2".
 std::string describe_size(const Diff& diff);
 

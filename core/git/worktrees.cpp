@@ -7,8 +7,16 @@
 namespace cmdq::git {
 namespace {
 
-// Ends the repository's path within a worktree's.
-constexpr std::string_view divider = "@/";
+std::optional<Worktree> if_free(const os::Paths& paths, const os::Path& project,
+                                const std::string& name) {
+  const os::Path repository = enclosing_repository(project).value_or(project);
+  const Worktree tree =
+      worktree_named(os::one_spelling(paths.state_dir), repository, project, name);
+  const bool is_taken =
+      std::filesystem::exists(tree.root) ||
+      Git(repository).attempt({"rev-parse", "--verify", "refs/heads/" + tree.branch}).code == 0;
+  return is_taken ? std::nullopt : std::optional(tree);
+}
 
 }  // namespace
 
@@ -25,40 +33,25 @@ os::Path require_repository(const os::Path& project) {
   return *root;
 }
 
-Worktree worktree_named(const os::Paths& paths, const os::Path& project, const std::string& name) {
-  const os::Path repository = enclosing_repository(project).value_or(project);
-  const os::Path root = os::one_spelling(paths.worktrees()).string() + repository.string() +
-                        std::string(divider) + repository.filename().string() + '-' + name;
-  return {.root = root,
-          .directory = root.string() + project.string().substr(repository.native().size()),
-          .branch = "cmdq/" + name};
+Worktree plan_task_worktree(const os::Paths& paths, const os::Path& project, std::int64_t task) {
+  for (int number = 1;; ++number) {
+    if (auto tree = if_free(
+            paths, project,
+            "task-" + std::to_string(task) + (number > 1 ? '-' + std::to_string(number) : ""))) {
+      return std::move(*tree);
+    }
+  }
 }
 
 Worktree add_session_worktree(const os::Paths& paths, const os::Path& project) {
   const Git git(require_repository(project));
   for (int number = 1;; ++number) {
-    Worktree tree = worktree_named(paths, project, "session-" + std::to_string(number));
-    if (!std::filesystem::exists(tree.root) &&
-        git.attempt({"rev-parse", "--verify", "refs/heads/" + tree.branch}).code != 0) {
-      git.run({"worktree", "add", "--quiet", "-b", tree.branch, tree.root, "HEAD"});
-      std::filesystem::create_directories(tree.directory);
-      return tree;
+    if (auto tree = if_free(paths, project, "session-" + std::to_string(number))) {
+      git.run({"worktree", "add", "--quiet", "-b", tree->branch, tree->root, "HEAD"});
+      std::filesystem::create_directories(tree->directory);
+      return std::move(*tree);
     }
   }
-}
-
-os::Path project_behind(const os::Paths& paths, const os::Path& directory) {
-  const std::string& path = directory.native();
-  const std::size_t end = path.rfind(divider);
-  if (end == std::string::npos) {
-    return directory;
-  }
-  const std::string base = os::one_spelling(paths.worktrees());
-  if (!path.starts_with(base + '/') || end < base.size()) {
-    return directory;
-  }
-  return path.substr(base.size(), end - base.size()) +
-         path.substr(std::min(path.find('/', end + divider.size()), path.size()));
 }
 
 }  // namespace cmdq::git

@@ -1,5 +1,8 @@
 #include "core/live/policy.hpp"
 
+#include "core/text/text.hpp"
+#include "core/text/typed_time.hpp"
+
 namespace cmdq::live {
 
 agents::Policy client_policy(const config::Settings& settings, Agent agent,
@@ -37,6 +40,30 @@ std::optional<agents::Setup> client_setup(const config::Settings& settings, Agen
                        .home = home,
                        .policy = std::move(policy),
                        .broker = os::current_environment()};
+}
+
+Budget budget_at(const config::Settings& settings, WallTime now) {
+  Budget budget{.reserve = static_cast<int>(settings.reserve_percent),
+                .weekly_reserve = static_cast<int>(settings.weekly_reserve_percent),
+                .yield = static_cast<int>(settings.yield_percent),
+                .back_at_percent = static_cast<int>(settings.back_at_percent)};
+  if (!settings.back_at.empty()) {
+    const auto [last, next] = text::occurrences_around(settings.back_at, now);
+    budget.back_at = {std::chrono::floor<Millis>(last), std::chrono::floor<Millis>(next)};
+  }
+  return budget;
+}
+
+std::string check_for(const Task& task, const config::Settings& settings) {
+  return std::string(text::trim(task.options.check.value_or(settings.check)));
+}
+
+std::string commit_message(const Task& task) {
+  return text::opening_line(task.prompt, 72) + "\n\nTask " + label(task.id) + " of cmdq, by " +
+         std::string(title_of(task.conversation.agent)) + '.' +
+         (task.check.has_passed ? "\nChecked with: " + text::opening_line(task.check.command, 200)
+                                : "") +
+         '\n';
 }
 
 std::string_view unchecked_mode(Agent agent) {

@@ -2,9 +2,10 @@
 
 #include "core/agents/adapter.hpp"
 #include "core/config/settings.hpp"
+#include "core/queue/budget.hpp"
 #include "core/store/operations.hpp"
 
-// What the settings mean for one agent.
+// What the settings mean for one agent or task.
 namespace cmdq::live {
 
 // Names Codex in place of codex.executable. `cmdq` drops it unless it was started as `cq`.
@@ -17,6 +18,11 @@ store::LimitPolicy limit_policy(const config::Settings& settings, Agent agent);
 // For this process's own environment. Unset if the client cannot be found.
 std::optional<agents::Setup> client_setup(const config::Settings& settings, Agent agent,
                                           const std::string& home, const RunOptions& options);
+
+Budget budget_at(const config::Settings& settings, WallTime now);
+// Takes its project's settings. Empty for none.
+std::string check_for(const Task& task, const config::Settings& settings);
+std::string commit_message(const Task& task);
 
 // The mode in which nothing is checked.
 std::string_view unchecked_mode(Agent agent);

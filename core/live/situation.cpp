@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/agents/adapter.hpp"
+#include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
 #include "core/text/times.hpp"
 
@@ -36,11 +37,32 @@ std::optional<std::string> session_holder(const Account& account, const std::str
   return program + " (process " + std::to_string(*process) + pane + ")";
 }
 
+std::map<std::string, Standing> standings(store::Store& store, const Surroundings& around) {
+  std::map<std::string, Standing> all;
+  for (const Account& account : store.accounts()) {
+    Standing& standing = all[account.name] = {
+        .usage = account.usage,
+        .check = account.check,
+        .is_billed = client_policy(around.settings, account.agent).api_billing};
+    for (const board::Session& session : around.sessions) {
+      const auto& hooked = session.activity;
+      if (hooked && account.agent == Agent::claude && hooked->prompted_at + presence > around.now &&
+          resolved(hooked->origin.client_home.view()) == account.home) {
+        standing.prompted_at =
+            std::max(standing.prompted_at.value_or(WallTime()), hooked->prompted_at);
+      }
+    }
+  }
+  return all;
+}
+
 Situation situation(store::Store& store, const Surroundings& around,
                     const std::vector<TaskId>& asked_about) {
   Situation result{
       .runs = store.live_runs(),
       .holds = store.holds(),
+      .budget = budget_at(around.settings, around.now),
+      .figures_last = Seconds(around.settings.usage_check_secs),
       .switches = store.switches(),
       .max_runs = static_cast<std::size_t>(around.settings.max_auto_runs),
       .max_runs_per_path = static_cast<std::size_t>(around.settings.max_runs_per_path)};
@@ -90,6 +112,10 @@ Situation situation(store::Store& store, const Surroundings& around,
 
   if (!result.waiting.empty()) {
     result.busy_paths = busy_paths(around.sessions, around.now);
+  }
+  if (result.budget.is_set() || std::ranges::any_of(result.waiting, &Candidate::is_spare) ||
+      std::ranges::any_of(result.runs, &Run::is_spare)) {
+    result.standings = standings(store, around);
   }
   return result;
 }

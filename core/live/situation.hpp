@@ -13,6 +13,9 @@ struct Surroundings {
   WallTime now;
 };
 
+// By account.
+std::map<std::string, Standing> standings(store::Store& store, const Surroundings& around);
+
 // With the tasks that could start next, and also those in `asked_about`, which must be waiting.
 Situation situation(store::Store& store, const Surroundings& around,
                     const std::vector<TaskId>& asked_about = {});

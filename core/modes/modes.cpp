@@ -2,15 +2,14 @@
 
 #include <sys/stat.h>
 
-#include "core/git/worktrees.hpp"
 #include "core/os/lock.hpp"
 #include "core/queue/names.hpp"
+#include "core/queue/worktree.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::modes {
 
-std::optional<Mode> chosen_for(const Choices& choices, const os::Paths& paths,
-                               const std::string& project) {
+std::optional<Mode> chosen_for(const Choices& choices, const std::string& project) {
   if (choices.empty()) {
     return std::nullopt;
   }
@@ -19,7 +18,7 @@ std::optional<Mode> chosen_for(const Choices& choices, const os::Paths& paths,
   if (own != choices.end()) {
     return from_name<Mode>(own->second);
   }
-  for (os::Path each = git::project_behind(paths, directory);; each = each.parent_path()) {
+  for (os::Path each = project_of(directory);; each = each.parent_path()) {
     if (const auto found = choices.find(each); found != choices.end()) {
       return from_name<Mode>(found->second);
     }

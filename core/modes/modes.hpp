@@ -21,8 +21,7 @@ constexpr std::array<std::string_view, 4> names_of(Mode /*tag*/) {
 using Choices = std::map<std::string, std::string>;
 
 // That of the nearest directory at or above the project. Unset if none is chosen.
-std::optional<Mode> chosen_for(const Choices& choices, const os::Paths& paths,
-                               const std::string& project);
+std::optional<Mode> chosen_for(const Choices& choices, const std::string& project);
 
 // The screen itself must not ask, which would release its lock.
 bool is_screen_open(const os::Paths& paths);

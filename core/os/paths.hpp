@@ -60,7 +60,7 @@ struct Paths {
   Path attachments() const { return state_dir / "attachments"; }
   Path attachments_lock() const { return state_dir / "attachments.lock"; }
   Path tidy_lock() const { return state_dir / "tidy.lock"; }
-  Path board() const { return state_dir / "board-1"; }
+  Path board() const { return state_dir / "board-2"; }
   // In a directory of its own, since that is what is watched.
   Path outbox_bell() const { return state_dir / "outbox/bell"; }
   Path terminals() const { return state_dir / "terminals"; }
@@ -69,7 +69,7 @@ struct Paths {
   Path screen_lock() const { return state_dir / "screen.lock"; }
   Path modes() const { return state_dir / "modes"; }
   Path snapshots() const { return state_dir / "snapshots"; }
-  Path worktrees() const { return state_dir / "worktrees"; }
+
   Path sessions() const { return state_dir / "sessions"; }
   RunFiles run(std::int64_t number) const;
   // For the client's usage request, which is kept like a run.

@@ -30,8 +30,12 @@ struct UsageCheck {
   std::string error;
   std::string figures;  // Of the last answer that had any, to tell a cached answer from a new one.
 
+  // A token login will not answer the next time either.
+  bool is_futile() const { return result == CheckResult::unavailable && login != ""; }
   bool operator==(const UsageCheck&) const = default;
 };
+
+constexpr Seconds futile_check_step{3600};
 
 // One login of a client, with its own quota.
 struct Account {

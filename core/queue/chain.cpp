@@ -16,7 +16,15 @@ bool is_done(const Chain& chain) {
   return std::ranges::all_of(chain, [](const Task& step) { return step.status == Status::done; });
 }
 
-void check_join(const Task& parent, const Task& task, TaskId under) {
+// A task in a project may join a chain in one of its worktrees, but must not lose its own.
+bool can_move(const Task& task, const std::string& path) {
+  const std::string& own = task.conversation.path;
+  return own == path || (task_worktree_at(path) && project_of(path) == project_of(own) &&
+                         (own == project_of(own) || !task.started_at));
+}
+
+void check_join(const Chain& chain, const Task& task, TaskId under) {
+  const Task& parent = chain.front();
   if (task.id == under || task.id == parent.id) {
     throw std::runtime_error(label(task.id) + " would come after itself: a chain has no cycles.");
   }
@@ -26,8 +34,8 @@ void check_join(const Task& parent, const Task& task, TaskId under) {
         "a task that is aimed at a session cannot be in a chain, which takes path targets only. "
         "`cmdq resume` queues another for the same session.");
   }
-  const Conversation& home = parent.conversation;
-  if (task.conversation.path != home.path) {
+  const Conversation& home = chain.back().conversation;  // It may have moved to its fallback agent.
+  if (!can_move(task, home.path)) {
     throw std::runtime_error("a chain stays in one path, and " + label(parent.id) + " is in " +
                              home.path + ", not " + task.conversation.path + ".");
   }
@@ -69,13 +77,17 @@ void number_steps(Chain& chain) {
 
 void join(Chain& chain, Task task, TaskId under) {
   const TaskId parent = chain.front().id;
-  check_join(chain.front(), task, under);
+  check_join(chain, task, under);
   std::erase_if(chain, [&](const Task& step) { return step.id == task.id; });
   const auto place = under == parent ? chain.end() : std::ranges::find(chain, under, &Task::id) + 1;
 
   if (task.parent != parent) {
     move_to(task, std::prev(place)->conversation);
     match_list(task, chain);
+    task.options.is_spare = task.options.is_spare || chain.front().options.is_spare;
+    if (!task.options.fallback && task.conversation.agent == chain.front().conversation.agent) {
+      task.options.fallback = chain.front().options.fallback;
+    }
   }
   task.parent = parent;
   task.position = std::ranges::max_element(chain, {}, &Task::position)->position;
@@ -153,7 +165,7 @@ void retarget(Chain& chain, TaskId id, const Conversation& target) {
                              "`cmdq detach` takes a child out.");
   }
   if (target.agent != old.agent) {
-    task.options = {.images = task.options.images, .search_path = task.options.search_path};
+    task.options = task.options.for_any_agent();
   }
   move_to(task, target);
   task.targets_session = target.session_id.has_value();

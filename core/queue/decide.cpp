@@ -7,11 +7,19 @@
 namespace cmdq {
 namespace {
 
+// A set-up stands in for the agent's run that follows it.
+bool uses_quota(Stage stage) {
+  return stage <= Stage::agent;
+}
+
 class Decider {
  public:
   Decider(const Situation& situation, Now now) : situation_(situation), now_(now) {}
 
   Decision decide() && {
+    for (const Run& run : situation_.runs) {
+      account_runs_[run.account] += uses_quota(run.stage) ? 1 : 0;
+    }
     for (const Run& run : situation_.runs) {
       take_stock_of(run);
     }
@@ -50,9 +58,14 @@ class Decider {
     ++path_runs_[run.path];
     automatic_runs_ += run.manual ? 0 : 1;
     for (const Hold* hold : holds_on(run.account, run.model)) {
-      if (hold->is_probed_by(run.id)) {
+      if (hold->is_probed_by(run.id) && uses_quota(run.stage)) {
         probes_.emplace(hold, run.task);
       }
+    }
+    if (uses_quota(run.stage)) {
+      const bool has_reported = last_seen(standing_of(run.account).usage) >= run.started_at;
+      has_reported ? void(reporting_.insert(run.account))
+                   : void(scouts_.emplace(run.account, run.task));
     }
     if (const auto reason = run.stop_reason ? std::nullopt : why_stop(run)) {
       decision_.stop.emplace(run.id, *reason);
@@ -61,8 +74,8 @@ class Decider {
 
   std::vector<const Candidate*> in_turn(std::vector<const Candidate*> tasks) const {
     std::ranges::sort(tasks, {}, [](const Candidate* task) {
-      return std::tuple(!task->owns_path, !task->is_child, task->priority, task->position,
-                        task->id);
+      return std::tuple(task->is_spare, !task->owns_path, !task->is_child, task->priority,
+                        task->position, task->id);
     });
     std::map<std::string, std::tuple<RunId, bool, Priority, std::int64_t>> path_ranks;
     for (const Candidate* task : tasks) {
@@ -73,19 +86,44 @@ class Decider {
                              task->priority, task->position);
     }
     std::ranges::stable_sort(tasks, {}, [&](const Candidate* task) {
-      return std::pair(!task->run_now, path_ranks.at(task->path));
+      return std::tuple(task->needs_agent, !task->run_now, task->is_spare,
+                        path_ranks.at(task->path));
     });
     return tasks;
   }
 
   void take_turn(const Candidate& task) {
-    if (auto reason = task.run_now ? why_not_now(task) : why_wait(task)) {
-      wait(task, std::move(*reason));
-    } else {
+    if (auto reason = why_not(task); !reason) {
       start(task);
+    } else if (const auto moved = on_fallback(task); moved && !why_wait(*moved)) {
+      start(*moved);
+    } else {
+      wait(task, std::move(*reason));
     }
     path_holders_.emplace(task.path, task.id);
     session_holders_.emplace(task.conversation, task.id);
+  }
+
+  std::optional<Wait> why_not(const Candidate& task) {
+    if (!task.needs_agent) {
+      return wait_for_backoff(task);
+    }
+    return task.run_now ? why_not_now(task) : why_wait(task);
+  }
+
+  // The task as it would be there. Unset unless a limit holds it.
+  std::optional<Candidate> on_fallback(const Candidate& task) const {
+    if (!task.fallback || !task.needs_agent ||
+        std::ranges::none_of(holds_on(task.account, task.model), [&](const Hold* hold) {
+          return hold->obstacle.resets() && hold->next_try > now_.wall;
+        })) {
+      return std::nullopt;
+    }
+    Candidate moved = task;
+    moved.account = *task.fallback;
+    moved.model.reset();
+    moved.falls_back = true;
+    return moved;
   }
 
   std::optional<StopReason> why_stop(const Run& run) {
@@ -97,6 +135,11 @@ class Decider {
       return std::nullopt;
     }
     const Pulse& pulse = found->second;
+    if (run.stage != Stage::agent) {
+      return has_come(run.started_awake + pulse.watchdogs.duration)
+                 ? std::optional(StopReason::too_long)
+                 : std::nullopt;
+    }
     if (pulse.activity == Activity::finished) {
       return has_come(pulse.last_output + linger_grace) ? std::optional(StopReason::lingering)
                                                         : std::nullopt;
@@ -109,6 +152,9 @@ class Decider {
         return StopReason::held;
       }
     }
+    if (!run.manual && pulse.activity == Activity::working && is_past_ceiling(run)) {
+      return StopReason::budget;
+    }
     if (has_come(run.started_awake + pulse.watchdogs.duration)) {
       return StopReason::too_long;
     }
@@ -116,6 +162,18 @@ class Decider {
       return StopReason::silent;
     }
     return std::nullopt;
+  }
+
+  bool is_past_ceiling(const Run& run) {
+    if (!situation_.budget.is_set() && !run.is_spare) {
+      return false;
+    }
+    look_again_within(wall_clock_step);  // A ceiling can also come down with time.
+    if (!overrun(run.account, run.is_spare, account_runs_[run.account] - 1)) {
+      return false;
+    }
+    await_reading(run.account, Millis::zero());  // Its last request will never be reported.
+    return true;
   }
 
   bool ends_run(const Hold& hold, const Run& run, const Pulse& pulse) {
@@ -139,6 +197,9 @@ class Decider {
     if (situation_.switches.paused) {
       return Wait{.reason = "the queue is paused; run `cmdq unpause`", .needs_person = true};
     }
+    if (auto over = wait_for_budget(task)) {
+      return over;
+    }
     if (const auto holder = session_holders_.find(task.conversation);
         holder != session_holders_.end()) {
       return wait_behind(holder->second, " in the same session");
@@ -155,8 +216,8 @@ class Decider {
     if (task.open_in) {
       return wait_for_open_session(task);
     }
-    if (task.retry_at && !has_come(*task.retry_at)) {
-      return Wait{.reason = "backing off", .until = task.retry_at};
+    if (auto backing_off = wait_for_backoff(task)) {
+      return backing_off;
     }
     if (situation_.busy_paths.contains(task.path)) {
       look_again_within(session_check_step);
@@ -170,7 +231,77 @@ class Decider {
       return Wait{.reason = "no free run (queue.max_auto_runs is " +
                             std::to_string(situation_.max_runs) + ")"};
     }
+    return wait_for_figures(task);
+  }
+
+  std::optional<Wait> wait_for_backoff(const Candidate& task) {
+    if (task.retry_at && !has_come(*task.retry_at)) {
+      return Wait{.reason = "backing off", .until = task.retry_at};
+    }
     return std::nullopt;
+  }
+
+  std::optional<Wait> wait_for_budget(const Candidate& task) {
+    const auto stop = overrun(task.account, task.is_spare, account_runs_[task.account]);
+    if (!stop) {
+      return std::nullopt;
+    }
+    if (!stop->ceiling.is_for_good) {
+      // The person's use elsewhere can open a window, and a plan's change can empty one.
+      constexpr std::chrono::minutes between_readings{30};
+      await_reading(task.account, between_readings);
+      look_again_within(wall_clock_step);
+      has_come(stop->ceiling.until.value_or(now_.wall));
+    }
+    return Wait{.reason = stop->reason,
+                .advice = "`cmdq run ID` starts a task in spite of its budget.",
+                .until = stop->ceiling.is_reached() ? stop->ceiling.until : std::nullopt,
+                .needs_person = stop->ceiling.is_for_good,
+                .for_quota = true};
+  }
+
+  std::optional<Wait> wait_for_figures(const Candidate& task) {
+    const Standing& standing = standing_of(task.account);
+    if ((!situation_.budget.is_set() && !task.is_spare) || standing.is_billed ||
+        reporting_.contains(task.account) ||
+        (!standing.check.wanted && is_recent(last_seen(standing.usage), situation_.figures_last))) {
+      return std::nullopt;
+    }
+    if (const auto scout = scouts_.find(task.account); scout != scouts_.end()) {
+      return Wait{.reason = "the usage is unknown until " + label(scout->second) + " reports it"};
+    }
+    return await_reading(task.account, situation_.figures_last)
+               ? std::optional(Wait{.reason = "reading the usage", .is_brief = true})
+               : std::nullopt;
+  }
+
+  // Has the client asked for figures, unless that would bring no news. True while it is being
+  // asked.
+  bool await_reading(const std::string& account, Millis max_age) {
+    const Standing& standing = standing_of(account);
+    if (!standing.check.wanted &&
+        !is_recent(std::max(last_seen(standing.usage), standing.check.finished_at),
+                   standing.check.is_futile() ? futile_check_step : max_age)) {
+      decision_.read_usage.insert(account);
+    }
+    return standing.check.wanted || decision_.read_usage.contains(account);
+  }
+
+  bool is_recent(std::optional<WallTime> time, Millis max_age) const {
+    return time && std::chrono::abs(now_.wall - *time) < max_age;
+  }
+
+  const Standing& standing_of(const std::string& account) const {
+    static const Standing unknown;
+    const auto found = situation_.standings.find(account);
+    return found == situation_.standings.end() ? unknown : found->second;
+  }
+
+  std::optional<Overrun> overrun(const std::string& account, bool is_spare, int other_runs) const {
+    const Standing& standing = standing_of(account);
+    return reached(
+        ceilings_at(now_.wall, situation_.budget, standing.usage, standing.prompted_at, is_spare),
+        other_runs);
   }
 
   std::optional<Wait> why_not_now(const Candidate& task) {
@@ -241,7 +372,8 @@ class Decider {
     return Wait{.reason = hold.obstacle.reason,
                 .advice = hold.obstacle.advice,
                 .until = hold.next_try,
-                .needs_person = hold.needs_person() || situation_.switches.paused};
+                .needs_person = hold.needs_person() || situation_.switches.paused,
+                .for_quota = hold.obstacle.resets()};
   }
 
   Wait wait_behind(TaskId holder, const char* where) const {
@@ -256,6 +388,11 @@ class Decider {
     decision_.start.push_back(task);
     ++path_runs_[task.path];
     automatic_runs_ += task.run_now ? 0 : 1;
+    if (!task.needs_agent) {
+      return;
+    }
+    scouts_.emplace(task.account, task.id);
+    ++account_runs_[task.account];
     for (const Hold* hold : holds_on(task.account, task.model)) {
       probes_.emplace(hold, task.id);
     }
@@ -292,9 +429,14 @@ class Decider {
   Now now_;
   std::size_t automatic_runs_ = 0;
   std::map<std::string, std::size_t> path_runs_;
+  std::map<std::string, int> account_runs_;
   std::map<ConversationId, TaskId> session_holders_;
   std::map<std::string, TaskId> path_holders_;
   std::map<const Hold*, TaskId> probes_;
+  // By account: a run that has yet to report the usage, and whether one has and so keeps it
+  // current.
+  std::map<std::string, TaskId> scouts_;
+  std::set<std::string> reporting_;
   std::set<TaskId> held_unstarted_;
   Decision decision_;
 };

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/queue/account.hpp"
+#include "core/queue/budget.hpp"
 #include "core/queue/hold.hpp"
 #include "core/queue/run.hpp"
 
@@ -30,6 +32,10 @@ struct Candidate {
   bool run_now = false;
   bool owns_path = false;
   bool is_child = false;
+  bool needs_agent = true;  // Otherwise only its check or commit is left.
+  bool is_spare = false;
+  std::optional<std::string> fallback;  // An account.
+  bool falls_back = false;              // Set by decide(), which then also changes `account`.
   std::optional<OpenStep> after;
   Priority priority = Priority::normal;
   std::int64_t position = 0;
@@ -58,12 +64,23 @@ struct Switches {
   bool stopped = false;
 };
 
+// What is known of an account's use.
+struct Standing {
+  Usage usage;
+  UsageCheck check;
+  std::optional<WallTime> prompted_at;  // By the person, in a session of their own.
+  bool is_billed = false;               // By the token, so that there may never be figures.
+};
+
 struct Situation {
   std::vector<Candidate> waiting;  // Must include Store::contenders(); more is optional.
   std::vector<Run> runs;           // The live ones.
   std::map<RunId, Pulse> pulses;
   std::vector<Hold> holds;
   std::set<std::string> busy_paths;  // Where a person's own session is in mid-turn.
+  Budget budget;
+  std::map<std::string, Standing> standings;  // By account.
+  Seconds figures_last{60};
   Switches switches;
   std::size_t max_runs = 1;
   std::size_t max_runs_per_path = 1;
@@ -75,12 +92,16 @@ struct Wait {
   std::optional<WallTime> until;
   bool needs_person = false;
   bool for_session = false;
+  bool for_quota = false;  // `until` is a reset, or the end of a budget.
+  bool is_brief = false;
 };
 
 struct Decision {
   std::vector<Candidate> start;
   std::map<RunId, StopReason> stop;
   std::map<TaskId, Wait> waits;
+  std::set<std::string> read_usage;  // Accounts whose client is to be asked for figures.
+
   std::optional<Millis> look_again_in;  // Unset when only an event can change anything.
 };
 
@@ -95,26 +116,31 @@ constexpr Seconds session_check_step{2};
 // What happens next.
 //
 // Some tasks stand aside and block nobody: one whose start time has not come, a child whose earlier
-// steps are not all Done, and one that has not begun while its session is open elsewhere.
-// In a path the others line up: started tasks, then children, then by priority, then by position.
-// Paths go in the order of their first tasks. Under a hold with no reset they take turns instead,
-// since the fault may be one task's own.
+// steps are not all Done, one that has not begun while its session is open elsewhere, and spare
+// ones. In a path the others line up: started tasks, then children, then by priority, then by
+// position. Paths go in the order of their first tasks. Under a hold with no reset they take turns
+// instead, since the fault may be one task's own.
 //
 // A task in line starts when all of these hold, and otherwise waits for the first that does not:
 //   1. The queue is not stopped.
 //   2. No hold that binds it has time left.
 //   3. The queue is not paused.
-//   4. Its session and its path have no run and no earlier task.
-//   5. No other process has its session open.
-//   6. Its own backoff is over.
-//   7. No session of the user's own is in mid-turn in its path.
-//   8. No other task is probing a hold that binds it.
-//   9. Fewer than `max_runs` automatic runs are alive.
-// One that a person asked to run now goes first, and needs only 1, 2, 5 and 8, a session in which
-// no other task is under way, and fewer than `max_runs_per_path` runs in its path.
+//   4. Its account is under its ceilings.
+//   5. Its session and its path have no run and no earlier task.
+//   6. No other process has its session open.
+//   7. Its own backoff is over.
+//   8. No session of the user's own is in mid-turn in its path.
+//   9. No other task is probing a hold that binds it.
+//  10. Fewer than `max_runs` automatic runs are alive.
+//  11. Under a budget, the figures are recent. If the client cannot tell, one task finds out.
+// One that a person asked to run now goes first, and needs only 1, 2, 6 and 9, a session in which
+// no other task is under way, and fewer than `max_runs_per_path` runs in its path. A check or a
+// commit goes first too, and needs only 1 and 7. A task that a limit holds starts on its fallback
+// account if it could start there.
 //
 // A run is stopped when the queue is stopped, a watchdog expires, it lingers after its result, it
-// has stalled, it is working on paid overage, or a limit has bound it for `limit_grace`.
+// has stalled, it is working on paid overage or past a ceiling, or a limit has bound it for
+// `limit_grace`.
 Decision decide(const Situation& situation, Now now);
 
 }  // namespace cmdq

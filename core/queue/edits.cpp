@@ -51,6 +51,7 @@ void requeue(Task& task) {
   task.retry_at.reset();
   task.failed_attempts = 0;
   task.times_held = 0;
+  task.check.rounds = 0;
   task.handed_off = false;
   task.finished_at.reset();
   task.parked_at.reset();

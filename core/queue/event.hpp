@@ -16,9 +16,11 @@ enum class EventKind : std::uint8_t {
   hold,
   conflict,
   resumed,
+  digest,
 };
-constexpr std::array<std::string_view, 8> names_of(EventKind /*tag*/) {
-  return {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict", "resumed"};
+constexpr std::array<std::string_view, 9> names_of(EventKind /*tag*/) {
+  return {"done", "failed",   "interrupted", "needs_input", "limit",
+          "hold", "conflict", "resumed",     "digest"};
 }
 
 // Something that the user should hear of. One feed of these drives notifications and the unread

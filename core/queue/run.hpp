@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/queue/hold.hpp"
+#include "core/queue/ledger.hpp"
 #include "core/queue/task.hpp"
 #include "core/queue/usage.hpp"
 
@@ -23,10 +24,11 @@ enum class StopReason : std::uint8_t {
   lingering,  // It gave its result and did not exit.
   stalled,
   handed_off,
+  budget,
 };
-constexpr std::array<std::string_view, 9> names_of(StopReason /*tag*/) {
-  return {"cancelled", "parked",    "shutdown", "held",      "silent",
-          "too_long",  "lingering", "stalled",  "handed_off"};
+constexpr std::array<std::string_view, 10> names_of(StopReason /*tag*/) {
+  return {"cancelled", "parked",    "shutdown", "held",       "silent",
+          "too_long",  "lingering", "stalled",  "handed_off", "budget"};
 }
 
 // One process started for a task. The row outlives a deleted task until the process is gone.
@@ -35,11 +37,13 @@ struct Run {
   TaskId task{};
   ConversationId conversation{};
   Agent agent = Agent::claude;
+  Stage stage = Stage::agent;
   std::string account;
   std::string path;
   std::optional<std::string> model;  // Expected at first, then as the client reports it.
   std::optional<StopReason> stop_reason;
   bool manual = false;
+  bool is_spare = false;
   std::size_t background_tasks = 0;
   WallTime started_at{};
   AwakeTime started_awake{};
@@ -52,6 +56,8 @@ enum class Activity : std::uint8_t {
   stalled,      // It cannot reach the service, and would wait for that without end.
 };
 
+constexpr std::size_t max_last_words_bytes = 8192;
+
 // What a run's output has shown so far.
 struct Facts {
   std::optional<std::string> session_id;
@@ -62,10 +68,14 @@ struct Facts {
   Activity activity = Activity::working;
   std::size_t background_tasks = 0;  // Commands and subagents.
   std::optional<Obstacle> obstacle;
+  Usage first_usage;
   Usage usage;
+  Tokens tokens;
+  std::string last_words;
   std::optional<std::string> response;
   std::vector<Denial> denials;
   std::set<std::string> edited_files;  // With the client's own tools; commands go unseen.
+  bool may_have_written = false;       // It has called a tool that does more than read.
 };
 
 namespace outcome {
@@ -73,6 +83,7 @@ namespace outcome {
 struct Done {};
 struct NeedsInput {
   std::string reason;
+  std::optional<Denial> denial;  // Set if that is all that is wrong.
 };
 struct Held {
   Obstacle obstacle;

@@ -28,20 +28,43 @@ std::string describe(const std::vector<Denial>& denials) {
   return text;
 }
 
+void go_on_to(Stage stage, Task& task, const Ending& ending) {
+  task.stage = stage;
+  task.run_now = ending.was_manual;
+  wait_as(task, Status::queued, "");
+}
+
+void wrap_up(Task& task, const Ending& ending) {
+  if (task_worktree_at(task.conversation.path)) {
+    go_on_to(Stage::commit, task, ending);
+  } else {
+    conclude(task, Status::done, "", ending.at);
+  }
+}
+
 struct ApplyOutcome {
   Task& task;
   const Ending& ending;
 
   void operator()(const outcome::Done& /*done*/) const {
-    if (task.denials.empty()) {
-      conclude(task, Status::done, "", ending.at);
+    task.prompt_delivered = true;
+    task.follow_up.reset();
+    if (!ending.check.empty()) {
+      go_on_to(Stage::check, task, ending);
+    } else if (task.denials.empty()) {
+      wrap_up(task, ending);
     } else {
       conclude(task, Status::needs_input, describe(task.denials), ending.at);
     }
   }
 
   void operator()(const outcome::NeedsInput& needs) const {
-    conclude(task, Status::needs_input, needs.reason, ending.at);
+    if (needs.denial && !ending.check.empty()) {
+      task.denials.push_back(*needs.denial);
+      (*this)(outcome::Done());
+    } else {
+      conclude(task, Status::needs_input, needs.reason, ending.at);
+    }
   }
 
   void operator()(const outcome::Held& held) const {
@@ -123,6 +146,9 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
     case StopReason::held:
       wait_as(task, Status::waiting_limit, "stopped at a usage limit");
       break;
+    case StopReason::budget:
+      wait_as(task, Status::waiting_limit, "stopped at a budget's ceiling");
+      break;
     case StopReason::silent:
       conclude(
           task, Status::failed,
@@ -148,10 +174,66 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
 void record_delivery(Task& task, const Outcome& outcome) {
   const auto* crash = std::get_if<outcome::Interrupted>(&outcome);
   task.prompt_delivered = true;
+  task.last_follow_up = task.follow_up ? task.follow_up : task.last_follow_up;
   if (crash == nullptr || !crash->abruptly) {
     task.follow_up.reset();
   } else if (task.follow_up && !task.follow_up->starts_with(cut_off_reminder)) {
     task.follow_up->insert(0, cut_off_reminder);
+  }
+}
+
+// "exit code 1", or "no end within 1800 s (run.check_timeout_secs)".
+std::string describe_failure(const Ending& ending) {
+  return ending.stop_reason == StopReason::too_long
+             ? "no end within " + std::to_string(ending.watchdogs.duration.count()) +
+                   " s (run.check_timeout_secs)"
+             : "exit code " + std::to_string(ending.exit.code.value_or(0));
+}
+
+void settle_failed_check(Task& task, const Ending& ending) {
+  const int code = ending.stop_reason ? 0 : ending.exit.code.value_or(0);
+  const std::string last_line = ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line;
+  // What shells exit with for a program that is missing or cannot be run.
+  if (code == 126 || code == 127) {
+    conclude(task, Status::needs_input, "its check cannot start" + last_line, ending.at);
+  } else if (task.check.rounds >= ending.check_rounds) {
+    conclude(task, Status::needs_input,
+             "its check still fails, with " + describe_failure(ending) + last_line, ending.at);
+  } else {
+    ++task.check.rounds;
+    task.follow_up = "The check `" + task.check.command + "` failed, with " +
+                     describe_failure(ending) +
+                     ". Fix the cause without weakening the check. It runs again when you finish. "
+                     "Its output:\n\n" +
+                     ending.exit.output;
+    go_on_to(Stage::agent, task, ending);
+  }
+}
+
+void settle_stage(Task& task, const Ending& ending) {
+  const bool has_passed = ending.exit.code == 0 && !ending.stop_reason;
+  if (ending.stop_reason && ending.stop_reason != StopReason::too_long) {
+    apply_stop(task, *ending.stop_reason, ending);
+  } else if (!ending.exit.code) {
+    std::visit(ApplyOutcome{task, ending}, ending.outcome);
+  } else if (!has_passed && ending.stage == Stage::check) {
+    settle_failed_check(task, ending);
+  } else if (!has_passed) {
+    conclude(task, Status::needs_input,
+             std::string(ending.stage == Stage::setup ? "its worktree could not be prepared"
+                                                      : "its work could not be committed") +
+                 ", with " + describe_failure(ending) +
+                 (ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line),
+             ending.at);
+  } else if (ending.stage == Stage::setup) {
+    go_on_to(task.stage, task, ending);
+  } else if (ending.stage == Stage::check && task.check.command.empty()) {
+    ApplyOutcome{task, ending}(outcome::Done());  // The check has been taken away meanwhile.
+  } else if (ending.stage == Stage::check) {
+    task.check.has_passed = true;
+    wrap_up(task, ending);
+  } else {
+    conclude(task, Status::done, "", ending.at);
   }
 }
 
@@ -165,7 +247,7 @@ bool result_stands(const Ending& ending) {
 
 }  // namespace
 
-void begin_run(Task& task, WallTime now) {
+void begin_run(Task& task, Stage stage, WallTime now) {
   task.status = Status::running;
   task.handed_off = false;
   task.reason.clear();
@@ -174,7 +256,11 @@ void begin_run(Task& task, WallTime now) {
   task.start_at.reset();
   task.retry_at.reset();
   task.started_at = task.started_at.value_or(now);
-  ++task.runs;
+  if (stage == Stage::agent) {
+    ++task.runs;
+    task.stage = Stage::agent;
+    task.check.has_passed = false;
+  }
 }
 
 bool absorb(Task& task, const Facts& facts) {
@@ -188,6 +274,10 @@ bool absorb(Task& task, const Facts& facts) {
   };
   learn(task.conversation.session_id, facts.session_id);
   learn(task.conversation.model, facts.model);
+  if (facts.served && task.handover && task.handover->is_pending) {
+    task.handover->is_pending = false;
+    news = true;
+  }
   return news;
 }
 
@@ -217,6 +307,12 @@ bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& fact
 }
 
 void settle(Task& task, const Ending& ending) {
+  if (ending.stage != Stage::agent) {
+    settle_stage(task, ending);
+    return;
+  }
+  task.footprint = std::max(task.footprint, ending.footprint);
+  task.last_words = ending.facts.last_words.empty() ? task.last_words : ending.facts.last_words;
   const auto* held = std::get_if<outcome::Held>(&ending.outcome);
   const bool held_again = held != nullptr && !held->obstacle.resets() && !ending.facts.served;
   task.times_held = held_again ? task.times_held + 1 : 0;

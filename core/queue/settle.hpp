@@ -10,7 +10,7 @@
 // How a run changes its task: at the start, as facts come in, and at the end.
 namespace cmdq {
 
-void begin_run(Task& task, WallTime now);
+void begin_run(Task& task, Stage stage, WallTime now);
 
 // Takes in what is known of the session. True if that was news.
 bool absorb(Task& task, const Facts& facts);
@@ -26,7 +26,15 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
 bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& facts,
                    const std::vector<Hold>& holds);
 
+// How a run that is not the agent's has ended.
+struct StageExit {
+  std::optional<int> code;  // Unset if its keeper died first.
+  std::string output;       // Trimmed, and fit to be sent.
+  std::string last_line;
+};
+
 struct Ending {
+  Stage stage = Stage::agent;
   Outcome outcome;
   Facts facts;
   std::optional<StopReason> stop_reason;
@@ -34,10 +42,19 @@ struct Ending {
   Watchdogs watchdogs;
   int max_attempts = 1;
   WallTime at{};
+
+  bool was_manual = false;
+  std::string check;  // The command that is in force for the task; empty for none.
+  int check_rounds = 0;
+  Footprint footprint = Footprint::unknown;
+  StageExit exit;
 };
 
 // Gives the task its next status. The reason for a stop outranks what the client says, with one
 // exception: finished work is kept, unless the user cancelled it.
+// A task that has another stage to go through is left first in line for that: the worktree's
+// set-up, the agent, the check, and in a worktree the commit. A failed check goes back to the
+// agent.
 void settle(Task& task, const Ending& ending);
 
 }  // namespace cmdq

@@ -32,6 +32,28 @@ bool begins_its_session(const Task& task) {
   return !task.targets_session && !task.parent;
 }
 
+Stage next_stage(const Task& task) {
+  return task.prompt_delivered && !task.follow_up ? task.stage : Stage::agent;
+}
+
+std::optional<Assurance> assurance_of(const Task& task) {
+  if (task.status != Status::done || task.handed_off) {
+    return std::nullopt;
+  }
+  if (task.footprint == Footprint::none) {
+    return Assurance::no_changes;
+  }
+  return task.check.has_passed ? Assurance::checked : Assurance::unchecked;
+}
+
+std::string describe_assurance(const Task& task) {
+  const auto assurance = assurance_of(task);
+  if (assurance == Assurance::no_changes) {
+    return task.check.has_passed ? "checked, changed no files" : "changed no files";
+  }
+  return assurance ? std::string(name_of(*assurance)) : "";
+}
+
 Millis time_in_todo(const Task& task, WallTime now) {
   return std::max(now - task.parked_at.value_or(task.created_at), Millis::zero());
 }
@@ -62,11 +84,14 @@ void forget_session(Task& task) {
   task.conversation = {.agent = old.agent, .account = old.account, .path = old.path};
   task.targets_session = false;
   task.prompt_delivered = false;
+  task.last_follow_up.reset();
+  task.last_words.clear();
 }
 
 void conclude(Task& task, Status status, std::string reason, WallTime now) {
   task.status = status;
   task.reason = std::move(reason);
+  task.stage = status == Status::done ? Stage::agent : task.stage;
   task.owns_path = false;
   task.run_now = false;
   task.has_failed = status == Status::failed || (task.has_failed && status != Status::done);

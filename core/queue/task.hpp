@@ -10,6 +10,7 @@
 #include "core/queue/agent.hpp"
 #include "core/queue/names.hpp"
 #include "core/queue/time.hpp"
+#include "core/queue/worktree.hpp"
 
 namespace cmdq {
 
@@ -67,6 +68,12 @@ struct Denial {
   bool operator==(const Denial&) const = default;
 };
 
+// Where a task goes when a limit holds it.
+struct Fallback {
+  Agent agent = Agent::codex;
+  std::string account;
+};
+
 // What the user chose for one task. Anything unset follows the settings at the time of each run.
 struct RunOptions {
   std::optional<std::string> model;
@@ -76,6 +83,14 @@ struct RunOptions {
   std::vector<std::string> images;        // cmdq's own copies, by name in its directory of images.
   std::string search_path;                // The PATH that the task was added under.
   std::optional<std::string> executable;  // A client that the same shell named.
+  std::optional<std::string> check;       // Empty for none, whatever the settings say.
+  std::optional<Fallback> fallback;
+  bool is_spare = false;  // It runs only on quota that would lapse.
+
+  // Those that still mean something under another agent.
+  RunOptions for_any_agent() const {
+    return {.images = images, .search_path = search_path, .check = check, .is_spare = is_spare};
+  }
 };
 
 // cmdq's own record of a client session, whose id is unknown at first and may change. The steps of
@@ -89,6 +104,38 @@ struct Conversation {
   std::optional<std::string> model;       // The last one seen.
 
   bool operator==(const Conversation&) const = default;
+};
+
+// What a run does. Only the agent uses quota.
+enum class Stage : std::uint8_t { setup, agent, check, commit };
+
+constexpr std::array<std::string_view, 4> names_of(Stage /*tag*/) {
+  return {"setup", "agent", "check", "commit"};
+}
+
+// The check of the agent's latest work.
+struct CheckState {
+  std::string command;  // Empty until one has run.
+  bool has_passed = false;
+  int rounds = 0;  // Failures that have gone back to the agent.
+};
+
+// Whether its runs have changed files. A later value outranks an earlier one.
+enum class Footprint : std::uint8_t { none, unknown, some };
+
+constexpr std::array<std::string_view, 3> names_of(Footprint /*tag*/) {
+  return {"none", "unknown", "some"};
+}
+
+// How a task was before it moved to its fallback agent.
+struct Handover {
+  WallTime at{};
+  Conversation from;
+  RunOptions options;  // Of these, the store keeps the ones that only its agent knows.
+
+  bool had_begun = false;
+  std::optional<std::string> follow_up;
+  bool is_pending = false;  // The new agent has yet to answer.
 };
 
 struct Task {
@@ -118,6 +165,13 @@ struct Task {
 
   bool prompt_delivered = false;         // Known to have entered the session.
   std::optional<std::string> follow_up;  // Text for the session that is not yet known to be in it.
+  std::optional<std::string> last_follow_up;  // The last that did enter it.
+  std::string last_words;                     // The model's, also from a run that was cut off.
+  std::optional<Handover> handover;
+
+  Stage stage = Stage::agent;  // Past that once the agent has finished. See next_stage().
+  CheckState check;
+  Footprint footprint = Footprint::none;
 
   std::optional<std::string> response;
   std::vector<Denial> denials;
@@ -139,7 +193,7 @@ struct TaskOutline {
   Priority priority = Priority::normal;
   std::int64_t position = 0;
   bool owns_path = false;
-  std::string path;
+  std::string path;  // The project's, for one in a worktree.
 };
 
 // That of its status, or "Handed off".
@@ -147,6 +201,20 @@ std::string_view title_of(const Task& task);
 
 // False if it goes on in a session that a person or an earlier step began.
 bool begins_its_session(const Task& task);
+
+// Anything new to say takes it back to the agent.
+Stage next_stage(const Task& task);
+
+enum class Assurance : std::uint8_t { checked, unchecked, no_changes };
+
+constexpr std::array<std::string_view, 3> names_of(Assurance /*tag*/) {
+  return {"checked", "unchecked", "no_changes"};
+}
+
+// Unset unless its runs have made it Done.
+std::optional<Assurance> assurance_of(const Task& task);
+// "checked", "unchecked", "changed no files" or "checked, changed no files"; otherwise empty.
+std::string describe_assurance(const Task& task);
 
 // How long it has been in To Do.
 Millis time_in_todo(const Task& task, WallTime now);

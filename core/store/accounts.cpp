@@ -55,14 +55,21 @@ std::string Store::account_for_home(Agent agent, const std::string& home) {
 
 void Store::rename_account(const std::string& from, const std::string& to) {
   database_.execute("UPDATE accounts SET name = ?2 WHERE name = ?1", from, to);
-  for (const std::string table : {"usage", "holds", "conversations", "runs"}) {
+  for (const std::string table : {"usage", "holds", "conversations", "runs", "ledger"}) {
     database_.execute("UPDATE " + table + " SET account = ?2 WHERE account = ?1", from, to);
   }
+  database_.execute("UPDATE tasks SET fallback_account = ?2 WHERE fallback_account = ?1", from, to);
+  database_.execute(
+      "UPDATE tasks SET handover = json_set(handover, '$.account', ?2) WHERE "
+      "json_extract(handover, '$.account') = ?1",
+      from, to);
 }
 
 bool Store::is_account_in_use(const std::string& name) {
   return database_.value<bool>(
       "SELECT 1 FROM conversations WHERE account = ?1"
+      " UNION ALL SELECT 1 FROM tasks WHERE fallback_account = ?1 OR json_extract(handover, "
+      "'$.account') = ?1"
       " UNION ALL SELECT 1 FROM runs WHERE account = ?1 AND ended_at IS NULL LIMIT 1",
       name);
 }

@@ -9,6 +9,10 @@ const std::string select_event =
     "SELECT id, at, kind, task, path, title, detail, until, id <= (SELECT read_up_to FROM counters)"
     " FROM events ";
 
+const std::string undigested =
+    " FROM events WHERE id > (SELECT digested_up_to FROM counters) AND task IS NOT NULL AND kind "
+    "IN ('done', 'failed', 'needs_input') ";
+
 Event read_event(Rows& row) {
   Event event;
   row.read(event.id, event.at, event.kind, event.task, event.path, event.title, event.detail,
@@ -42,6 +46,19 @@ std::vector<Event> Store::take_unsent_events() {
 
 std::vector<Event> Store::events() {
   return collect(database_.query(select_event + "ORDER BY id"), read_event);
+}
+
+std::optional<WallTime> Store::oldest_undigested_end() {
+  return database_.value<std::optional<WallTime>>("SELECT at" + undigested + "ORDER BY id LIMIT 1");
+}
+
+std::vector<Task> Store::take_undigested_tasks() {
+  auto ended =
+      collect(database_.query("SELECT id FROM tasks WHERE id IN (SELECT task" + undigested + ")"),
+              [this](Rows& row) { return task(row.take<TaskId>()); });
+  database_.execute(
+      "UPDATE counters SET digested_up_to = (SELECT coalesce(max(id), 0) FROM events)");
+  return ended;
 }
 
 std::size_t Store::unread_events() {

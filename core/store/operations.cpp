@@ -1,6 +1,7 @@
 #include "core/store/operations.hpp"
 
 #include "core/queue/edits.hpp"
+#include "core/queue/fallback.hpp"
 
 namespace cmdq::store {
 namespace {
@@ -17,6 +18,7 @@ void erase_task(Store& store, const Task& task, Leftovers& leftovers) {
     }
   }
   leftovers.tasks.push_back(task.id);
+  leftovers.paths.insert(task.conversation.path);
   leftovers.images.insert(leftovers.images.end(), task.options.images.begin(),
                           task.options.images.end());
 }
@@ -110,15 +112,52 @@ Leftovers remove_task(Store& store, TaskId id) {
   return leftovers;
 }
 
-Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path) {
+Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path,
+                                const std::function<bool(const Task&)>& is_kept) {
   Leftovers leftovers;
   for (const TaskId id : store.finished_task_ids(path)) {
-    erase_task(store, store.task(id), leftovers);
+    if (const Task task = store.task(id); !is_kept || !is_kept(task)) {
+      erase_task(store, task, leftovers);
+    }
   }
   for (const ConversationId id : store.unused_conversations(path)) {
     leftovers.attachments += store.erase_if_unused(id);
   }
   return leftovers;
+}
+
+void move_to_fallback(Store& store, TaskId id, WallTime now) {
+  Chain chain = store.chain_of(id);
+  Task& first = step_of(chain, id);
+  const Fallback to = first.options.fallback.value_or(Fallback());
+  fall_back(first, to, true, now);
+  store.save(first);
+  for (Task& step : chain) {
+    if (step.step > first.step && follows_a_move(step)) {
+      fall_back(step, to, false, now);
+      step.conversation = first.conversation;
+      store.save(step);
+    }
+  }
+}
+
+void return_from_fallback(Store& store, TaskId id) {
+  Chain chain = store.chain_of(id);
+  const Task moved = step_of(chain, id);
+  Conversation old = moved.handover.value_or(Handover()).from;
+  old.path = moved.conversation.path;
+  for (const Conversation& kept : old.session_id
+                                      ? store.conversations_starting_with(*old.session_id)
+                                      : std::vector<Conversation>()) {
+    old.id = kept.account == old.account ? kept.id : old.id;
+  }
+  store.save(old);
+  for (Task& step : chain) {
+    if (step.handover && step.conversation.id == moved.conversation.id) {
+      undo_fallback(step, old);
+      store.save(step);
+    }
+  }
 }
 
 std::optional<std::string> name_account(Store& store, const std::string& name, Agent agent,

@@ -17,13 +17,20 @@ struct Leftovers {
   std::vector<TaskId> tasks;
   std::vector<RunId> runs;
   std::vector<std::string> images;
+  std::set<std::string> paths;
   std::size_t attachments = 0;
 };
 
 // With its children. A live run is stopped, and the broker clears up after it.
 Leftovers remove_task(Store& store, TaskId id);
-// Except those of a chain that is unfinished. Attachments that nothing refers to go as well.
-Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path);
+// Except those of a chain that is unfinished, and those that `is_kept`. Attachments that nothing
+// refers to go as well.
+Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& path,
+                                const std::function<bool(const Task&)>& is_kept = {});
+
+// Both take along the later steps of its chain.
+void move_to_fallback(Store& store, TaskId id, WallTime now);
+void return_from_fallback(Store& store, TaskId id);
 
 // A session resumes only in the home that began it. So when a name is removed or given to another
 // home, its tasks stay where they are under an automatic name, which these return.

@@ -1,6 +1,7 @@
 // The order of the waiting tasks: their positions, and picking those that could start next.
 
 #include <set>
+#include <utility>
 
 #include "core/store/store.hpp"
 
@@ -25,10 +26,11 @@ const std::string open_step = R"sql(CASE
 const std::string select_candidate = R"sql(
 SELECT t.id, conversation, account, t.path,
        lower(coalesce(iif(prompt_delivered, c.model, NULL), t.model,
-         (SELECT model FROM runs WHERE task = t.parent ORDER BY id DESC LIMIT 1),
+         (SELECT model FROM runs WHERE task = t.parent AND stage = 'agent' AND account = c.account ORDER BY id DESC LIMIT 1),
          c.model, default_model)),
        session_id, run_now, owns_path, parent IS NOT NULL, position,
-       (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), start_at, retry_at, priority, )sql" +
+       (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), start_at, retry_at,
+    stage = 'agent' OR NOT prompt_delivered OR follow_up IS NOT NULL, spare, fallback_account, priority, )sql" +
                                      open_step + R"sql(
 FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation
 LEFT JOIN accounts a ON a.name = c.account WHERE t.id = ?)sql";
@@ -37,8 +39,9 @@ const std::string next_path = "SELECT path FROM tasks INDEXED BY tasks_in_turn W
                               " AND path > ? ORDER BY path LIMIT 1";
 
 const std::string line_in_path =
-    "SELECT id, conversation FROM tasks t INDEXED BY tasks_in_turn WHERE " + waiting +
-    " AND path = ?1 AND (start_at IS NULL OR start_at <= ?2) AND (" + open_step +
+    "SELECT id, conversation, spare AND NOT owns_path FROM tasks t INDEXED BY tasks_in_turn "
+    "WHERE " +
+    waiting + " AND path = ?1 AND (start_at IS NULL OR start_at <= ?2) AND (" + open_step +
     ") IS NULL ORDER BY owns_path DESC, parent IS NULL, priority, position";
 
 const std::string asked_for_or_next_due =
@@ -61,14 +64,16 @@ std::vector<Candidate> Store::contenders(WallTime now,
   for (auto path = database_.value<std::string>(next_path, ""); !path.empty();
        path = database_.value<std::string>(next_path, path)) {
     std::set<ConversationId> open_elsewhere;
+    bool has_spare = false;
     for (Rows line = database_.query(line_in_path, path, now); line.next();) {
       const auto id = line.take<TaskId>();
-      if (open_elsewhere.contains(line.take<ConversationId>())) {
+      if (open_elsewhere.contains(line.take<ConversationId>()) ||
+          (line.take<bool>() && std::exchange(has_spare, true))) {
         continue;
       }
       if (const Candidate& task = take(id); task.yields_to_open_session()) {
         open_elsewhere.insert(task.conversation);
-      } else if (!task.owns_path) {
+      } else if (!task.owns_path && !task.is_spare) {
         break;
       }
     }
@@ -89,7 +94,7 @@ Candidate Store::candidate(TaskId id) {
   Candidate task;
   row.read(task.id, task.conversation, task.account, task.path, task.model, task.session_id,
            task.run_now, task.owns_path, task.is_child, task.position, task.last_run, task.start_at,
-           task.retry_at);
+           task.retry_at, task.needs_agent, task.is_spare, task.fallback);
   task.priority = row.take_ordinal<Priority>();
   if (const auto step = row.take<std::optional<TaskId>>()) {
     task.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};

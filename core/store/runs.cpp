@@ -5,9 +5,9 @@ namespace cmdq::store {
 void Store::insert(Run& run) {
   database_.execute(
       "INSERT INTO runs (task, conversation, agent, account, path, model, manual, started_at,"
-      " started_awake) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      " started_awake, stage, spare) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       run.task, run.conversation, run.agent, run.account, run.path, run.model, run.manual,
-      run.started_at, run.started_awake);
+      run.started_at, run.started_awake, run.stage, run.is_spare);
   run.id = RunId{database_.last_inserted_id()};
 }
 
@@ -28,32 +28,32 @@ std::vector<Run> Store::live_runs() {
   return collect(
       database_.query(
           "SELECT id, task, conversation, agent, account, path, model, stop_reason, manual,"
-          " background_tasks, started_at, started_awake FROM runs WHERE ended_at IS NULL ORDER BY "
+          " background_tasks, started_at, started_awake, stage, spare FROM runs WHERE ended_at IS "
+          "NULL ORDER BY "
           "id"),
       [](Rows& row) {
         Run run;
         row.read(run.id, run.task, run.conversation, run.agent, run.account, run.path, run.model,
                  run.stop_reason, run.manual, run.background_tasks, run.started_at,
-                 run.started_awake);
+                 run.started_awake, run.stage, run.is_spare);
         return run;
       });
 }
 
 std::vector<PastRun> Store::runs_of(TaskId task) {
-  return collect(
-      database_.query(
-          "SELECT id, agent, started_at, ended_at IS NULL FROM runs WHERE task = ? ORDER BY id",
-          task),
-      [](Rows& row) {
-        PastRun run;
-        row.read(run.id, run.agent, run.started_at, run.alive);
-        return run;
-      });
+  return collect(database_.query("SELECT id, agent, stage, started_at, ended_at IS NULL FROM runs "
+                                 "WHERE task = ? ORDER BY id",
+                                 task),
+                 [](Rows& row) {
+                   PastRun run;
+                   row.read(run.id, run.agent, run.stage, run.started_at, run.alive);
+                   return run;
+                 });
 }
 
 std::optional<std::string> Store::model_of_last_run(TaskId task) {
   return database_.value<std::optional<std::string>>(
-      "SELECT model FROM runs WHERE task = ? ORDER BY id DESC LIMIT 1", task);
+      "SELECT model FROM runs WHERE task = ? AND stage = 'agent' ORDER BY id DESC LIMIT 1", task);
 }
 
 RunId Store::newest_run() {

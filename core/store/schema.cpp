@@ -300,6 +300,53 @@ INSERT INTO cards (kind, at, path, task)
 INSERT INTO cards (kind, at, session_id, path, proposal, summary, content)
   SELECT 'tell', at, session_id, path, p.id, 'From ' || sender, json_object('text', text)
   FROM proposals p JOIN conversations c ON c.id = conversation;
+)sql",
+                                R"sql(
+ALTER TABLE tasks ADD COLUMN project TEXT;  -- Only for a task in a worktree.
+ALTER TABLE tasks ADD COLUMN stage TEXT NOT NULL DEFAULT 'agent';
+ALTER TABLE tasks ADD COLUMN spare INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN fallback_agent TEXT;
+ALTER TABLE tasks ADD COLUMN fallback_account TEXT;
+ALTER TABLE tasks ADD COLUMN footprint TEXT NOT NULL DEFAULT 'unknown';
+ALTER TABLE tasks ADD COLUMN own_check TEXT;
+ALTER TABLE tasks ADD COLUMN last_check TEXT NOT NULL DEFAULT '';
+ALTER TABLE tasks ADD COLUMN check_passed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN check_rounds INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN handover TEXT;
+ALTER TABLE tasks ADD COLUMN last_follow_up TEXT;
+ALTER TABLE tasks ADD COLUMN last_words TEXT NOT NULL DEFAULT '';
+CREATE INDEX tasks_in_worktrees ON tasks (path) WHERE project IS NOT NULL;
+
+ALTER TABLE runs ADD COLUMN stage TEXT NOT NULL DEFAULT 'agent';
+ALTER TABLE runs ADD COLUMN spare INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE counters ADD COLUMN digested_up_to INTEGER NOT NULL DEFAULT 0;
+UPDATE counters SET digested_up_to = (SELECT coalesce(max(id), 0) FROM events);
+
+-- A row for each run, which stays when its task is deleted. The last six columns are the figures
+-- up to which its shares have been counted.
+CREATE TABLE ledger (
+  run INTEGER PRIMARY KEY,
+  task INTEGER NOT NULL,
+  project TEXT NOT NULL,
+  account TEXT NOT NULL,
+  started_at INTEGER NOT NULL,
+  ended_at INTEGER NOT NULL,
+  input_tokens INTEGER,
+  cached_tokens INTEGER,
+  output_tokens INTEGER,
+  five_hour REAL,
+  seven_day REAL,
+  is_estimate INTEGER,
+  five_hour_used REAL,
+  five_hour_resets_at INTEGER,
+  five_hour_seen_at INTEGER,
+  seven_day_used REAL,
+  seven_day_resets_at INTEGER,
+  seven_day_seen_at INTEGER
+);
+CREATE INDEX ledger_by_task ON ledger (task);
+CREATE INDEX ledger_by_end ON ledger (ended_at);
 )sql"};
 
 os::Path journal_of(const os::Path& file) {

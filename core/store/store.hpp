@@ -21,17 +21,20 @@
 namespace cmdq::store {
 
 struct TaskFilter {
-  std::vector<Status> statuses;  // Empty for any.
-  std::optional<std::string> path;
+  std::vector<Status> statuses;       // Empty for any.
+  std::optional<std::string> path;    // With its worktrees.
   std::optional<std::size_t> newest;  // At most this many, counted from the last added.
 };
 
 struct PastRun {
   RunId id{};
   Agent agent = Agent::claude;
+  Stage stage = Stage::agent;
   WallTime started_at{};
   bool alive = false;
 };
+
+enum class Grouping : std::uint8_t { task, project };
 
 // The queue's one source of truth. All SQL is behind this class, in a source file for each table.
 class Store {
@@ -91,6 +94,11 @@ class Store {
   std::vector<Task> tasks_in(ConversationId id);
   std::vector<Task> tasks(const TaskFilter& filter);
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
+  // In the order that they did.
+  std::vector<Task> tasks_finished_since(WallTime since);
+  // At or below its root.
+  std::vector<Task> tasks_in(const Worktree& tree);
+  std::vector<Task> finished_tasks_in_worktrees(const std::optional<std::string>& project);
   // The same with their parents, in no order.
   std::vector<TaskOutline> outlines(std::size_t finished);
   // Those in the queue, and so not To Do.
@@ -176,6 +184,15 @@ class Store {
   std::optional<std::string> model_of_last_run(TaskId task);
   RunId newest_run();
 
+  void insert(const Run& run, const Expense& expense);
+  Expense expense_of(RunId run);
+  void save(RunId run, const Expense& expense, WallTime up_to);
+  // All three are apart by account. Here the costliest come first.
+  std::vector<Spending> spending(Grouping by, WallTime since);
+  std::vector<Spending> spending_of(TaskId task);
+  // By task. One that has been deleted counts as Done.
+  std::vector<Spending> spending_of_last_done(std::size_t count);
+
   // The account that uses this client directory, created if it is new.
   std::string account_for_home(Agent agent, const std::string& home);
   std::optional<std::string> find_account(Agent agent, const std::string& home);
@@ -203,6 +220,9 @@ class Store {
   std::vector<Event> take_unsent_events();
   std::size_t unread_events();
   void mark_events_read();
+  // Of the tasks that have ended or come to need a person since the last digest.
+  std::optional<WallTime> oldest_undigested_end();
+  std::vector<Task> take_undigested_tasks();
 
  private:
   void write_row(const Task& task);

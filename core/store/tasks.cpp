@@ -7,7 +7,48 @@
 
 namespace cmdq {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Denial, tool, subject, rules)
+
+// Of the options it has only those that a move changes. An empty text stands for none.
+static void to_json(nlohmann::json& json, const Handover& handover) {
+  const RunOptions& options = handover.options;
+  json = {{"at", handover.at.time_since_epoch().count()},
+          {"agent", name_of(handover.from.agent)},
+          {"account", handover.from.account},
+          {"session_id", handover.from.session_id.value_or("")},
+          {"last_model", handover.from.model.value_or("")},
+          {"model", options.model.value_or("")},
+          {"effort", options.effort.value_or("")},
+          {"permission_mode", options.permission_mode.value_or("")},
+          {"executable", options.executable.value_or("")},
+          {"allow", options.allow},
+          {"had_begun", handover.had_begun},
+          {"follow_up", handover.follow_up.value_or("")},
+          {"is_pending", handover.is_pending}};
 }
+
+static void from_json(const nlohmann::json& json, Handover& handover) {
+  const auto text = [&](const char* name) {
+    const auto value = json.at(name).get<std::string>();
+    return value.empty() ? std::nullopt : std::optional(value);
+  };
+  handover = {
+      .at = WallTime(Millis(json.at("at").get<std::int64_t>())),
+      .from = {.agent =
+                   from_name<Agent>(json.at("agent").get<std::string>()).value_or(Agent::claude),
+               .account = json.at("account"),
+               .session_id = text("session_id"),
+               .model = text("last_model")},
+      .options = {.model = text("model"),
+                  .effort = text("effort"),
+                  .permission_mode = text("permission_mode"),
+                  .allow = json.at("allow"),
+                  .executable = text("executable")},
+      .had_begun = json.at("had_begun"),
+      .follow_up = text("follow_up"),
+      .is_pending = json.at("is_pending")};
+}
+
+}  // namespace cmdq
 
 namespace cmdq::store {
 namespace {
@@ -17,7 +58,9 @@ const std::string task_columns = R"sql(
 conversation, path, status, priority, position, parent, step, start_at, run_now, owns_path,
 targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, handed_off,
 prompt_delivered, created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
-search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials)sql";
+search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials,
+  stage, spare, footprint, own_check, last_check, check_passed, check_rounds, last_follow_up,
+  last_words, fallback_agent, fallback_account, handover, project)sql";
 
 const std::string conversations = R"sql((
 SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model
@@ -27,18 +70,24 @@ const std::string select_task = "SELECT t.id, agent, account, session_id, last_m
                                 task_columns + " FROM tasks t CROSS JOIN " + conversations +
                                 " ON conversation_id = conversation ";
 
-template <class Item>
-std::string as_json(const std::vector<Item>& items) {
-  return nlohmann::json(items).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+template <class Value>
+std::string as_json(const Value& value) {
+  return nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Value>
+void parse_into(Value& value, const std::string& text, const Rows& row) {
+  try {
+    nlohmann::json::parse(text).get_to(value);
+  } catch (const nlohmann::json::exception&) {
+    row.reject(text);
+  }
 }
 
 template <class Item>
 void read_json(Rows& row, std::vector<Item>& items) {
-  const auto text = row.take<std::string>();
-  try {
-    nlohmann::json::parse(text).get_to(items);
-  } catch (const nlohmann::json::exception&) {
-    row.reject(text);
+  if (const auto text = row.take<std::string>(); text != "[]") {
+    parse_into(items, text, row);
   }
 }
 
@@ -60,6 +109,15 @@ Task read_task(Rows& row) {
   read_json(row, options.images);
   read_json(row, task.warnings);
   read_json(row, task.denials);
+  row.read(task.stage, options.is_spare, task.footprint, options.check, task.check.command,
+           task.check.has_passed, task.check.rounds, task.last_follow_up, task.last_words);
+  const auto fallback_agent = row.take<std::optional<Agent>>();
+  if (auto account = row.take<std::string>(); fallback_agent) {
+    options.fallback = {*fallback_agent, std::move(account)};
+  }
+  if (const auto handover = row.take<std::optional<std::string>>()) {
+    parse_into(task.handover.emplace(), *handover, row);
+  }
   return task;
 }
 
@@ -108,6 +166,7 @@ void Store::write_row(const Task& task) {
     values += ", ?";
   }
   const bool is_new = task.id == TaskId{};
+  const std::string project = project_of(task.conversation.path);
   const RunOptions& options = task.options;
   database_.execute(
       is_new ? "INSERT INTO tasks (" + task_columns + ", id) VALUES " + values + ", ?)"
@@ -119,7 +178,13 @@ void Store::write_row(const Task& task) {
       task.parked_at, task.started_at, task.finished_at, options.model, options.effort,
       options.permission_mode, options.executable, options.search_path, task.reason, task.left_out,
       task.follow_up, task.response, task.prompt, as_json(options.allow), as_json(options.images),
-      as_json(task.warnings), as_json(task.denials),
+      as_json(task.warnings), as_json(task.denials), task.stage, options.is_spare, task.footprint,
+      options.check, task.check.command, task.check.has_passed, task.check.rounds,
+      task.last_follow_up, task.last_words,
+      options.fallback ? std::optional(options.fallback->agent) : std::nullopt,
+      options.fallback ? std::optional(options.fallback->account) : std::nullopt,
+      task.handover ? std::optional(as_json(*task.handover)) : std::nullopt,
+      project == task.conversation.path ? std::nullopt : std::optional(project),
       is_new ? std::nullopt : std::optional(task.id));
 }
 
@@ -177,7 +242,7 @@ std::optional<TaskId> Store::unfinished_with_key(const std::string& key) {
 
 std::vector<TaskId> Store::finished_task_ids(const std::optional<std::string>& path) {
   return collect(database_.query(R"sql(
-    SELECT id FROM tasks WHERE finished_at IS NOT NULL AND (?1 IS NULL OR path = ?1)
+    SELECT id FROM tasks WHERE finished_at IS NOT NULL AND (?1 IS NULL OR ?1 IN (path, project))
       AND coalesce(parent, id) NOT IN (
         SELECT coalesce(parent, id) FROM tasks WHERE finished_at IS NULL
         UNION SELECT parent FROM tasks WHERE parent IS NOT NULL AND status = 'failed')
@@ -191,12 +256,36 @@ std::vector<Task> Store::tasks_in(ConversationId id) {
                  read_task);
 }
 
+std::vector<Task> Store::tasks_finished_since(WallTime since) {
+  return collect(
+      database_.query(select_task + "WHERE finished_at >= ? ORDER BY finished_at", since),
+      read_task);
+}
+
+std::vector<Task> Store::tasks_in(const Worktree& tree) {
+  // "0" is the character after the slash.
+  return collect(
+      database_.query(
+          select_task + "WHERE project IS NOT NULL AND path BETWEEN ?1 AND ?1 || '0'"
+                        " AND (path = ?1 OR path >= ?1 || '/') AND path != ?1 || '0' ORDER BY t.id",
+          tree.root),
+      read_task);
+}
+
+std::vector<Task> Store::finished_tasks_in_worktrees(const std::optional<std::string>& project) {
+  return collect(
+      database_.query(select_task + "WHERE project IS NOT NULL AND finished_at IS NOT NULL AND (?1 "
+                                    "IS NULL OR ?1 IN (path, project)) ORDER BY t.id",
+                      project),
+      read_task);
+}
+
 bool Store::has_given_out(TaskId id) {
   return database_.value<bool>("SELECT seq >= ? FROM sqlite_sequence WHERE name = 'tasks'", id);
 }
 
 std::vector<Task> Store::tasks(const TaskFilter& filter) {
-  std::string condition = "(?1 IS NULL OR path = ?1)";
+  std::string condition = "(?1 IS NULL OR ?1 IN (path, project))";
   if (!filter.statuses.empty()) {
     condition += " AND status IN (NULL";
     for (const Status status : filter.statuses) {
@@ -224,7 +313,8 @@ std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {
 
 std::vector<TaskOutline> Store::outlines(std::size_t finished) {
   const std::string select =
-      "SELECT id, parent, step, status, position, owns_path, path, priority FROM tasks ";
+      "SELECT id, parent, step, status, position, owns_path, coalesce(project, path), priority "
+      "FROM tasks ";
   std::vector<TaskOutline> found;
   std::set<TaskId> missing;
   const auto take = [&](Rows rows) {

@@ -178,6 +178,11 @@ std::string_view first_character(std::string_view text) {
   return text.substr(0, text.size() - rest.size());
 }
 
+std::string closing_line(std::string_view text, std::size_t max_characters) {
+  text = trim(text);
+  return opening_line(text.substr(text.rfind('\n') + 1), max_characters);
+}
+
 std::string opening_line(std::string_view text, std::size_t max_characters) {
   constexpr std::size_t enough_bytes_each = 16;
   text = first_bytes(trim(text), enough_bytes_each * max_characters);

@@ -68,6 +68,8 @@ std::string_view first_bytes(std::string_view text, std::size_t bytes);
 std::string_view first_character(std::string_view text);
 // Of the first line that is not blank, made harmless.
 std::string opening_line(std::string_view text, std::size_t max_characters);
+// The same of the last.
+std::string closing_line(std::string_view text, std::size_t max_characters);
 
 // Safe to print: control characters other than newline and tab become visible symbols.
 std::string harmless(std::string_view text);

@@ -26,7 +26,7 @@ struct Refusal : std::invalid_argument {
 // In lower case and English, with single spaces and no filler.
 std::string normalized(std::string_view typed) {
   std::string words = ' ' + lower(one_line(typed)) + ' ';
-  constexpr std::array<std::pair<const char*, const char*>, 18> respellings{
+  constexpr std::array<std::pair<const char*, const char*>, 19> respellings{
       {{",", " "},
        {"a.m.", "am"},
        {"p.m.", "pm"},
@@ -35,6 +35,7 @@ std::string normalized(std::string_view typed) {
        {" midnight ", " 0:00 "},
        {" utc ", "z "},
        {" in ", " +"},
+       {"어제", "yesterday "},
        {"오늘", "today "},
        {"내일", "tomorrow "},
        {"오전", "am "},
@@ -123,12 +124,8 @@ std::optional<TimeOfDay> parse_time_of_day(std::string_view words) {
   return std::nullopt;
 }
 
-Moment moment_of(Day day, const TimeOfDay& time) {
-  const chrono::seconds on_the_wall = day.time_since_epoch() + time.since_midnight;
-  if (time.zone_offset) {
-    return Moment(on_the_wall - *time.zone_offset);
-  }
-  // Around a change of the clocks, the offsets of the days before and after both need a try.
+// None or two if the clocks change then. The offsets of the days before and after both need a try.
+std::set<std::time_t> moments_showing(chrono::seconds on_the_wall) {
   std::set<std::time_t> readings;
   for (const std::time_t nearby : {on_the_wall.count() - 86400, on_the_wall.count() + 86400}) {
     const long offset = local_fields(nearby).tm_gmtoff;
@@ -136,6 +133,15 @@ Moment moment_of(Day day, const TimeOfDay& time) {
       readings.insert(on_the_wall.count() - offset);
     }
   }
+  return readings;
+}
+
+Moment moment_of(Day day, const TimeOfDay& time) {
+  const chrono::seconds on_the_wall = day.time_since_epoch() + time.since_midnight;
+  if (time.zone_offset) {
+    return Moment(on_the_wall - *time.zone_offset);
+  }
+  const std::set<std::time_t> readings = moments_showing(on_the_wall);
   if (readings.size() != 1) {
     throw Refusal(
         std::string(readings.empty() ? "does not exist" : "is ambiguous") +
@@ -144,21 +150,26 @@ Moment moment_of(Day day, const TimeOfDay& time) {
   return chrono::system_clock::from_time_t(*readings.begin());
 }
 
+enum class Direction : std::int8_t { back = -1, ahead = 1 };
+
 class Parser {
  public:
-  explicit Parser(Moment now)
-      : now_(now), today_(date_in(local_fields(chrono::system_clock::to_time_t(now)))) {}
+  Parser(Moment now, Direction direction)
+      : now_(now),
+        sign_(static_cast<int>(direction)),
+        today_(date_in(local_fields(chrono::system_clock::to_time_t(now)))) {}
 
   // Every moment that the words could mean.
   std::set<Moment> readings_of(const std::string& words) {
     if (words == "now") {
       return {now_};
     }
-    if (const auto length = parse_length(words.substr(words.starts_with('+') ? 1 : 0))) {
-      return {now_ + *length};
+    if (const auto length =
+            parse_length(words.substr(words.starts_with(sign_ > 0 ? '+' : '-') ? 1 : 0))) {
+      return {now_ + (sign_ * *length)};
     }
     if (const auto time = parse_time_of_day(words)) {
-      add_next(today_ - chrono::days(time->zone_offset ? 1 : 0), chrono::days(1), *time);
+      add_next(today_ - chrono::days(time->zone_offset ? sign_ : 0), chrono::days(1), *time);
     }
     read_with_day_first(words);
     // As in "9am tomorrow".
@@ -179,7 +190,8 @@ class Parser {
   }
 
   void read_with_day_first(const std::string& words) {
-    for (const auto& [word, ahead] : {std::pair("today", 0), std::pair("tomorrow", 1)}) {
+    for (const auto& [word, ahead] :
+         {std::pair("yesterday", -1), std::pair("today", 0), std::pair("tomorrow", 1)}) {
       const std::string_view name = word;
       if (const auto time =
               words.starts_with(name) ? time_after(words.substr(name.size())) : std::nullopt) {
@@ -208,7 +220,7 @@ class Parser {
     if (!contains(format, "%Y")) {
       // Whichever is nearer: in December "Jan 2" is next year's, and "Dec 1" a mistake.
       date = chrono::year_month_day(today_).year() / date.month() / date.day();
-      date += chrono::years(Day(date) < today_ - chrono::days(183) ? 1 : 0);
+      date += chrono::years(sign_ * (today_ - Day(date)) > chrono::days(183) ? sign_ : 0);
     }
     if (date.ok() && date.year() >= chrono::year(1971) && date.year() <= chrono::year(2200)) {
       readings_.insert(moment_of(Day(date), time));
@@ -216,28 +228,33 @@ class Parser {
   }
 
   void add_next(Day day, chrono::days step, const TimeOfDay& time) {
-    while (moment_of(day, time) <= now_) {
-      day += step;
+    while (sign_ * (moment_of(day, time) - now_) <= Moment::duration::zero()) {
+      day += sign_ * step;
     }
     readings_.insert(moment_of(day, time));
   }
 
   Moment now_;
+  int sign_;
   Day today_;
   std::set<Moment> readings_;
 };
 
-Moment only_reading(const std::set<Moment>& readings, Moment now) {
+Moment only_reading(const std::set<Moment>& readings, const std::string& examples) {
   if (readings.empty()) {
-    throw Refusal(
-        "is not a time that cmdq can read. Write 23:30, 7am, 'tomorrow 9:00', +2h or "
-        "'2027-01-31 09:00'.");
+    throw Refusal("is not a time that cmdq can read. Write " + examples + ".");
   }
   const Moment first = *readings.begin();
   if (readings.size() > 1) {
     throw Refusal("is ambiguous: it could be " + local_time(first, {}) + " or " +
                   local_time(*readings.rbegin(), {}) + ". Write the date as YYYY-MM-DD.");
   }
+  return first;
+}
+
+Moment start_time_in(const std::string& words, Moment now) {
+  const Moment first = only_reading(Parser(now, Direction::ahead).readings_of(normalized(words)),
+                                    "23:30, 7am, 'tomorrow 9:00', +2h or '2027-01-31 09:00'");
   if (first < chrono::floor<chrono::seconds>(now)) {
     throw Refusal("is past, by " + span(chrono::ceil<chrono::seconds>(now - first)) +
                   ". A start time must lie ahead.");
@@ -248,13 +265,64 @@ Moment only_reading(const std::set<Moment>& readings, Moment now) {
   return first;
 }
 
+Moment past_time_in(const std::string& words, Moment now) {
+  const Moment first =
+      only_reading(Parser(now, Direction::back)
+                       .readings_of(normalized(replace_all(lower(words) + ' ', " ago ", " "))),
+                   "22:00, 'yesterday 18:00', 12h or '2027-01-31 09:00'");
+  if (first > now) {
+    throw Refusal("lies ahead. Give a time that is past.");
+  }
+  return first;
+}
+
+Moment parse_with(Moment (*read)(const std::string&, Moment), std::string_view typed, Moment now) {
+  try {
+    return read(std::string(typed), now);
+  } catch (const Refusal& refusal) {
+    throw std::invalid_argument('"' + fit(one_line(typed), 60) + "\" " + refusal.what());
+  }
+}
+
+chrono::minutes daily_time_in(std::string_view typed) {
+  const auto time = parse_time_of_day(normalized(typed));
+  if (!time || time->zone_offset) {
+    throw std::invalid_argument('"' + fit(one_line(typed), 60) +
+                                "\" is not a time of day, such as 09:00 or 9am");
+  }
+  return chrono::floor<chrono::minutes>(time->since_midnight);
+}
+
 }  // namespace
 
 Moment parse_start_time(std::string_view typed, Moment now) {
-  try {
-    return only_reading(Parser(now).readings_of(normalized(typed)), now);
-  } catch (const Refusal& refusal) {
-    throw std::invalid_argument('"' + fit(one_line(typed), 60) + "\" " + refusal.what());
+  return parse_with(start_time_in, typed, now);
+}
+
+Moment parse_past_time(std::string_view typed, Moment now) {
+  return parse_with(past_time_in, typed, now);
+}
+
+std::string parse_daily_time(std::string_view typed) {
+  const auto minutes = daily_time_in(typed).count();
+  return std::to_string(100 + (minutes / 60)).substr(1) + ':' +
+         std::to_string(100 + (minutes % 60)).substr(1);
+}
+
+std::pair<Moment, Moment> occurrences_around(std::string_view daily_time, Moment now) {
+  const chrono::minutes time = daily_time_in(daily_time);
+  Moment last;
+  for (Day day = Day(date_in(local_fields(chrono::system_clock::to_time_t(now)))) - chrono::days(2);
+       ; ++day) {
+    const chrono::seconds on_the_wall = day.time_since_epoch() + time;
+    const std::set<std::time_t> readings = moments_showing(on_the_wall);
+    const Moment next = chrono::system_clock::from_time_t(
+        readings.empty() ? on_the_wall.count() - local_fields(on_the_wall.count() - 86400).tm_gmtoff
+                         : *readings.begin());
+    if (next > now) {
+      return {last, next};
+    }
+    last = next;
   }
 }
 

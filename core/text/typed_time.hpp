@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/text/times.hpp"
 
@@ -11,5 +13,16 @@ namespace cmdq::text {
 // of day alone means the next one. Throws std::invalid_argument if it is unreadable, could mean two
 // things or is past.
 Moment parse_start_time(std::string_view typed, Moment now);
+
+// The same backwards: "22:00" is the last one, and "yesterday 18:00", "12h" and "2d ago" work too.
+Moment parse_past_time(std::string_view typed, Moment now);
+
+// "9am" as "09:00". Throws std::invalid_argument.
+std::string parse_daily_time(std::string_view typed);
+
+// When the local clock last showed that time, and when it next will. On a day when the clocks
+// change it is the first of two such moments or, if it is skipped, as much later as they were put
+// forward.
+std::pair<Moment, Moment> occurrences_around(std::string_view daily_time, Moment now);
 
 }  // namespace cmdq::text

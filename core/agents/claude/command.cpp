@@ -134,6 +134,9 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   const Policy& policy = setup.policy;
   std::vector<std::string> rules = policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
+  if (!message.check.empty()) {
+    std::ranges::move(make_denial("Bash", message.check, "").rules, std::back_inserter(rules));
+  }
   nlohmann::json settings = settings_for(rules, policy);
   constexpr int longer_than_any_wait = 90000;
   settings["hooks"]["PermissionRequest"][0]["hooks"][0] = {
@@ -150,6 +153,13 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
       .environment = claude_environment(setup, task.options.search_path),
       .directory = task.conversation.path};
   choose_model(command, task.options);
+  if (!message.check.empty()) {
+    command.argv.insert(command.argv.end(),
+                        {"--append-system-prompt",
+                         "When you finish, your work is checked with this command, which you may "
+                         "run yourself exactly as written: " +
+                             message.check});
+  }
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();

@@ -4,6 +4,8 @@
 
 #include "core/agents/claude/rules.hpp"
 #include "core/agents/stream_json.hpp"
+#include "core/queue/run.hpp"
+#include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::claude {
@@ -59,12 +61,20 @@ Event parse_assistant(const Json& event) {
   if (text_of(event["message"]["model"]) == "<synthetic>") {
     return {};
   }
-  ModelOutput output{.from_subagent = from_subagent};
+  const Json usage = event["message"]["usage"];
+  ModelOutput output{.from_subagent = from_subagent,
+                     .message_id = text_of(event["message"]["id"]),
+                     .tokens = {.input = count_of(usage["input_tokens"]) +
+                                         count_of(usage["cache_creation_input_tokens"]),
+                                .cached = count_of(usage["cache_read_input_tokens"]),
+                                .output = count_of(usage["output_tokens"])}};
   for (const Json& block : items(event["message"]["content"])) {
     if (text_of(block["type"]) == "tool_use") {
       output.calls.push_back({.id = text_of(block["id"]),
                               .tool = text_of(block["name"]),
                               .subject = subject_of(block["input"])});
+    } else if (const auto words = get<std::string_view>(block["text"])) {
+      output.text = text::first_bytes(*words, max_last_words_bytes);
     }
   }
   return output;
@@ -95,6 +105,15 @@ Event parse_result(const Json& event) {
                 .http_status = get<std::int64_t>(event["api_error_status"]).value_or(0),
                 .turns = get<std::int64_t>(event["num_turns"]).value_or(0),
                 .local_command = !text_of(event["local_command"]).empty()};
+  if (const auto models = get<simdjson::dom::object>(event["model_usage_since_last_result"])) {
+    Tokens& sum = result.tokens.emplace();
+    for (const auto [model, element] : *models) {
+      const Json used = simdjson::dom::element(element);
+      sum += {.input = count_of(used["inputTokens"]) + count_of(used["cacheCreationInputTokens"]),
+              .cached = count_of(used["cacheReadInputTokens"]),
+              .output = count_of(used["outputTokens"])};
+    }
+  }
   for (const Json& error : items(event["errors"])) {
     result.text.append(result.text.empty() ? "" : "\n").append(text_of(error));
   }

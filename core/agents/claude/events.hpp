@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/queue/hold.hpp"
+#include "core/queue/ledger.hpp"
 
 // The lines of `claude -p --output-format stream-json`, reduced to what bears on a verdict.
 // A missing text field is empty.
@@ -29,6 +30,9 @@ struct Init {
 struct ModelOutput {
   bool from_subagent = false;
   std::vector<ToolCall> calls;
+  std::string text;
+  std::string message_id;  // Each block of a message repeats its tokens.
+  Tokens tokens;
 };
 
 // A failed request, which the client prints in the model's voice.
@@ -72,6 +76,7 @@ struct Result {
   std::int64_t turns = 0;
   bool local_command = false;
   std::vector<ToolCall> denied;
+  std::optional<Tokens> tokens;  // Since the last result, with those that no event shows.
 };
 
 // std::monostate stands for any other line, including one that is not JSON.

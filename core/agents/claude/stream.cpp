@@ -14,6 +14,12 @@ bool edits_a_file(const ToolCall& call) {
          call.tool == "NotebookEdit";
 }
 
+bool only_reads(const ToolCall& call) {
+  constexpr std::array<std::string_view, 7> readers{
+      "Glob", "Grep", "Read", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch"};
+  return std::ranges::count(readers, call.tool) > 0;
+}
+
 }  // namespace
 
 void Stream::read_line(std::string_view line, WallTime now) {
@@ -56,6 +62,12 @@ void Stream::take(const Init& init) {
 }
 
 void Stream::take(const ModelOutput& output) {
+  if (std::ranges::count(counted_messages_, output.message_id) == 0) {
+    facts_.tokens += output.tokens;
+    counted_messages_.at(messages_counted_++ % counted_messages_.size()) = output.message_id;
+  }
+  facts_.may_have_written =
+      facts_.may_have_written || !std::ranges::all_of(output.calls, only_reads);
   for (const ToolCall& call : output.calls) {
     if (calls_in_flight_.size() < max_remembered_calls) {
       calls_in_flight_.emplace(call.id, call);
@@ -67,6 +79,7 @@ void Stream::take(const ModelOutput& output) {
   }
   begin_work();
   error_.reset();
+  facts_.last_words = output.text.empty() ? facts_.last_words : output.text;
   if (facts_.obstacle && !facts_.obstacle->paid_overage) {
     facts_.obstacle.reset();
   }
@@ -118,6 +131,7 @@ void Stream::take(const RateLimit& limit) {
   if (limit.usage.seven_day) {
     facts_.usage.seven_day = limit.usage.seven_day;
   }
+  facts_.first_usage = last_seen(facts_.first_usage) ? facts_.first_usage : facts_.usage;
   if (limit.using_overage) {
     facts_.obstacle = overage_obstacle(limit.resets_at);
   } else if (facts_.obstacle && facts_.obstacle->paid_overage) {
@@ -137,6 +151,7 @@ void Stream::take(const Result& result) {
   }
   calls_in_flight_.clear();
   result_ = result;
+  facts_.tokens = result.tokens ? (tokens_in_results_ += *result.tokens) : facts_.tokens;
   facts_.overage_known = true;
   facts_.response = result.is_error ? std::nullopt : std::optional(result.text);
   if (result.local_command && !result.session_id.empty()) {

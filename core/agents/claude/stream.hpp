@@ -40,6 +40,10 @@ class Stream : public Reader {
   std::optional<ApiError> error_;  // Unset again when the model answers after it.
   std::map<std::string, ToolCall> calls_in_flight_;
   bool wakeup_scheduled_ = false;
+  // Subagents' messages interleave, so the last few are remembered.
+  std::array<std::string, 16> counted_messages_;
+  std::size_t messages_counted_ = 0;
+  Tokens tokens_in_results_;
 };
 
 }  // namespace cmdq::agents::claude

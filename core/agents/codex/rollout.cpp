@@ -1,5 +1,7 @@
 #include "core/agents/codex/rollout.hpp"
 
+#include <utility>
+
 #include "core/agents/codex/threads.hpp"
 #include "core/agents/stream_json.hpp"
 #include "core/text/times.hpp"
@@ -49,6 +51,10 @@ void Rollout::read_line(std::string_view line) {
   simdjson::dom::parser parser;
   const Json record = parser.parse(line.data(), line.size());
   const auto written = text::parse_rfc3339(text_of(record["timestamp"]));
+  // A request that fails repeats the count of the one before, which may be an earlier run's.
+  const std::int64_t total =
+      count_of(record["payload"]["info"]["total_token_usage"]["total_tokens"]);
+  const bool is_new_count = total > 0 && std::exchange(threads_tokens_, total) != total;
   if (!written || *written < since_) {
     return;
   }
@@ -62,6 +68,16 @@ void Rollout::read_line(std::string_view line) {
     turn_.has_message = true;
   } else if (kind == "token_count") {
     turn_.quota = parse_quota(payload["rate_limits"], at);
+    if (!last_seen(turn_.first_usage) && turn_.quota->is_the_accounts) {
+      turn_.first_usage = usage_in(turn_.quota->windows);
+    }
+    if (is_new_count) {
+      const Json last = payload["info"]["last_token_usage"];
+      const std::int64_t cached = count_of(last["cached_input_tokens"]);
+      turn_.tokens += {.input = std::max(count_of(last["input_tokens"]), cached) - cached,
+                       .cached = cached,
+                       .output = count_of(last["output_tokens"])};
+    }
   } else if (kind == "task_complete") {
     turn_.ended_at = at;
   }

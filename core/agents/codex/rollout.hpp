@@ -2,6 +2,7 @@
 
 #include "core/agents/codex/verdict.hpp"
 #include "core/os/line_reader.hpp"
+#include "core/queue/ledger.hpp"
 
 namespace cmdq::agents::codex {
 
@@ -18,6 +19,8 @@ class Rollout {
     std::optional<std::string> model;
     bool has_message = false;
     std::optional<Quota> quota;  // The last one counts.
+    Usage first_usage;
+    Tokens tokens;
     std::optional<WallTime> ended_at;
   };
   const Turn& turn() const { return turn_; }
@@ -29,6 +32,7 @@ class Rollout {
   WallTime since_;
   std::optional<os::LineReader> file_;
   Turn turn_;
+  std::int64_t threads_tokens_ = 0;
 };
 
 }  // namespace cmdq::agents::codex

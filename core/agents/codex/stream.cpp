@@ -64,7 +64,10 @@ void Stream::take(const Item& item) {
   facts_.activity = item.type == "agent_message" ? Activity::wrapping_up : Activity::working;
   if (item.type == "agent_message") {
     last_text_ = item.text;
+    facts_.last_words = text::first_bytes(item.text, max_last_words_bytes);
   }
+  facts_.may_have_written =
+      facts_.may_have_written || (item.type != "agent_message" && item.type != "reasoning");
 
   const bool failed = item.status == "failed" || item.status == "declined";
   // A command that never got to exit was refused the approval to leave the sandbox.
@@ -98,6 +101,8 @@ bool Stream::read_own_files() {
   }
   const Rollout::Turn& turn = rollout_.turn();
   facts_.model = turn.model;
+  facts_.tokens = turn.tokens;
+  facts_.first_usage = turn.first_usage;
   facts_.message_accepted = facts_.message_accepted || turn.has_message;
   if (turn.quota && turn.quota->is_the_accounts) {
     take_quota(*turn.quota);
@@ -146,7 +151,8 @@ Outcome Stream::outcome_as_printed(const Exit& exit, bool api_billing) const {
   }
   // The output shows a refused edit as it does a patch that did not apply.
   if (text::contains(exit.error_output, "file change approval is not supported")) {
-    return outcome::NeedsInput{"denied an edit outside its sandbox: " + last_failed_edit_};
+    return outcome::NeedsInput{"denied an edit outside its sandbox: " + last_failed_edit_,
+                               Denial{.tool = "edit", .subject = last_failed_edit_}};
   }
   return outcome::Done{};
 }

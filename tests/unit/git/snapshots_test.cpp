@@ -71,7 +71,7 @@ TEST_F(Snapshot, JoinedChangesLackWhatWasDoneBetweenThem) {
 
 TEST_F(Snapshot, AWorktreeStandsForItsProject) {
   const Worktree tree = add_session_worktree(paths, root);
-  EXPECT_EQ(project_behind(paths, tree.root / "src"), root / "src");
+  EXPECT_EQ(project_of(tree.root + "/src"), root / "src");
   EXPECT_EQ(add_session_worktree(paths, root).branch, "cmdq/session-2");
   EXPECT_THROW(add_session_worktree(paths, directory.path()), std::invalid_argument);
 }

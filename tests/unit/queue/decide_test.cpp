@@ -267,5 +267,68 @@ TEST_F(Decide, PauseSparesRunsAndStopDoesNot) {
   EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::shutdown)));
 }
 
+class DecideUnderBudget : public Decide {
+ protected:
+  DecideUnderBudget() { situation.budget.reserve = 30; }
+  void report(double percent) { standing().usage.five_hour = {percent, now.wall + 1h, now.wall}; }
+  Standing& standing() { return situation.standings["claude"]; }
+};
+
+TEST_F(DecideUnderBudget, TheCeilingHoldsAndStopsAllButWhatAPersonRuns) {
+  report(70);
+  running(1, "/a");
+  running(2, "/b");
+  situation.runs.back().manual = true;
+  waiting(3, "/c");
+  waiting(4, "/d").run_now = true;
+  waiting(5, "/e").needs_agent = false;
+  EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::budget)));
+  EXPECT_THAT(started(), ElementsAre(5, 4));
+  EXPECT_THAT(wait_of(3).reason, HasSubstr("budget.reserve_percent"));
+  EXPECT_EQ(wait_of(3).until, now.wall + 1h);
+}
+
+TEST_F(DecideUnderBudget, FewerStartCloseToTheCeiling) {
+  waiting(1, "/a");
+  waiting(2, "/b");
+  waiting(3, "/c");
+  report(67);
+  EXPECT_THAT(started(), ElementsAre(1, 2));
+  report(69);
+  EXPECT_THAT(started(), ElementsAre(1));
+}
+
+TEST_F(DecideUnderBudget, OldFiguresAreReadFirstAndIfThatFailsOneTaskFindsOut) {
+  waiting(1, "/a");
+  waiting(2, "/b");
+  EXPECT_THAT(started(), IsEmpty());
+  EXPECT_THAT(decision().read_usage, ElementsAre("claude"));
+  standing().check = {.result = CheckResult::unavailable, .finished_at = now.wall};
+  EXPECT_THAT(started(), ElementsAre(1));
+  EXPECT_THAT(wait_of(2).reason, HasSubstr("until #1 reports"));
+}
+
+TEST_F(DecideUnderBudget, ASpareTaskBlocksNobodyInItsPath) {
+  report(10);
+  pass(-1s);
+  waiting(1, "/a").is_spare = true;
+  EXPECT_THAT(wait_of(1).reason, HasSubstr("--spare"));
+  waiting(2, "/a");
+  EXPECT_THAT(started(), ElementsAre(2));
+}
+
+TEST_F(Decide, ATaskFallsBackOnlyAtALimitAndOnlyToAFreeAccount) {
+  waiting(1, "/a").fallback = "codex";
+  waiting(2, "/b");
+  held_for(1h);
+  EXPECT_THAT(started(), ElementsAre(1));
+  EXPECT_EQ(decision().start.at(0).account, "codex");
+  held_for(2h).account = "codex";
+  EXPECT_THAT(started(), IsEmpty());
+  situation.holds.clear();
+  held_for(1h).obstacle.kind = HoldKind::login;
+  EXPECT_THAT(started(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace cmdq

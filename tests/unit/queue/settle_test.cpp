@@ -17,7 +17,7 @@ Facts served(Activity activity = Activity::finished) {
 
 void run_once(Task& task, Outcome outcome, Facts facts = served(),
               std::optional<StopReason> stop_reason = std::nullopt) {
-  begin_run(task, now);
+  begin_run(task, Stage::agent, now);
   settle(task, {.outcome = std::move(outcome),
                 .facts = std::move(facts),
                 .stop_reason = stop_reason,

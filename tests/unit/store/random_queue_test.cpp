@@ -174,7 +174,7 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
                   .account = candidate.account,
                   .path = candidate.path,
                   .manual = task.run_now};
-    begin_run(task, now);
+    begin_run(task, Stage::agent, now);
     store.save(task);
     store.insert(run);
     ++started;

@@ -91,5 +91,38 @@ TEST(TypedTime, NothingIsGuessed) {
   }
 }
 
+Moment in_central_europe(const char* rfc3339) {
+  ::setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+  ::tzset();
+  return parse_rfc3339(rfc3339).value_or(Moment());
+}
+
+TEST(TypedTime, ADailyTimeIsRightAcrossMidnightAndChangesOfTheClocks) {
+  const auto around = [](const char* time, const char* now) {
+    const auto [last, next] = occurrences_around(time, in_central_europe(now));
+    return rfc3339(last) + ' ' + rfc3339(next);
+  };
+  EXPECT_EQ(around("00:30", "2026-12-25T23:10:00Z"), "2026-12-24T23:30:00Z 2026-12-25T23:30:00Z");
+  EXPECT_EQ(around("09:00", "2026-12-25T08:00:00Z"), "2026-12-25T08:00:00Z 2026-12-26T08:00:00Z");
+  EXPECT_EQ(around("09:00", "2027-03-27T22:00:00Z"), "2027-03-27T08:00:00Z 2027-03-28T07:00:00Z");
+  EXPECT_EQ(around("09:00", "2026-10-24T22:00:00Z"), "2026-10-24T07:00:00Z 2026-10-25T08:00:00Z");
+  // Skipped, and shown twice.
+  EXPECT_EQ(around("02:30", "2027-03-27T22:00:00Z"), "2027-03-27T01:30:00Z 2027-03-28T01:30:00Z");
+  EXPECT_EQ(around("02:30", "2026-10-25T01:00:00Z"), "2026-10-25T00:30:00Z 2026-10-26T01:30:00Z");
+  for (const char* typed : {"9:00", " 9 AM\r\n", "오전 9시"}) {
+    EXPECT_EQ(parse_daily_time(typed), "09:00") << typed;
+  }
+  EXPECT_THROW(parse_daily_time("25:00"), std::invalid_argument);
+}
+
+TEST(TypedTime, APastTimeIsTheLastSuch) {
+  const Moment now = in_central_europe("2026-12-25T19:00:00Z");
+  for (const char* typed : {"22:00", "Yesterday 10pm", "22h", "22 hours ago", "thu 22:00",
+                            "어제 22:00", "2026/12/24 22:00"}) {
+    EXPECT_EQ(rfc3339(parse_past_time(typed, now)), "2026-12-24T21:00:00Z") << typed;
+  }
+  EXPECT_THROW(parse_past_time("tomorrow 9:00", now), std::invalid_argument);
+}
+
 }  // namespace
 }  // namespace cmdq::text

@@ -1,24 +1,26 @@
-#include "cli/inbox/task_changes.hpp"
+#include "core/live/task_changes.hpp"
 
 #include "core/git/run_trees.hpp"
 #include "core/queue/edits.hpp"
 
-namespace cmdq::cli {
+namespace cmdq::live {
 
-TaskChange change_of(Context& context, const Task& task, WallTime since) {
+TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& task,
+                     WallTime since) {
   const std::string& path = task.conversation.path;
   if (task.runs == 0) {
     refuse(task, "it has not run yet, and so has changed nothing.");
   }
-  const auto root = git::repository_of(path);
+  // The repository has what the snapshots of a worktree need, even once that is gone.
+  const auto root = git::repository_of(std::filesystem::exists(path) ? path : project_of(path));
   if (!root) {
     throw std::runtime_error(path + " is not in a git repository, so cmdq cannot tell what " +
                              label(task.id) + " changed.");
   }
 
   std::vector<git::Change> changes;
-  for (const store::PastRun& run : context.store().runs_of(task.id)) {
-    if (const auto trees = git::read_trees(context.paths().run(number(run.id)).trees);
+  for (const store::PastRun& run : store.runs_of(task.id)) {
+    if (const auto trees = git::read_trees(paths.run(number(run.id)).trees);
         trees && run.started_at >= since) {
       // A run that died with its keeper reaches up to the next.
       if (!changes.empty() && changes.back().after.empty()) {
@@ -33,7 +35,7 @@ TaskChange change_of(Context& context, const Task& task, WallTime since) {
                              ": it has been deleted with its logs, or git could not take one.");
   }
 
-  git::Snapshots snapshots(context.paths(), *root, Seconds(60));
+  git::Snapshots snapshots(paths, *root, time_for_changes);
   if (changes.back().after.empty()) {
     changes.back().after = snapshots.take();
   }
@@ -44,4 +46,4 @@ TaskChange change_of(Context& context, const Task& task, WallTime since) {
   return {*root, whole};
 }
 
-}  // namespace cmdq::cli
+}  // namespace cmdq::live

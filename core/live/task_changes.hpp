@@ -2,10 +2,12 @@
 
 #include <optional>
 
-#include "cli/context.hpp"
 #include "core/git/snapshots.hpp"
+#include "core/store/store.hpp"
 
-namespace cmdq::cli {
+namespace cmdq::live {
+
+constexpr Seconds time_for_changes{30};
 
 struct TaskChange {
   os::Path root;
@@ -14,6 +16,7 @@ struct TaskChange {
 
 // What its runs have changed, less what anybody did between them. With `since`, only those that
 // began after it. Throws std::runtime_error, saying why, if that is not known.
-TaskChange change_of(Context& context, const Task& task, WallTime since = {});
+TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& task,
+                     WallTime since = {});
 
-}  // namespace cmdq::cli
+}  // namespace cmdq::live

@@ -1,0 +1,54 @@
+#include "broker/keep_awake.hpp"
+
+#include <csignal>
+#include <utility>
+
+#include "broker/log.hpp"
+#include "core/os/paths.hpp"
+#include "core/os/process.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+// Each holds its lock while the command after it runs, and `cat` runs until its input is closed.
+std::vector<std::string> helper_words() {
+  const std::string path = os::env("PATH").value_or("/usr/bin");
+  if (const auto program = os::find_program("systemd-inhibit", path)) {
+    return {*program, "--what=idle:sleep", "--who=cmdq",
+            "--why=Tasks are running or about to continue", "/bin/cat"};
+  }
+  if (const auto program = os::find_program("caffeinate", path)) {
+    return {*program, "-i", "/bin/cat"};
+  }
+  return {};
+}
+
+}  // namespace
+
+void KeepAwake::set(bool is_wanted) {
+  if (std::exchange(is_wanted_, is_wanted) == is_wanted) {
+    return;
+  }
+  if (output_ && !os::is_ready(output_.get())) {
+    ::kill(helper_, SIGTERM);
+  }
+  input_ = os::Fd();
+  output_ = os::Fd();
+  try {
+    if (const auto words = is_wanted ? helper_words() : std::vector<std::string>();
+        !words.empty()) {
+      os::Pipe input = os::make_pipe();
+      os::Pipe output = os::make_pipe();
+      helper_ = os::spawn({.argv = words,
+                           .environment = os::current_environment(),
+                           .fds = {input.read_end.get(), output.write_end.get(), STDERR_FILENO},
+                           .lifetime = os::Lifetime::with_parent});
+      input_ = std::move(input.write_end);
+      output_ = std::move(output.read_end);
+    }
+  } catch (const std::exception& error) {
+    log(std::string("the machine cannot be kept awake: ") + error.what());
+  }
+}
+
+}  // namespace cmdq::broker

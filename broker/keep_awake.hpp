@@ -1,0 +1,23 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "core/os/fd.hpp"
+
+namespace cmdq::broker {
+
+// Keeps the machine from sleeping, through systemd-inhibit or caffeinate. With neither it does
+// nothing. The helper ends with the broker, however that ends.
+class KeepAwake {
+ public:
+  // One try for each time that it becomes wanted. A failure is only logged.
+  void set(bool is_wanted);
+
+ private:
+  bool is_wanted_ = false;
+  pid_t helper_ = 0;
+  os::Fd input_;
+  os::Fd output_;  // Becomes ready when the helper has gone.
+};
+
+}  // namespace cmdq::broker

@@ -1,0 +1,59 @@
+#include "broker/stages.hpp"
+
+#include "core/agents/environment.hpp"
+#include "core/attachments/markers.hpp"
+#include "core/live/policy.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+// A failure is mostly named at the start or summed up at the end.
+std::string trimmed(const std::string& output) {
+  constexpr std::size_t head_bytes = 2000;
+  constexpr std::size_t tail_bytes = 6000;
+  if (output.size() <= head_bytes + tail_bytes) {
+    return output;
+  }
+  return std::string(text::first_bytes(output, head_bytes)) + "\n[…]\n" +
+         output.substr(text::first_bytes(output, output.size() - tail_bytes).size());
+}
+
+// Neither cmdq nor the client may take a part of it for an order to bring in a file.
+std::string as_quotation(const std::string& output) {
+  std::string quoted = '\n' + attachments::with_markers_escaped(output);
+  for (const std::string space : {" ", "\t", "\n"}) {
+    quoted = text::replace_all(quoted, space + '@', space + "\\@");
+  }
+  return output.empty() ? "(none)" : quoted.substr(1);
+}
+
+}  // namespace
+
+os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings) {
+  const std::string& path = task.conversation.path;
+  os::Command command{.argv = {os::sibling_program("cmdq-keeper"), std::string(name_of(stage))},
+                      .environment = agents::environment_for_commands(
+                          live::client_policy(settings, Agent::claude), task.options.search_path),
+                      .directory = stage == Stage::setup ? "/" : path};
+  command.environment["PWD"] = path;
+  command.environment["CMDQ_PROJECT"] = project_of(path);
+  command.environment["CMDQ_TASK"] = std::to_string(number(task.id));
+  if (stage == Stage::commit) {
+    command.argv.push_back(live::commit_message(task));
+  } else {
+    command.argv.push_back(stage == Stage::setup ? settings.worktree_setup : task.check.command);
+  }
+  return command;
+}
+
+StageExit stage_exit(std::optional<int> code, const os::RunFiles& files,
+                     const std::string& errors) {
+  const std::string whole = os::read_file(files.log, std::size_t{2} << 20U).value_or("") + errors;
+  const std::string output(
+      text::trim(text::harmless(text::replace_all(trimmed(whole), "\r\n", "\n"))));
+  return {
+      .code = code, .output = as_quotation(output), .last_line = text::closing_line(output, 200)};
+}
+
+}  // namespace cmdq::broker

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/config/settings.hpp"
+#include "core/os/paths.hpp"
+#include "core/os/process.hpp"
+#include "core/queue/settle.hpp"
+
+namespace cmdq::broker {
+
+// The runs that are not the agent's: a worktree's set-up, a check and a commit.
+
+os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings);
+
+// From the run's log and the end of its error log.
+StageExit stage_exit(std::optional<int> code, const os::RunFiles& files, const std::string& errors);
+
+}  // namespace cmdq::broker

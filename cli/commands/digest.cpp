@@ -1,0 +1,225 @@
+#include <limits>
+
+#include "cli/commands/commands.hpp"
+#include "cli/json_output.hpp"
+#include "cli/overview.hpp"
+#include "cli/spending_view.hpp"
+#include "cli/task_options.hpp"
+#include "cli/task_view.hpp"
+#include "core/git/task_worktree.hpp"
+#include "core/live/task_changes.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using json::Json;
+
+// Each takes three lines, and with the headings these fill a screen of 24.
+constexpr std::size_t entries_on_a_screen = 6;
+
+struct Entry {
+  TaskView view;
+  std::optional<git::Diff> diff;  // Unset if it is not known.
+  Spending spent;
+  std::string next_command;
+};
+
+struct Digest {
+  WallTime since{};
+  std::vector<Entry> needing;
+  std::vector<Entry> finished;  // The latest first.
+  std::size_t more_needing = 0;
+  std::size_t more_finished = 0;
+  std::vector<Hold> holds;  // Those that need a person.
+  std::size_t other_cards = 0;
+  std::size_t open_tasks = 0;
+  Spending spent;
+};
+
+std::string next_command_for(const Entry& entry) {
+  const Task& task = entry.view.task;
+  const std::string id = ' ' + std::to_string(number(task.id));
+  if (task.status == Status::needs_input &&
+      std::ranges::any_of(task.denials,
+                          [](const Denial& denial) { return !denial.rules.empty(); })) {
+    return "cmdq retry" + id + " --allow-denied";
+  }
+  if (task.status == Status::needs_input || task.status == Status::failed) {
+    return (task.runs == 0 && !task.started_at ? "cmdq retry" : "cmdq logs") + id;
+  }
+  if (task.status != Status::done || task.handed_off) {
+    return "cmdq show" + id;
+  }
+  if (const auto tree = task_worktree_at(task.conversation.path);
+      tree && git::has_unmerged_work(*tree)) {
+    return "cmdq merge" + id;
+  }
+  return (entry.diff && !entry.diff->empty() ? "cmdq diff" : "cmdq result") + id;
+}
+
+Entry entry_for(Context& context, const Task& task) {
+  Entry entry{.view = view_of(context, task.id),
+              .spent = sum_of(context.store().spending_of(task.id))};
+  try {
+    if (task.footprint == Footprint::none) {
+      entry.diff.emplace();
+    } else {
+      const auto [root, change] = live::change_of(context.store(), context.paths(), task);
+      entry.diff = git::Snapshots(context.paths(), root, live::time_for_changes).diff(change);
+    }
+    entry.next_command = next_command_for(entry);
+  } catch (const std::runtime_error&) {
+    // Outside git, or the project is gone. `cmdq diff` says which.
+    entry.next_command = task_worktree_at(task.conversation.path)
+                             ? "cmdq show " + std::to_string(number(task.id))
+                             : next_command_for(entry);
+  }
+  return entry;
+}
+
+Digest make_digest(Context& context, WallTime since, std::size_t room) {
+  store::Store& store = context.store();
+  const Overview current = overview(context);
+  Digest digest{.since = since,
+                .other_cards = current.cards,
+                .spent = sum_of(store.spending(store::Grouping::project, since))};
+  std::ranges::copy_if(current.holds, std::back_inserter(digest.holds), &Hold::needs_person);
+  for (const auto& [status, count] : current.counts) {
+    digest.open_tasks += is_waiting(status) || status == Status::running ? count : 0;
+  }
+  std::vector<Task> needing = store.tasks({.statuses = {Status::needs_input}});
+  std::vector<Task> finished;
+  for (Task& task : store.tasks_finished_since(since)) {
+    (task.status == Status::failed ? needing : finished).push_back(std::move(task));
+  }
+  for (const inbox::Card& card : store.open_cards()) {
+    if (card.kind == inbox::Kind::task && std::ranges::count(needing, card.task, &Task::id) > 0) {
+      --digest.other_cards;
+    }
+  }
+  std::ranges::reverse(finished);
+  const auto take = [&](const std::vector<Task>& tasks, std::size_t most,
+                        std::vector<Entry>& entries) {
+    for (std::size_t index = 0; index < std::min(tasks.size(), most); ++index) {
+      entries.push_back(entry_for(context, tasks[index]));
+    }
+    return tasks.size() - entries.size();
+  };
+  digest.more_needing = take(needing, room - std::min(finished.size(), room / 3), digest.needing);
+  digest.more_finished = take(finished, room - digest.needing.size(), digest.finished);
+  return digest;
+}
+
+std::string last_line_of(const Task& task) {
+  return text::closing_line(task.response.value_or(task.last_words), 300);
+}
+
+void print_entry(const Entry& entry) {
+  const Task& task = entry.view.task;
+  const std::size_t width = terminal_width().value_or(200);
+  const std::string assurance = describe_assurance(task);
+  print_quoted(text::fit(label(task.id) + ' ' + std::string(title_of(task)) +
+                             (assurance.empty() ? "" : ", " + assurance) + " · " +
+                             os::Path(project_of(task.conversation.path)).filename().string() +
+                             " · " + text::opening_line(task.prompt, 200),
+                         width),
+               style_of(task.status));
+  const std::string said = task.status == Status::done || entry.view.reason.empty()
+                               ? last_line_of(task)
+                               : text::one_line(entry.view.reason);
+  if (!said.empty()) {
+    print_quoted(text::fit("    " + said, width));
+  }
+  print("    " + (entry.diff && !entry.diff->empty() ? describe_size(*entry.diff) + " · " : "") +
+            describe_share(entry.spent.shares.five_hour, entry.spent.shares.is_estimate) +
+            " of a window · " +
+            (task.handover ? "moved to " + task.conversation.account + " · " : "") +
+            entry.next_command,
+        Style::dim);
+}
+
+void print_section(const std::string& title, const std::vector<Entry>& entries, std::size_t more) {
+  print(title + " (" + std::to_string(entries.size() + more) + ")" +
+            (more > 0 ? "; `cmdq digest --all` has " + std::to_string(more) + " more" : ""),
+        Style::bold);
+  std::ranges::for_each(entries, print_entry);
+}
+
+void print_digest(const Digest& digest) {
+  if (digest.needing.empty() && digest.holds.empty() && digest.other_cards == 0) {
+    print("Nothing needs you.", Style::bold);
+  } else {
+    print_section("Needs you", digest.needing, digest.more_needing);
+  }
+  for (const Hold& hold : digest.holds) {
+    print(hold.account + " is held: " + hold.obstacle.reason + ". " + hold.obstacle.advice,
+          Style::yellow);
+  }
+  if (digest.other_cards > 0) {
+    print(text::count_of(digest.other_cards, "card") + " in `cmdq inbox`", Style::yellow);
+  }
+  print("");
+  print_section("Finished since " + text::local_minute(digest.since, now()), digest.finished,
+                digest.more_finished);
+  if (digest.spent.runs > 0) {
+    print("Used " + describe_spending(digest.spent) + ".");
+  }
+  if (digest.open_tasks > 0) {
+    print(text::count_of(digest.open_tasks, "task") + " to go; `cmdq plan` says by when.");
+  }
+}
+
+Json entries_json(const std::vector<Entry>& entries) {
+  Json all = Json::array();
+  for (const Entry& entry : entries) {
+    Json item = json::task_json(entry.view);
+    item["diff"] = Json();
+    if (entry.diff) {
+      const git::Size size = size_of(*entry.diff);
+      item["diff"] = {
+          {"files", entry.diff->size()}, {"added", size.added}, {"removed", size.removed}};
+    }
+    item.update({{"last_line", json::unless_empty(last_line_of(entry.view.task))},
+                 {"used", spending_json(entry.spent)},
+                 {"next_command", entry.next_command}});
+    all.push_back(std::move(item));
+  }
+  return all;
+}
+
+}  // namespace
+
+int digest_command(Context& context, Arguments& arguments) {
+  std::optional<std::string> since;
+  bool all = false;
+  arguments.optional("--since", "TIME", since,
+                     "Such as 22:00, 'yesterday 18:00' or 3d; by default, 24h");
+  arguments.flag("--all", all, "Every task, even if that takes more than a screen");
+  arguments.parse();
+  const Digest digest =
+      make_digest(context, parse_since(since, std::chrono::days(1)),
+                  all || context.json || !terminal_width() ? std::numeric_limits<std::size_t>::max()
+                                                           : entries_on_a_screen);
+  if (!context.json) {
+    print_digest(digest);
+    return exit_ok;
+  }
+  Json holds = Json::array();
+  for (const Hold& hold : digest.holds) {
+    holds.push_back({{"account", hold.account},
+                     {"reason", hold.obstacle.reason},
+                     {"next_step", hold.obstacle.advice}});
+  }
+  json::print_document({{"since", json::time_or_null(digest.since)},
+                        {"needs_you", entries_json(digest.needing)},
+                        {"holds", holds},
+                        {"other_cards", digest.other_cards},
+                        {"finished", entries_json(digest.finished)},
+                        {"open_tasks", digest.open_tasks},
+                        {"used", spending_json(digest.spent)}});
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

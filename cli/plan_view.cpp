@@ -1,0 +1,211 @@
+#include "cli/plan_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/json_parts.hpp"
+#include "cli/terminal.hpp"
+#include "core/os/files.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using json::Json;
+
+constexpr std::size_t most_rows = 20;
+
+// Maps the time from now to the plan's last event onto a row of cells.
+class Timeline {
+ public:
+  explicit Timeline(const Plan& plan)
+      : from_(plan.at),
+        to_(std::max<WallTime>(plan.at + Seconds(60), plan.back_at.value_or(plan.at))) {
+    for (const Outlook& outlook : plan.forecast.outlooks) {
+      to_ = std::max(to_, outlook.periods.empty() ? to_ : outlook.periods.back().to);
+    }
+  }
+
+  WallTime end() const { return to_; }
+
+  std::string scale() const {
+    const std::string last = text::local_minute(to_, from_);
+    return "now" + std::string(cells - 3 - text::width(last), ' ') + last;
+  }
+
+  std::string draw(const std::vector<Period>& periods, const char* mark, const char* blank) const {
+    std::string row;
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      row += std::ranges::any_of(periods,
+                                 [&](const Period& period) {
+                                   return cell_of(period.from) <= cell &&
+                                          cell <= cell_of(period.to) && period.from <= to_;
+                                 })
+                 ? mark
+                 : blank;
+    }
+    return row;
+  }
+
+ private:
+  static constexpr std::size_t cells = 28;
+
+  std::size_t cell_of(WallTime time) const {
+    return std::min(
+        static_cast<std::size_t>((time - from_) * static_cast<long>(cells) / (to_ - from_)),
+        cells - 1);
+  }
+
+  WallTime from_;
+  WallTime to_;
+};
+
+double left_of(const std::optional<UsageWindow>& window) {
+  return 100 - std::min(window ? window->used_percent : 0, 100.0);
+}
+
+std::string describe_basis(const Plan& plan) {
+  if (plan.history == 0) {
+    return "There is no history yet, so this guesses 10 minutes and 10% of a window for each task.";
+  }
+  return (plan.history < enough_history ? "There is little history, so this is rough. It goes by "
+                                        : "It goes by ") +
+         text::count_of(plan.history, "past task") +
+         ", and assumes that you use nothing meanwhile.";
+}
+
+std::vector<Styled> row_for(const Plan& plan, const Outlook& outlook, const Timeline& timeline) {
+  const Task& task = plan.tasks.at(outlook.task);
+  return {{label(task.id)},
+          {timeline.draw(outlook.periods, "█", "·"), Style::cyan},
+          {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at) : "never",
+           outlook.done_at ? Style::plain : Style::yellow},
+          {outlook.done_at ? os::Path(project_of(task.conversation.path)).filename().string() +
+                                 ": " + text::opening_line(task.prompt, 80)
+                           : outlook.obstacle}};
+}
+
+void add_resets(std::vector<std::vector<Styled>>& rows, const Plan& plan,
+                const Timeline& timeline) {
+  constexpr std::size_t most_named = 4;
+  std::map<std::pair<std::string, bool>, std::vector<Period>> by_window;
+  for (const Reset& reset : plan.forecast.resets) {
+    if (reset.at <= timeline.end()) {
+      by_window[{reset.account, reset.is_weekly}].push_back({reset.at, reset.at});
+    }
+  }
+  for (const auto& [window, moments] : by_window) {
+    std::vector<std::string> times;
+    for (const Period& moment : moments) {
+      times.push_back(times.size() < most_named ? text::local_minute(moment.from, plan.at) : "…");
+    }
+    times.resize(std::min(times.size(), most_named + 1));
+    rows.push_back(
+        {{},
+         {timeline.draw(moments, "▲", " "), Style::green},
+         {"resets"},
+         {window.first + (window.second ? ", weekly: " : ", 5-hour: ") + text::join(times, ", ")}});
+  }
+}
+
+void print_timeline(const Plan& plan) {
+  const Timeline timeline(plan);
+  std::vector<Outlook> outlooks = plan.forecast.outlooks;
+  std::ranges::stable_sort(outlooks, {}, [](const Outlook& outlook) {
+    return outlook.done_at.value_or(WallTime::max());
+  });
+  std::vector<std::vector<Styled>> rows{headings({"ID", timeline.scale(), "DONE BY", "TASK"})};
+  for (std::size_t index = 0; index < outlooks.size(); ++index) {
+    if (index < most_rows || index + 1 == outlooks.size()) {
+      rows.push_back(row_for(plan, outlooks[index], timeline));
+    } else if (index == most_rows) {
+      rows.push_back(
+          {{"…"}, {}, {}, {std::to_string(outlooks.size() - most_rows - 1) + " more", Style::dim}});
+    }
+  }
+  add_resets(rows, plan, timeline);
+  if (plan.back_at) {
+    rows.push_back({{},
+                    {timeline.draw({{*plan.back_at, *plan.back_at}}, "◆", " "), Style::yellow},
+                    {text::local_minute(*plan.back_at, plan.at)},
+                    {"you are back"}});
+  }
+  print_table(rows);
+}
+
+void print_return(const Plan& plan, WallTime back_at) {
+  const auto done = std::ranges::count_if(plan.forecast.outlooks, [&](const Outlook& outlook) {
+    return outlook.done_at && outlook.done_at <= back_at;
+  });
+  print("At " + text::local_minute(back_at, plan.at) + ", " + std::to_string(done) + " of " +
+        text::count_of(plan.tasks.size() + plan.left_out, "task") + " will be finished.");
+  for (const auto& [account, usage] : plan.forecast.at_return) {
+    print("  Left of " + account + ": " + text::percent(left_of(usage.five_hour)) +
+          " of the 5-hour window, " + text::percent(left_of(usage.seven_day)) + " of the week");
+  }
+}
+
+}  // namespace
+
+void print_plan(const Plan& plan) {
+  if (plan.tasks.empty()) {
+    print("Nothing is queued.");
+  } else {
+    print_timeline(plan);
+    print("");
+  }
+  if (plan.back_at) {
+    print_return(plan, *plan.back_at);
+  }
+  print("Budget: " + plan.budget + ".");
+  print(describe_basis(plan), plan.history < enough_history ? Style::yellow : Style::dim);
+  if (std::ranges::any_of(plan.forecast.outlooks,
+                          [](const Outlook& outlook) { return !outlook.done_at; })) {
+    print("\"never\" means not within " + std::to_string(forecast_horizon.count()) +
+              " days, or not without you.",
+          Style::dim);
+  }
+  if (plan.left_out > 0) {
+    print("It leaves out the last " + text::count_of(plan.left_out, "task") + ".", Style::dim);
+  }
+  if (plan.switches.paused || plan.switches.stopped) {
+    print(std::string("It assumes that you run `cmdq ") +
+              (plan.switches.stopped ? "start" : "unpause") + "` now.",
+          Style::yellow);
+  }
+}
+
+void print_plan_json(const Plan& plan) {
+  Json tasks = Json::array();
+  for (const Outlook& outlook : plan.forecast.outlooks) {
+    tasks.push_back(
+        {{"id", number(outlook.task)},
+         {"starts_at",
+          outlook.periods.empty() ? Json() : json::time_or_null(outlook.periods.front().from)},
+         {"done_at", json::time_or_null(outlook.done_at)},
+         {"reason", outlook.done_at ? Json() : json::unless_empty(outlook.obstacle)}});
+  }
+  Json resets = Json::array();
+  for (const Reset& reset : plan.forecast.resets) {
+    resets.push_back({{"account", reset.account},
+                      {"window", reset.is_weekly ? "seven_day" : "five_hour"},
+                      {"at", json::time_or_null(reset.at)}});
+  }
+  Json left = Json::array();
+  for (const auto& [account, usage] : plan.forecast.at_return) {
+    left.push_back({{"account", account},
+                    {"five_hour_percent", left_of(usage.five_hour)},
+                    {"seven_day_percent", left_of(usage.seven_day)}});
+  }
+  json::print_document({{"budget", plan.budget},
+                        {"history", plan.history},
+                        {"little_history", plan.history < enough_history},
+                        {"tasks", tasks},
+                        {"left_out", plan.left_out},
+                        {"resets", resets},
+                        {"back_at", json::time_or_null(plan.back_at)},
+                        {"left_at_back_at", left}});
+}
+
+}  // namespace cmdq::cli

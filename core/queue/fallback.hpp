@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "core/queue/chain.hpp"
+#include "core/queue/task.hpp"
+
+namespace cmdq {
+
+// Moving a task that a limit holds to the agent that it was given as its fallback.
+
+// Whether this step goes along when an earlier one moves.
+bool follows_a_move(const Task& step);
+
+// The task starts over there with what it was last asked. Options that only the old agent knows
+// are put aside. `is_first` is false for the later steps of its chain.
+void fall_back(Task& task, const Fallback& to, bool is_first, WallTime now);
+// For when the other agent turns out to be held too, before it has done anything.
+void undo_fallback(Task& task, const Conversation& old);
+
+// What the new agent is told before the prompt. Empty if there is nothing to pass on.
+std::string handover_notes(const Chain& chain, const Task& task, const std::string& diff);
+
+}  // namespace cmdq

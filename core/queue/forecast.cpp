@@ -1,0 +1,247 @@
+#include "core/queue/forecast.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+namespace cmdq {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Forecaster {
+ public:
+  Forecaster(Situation start, std::vector<Job> jobs, WallTime now)
+      : situation_(std::move(start)),
+        jobs_(std::move(jobs)),
+        now_(now),
+        end_(now + forecast_horizon) {
+    for (const Job& job : jobs_) {
+      indices_[job.task.id] = result_.outlooks.size();
+      result_.outlooks.push_back({.task = job.task.id});
+    }
+    std::erase_if(situation_.runs,
+                  [&](const Run& run) { return !indices_.contains(run.task) || run.stop_reason; });
+    situation_.busy_paths.clear();
+    situation_.switches = {};
+  }
+
+  Forecast run(const std::function<Budget(WallTime)>& budget_at) && {
+    const auto back_at = budget_at(now_).back_at;
+    return_at_ = back_at ? back_at->next : now_;
+    while (now_ < end_) {
+      situation_.budget = budget_at(now_);
+      take_stock();
+      const Decision decision = decide(situation_, {.wall = now_});
+      if (!carry_out(decision)) {
+        const auto next = next_event(decision);
+        if (!next) {
+          break;
+        }
+        advance_to(std::max<WallTime>(*next, now_ + 1s));
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  Job& job_of(TaskId id) { return jobs_.at(indices_.at(id)); }
+  Outlook& outlook_of(TaskId id) { return result_.outlooks.at(indices_.at(id)); }
+
+  void take_stock() {
+    situation_.waiting.clear();
+    situation_.pulses.clear();
+    for (const Job& job : jobs_) {
+      if (!outlook_of(job.task.id).done_at &&
+          std::ranges::count(situation_.runs, job.task.id, &Run::task) == 0) {
+        Candidate& task = situation_.waiting.emplace_back(job.task);
+        if (job.follows && indices_.contains(*job.follows)) {
+          task.after = outlook_of(*job.follows).done_at ? std::nullopt
+                                                        : std::optional(OpenStep{*job.follows});
+        }
+      }
+    }
+    for (const Run& run : situation_.runs) {
+      situation_.pulses[run.id] = {
+          .watchdogs = {.silence = forecast_horizon, .duration = forecast_horizon}};
+    }
+    std::erase_if(situation_.holds,
+                  [&](const Hold& hold) { return hold.next_try <= now_ && !hold.needs_person(); });
+    for (auto& [account, standing] : situation_.standings) {
+      standing.is_billed = true;  // So that nothing waits for figures, which are all known here.
+      hold_if_full(account, standing.usage);
+    }
+  }
+
+  void hold_if_full(const std::string& account, const Usage& usage) {
+    const auto limit = limit_in(usage, now_);
+    if (limit && std::ranges::none_of(situation_.holds, [&](const Hold& hold) {
+          return hold.binds(account, std::nullopt);
+        })) {
+      situation_.holds.push_back({.account = account,
+                                  .obstacle = *limit,
+                                  .raised_at = now_ - limit_grace,
+                                  .next_try = limit->until.value_or(now_ + five_hours),
+                                  .newest_run = newest_run()});
+    }
+  }
+
+  RunId newest_run() const { return RunId{runs_begun_}; }
+
+  // True if it has changed anything.
+  bool carry_out(const Decision& decision) {
+    std::erase_if(situation_.runs, [&](const Run& run) { return decision.stop.contains(run.id); });
+    for (const Candidate& task : decision.start) {
+      Candidate& own = job_of(task.id).task = task;
+      own.owns_path = true;
+      own.run_now = false;
+      if (std::exchange(own.falls_back, false)) {
+        move_chain(task);
+      }
+      situation_.runs.push_back({.id = RunId{++runs_begun_},
+                                 .task = task.id,
+                                 .conversation = task.conversation,
+                                 .account = task.account,
+                                 .path = task.path,
+                                 .model = task.model,
+                                 .manual = task.run_now,
+                                 .is_spare = task.is_spare});
+      outlook_of(task.id).obstacle.clear();
+    }
+    for (const auto& [id, wait] : decision.waits) {
+      outlook_of(id).obstacle = wait.reason;
+    }
+    // A task that is stopped and started at one instant must not stop the clock.
+    return (!decision.stop.empty() || !decision.start.empty()) &&
+           std::exchange(changed_at_, now_) != now_;
+  }
+
+  void move_chain(const Candidate& moved) {
+    for (Job& job : jobs_) {
+      if (job.task.conversation == moved.conversation) {
+        job.task.account = moved.account;
+        job.task.fallback.reset();
+      }
+    }
+  }
+
+  // Unset if nothing more can happen.
+  std::optional<WallTime> next_event(const Decision& decision) {
+    std::set<WallTime> times{return_at_};
+    for (const auto& [id, wait] : decision.waits) {
+      if (!wait.needs_person && (wait.until || wait.for_quota)) {
+        times.insert(std::min<WallTime>(wait.until.value_or(end_), now_ + 1h));
+      }
+    }
+    for (const Run& run : situation_.runs) {
+      // In steps of at most a percent of the window, much as a real run reports its use.
+      const Job& job = job_of(run.task);
+      const auto step = std::chrono::ceil<Millis>(job.estimate.time /
+                                                  std::max(job.estimate.shares.five_hour, 1.0));
+      const double used =
+          situation_.standings[run.account].usage.five_hour.value_or(UsageWindow()).used_percent;
+      const bool is_far_from_any_ceiling =
+          !situation_.budget.is_set() && used + job.estimate.shares.five_hour < 80;
+      times.insert(now_ +
+                   std::max<Millis>(std::min(job.estimate.time - job.worked,
+                                             is_far_from_any_ceiling ? job.estimate.time : step),
+                                    1s));
+    }
+    const auto next = times.upper_bound(now_);
+    return next == times.end() ? std::nullopt : std::optional(*next);
+  }
+
+  void advance_to(WallTime then) {
+    const Millis length = then - now_;
+    for (const Run& run : situation_.runs) {
+      work(run, length);
+    }
+    std::erase_if(situation_.runs,
+                  [&](const Run& run) { return outlook_of(run.task).done_at.has_value(); });
+    for (auto& [account, standing] : situation_.standings) {
+      note_reset(account, standing.usage.five_hour, false, then);
+      note_reset(account, standing.usage.seven_day, true, then);
+      if (now_ < return_at_ && then >= return_at_) {
+        result_.at_return[account] = standing.usage;
+      }
+    }
+    now_ = then;
+  }
+
+  void work(const Run& run, Millis length) {
+    Job& job = job_of(run.task);
+    Outlook& outlook = outlook_of(run.task);
+    const double part = std::chrono::duration<double>(length) / job.estimate.time;
+    Usage& usage = situation_.standings[run.account].usage;
+    use(usage.five_hour, five_hours, part * job.estimate.shares.five_hour);
+    use(usage.seven_day, seven_days, part * job.estimate.shares.seven_day);
+    if (outlook.periods.empty() || outlook.periods.back().to != now_) {
+      outlook.periods.push_back({.from = now_});
+    }
+    outlook.periods.back().to = now_ + length;
+    if ((job.worked += length) >= job.estimate.time) {
+      outlook.done_at = now_ + length;
+    }
+  }
+
+  void use(std::optional<UsageWindow>& window, Millis length, double percent) const {
+    if (!window || !window->resets_at || !window->is_current(now_)) {
+      const double known = window && !window->resets_at ? window->used_percent : 0;
+      window = UsageWindow{.used_percent = known, .resets_at = now_ + length};
+    }
+    window->used_percent = std::min(window->used_percent + percent, 100.0);
+    window->seen_at = now_;
+  }
+
+  void note_reset(const std::string& account, std::optional<UsageWindow>& window, bool is_weekly,
+                  WallTime then) {
+    if (window && window->resets_at && !window->is_current(then)) {
+      if (*window->resets_at > now_) {
+        result_.resets.push_back({account, is_weekly, *window->resets_at});
+      }
+      window = UsageWindow{.seen_at = then};
+    }
+  }
+
+  Situation situation_;
+  std::vector<Job> jobs_;
+  std::map<TaskId, std::size_t> indices_;
+  WallTime now_;
+  WallTime end_;
+  WallTime return_at_{};
+  WallTime changed_at_{};
+  std::int64_t runs_begun_ = std::int64_t{1} << 60U;  // Above any real run's id.
+  Forecast result_;
+};
+
+}  // namespace
+
+Estimate estimate_from(const std::vector<Spending>& history, const std::string& account,
+                       const std::string& project) {
+  std::vector<Spending> alike;
+  std::ranges::copy_if(history, std::back_inserter(alike),
+                       [&](const Spending& past) { return past.account == account; });
+  if (std::cmp_greater_equal(std::ranges::count(alike, project, &Spending::project),
+                             enough_history)) {
+    std::erase_if(alike, [&](const Spending& past) { return past.project != project; });
+  }
+  if (alike.empty()) {
+    return {.time = 10min, .shares = {.five_hour = 10, .seven_day = 1}};
+  }
+  Estimate mean;
+  const auto count = static_cast<double>(alike.size());
+  for (const Spending& past : alike) {
+    mean.time += past.time;
+    mean.shares += {past.shares.five_hour / count, past.shares.seven_day / count};
+  }
+  mean.time = std::max<Millis>(mean.time / std::ssize(alike), 1s);
+  return mean;
+}
+
+Forecast forecast(Situation start, std::vector<Job> jobs,
+                  const std::function<Budget(WallTime)>& budget_at, WallTime now) {
+  return Forecaster(std::move(start), std::move(jobs), now).run(budget_at);
+}
+
+}  // namespace cmdq
