@@ -1,6 +1,9 @@
 #include "broker/launch.hpp"
 
 #include <fcntl.h>
+#include <sys/wait.h>
+
+#include <csignal>
 
 #include "broker/stages.hpp"
 #include "core/agents/environment.hpp"
@@ -77,6 +80,18 @@ void start_run(os::Command command, const std::string& input, const Run& run,
   start_keeper(std::move(command), os::open_file(files.prompt, O_RDONLY), files);
 }
 
+// Otherwise the broker has the system discard its children's exit codes.
+struct ChildrenAwaited {
+  ChildrenAwaited() { std::signal(SIGCHLD, SIG_DFL); }
+  ChildrenAwaited(const ChildrenAwaited&) = delete;
+  ChildrenAwaited& operator=(const ChildrenAwaited&) = delete;
+  ~ChildrenAwaited() {
+    std::signal(SIGCHLD, SIG_IGN);
+    while (::waitpid(-1, nullptr, WNOHANG) > 0) {
+    }
+  }
+};
+
 }  // namespace
 
 void add_handover_notes(Briefing& briefing, const Task& task, store::Store& store,
@@ -86,6 +101,7 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
   }
   std::string diff;
   try {
+    const ChildrenAwaited for_git;
     const auto [root, change] = live::change_of(store, paths, task);
     diff = git::Snapshots(paths, root, live::time_for_changes).patch(change);
   } catch (const std::runtime_error&) {

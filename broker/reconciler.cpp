@@ -290,7 +290,10 @@ void Reconciler::record_end(const Run& run, const LiveRun& watched, WallTime now
     if (const auto event = event_for(*task, now)) {
       store_.insert(*event);
     }
-    log_after_commit(label(task->id) + " is " + std::string(title_of(*task)) +
+    const bool goes_on = task->status == Status::queued && task->reason.empty();
+    log_after_commit(label(task->id) +
+                     (goes_on ? " goes on to its " + std::string(name_of(next_stage(*task)))
+                              : " is " + std::string(title_of(*task))) +
                      (task->reason.empty() ? "" : ": " + task->reason));
   } else {
     store_.erase(run.id);

@@ -31,10 +31,11 @@ class Timeline {
 
   std::string scale() const {
     const std::string last = text::local_minute(to_, from_);
-    return "now" + std::string(cells - 3 - text::width(last), ' ') + last;
+    return "now " + text::replace_all(std::string(cells - 5 - text::width(last), '-'), "-", "─") +
+           ' ' + last;
   }
 
-  std::string draw(const std::vector<Period>& periods, const char* mark, const char* blank) const {
+  std::string draw(const std::vector<Period>& periods, const char* mark) const {
     std::string row;
     for (std::size_t cell = 0; cell < cells; ++cell) {
       row += std::ranges::any_of(periods,
@@ -43,7 +44,7 @@ class Timeline {
                                           cell <= cell_of(period.to) && period.from <= to_;
                                  })
                  ? mark
-                 : blank;
+                 : "·";
     }
     return row;
   }
@@ -78,7 +79,7 @@ std::string describe_basis(const Plan& plan) {
 std::vector<Styled> row_for(const Plan& plan, const Outlook& outlook, const Timeline& timeline) {
   const Task& task = plan.tasks.at(outlook.task);
   return {{label(task.id)},
-          {timeline.draw(outlook.periods, "█", "·"), Style::cyan},
+          {timeline.draw(outlook.periods, "█"), Style::cyan},
           {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at) : "never",
            outlook.done_at ? Style::plain : Style::yellow},
           {outlook.done_at ? os::Path(project_of(task.conversation.path)).filename().string() +
@@ -103,7 +104,7 @@ void add_resets(std::vector<std::vector<Styled>>& rows, const Plan& plan,
     times.resize(std::min(times.size(), most_named + 1));
     rows.push_back(
         {{},
-         {timeline.draw(moments, "▲", " "), Style::green},
+         {timeline.draw(moments, "▲"), Style::green},
          {"resets"},
          {window.first + (window.second ? ", weekly: " : ", 5-hour: ") + text::join(times, ", ")}});
   }
@@ -127,7 +128,7 @@ void print_timeline(const Plan& plan) {
   add_resets(rows, plan, timeline);
   if (plan.back_at) {
     rows.push_back({{},
-                    {timeline.draw({{*plan.back_at, *plan.back_at}}, "◆", " "), Style::yellow},
+                    {timeline.draw({{*plan.back_at, *plan.back_at}}, "◆"), Style::yellow},
                     {text::local_minute(*plan.back_at, plan.at)},
                     {"you are back"}});
   }

@@ -104,8 +104,7 @@ void print_spending(Context& context, store::Grouping by, WallTime since) {
   print_table(rows);
   print("\nShares of a window, and tokens, " + period + ".", Style::dim);
   if (sum_of(all).shares.is_estimate) {
-    print("~ is an estimate: it overlapped with other work, or the usage before it was unknown.",
-          Style::dim);
+    print("~ is an estimate: other work overlapped, or the usage before was unknown.", Style::dim);
   }
 }
 

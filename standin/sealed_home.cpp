@@ -42,6 +42,7 @@ SealedHome::SealedHome(os::Path cmdq, const os::Path& claude) : cmdq_(std::move(
                   {"TMPDIR", root() / "tmp"},
                   {"PATH", (root() / "bin").string() + ":/usr/local/bin:/usr/bin:/bin"},
                   {"LANG", "C.UTF-8"},
+                  {"DBUS_SYSTEM_BUS_ADDRESS", "unix:path=" + (root() / "no-bus").string()},
                   {"ANTHROPIC_BASE_URL", "http://127.0.0.1:" + port},
                   {"CLAUDE_CODE_OAUTH_TOKEN", "made-up-token"},
                   {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"}};

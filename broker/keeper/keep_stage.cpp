@@ -79,6 +79,9 @@ int run_shell(const std::string& command, const os::Path& directory) {
   for (int block = 0; block < blocks_in_a_pipe && copy_some(pipe.read_end.get(), output); ++block) {
   }
   output.finish();
+  // Their pipe is about to close.
+  std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGTERM, SIG_DFL);
   return os::exit_code(status);
 }
 

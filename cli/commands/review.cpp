@@ -112,6 +112,10 @@ int task(Context& context, Arguments& arguments) {
   });
   const inbox::Card card =
       open == cards.end() ? make_review(context, context.store().task(id)) : *open;
+  if (context.store().task(id).finished_at > card.at) {
+    note(label(id) +
+         " has run again since this review. Answer it, and the next one shows the rest.");
+  }
   print_card(context, card, context.store().content_of(card));
   return exit_ok;
 }

@@ -44,9 +44,8 @@ void close_overtaken_cards(Context& context, const claude::HookCall& call) {
   for (const inbox::Card& card : context.store().cards_of_sessions()) {
     if (is_prompt(card.kind) && card.session_id == call.session_id &&
         card.subagent == call.subagent && (call.tool.empty() || card.call == call.digest)) {
-      context.edit_quietly([&](store::Store& store) {
-        store.close(card.id, "its session has stopped waiting for it");
-      });
+      context.edit_quietly(
+          [&](store::Store& store) { store.close(card.id, inbox::no_longer_awaited); });
     }
   }
 }

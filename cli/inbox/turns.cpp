@@ -122,6 +122,8 @@ void begin_turn(Context& context, const Card& session, const std::string& prompt
   try {
     if (const auto root = git::repository_of(session.path)) {
       file.write({git::Snapshots(context.paths(), *root, time_for_git).take(), prompt_id});
+    } else if (chosen_mode(context, session.path)) {
+      throw std::runtime_error("git does not track this folder.");
     }
   } catch (const std::exception& error) {
     file.give_up(error);

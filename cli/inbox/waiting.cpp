@@ -18,7 +18,7 @@ namespace {
 // Nothing announces that the session's own dialog was answered, or that the screen was closed.
 constexpr Millis look_step{250};
 constexpr Seconds screen_may_reopen_within{5};
-constexpr Seconds dialog_opens_within{1};
+constexpr Seconds longest_hold_on_a_dialog{1};
 
 class Wait {
  public:
@@ -45,7 +45,7 @@ class Wait {
     }
     const auto file = agents::claude::read_session_file(card.home, card.client.pid);
     has_dialog_opened_ = !file || file->status == agents::claude::ProcessStatus::waiting;
-    return !has_dialog_opened_ && now() > card.at + dialog_opens_within;
+    return !has_dialog_opened_ && now() > card.at + longest_hold_on_a_dialog;
   }
 
   std::optional<std::string> why_give_up(const inbox::Card& card) {
@@ -53,7 +53,7 @@ class Wait {
       return stale;
     }
     if (os::is_ready(signals_.get())) {
-      return "its session has stopped waiting for it";
+      return inbox::no_longer_awaited;
     }
     const Millis time = os::awake_time();
     if (!card.task) {

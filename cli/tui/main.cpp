@@ -217,19 +217,7 @@ class Screen {
     painter_.handle(mouse);
   }
 
-  void draw() {
-    const Size size = Console::size();
-    painter_.begin_frame(desk_.settings().theme);
-    const bool fits = size.width >= smallest.width && size.height >= smallest.height;
-    const Element root =
-        fits ? compose(size)
-             : painter_.lines(
-                   wrapped({{desk_.say("The window is too small."), Tone::warning}}, size.width));
-    std::vector<std::string> rows = painter_.render(root, size);
-    console_.show(std::move(rows), painter_.cursor());
-  }
-
-  Element compose(Size size) {
+  Lines messages_and_footer(Size size) {
     constexpr std::size_t most_message_rows = 3;
     Lines below;
     for (const Line& message : desk_.messages) {
@@ -244,6 +232,23 @@ class Screen {
       line.insert(line.begin(), gap(1));
     }
 
+    return below;
+  }
+
+  void draw() {
+    const Size size = Console::size();
+    painter_.begin_frame(desk_.settings().theme);
+    const bool fits = size.width >= smallest.width && size.height >= smallest.height;
+    const Element root =
+        fits ? compose(size)
+             : painter_.lines(
+                   wrapped({{desk_.say("The window is too small."), Tone::warning}}, size.width));
+    std::vector<std::string> rows = painter_.render(root, size);
+    console_.show(std::move(rows), painter_.cursor());
+  }
+
+  Element compose(Size size) {
+    Lines below = messages_and_footer(size);
     const Size room{size.width, size.height - static_cast<int>(below.size())};
     const bool has_panel = &desk_.front() != &desk_.view();
     if (has_panel) {
@@ -253,6 +258,10 @@ class Screen {
     if (has_panel) {
       painter_.cover();
       stack.push_back(ftxui::center(painter_.backdrop(desk_.front().draw(painter_, room))));
+    }
+    // What a page offers can depend on how much of it has just been shown.
+    if (Lines again = messages_and_footer(size); again.size() == below.size()) {
+      below = std::move(again);
     }
     return ftxui::vbox(
         {ftxui::dbox(std::move(stack)) | ftxui::size(ftxui::HEIGHT, ftxui::EQUAL, room.height),

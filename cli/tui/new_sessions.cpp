@@ -45,7 +45,7 @@ class NewSession : public Layer {
             {"tab", desk_.say("Worktree"), [this] { in_worktree_ = !in_worktree_; }},
             {"ctrl+o", desk_.say("Folder"), pick_folder},
             {"alt+enter", desk_.say("New line"), [this] { prompt_.insert("\n"); }},
-            {"esc", desk_.say("Back"), [this] { is_closed = true; }}};
+            {"esc", desk_.say("Back"), [this] { leave(); }}};
   }
 
   Element draw(Painter& painter, Size room) override {
@@ -74,6 +74,12 @@ class NewSession : public Layer {
   }
 
  private:
+  void leave() {
+    const Handler close = [this] { is_closed = true; };
+    prompt_.text().empty() ? close()
+                           : ask_yes_or_no(desk_, desk_.say("Discard what you have typed?"), close);
+  }
+
   void start() {
     Words words{"-C", folder_};
     if (in_worktree_) {

@@ -79,4 +79,18 @@ std::string Git::run(const Words& words, std::string_view input) const {
   return std::move(finished.out);
 }
 
+Words changed_files(const Git& git, const os::Path& root) {
+  Words names = text::split(
+      git.run({"ls-files", "-z", "--others", "--modified", "--exclude-standard"}), '\0');
+  if (::access((root / ".gitmodules").c_str(), F_OK) == 0) {
+    for (const std::string& name : text::split(
+             git.run({"diff-files", "-z", "--name-only", "--ignore-submodules=none"}), '\0')) {
+      if (::access((root / name / ".git").c_str(), F_OK) == 0) {
+        names.push_back(name + '/');
+      }
+    }
+  }
+  return names;
+}
+
 }  // namespace cmdq::git

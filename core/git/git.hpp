@@ -41,4 +41,8 @@ class Git {
   std::chrono::milliseconds deadline_;
 };
 
+// From the root, which `git` is in: the files that are new, changed or gone since its index. A
+// repository inside it that is untracked or has changes is named with a slash at its end.
+Words changed_files(const Git& git, const os::Path& root);
+
 }  // namespace cmdq::git

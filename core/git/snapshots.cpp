@@ -36,6 +36,20 @@ std::string compare(const Git& git, const Change& change, const Words& format) {
   return git.run(words);
 }
 
+std::uint32_t version_of(const os::Path& file) {
+  std::error_code gone;
+  return static_cast<std::uint32_t>(fs::last_write_time(file, gone).time_since_epoch().count());
+}
+
+std::uint32_t version_of_repository(const os::Path& root) {
+  const Git git(root, std::chrono::seconds(10));
+  std::string state = git.attempt({"rev-parse", "HEAD"}).out;
+  for (const std::string& name : changed_files(git, root)) {
+    state += name + std::to_string(version_of(root / name));
+  }
+  return static_cast<std::uint32_t>(std::hash<std::string>()(state));
+}
+
 }  // namespace
 
 Snapshots::Snapshots(const os::Paths& paths, const os::Path& root, std::chrono::seconds time)
@@ -71,15 +85,17 @@ Tree Snapshots::take() {
     fs::last_write_time(own_index_, written_at);
   }
   std::string names;
-  for (const std::string& name : text::split(
-           git_.run({"ls-files", "-z", "--others", "--modified", "--exclude-standard"}), '\0')) {
+  for (const std::string& name : changed_files(git_, root_)) {
     const os::Path file = root_ / name;
     std::error_code gone;
     const bool is_file = fs::is_regular_file(fs::symlink_status(file, gone));
     if (is_file &&
         (fs::file_size(file, gone) > max_file_bytes || ::access(file.c_str(), R_OK) != 0)) {
-      stand_in_for(name);
-    } else if (!name.ends_with('/')) {  // That is a repository of its own.
+      stand_in_for(name, "file of " + text::size_of(fs::file_size(file, gone)), version_of(file));
+    } else if (name.ends_with('/')) {
+      stand_in_for(name.substr(0, name.size() - 1) + " (a repository of its own)", "repository",
+                   version_of_repository(file));
+    } else {
       names.append(name).push_back('\0');
     }
   }
@@ -89,14 +105,10 @@ Tree Snapshots::take() {
   return git_.run({"write-tree"});
 }
 
-void Snapshots::stand_in_for(const std::string& file) const {
-  std::error_code gone;
+void Snapshots::stand_in_for(const std::string& file, const std::string& what,
+                             std::uint32_t version) const {
   const std::string line =
-      "[cmdq did not read this file of " + text::size_of(fs::file_size(root_ / file, gone)) +
-      ", version " +
-      std::to_string(static_cast<std::uint32_t>(
-          fs::last_write_time(root_ / file, gone).time_since_epoch().count())) +
-      "]\n";
+      "[cmdq did not read this " + what + ", version " + std::to_string(version) + "]\n";
   const std::string blob = git_.run({"hash-object", "-w", "--stdin"}, line);
   git_.run({"update-index", "--add", "--replace", "--cacheinfo", "100644", blob, file});
 }

@@ -37,7 +37,7 @@ class Snapshots {
   std::string patch(const Change& change) const;
 
  private:
-  void stand_in_for(const std::string& file) const;
+  void stand_in_for(const std::string& file, const std::string& what, std::uint32_t version) const;
 
   os::Path root_;
   os::Path own_index_;

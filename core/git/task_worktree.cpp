@@ -34,11 +34,6 @@ os::Fd take_turn(const Worktree& tree) {
   return os::lock_file(os::Path(tree.root).replace_filename("lock"));
 }
 
-Words changed_files(const Git& git) {
-  return text::split(git.run({"ls-files", "-z", "--others", "--modified", "--exclude-standard"}),
-                     '\0');
-}
-
 // Changes with the file's content.
 std::string stamped(const Worktree& tree, const std::string& name) {
   std::error_code gone;
@@ -55,7 +50,7 @@ Words unstaged_work(const Git& git, const Worktree& tree) {
   const Words stamps =
       text::split(os::read_file(marker_of(tree), std::string::npos).value_or(""), '\0');
   const std::set<std::string> prepared(stamps.begin(), stamps.end());
-  Words files = changed_files(git);
+  Words files = changed_files(git, tree.root);
   std::erase_if(files,
                 [&](const std::string& name) { return prepared.contains(stamped(tree, name)); });
   return files;
@@ -126,7 +121,7 @@ void check_out(const Worktree& tree) {
 
 void mark_prepared(const Worktree& tree) {
   std::string stamps;
-  for (const std::string& name : changed_files(Git(tree.root, time_for_git))) {
+  for (const std::string& name : changed_files(Git(tree.root, time_for_git), tree.root)) {
     stamps.append(stamped(tree, name)).push_back('\0');
   }
   os::replace_file(marker_of(tree), stamps, os::Survive::power_cut);

@@ -22,6 +22,8 @@ constexpr bool is_prompt(Kind kind) {
   return kind <= Kind::plan;
 }
 
+constexpr const char* no_longer_awaited = "its session has stopped waiting for it";
+
 struct Process {
   std::int32_t pid = 0;
   std::int64_t birth = 0;  // Tells it from a later process with that id.

@@ -446,7 +446,6 @@ constexpr auto phrases = std::to_array<Message>({
     {"spare", "여유분"},
     {"fallback", "대체"},
     {"Check", "검사"},
-    {"Worktree", "워크트리"},
     {"Spare", "여유분"},
     {"Fallback", "대체 에이전트"},
     {"A shell command that must succeed before the task is Done.",

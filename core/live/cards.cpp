@@ -36,6 +36,14 @@ bool is_on_board(const os::Paths& paths, const inbox::Card& card, WallTime now) 
   });
 }
 
+std::string what_is_left_of(store::Store& store, const inbox::Card& card) {
+  if (card.kind == inbox::Kind::review &&
+      !std::get<inbox::Changes>(store.content_of(card)).comments.empty()) {
+    return "; `cmdq inbox " + std::to_string(number(card.id)) + "` still has your unsent comments";
+  }
+  return card.proposal ? "; `cmdq held proposals` still has the message" : "";
+}
+
 }  // namespace
 
 inbox::Process process_with(pid_t id) {
@@ -52,12 +60,11 @@ std::optional<std::string> why_stale(store::Store& store, const os::Paths& paths
       return "its hook has disconnected";
     }
     if (!card.task && has_stopped_waiting(card, now)) {
-      return "its session has stopped waiting for it";
+      return inbox::no_longer_awaited;
     }
   } else if (!card.task && !is_alive(card.client) && !has_terminal(store, card) &&
              !is_on_board(paths, card, now)) {
-    return card.proposal ? "its session has ended; `cmdq held proposals` still has the message"
-                         : "its session has ended";
+    return "its session has ended" + what_is_left_of(store, card);
   }
   return std::nullopt;
 }

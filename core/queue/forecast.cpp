@@ -39,7 +39,7 @@ class Forecaster {
         if (!next) {
           break;
         }
-        advance_to(std::max<WallTime>(*next, now_ + 1s));
+        advance_to(*next);
       }
     }
     return std::move(result_);
@@ -146,7 +146,7 @@ class Forecaster {
       times.insert(now_ +
                    std::max<Millis>(std::min(job.estimate.time - job.worked,
                                              is_far_from_any_ceiling ? job.estimate.time : step),
-                                    1s));
+                                    1ms));
     }
     const auto next = times.upper_bound(now_);
     return next == times.end() ? std::nullopt : std::optional(*next);

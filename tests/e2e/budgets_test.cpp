@@ -64,7 +64,8 @@ TEST_F(Budgets, TheQueueYieldsAfterAPromptOfYourOwnAndSpareWorkWaits) {
   set("budget.yield_percent", "80");
   EXPECT_EQ(settled(add("shop", "brings the figures"))["status"], "done");
   await_reason(add("docs", "some day", {"--spare"}), "--spare");
-  send_event("mine", "blog", "UserPromptSubmit");
+  hook({"event"},
+       R"({"session_id": "mine", "hook_event_name": "UserPromptSubmit", "prompt": "hi"})");
   send_event("mine", "blog", "Stop");
   const auto id = add("shop", "later");
   await_reason(id, "budget.yield_percent");
@@ -96,12 +97,12 @@ TEST_F(Ledger, ItSaysWhereTheQuotaWentAndThePlanGoesByIt) {
   const json reset = query({"status"})["accounts"][0]["five_hour"]["resets_at"];
   EXPECT_LT(plan["tasks"][0]["done_at"], reset);
   EXPECT_GE(plan["tasks"][1]["done_at"], reset);
-  EXPECT_EQ(plan["resets"][0]["at"], reset);
+  EXPECT_EQ(plan["resets"].at(0)["at"], reset);
   succeed({"clean"});
   EXPECT_THAT(succeed({"usage", "--by", "task"}), HasSubstr("#2 blog: (deleted)"));
 }
 
-using BudgetSettings = WithFakeClient;
+using BudgetSettings = EndToEnd;
 
 TEST_F(BudgetSettings, OneThatLetsNothingRunIsReportedAtOnce) {
   EXPECT_THAT(cmdq({"config", "set", "budget.weekly_reserve_percent", "100"}).err,
@@ -112,7 +113,7 @@ TEST_F(BudgetSettings, OneThatLetsNothingRunIsReportedAtOnce) {
 
 TEST_F(BudgetSettings, SetUpAsksOnceAndUntilTheAnswerIsATime) {
   set("run.permission_mode", "acceptEdits");
-  const os::Finished asked = on_terminal({"setup"}, "n\nsoon\n9am\n25%\n");
+  const os::Finished asked = on_terminal({"setup"}, "y\nsoon\n9am\n25%\n");
   EXPECT_THAT(asked.out, HasSubstr("not a time of day"));
   EXPECT_THAT(succeed({"status"}),
               HasSubstr("keeps 80% of the window at 09:00; keeps 25% of the week"));

@@ -190,6 +190,15 @@ TEST_F(Cards, AFinishedTaskIsReviewedRoundByRoundAndModesNeverBindIt) {
   EXPECT_EQ(query({"review", "task", id})["summary"], "1 file, +1 -0: c.txt");
 }
 
+TEST_F(Cards, AChangeInsideASubmoduleIsListed) {
+  make_repository(gate("lib"));
+  shell(gate("shop"),
+        "git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib");
+  succeed({"mode", "review", "-C", gate("shop")});
+  turn("echo new >lib/new.txt");
+  await_card("review", "lib (a repository of its own)");
+}
+
 }  // namespace
 
 }  // namespace cmdq::test

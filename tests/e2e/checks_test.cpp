@@ -46,7 +46,7 @@ TEST_F(Checks, TheAgentMayRunTheCheckAndAPassOutweighsADenial) {
   EXPECT_EQ(task["status"], "done");
   ASSERT_EQ(task["denials"].size(), 1);
   EXPECT_THAT(succeed({"show", "1"}), HasSubstr("q(other)"));
-  EXPECT_EQ(settled(add("shop", "another", {"--no-check"}))["result"], "unchecked");
+  EXPECT_EQ(settled(add("shop", "another", {"--no-check"}))["check"], nullptr);
 }
 
 TEST_F(ScriptedChecks, AfterItsRoundsItNeedsYouAndARetryChecksFirst) {
@@ -81,7 +81,7 @@ TEST_F(ScriptedChecks, ItRunsOnceThroughACrashOfTheBroker) {
   succeed({"restart"});
   EXPECT_TRUE(is_alive(check));
   open_gate("go");
-  EXPECT_EQ(settled(id)["result"], "checked");
+  EXPECT_EQ(settled(id)["check"]["passed"], true);
   EXPECT_EQ(contents(gate("check")), std::to_string(check) + '\n');
 }
 

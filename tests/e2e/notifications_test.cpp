@@ -28,8 +28,9 @@ TEST_F(Notifications, NameTheTaskAndAreMarkedReadByListing) {
   add("shop", R"(begin; echo '{"type":"result","is_error":false,"num_turns":0}')");
   await_status(add("shop", "begin; kill -9 $$"), "interrupted");
   succeed({"cancel", "4"});
-  EXPECT_EQ(query({"status"})["unread"], 4);
-  EXPECT_EQ(titles(), (Words{"#1 Done", "#2 Failed", "#3 Needs you", "#4 Interrupted"}));
+  eventually("the digest of the batch", [&] { return query({"status"})["unread"] == 5; });
+  EXPECT_EQ(titles(), (Words{"#1 Done", "#2 Failed", "#3 Needs you", "#4 Interrupted",
+                             "Digest: 2 for you, 1 Done"}));
   EXPECT_EQ(query({"status"})["unread"], 0);
   EXPECT_EQ(query({"notifications"}).at(0)["read"], true);
 }

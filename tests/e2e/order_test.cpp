@@ -146,7 +146,8 @@ TEST_F(Overlap, TwoRunsThatEditOneFileAreReported) {
   succeed({"wait"});
 
   const json events = query({"notifications"});
-  ASSERT_EQ(events.size(), 3);
+  ASSERT_EQ(events.size(), 4);
+  EXPECT_EQ(events[3]["kind"], "digest");
   EXPECT_EQ(events[0]["kind"], "conflict");
   EXPECT_THAT(events[0]["message"].dump(), HasSubstr("shop/a.txt"));
 }

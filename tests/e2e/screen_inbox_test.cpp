@@ -65,6 +65,18 @@ TEST_F(ScreenInbox, ArrivalsLineUpAndASecondKeyDoesNotAnswerTheNextCard) {
   see("Nothing needs you.");
 }
 
+TEST_F(ScreenInbox, AKeyThatIsHeldDownDoesNotAnswerAnArrival) {
+  open_inbox();
+  const WaitingHook waiting = ask("Bash", {{"command", "unseen"}});
+  eventually("the key to be ignored", [&] {
+    press("y");
+    return !query({"inbox"}).empty() && text::contains(screen(), "that key was ignored");
+  });
+  press_until("n", "Say why");
+  press("Enter");
+  EXPECT_THAT(waiting.answer(), HasSubstr("deny"));
+}
+
 TEST_F(ScreenInbox, ACommandIsAllowedOnlyOnceItsEndHasBeenShown) {
   const WaitingHook waiting = ask("Bash", {{"command", "ls" + std::string(25, '\n') + "rm -r ~"}});
   await_card("permission");

@@ -1,4 +1,5 @@
 #include "tests/e2e/screen.hpp"
+#include "tests/git_project.hpp"
 
 namespace cmdq::test {
 namespace {
@@ -11,9 +12,14 @@ TEST_F(ScreenPanels, TheFirstStartAsksWhatRunsMayDoAndOffersSetupOnce) {
   start();
   see("Everything, unchecked");
   keys({"Down", "Enter"});
+  see("When are you back");
+  write("9am\r");
+  see("What share of the week");
+  write("25\r");
   see("Connect Claude Code?");
   press("y");
   see("Connected.");
+  EXPECT_THAT(succeed({"status"}), HasSubstr("at 09:00; keeps 25% of the week"));
   EXPECT_EQ(query({"config", "get", "run.sandbox"}), true);
   EXPECT_THAT(contents(gate(".claude/settings.json")), HasSubstr("cmdq@cmdq"));
   start();
@@ -123,6 +129,35 @@ TEST_F(ScreenPanels, SettingsApplyAtOnceAndAKeyThatClashesIsRefused) {
   keys({"DC", "q"});
   see("a Add");
   expect_refusal({"config", "set", "keys.run", "Ctrl-R"}, 2, "fixed for Add to the queue");
+}
+
+TEST_F(ScreenPanels, ATaskIsAddedWithACheckInAWorktreeAndMergedAfterTheDigest) {
+  make_repository(gate("shop"));
+  script(
+      R"({"build": [{"tool": "Bash", "input": {"command": "touch made"}}, {"text": "It is made."}]})");
+  set("budget.reserve_percent", "30");
+  start();
+  keys({"a", "C-n", "Enter"});
+  write("test -e made\r");
+  keys({"C-n", "Down", "Enter"});
+  see("check worktree");
+  write("build");
+  press("C-r");
+  await_task("1", "result", "checked");
+  see("25%/70%");
+  start();
+  press("D");
+  see("cmdq merge 1");
+  go_back("It is made.");
+  press("F");
+  go_back("keeps 30% of each 5-hour window");
+  keys({"Home", "="});
+  go_back("new file mode");
+  press("G");
+  see("Merge cmdq/task-1");
+  press("y");
+  see("Merged 1 commit");
+  EXPECT_TRUE(std::filesystem::exists(gate("shop/made")));
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ TEST_F(Connecting, SetupAsksFirstHonoursTheClientDirectoryAndThenAsksAboutPermis
   EXPECT_EQ(on_terminal({"setup"}, "n\n").code, 1);
   EXPECT_FALSE(fs::exists(elsewhere));
 
-  const os::Finished agreed = on_terminal({"setup"}, "Y\n1\n");
+  const os::Finished agreed = on_terminal({"setup"}, "Y\n1\n\n\n");
   EXPECT_EQ(agreed.code, 0);
   EXPECT_THAT(agreed.out, HasSubstr("What may they do?"));
   EXPECT_THAT(contents(elsewhere), HasSubstr("cmdq-hook"));

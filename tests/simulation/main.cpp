@@ -13,7 +13,8 @@ int main() {
                                 std::pair(Backlog::endless, "Endless")};
   constexpr std::array policies{std::pair(Policy::whenever_possible, "Whenever possible"),
                                 std::pair(Policy::fixed_cap, "Fixed 75% cap"),
-                                std::pair(Policy::budgets, "Budgets")};
+                                std::pair(Policy::budgets, "Budgets"),
+                                std::pair(Policy::half_in_reserve, "Budgets, 50% reserve")};
   std::puts(
       "| Backlog | Policy | Locked out, minutes | Tasks finished | Quota lapsed | Worst overshoot "
       "| Used of what was allowed |\n|---|---|---|---|---|---|---|");

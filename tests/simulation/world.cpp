@@ -33,9 +33,9 @@ class Dice {
 };
 
 Budget budget_under(Policy policy, WallTime now) {
-  if (policy == Policy::budgets) {
+  if (policy >= Policy::budgets) {
     const WallTime last = std::chrono::floor<days>(now - 9h) + 9h;
-    return {.reserve = 25,
+    return {.reserve = policy == Policy::budgets ? 25 : 50,
             .weekly_reserve = 25,
             .yield = 70,
             .back_at = Returns{last, last + days(1)},

@@ -6,7 +6,7 @@
 // docs/budgets.md lists the assumptions.
 namespace cmdq::simulation {
 
-enum class Policy : std::uint8_t { whenever_possible, fixed_cap, budgets };
+enum class Policy : std::uint8_t { whenever_possible, fixed_cap, budgets, half_in_reserve };
 enum class Backlog : std::uint8_t { nightly, endless };
 
 // The most that one request of a task takes, in percent of a 5-hour window.

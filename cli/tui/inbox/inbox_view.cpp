@@ -29,7 +29,7 @@ class InboxView : public Layer {
         show(card);
       }
     }
-    has_arrived_ = false;
+    has_changed_ = false;
   }
 
   std::optional<std::string> folder() const override {
@@ -46,8 +46,8 @@ class InboxView : public Layer {
     }
     for (Offer& offer : all) {
       // It keeps the page alive, whose card may close while it runs.
-      offer.run = [this, key = offer.key, run = offer.run, shown = shown_, page = page_] {
-        if (shown == shown_ && !is_too_soon(key)) {
+      offer.run = [this, run = offer.run, shown = shown_, page = page_] {
+        if (shown == shown_ && !is_too_soon()) {
           run();
         }
       };
@@ -74,10 +74,8 @@ class InboxView : public Layer {
   void take(const Key& key) override { page_ ? page_->take(key) : sessions_.take(key); }
 
   Element draw(Painter& painter, Size room) override {
-    if (&desk_.front() == this) {
-      const Millis ready_at = os::awake_time() + reaction_time;
-      keys_ready_at_ = std::exchange(has_left_, false) ? ready_at : keys_ready_at_;
-      enter_ready_at_ = std::exchange(has_arrived_, false) ? ready_at : enter_ready_at_;
+    if (&desk_.front() == this && std::exchange(has_changed_, false)) {
+      keys_ready_at_ = os::awake_time() + reaction_time;
     }
     const Size size{room.width, room.height - 1};
     const Element strip = painter.line(line_up(room.width));
@@ -105,10 +103,10 @@ class InboxView : public Layer {
     std::erase_if(skipped_, [this](inbox::CardId id) {
       return std::ranges::count(cards_, id, &inbox::Card::id) == 0;
     });
-    const bool has_changed = std::exchange(revision_, store.revision()) != store.revision();
+    const bool is_revised = std::exchange(revision_, store.revision()) != store.revision();
     if (const auto card = std::ranges::find(cards_, shown_id(), &inbox::Card::id);
         card != cards_.end()) {
-      if (has_changed) {
+      if (is_revised) {
         shown_->card = *card;
         shown_->content = store.content_of(shown_->card);
       }
@@ -123,7 +121,6 @@ class InboxView : public Layer {
   }
 
   void show_next() {
-    has_left_ = has_left_ || page_;
     page_.reset();
     shown_.reset();
     const auto next = std::ranges::find_if(
@@ -137,7 +134,7 @@ class InboxView : public Layer {
     shown_ = std::make_shared<Shown>(Shown{card, desk_.store().content_of(card)});
     page_ = page_for(desk_, *shown_);
     whose_ = sessions_.name_of_session(card.session_id.value_or(""));
-    has_arrived_ = true;
+    has_changed_ = true;
   }
 
   void skip() {
@@ -145,12 +142,9 @@ class InboxView : public Layer {
     show_next();
   }
 
-  // Enter means something on a session's tab as well, so for that an arrival counts as a change
-  // too.
-  bool is_too_soon(const std::string& key) {
+  bool is_too_soon() {
     const Millis time = os::awake_time();
-    if (!page_ || !(has_left_ || time < keys_ready_at_ ||
-                    (key == "enter" && (has_arrived_ || time < enter_ready_at_)))) {
+    if (!page_ || (!has_changed_ && time >= keys_ready_at_)) {
       return false;
     }
     keys_ready_at_ = std::max(
@@ -170,7 +164,9 @@ class InboxView : public Layer {
           desk_.say("{} more; next: {}", std::to_string(behind), title_of(desk_, *next)) + "  ",
           is_prompt(next->kind) ? Tone::warning : Tone::dim);
     }
-    left.emplace_back(cards_.empty() ? desk_.say("Nothing needs you.") : "", Tone::good);
+    left.emplace_back(
+        cards_.empty() && !sessions_.has_one_asking() ? desk_.say("Nothing needs you.") : "",
+        Tone::good);
     left.emplace_back(
         skipped_.empty() ? "" : desk_.say("{} skipped", std::to_string(skipped_.size())),
         Tone::dim);
@@ -191,11 +187,8 @@ class InboxView : public Layer {
   std::int64_t revision_ = 0;
   bool has_broker_ = false;
 
-  // Since the view was last drawn in front.
-  bool has_left_ = false;
-  bool has_arrived_ = false;
+  bool has_changed_ = false;  // Since the view was last drawn in front.
   Millis keys_ready_at_{};
-  Millis enter_ready_at_{};
 };
 
 }  // namespace

@@ -32,6 +32,14 @@ Offer Page::writing(const std::string& key, const Request& request, const Words&
           }};
 }
 
+Offer Page::refusing() const {
+  return writing("n",
+                 {.title = desk_.say("Refuse"),
+                  .hint = desk_.say("Say why, or just press Enter."),
+                  .kind = Answer::text},
+                 {"--deny"});
+}
+
 std::unique_ptr<Page> page_for(Desk& desk, const Shown& shown) {
   switch (shown.card.kind) {
     case inbox::Kind::question:

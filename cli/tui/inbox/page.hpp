@@ -39,6 +39,7 @@ class Page {
   Offer answering(const std::string& key, const std::string& label, const Words& options) const;
   // Asks for text, which goes along as --text.
   Offer writing(const std::string& key, const Request& request, const Words& options) const;
+  Offer refusing() const;
 
  private:
   Desk& desk_;

@@ -35,12 +35,7 @@ class QuestionPage : public Page {
   }
 
   Offers offers() override {
-    Offers all{{"enter", desk().say("Choose"), [this] { choose_row(progress_->row); }},
-               writing("n",
-                       {.title = desk().say("Refuse"),
-                        .hint = desk().say("Say why, or just press Enter."),
-                        .kind = Answer::text},
-                       {"--deny"})};
+    Offers all{{"enter", desk().say("Choose"), [this] { choose_row(progress_->row); }}, refusing()};
     if (progress_->question > 0) {
       all.push_back({"backspace", desk().say("Start over"), [this] { *progress_ = {}; }});
     }

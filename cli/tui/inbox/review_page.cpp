@@ -39,24 +39,19 @@ class ReviewPage : public Page {
     const std::size_t count = changes().comments.size();
     const Handler next_file = [this] { turn_to(file_ + 1); };
     const Handler previous_file = [this] { turn_to(file_ + file_count() - 1); };
-    Offers all{
-        answering("a", desk().say("Approve"), {"--allow"}),
-        {"c", desk().say("Comment"), [this] { comment(); }},
-        count > 0 ? answering("s", desk().say("Send {}", std::to_string(count)), {"--deny"})
-                  : writing("s",
-                            {.title = desk().say("Send"),
-                             .hint = desk().say("There is no comment yet. Say what should change."),
-                             .kind = Answer::text},
-                            {"--deny"}),
-        {"v", desk().say("Range"),
-         [this] { anchor_ = anchor_ ? std::nullopt : std::optional(cursor_); }},
-        {"d", desk().say("Tick off"), [this] { tick(); }},
-        {"tab", desk().say("Next file"), next_file, file_count() > 1},
-        {"f", desk().say("File list"), [this] { toggle_files(); }},
-        unlisted({"enter", "", [this] { comment(); }}),
-        unlisted({"right", "", next_file}),
-        unlisted({"left", "", previous_file}),
-        unlisted({"shift+tab", "", previous_file})};
+    Offers all{answering("a", desk().say("Approve"), {"--allow"}),
+               {"c", desk().say("Comment"), [this] { comment(); }},
+               count > 0 ? answering("s", desk().say("Send {}", std::to_string(count)), {"--deny"})
+                         : remark_offer(),
+               {"v", desk().say("Range"),
+                [this] { anchor_ = anchor_ ? std::nullopt : std::optional(cursor_); }},
+               {"d", desk().say("Tick off"), [this] { tick(); }},
+               {"tab", desk().say("Next file"), next_file, file_count() > 1},
+               {"f", desk().say("File list"), [this] { toggle_files(); }},
+               unlisted({"enter", "", [this] { comment(); }}),
+               unlisted({"right", "", next_file}),
+               unlisted({"left", "", previous_file}),
+               unlisted({"shift+tab", "", previous_file})};
     if (const auto here = comments_at(cursor_, true); !here.empty()) {
       all.push_back({"x", desk().say("Delete comment"), [this, index = here.back()] {
                        desk().run(
@@ -125,6 +120,19 @@ class ReviewPage : public Page {
   }
 
   // So that no later round is merged into what the person is reading.
+  Offer remark_offer() {
+    Offer offer = writing("s",
+                          {.title = desk().say("Send"),
+                           .hint = desk().say("There is no comment yet. Say what should change."),
+                           .kind = Answer::text},
+                          {"--deny"});
+    offer.run = [this, ask = offer.run] {
+      mark_read();
+      ask();
+    };
+    return offer;
+  }
+
   void mark_read() {
     if (!changes().is_read && !std::exchange(is_marked_, true)) {
       desk().jobs.run({"inbox", shown().id()}, "", Millis::zero(),

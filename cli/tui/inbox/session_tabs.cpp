@@ -134,6 +134,12 @@ Offers SessionTabs::offers() {
           unlisted({"shift+tab", "", turn(sessions_.size() - 1)})};
 }
 
+bool SessionTabs::has_one_asking() const {
+  return std::ranges::any_of(sessions_, [](const Addressee& session) {
+    return session.terminal && session.state == "needs_input";
+  });
+}
+
 void SessionTabs::jump_to(const std::string& id) {
   const auto session = std::ranges::find(sessions_, id, id_of);
   const auto terminal = session == sessions_.end() ? std::nullopt : session->terminal;

@@ -17,6 +17,8 @@ class SessionTabs {
   Element draw(Painter& painter, Size size);
   Offers offers();
   void jump_to(const std::string& id);
+  // A new terminal's dialog about trust calls no hook, and so raises no card.
+  bool has_one_asking() const;
   void take(const Key& key);
   // Unset if there is no session.
   std::optional<std::string> folder() const;

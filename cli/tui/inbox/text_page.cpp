@@ -28,9 +28,6 @@ class TextPage : public Page {
   }
 
   Offers offers() override {
-    const Request refusal{.title = desk().say("Refuse"),
-                          .hint = desk().say("Say why, or just press Enter."),
-                          .kind = Answer::text};
     switch (shown().card.kind) {
       case Kind::task:
         return task_offers();
@@ -42,14 +39,11 @@ class TextPage : public Page {
                     {}),
             answering("n", desk().say("Drop"), {"--deny"})};
       case Kind::plan:
-        return {answering("y", desk().say("Approve"), {"--allow"}),
-                writing("n", refusal, {"--deny"})};
+        return {answering("y", desk().say("Approve"), {"--allow"}), refusing()};
       case Kind::edit:
-        return {answering("y", desk().say("Allow"), {"--allow"}),
-                writing("n", refusal, {"--deny"})};
+        return {answering("y", desk().say("Allow"), {"--allow"}), refusing()};
       default:
-        return {once_read(answering("y", desk().say("Allow"), {"--allow"})),
-                writing("n", refusal, {"--deny"})};
+        return {once_read(answering("y", desk().say("Allow"), {"--allow"})), refusing()};
     }
   }
 
@@ -117,9 +111,9 @@ class TextPage : public Page {
         answering("n", desk().say("Dismiss"), {"--deny"})};
     for (Offer& offer : card_offers(desk(), id)) {
       const auto is_it = [&](Action action) { return offer.key == desk().key_of(action); };
-      if (std::ranges::any_of(std::array{Action::reply, Action::accept, Action::retry, Action::log,
-                                         Action::terminal},
-                              is_it)) {
+      if ((was_denied && is_it(Action::retry)) ||
+          std::ranges::any_of(
+              std::array{Action::reply, Action::accept, Action::log, Action::terminal}, is_it)) {
         all.push_back(std::move(offer));
       }
     }
