@@ -22,10 +22,10 @@ std::string trimmed(const std::string& output) {
 // Neither cmdq nor the client may take a part of it for an order to bring in a file.
 std::string as_quotation(const std::string& output) {
   std::string quoted = '\n' + attachments::with_markers_escaped(output);
-  for (const std::string space : {" ", "\t", "\n"}) {
-    quoted = text::replace_all(quoted, space + '@', space + "\\@");
-  }
-  return output.empty() ? "(none)" : quoted.substr(1);
+  for (const auto& [mention, escaped] : {std::pair(" @", " \\@"), {"\t@", "\t\\@"}, {"\n@", "\n\\@"}}) {
+quoted = text::replace_all(quoted, mention, escaped);
+}
+return output.empty() ? "(none)" : quoted.substr(1);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ class Answerer {
   }
 
   std::string prompt() {
-    expect(choice_.empty() && !(response_.allows && !text_.empty()));
+    expect(choice_.empty() && (!response_.allows || text_.empty()));
     return tell_hook({.allows = response_.allows, .message = text_});
   }
 
@@ -45,7 +45,7 @@ class Answerer {
   }
 
   std::string review() {
-    expect(choice_.empty() && !(response_.allows && !text_.empty()));
+    expect(choice_.empty() && (!response_.allows || text_.empty()));
     const auto changes = std::get<inbox::Changes>(context_.store().content_of(card_));
     if (response_.allows) {
       if (!changes.comments.empty()) {
@@ -75,7 +75,7 @@ class Answerer {
   }
 
   std::string tell() {
-    expect(choice_.empty() && !(response_.denies && !text_.empty()));
+    expect(choice_.empty() && (!response_.denies || text_.empty()));
     const auto proposals = context_.store().proposals();
     const auto found = std::ranges::find(proposals, card_.proposal, &outbox::Proposal::id);
     require_open(context_.store(), card_.id);

@@ -180,7 +180,8 @@ class Forecaster {
       outlook.periods.push_back({.from = now_});
     }
     outlook.periods.back().to = now_ + length;
-    if ((job.worked += length) >= job.estimate.time) {
+    job.worked += length;
+if (job.worked >= job.estimate.time) {
       outlook.done_at = now_ + length;
     }
   }

@@ -151,7 +151,7 @@ TEST_F(ScreenPanels, ATaskIsAddedWithACheckInAWorktreeAndMergedAfterTheDigest) {
   go_back("It is made.");
   press("F");
   go_back("keeps 30% of each 5-hour window");
-  keys({"Home", "="});
+  keys({"Tab", "="});
   go_back("new file mode");
   press("G");
   see("Merge cmdq/task-1");
