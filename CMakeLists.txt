@@ -5,7 +5,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(cmdq VERSION 0.1.0 LANGUAGES CXX)
+project(cmdq VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Queue Claude Code and Codex tasks, and walk away")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,6 +25,12 @@ if(LINUX)
   add_link_options(-Wl,--gc-sections)
 endif()
 
+set(SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined. See scripts/sanitize.")
+if(SANITIZE)
+  add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
+  add_link_options(-fsanitize=${SANITIZE})
+endif()
+
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -39,7 +45,7 @@ find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 
 function(link_runtime_statically target)
-  if(LINUX)
+  if(LINUX AND NOT SANITIZE)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
   endif()
 endfunction()
@@ -52,13 +58,6 @@ add_subdirectory(cli)
 add_subdirectory(export)
 add_subdirectory(standin)
 
-# cmdq finds the plugin and its tmux settings at ../share/cmdq from itself, whether built or installed.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cmdq)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plugin-manifest ${PROJECT_BINARY_DIR}/share/cmdq/plugin SYMBOLIC)
-install(DIRECTORY plugin-manifest/ DESTINATION share/cmdq/plugin USE_SOURCE_PERMISSIONS)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share/tmux.conf ${PROJECT_BINARY_DIR}/share/cmdq/tmux.conf SYMBOLIC)
-install(FILES share/cmdq-menu.xml share/tmux.conf DESTINATION share/cmdq)
-
 set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-screen cmdq-standin)
 add_custom_target(programs DEPENDS ${programs})
 install(TARGETS ${programs})
@@ -69,6 +68,8 @@ foreach(name cq codex-queue)
   file(CREATE_LINK cmdq ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} SYMBOLIC)
   install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} TYPE BIN)
 endforeach()
+
+add_subdirectory(share)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -8,6 +8,7 @@
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
 #include "core/store/schema.hpp"
+#include "broker/successor.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -20,7 +21,8 @@ class Broker {
 
   void serve() {
     while (true) {
-      const PassResult result = try_pass();
+      successor_.take_over_if_installed();
+const PassResult result = try_pass();
       if (result.finished) {
         return;
       }
@@ -38,9 +40,10 @@ class Broker {
       const PassResult result = reconciler_.pass();
       last_error_.clear();
       return result;
-    } catch (const store::NewerStore&) {
-      throw;  // The keeper then starts the newer broker that was installed over this one.
-    } catch (const std::exception& error) {
+    } catch (const store::NewerStore& error) {
+ log(error.what());
+ return {.finished = true};  // The newer cmdq starts a broker of its own.
+} catch (const std::exception& error) {
       if (std::exchange(last_error_, error.what()) != error.what()) {
         log(last_error_);
       }
@@ -69,7 +72,8 @@ class Broker {
   }
 
   os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
-  Reconciler reconciler_;
+  Successor successor_;
+Reconciler reconciler_;
   Doorway doorway_;
   std::string last_error_;
 };

@@ -21,6 +21,7 @@ add_library(
   permissions.cpp
   plan_view.cpp
   prompt_input.cpp
+  releases.cpp
   spending_view.cpp
   target_options.cpp
   task_list.cpp
@@ -67,6 +68,7 @@ add_library(
   commands/outcome.cpp
   commands/plan.cpp
   commands/remove.cpp
+  commands/report_bug.cpp
   commands/review.cpp
   commands/service.cpp
   commands/setup.cpp
@@ -74,12 +76,13 @@ add_library(
   commands/status.cpp
   commands/tell.cpp
   commands/term.cpp
+  commands/update.cpp
   commands/work.cpp)
 target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux
                                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(releases.cpp PROPERTIES COMPILE_DEFINITIONS CMDQ_VERSION="${PROJECT_VERSION}")
 
-add_library(cmdq_main OBJECT main.cpp)
-target_compile_definitions(cmdq_main PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
+add_library(cmdq_main OBJECT main.cpp commands/table.cpp)
 target_link_libraries(cmdq_main PUBLIC cmdq_cli)
 
 add_executable(cmdq commands/hand_over.cpp)
@@ -88,7 +91,8 @@ link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
 add_executable(cmdq-browse export.cpp inbox/aside.cpp commands/aside.cpp commands/bookmark.cpp
-                           commands/history.cpp commands/sessions.cpp)
+                           commands/completion.cpp commands/history.cpp commands/manual.cpp
+                           commands/sessions.cpp)
 target_link_libraries(cmdq-browse PRIVATE cmdq_main cmdq_history)
 
 add_subdirectory(tui)

@@ -4,12 +4,26 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/terminal.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
+
+std::vector<Parameter> parameters_of(const CLI::App& app) {
+  std::vector<Parameter> parameters;
+  for (const CLI::Option* option : app.get_options()) {
+    Parameter parameter{.help = option->get_description()};
+    if (option->get_positional()) {
+      parameter.placeholder = option->get_name() + option->get_type_name();
+    } else {
+      parameter.options = text::split(option->get_name(false, true), ',');
+      parameter.placeholder = option->get_expected_min() > 0 ? option->get_type_name() : "";
+    }
+    parameters.push_back(std::move(parameter));
+  }
+  return parameters;
+}
 
 // No option has a space in its name, so "--force is broken" can only be text.
 bool is_dashed_text(const std::string& word) {
@@ -129,8 +143,7 @@ void Arguments::parse() {
       }
     }
   } catch (const CLI::CallForHelp&) {
-    print(text::trim(app_->help()));
-    throw HelpShown();
+    throw Help{.text = std::string(text::trim(app_->help())), .parameters = parameters_of(*app_)};
   } catch (const CLI::ExtrasError&) {
     throw std::invalid_argument("unexpected argument: " + text::join(app_->remaining(), " ") +
                                 ". Put text in quotes, and after -- if it begins with a dash." +

@@ -8,15 +8,13 @@
 #include <vector>
 
 #include "core/queue/task.hpp"
+#include "cli/help.hpp"
 
 namespace CLI {
 class App;
 }
 
 namespace cmdq::cli {
-
-// Thrown once --help has been answered.
-struct HelpShown {};
 
 // The words after a command's name. A command declares its options and then calls parse(), so
 // only the one invoked is ever built. Bad input throws std::invalid_argument.

@@ -47,7 +47,7 @@ Finding check_config(Context& context) {
   const os::Path file = context.paths().config_file();
   const auto warnings = config::parse(config::read_text(file), file).warnings;
   return warnings.empty() ? ok(short_path(file))
-                          : warning(text::join(warnings, "; "), "Run `cmdq config edit`.");
+                          : quoting(warning(text::join(warnings, "; "), "Run `cmdq config edit`."));
 }
 
 Finding check_tmux(Context& /*context*/) {
@@ -91,6 +91,11 @@ Finding problem(std::string detail, std::string fix) {
   return {.health = Health::problem, .detail = std::move(detail), .fix = std::move(fix)};
 }
 
+Finding quoting(Finding finding) {
+ finding.is_quoting = true;
+ return finding;
+}
+
 std::vector<Finding> run_checkup(Context& context, bool send_test_notification) {
   std::vector<Check> checks;
   for (const Agent agent : all_agents) {
@@ -111,7 +116,7 @@ std::vector<Finding> run_checkup(Context& context, bool send_test_notification) 
     try {
       findings.push_back(check(context));
     } catch (const std::exception& error) {
-      findings.push_back(problem(error.what(), "Put that right, then run `cmdq doctor` again."));
+      findings.push_back(quoting(problem(error.what(), "Put that right, then run `cmdq doctor` again.")));
     }
     findings.back().name = name;
   }

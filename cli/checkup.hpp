@@ -19,11 +19,13 @@ struct Finding {
   Health health = Health::ok;
   std::string detail;
   std::string fix;  // Empty only when all is well.
+ bool is_quoting = false;  // The detail has words from a file or a client, so no report takes it.
 };
 
 Finding ok(std::string detail);
 Finding warning(std::string detail, std::string fix);
 Finding problem(std::string detail, std::string fix);
+Finding quoting(Finding finding);
 
 struct Check {
   const char* name;

@@ -13,6 +13,7 @@
 #include "core/agents/codex/verdict.hpp"
 #include "core/board/board.hpp"
 #include "core/text/text.hpp"
+#include "cli/releases.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -22,14 +23,6 @@ namespace codex = agents::codex;
 
 // Function hooks came with this.
 constexpr const char* first_with_q = "2.1.272";
-
-std::vector<int> version_numbers(std::string_view version) {
-  std::vector<int> numbers;
-  for (const std::string& part : text::split(version, '.')) {
-    numbers.push_back(text::parse_number<int>(part).value_or(0));
-  }
-  return numbers;
-}
 
 claude::UserSettings settings_in(const os::Path& file) {
   return claude::inspect_settings(read_settings(file).value_or(""), file);
@@ -59,7 +52,7 @@ std::optional<Finding> login_hold_of(Context& context, Agent agent) {
        broker_pid(context.paths()) ? context.store().holds() : std::vector<Hold>()) {
     if (hold.obstacle.kind == HoldKind::login &&
         context.store().account(hold.account).agent == agent) {
-      return problem(hold.account + " is held: " + hold.obstacle.reason, hold.obstacle.advice);
+      return quoting(problem(hold.account + " is held: " + hold.obstacle.reason, hold.obstacle.advice));
     }
   }
   return std::nullopt;
@@ -90,8 +83,8 @@ Finding check_login(Context& context) {
       "Run `claude` and /login; or, for a token, `cmdq restart` from a shell that has it.";
   const UsageCheck check = ask_for_login(context, through_broker);
   if (!check.login) {
-    return problem(seen_by + " could not ask the client: " + check.error,
-                   "Put the client right, then run `cmdq restart` from a shell where it works.");
+    return quoting(problem(seen_by + " could not ask the client: " + check.error,
+                   "Put the client right, then run `cmdq restart` from a shell where it works."));
   }
   if (check.login->empty()) {
     return problem(seen_by + " has no login", fix);
@@ -111,7 +104,7 @@ Finding check_plugin(Context& /*context*/) {
   }
   if (settings.marketplace_path == files.plugin.native() &&
       !are_plugin_files_current(files.plugin)) {
-    return problem("its files are missing, or belong to another cmdq", "Run `cmdq setup`.");
+    return calls_this_cmdq(files.plugin) ? warning("from an earlier release; it still works", "Run `cmdq setup`.") : problem("its files are missing, or belong to another cmdq", "Run `cmdq setup`.");
   }
   return ok("installed from " + short_path(settings.marketplace_path.value_or("a marketplace")));
 }

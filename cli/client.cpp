@@ -16,23 +16,28 @@ namespace fs = std::filesystem;
 namespace claude = agents::claude;
 namespace {
 
+// Their directory, as it is written inside a JSON or TypeScript string.
+std::string programs_as_quoted() {
+  const os::Path programs = os::sibling_program("cmdq").parent_path();
+  return text::replace_all(text::replace_all(programs.native(), "\\", "\\\\"), "\"", "\\\"");
+}
+
 // The plugin as it is shipped finds the programs through a script, which costs more than the hook.
 std::map<os::Path, std::string> plugin_files() {
-  const os::Path programs = os::sibling_program("cmdq").parent_path();
+  
   const os::Path source = os::shared_file("plugin");
   if (!fs::exists(source)) {
     throw std::runtime_error("the plugin is missing from " + source.string() +
                              ". Run scripts/install again.");
   }
-  const std::string quotable =
-      text::replace_all(text::replace_all(programs.native(), "\\", "\\\\"), "\"", "\\\"");
+  
   std::map<os::Path, std::string> files;
   for (const auto& entry : fs::recursive_directory_iterator(source)) {
     const os::Path name = entry.path().lexically_relative(source);
     if (entry.is_regular_file() && *name.begin() != "libexec" && *name.begin() != "tests" &&
         !name.native().starts_with(".claude-plugin/types/")) {
       files[name] = text::replace_all(os::read_file(entry, std::string::npos).value_or(""),
-                                      "${CLAUDE_PLUGIN_ROOT}/libexec", quotable);
+                                      "${CLAUDE_PLUGIN_ROOT}/libexec", programs_as_quoted());
     }
   }
   return files;
@@ -128,13 +133,22 @@ ClientFiles client_files() {
 }
 
 std::optional<std::string> read_settings(const os::Path& file) {
-  return os::read_file(file, std::string::npos);
+  constexpr std::size_t max_bytes = std::size_t{4} << 20U;
+  auto text = os::read_file(file, max_bytes + 1);
+  if (text && text->size() > max_bytes) {
+    throw std::invalid_argument(file.string() + " is over 4 MiB, and has been left as it is.");
+  }
+  return text;
 }
 
 bool are_plugin_files_current(const os::Path& copy) {
   return std::ranges::all_of(plugin_files(), [&](const auto& file) {
     return os::read_file(copy / file.first, std::string::npos) == file.second;
   });
+}
+
+bool calls_this_cmdq(const os::Path& copy) {
+  return text::contains(os::read_file(copy / "hooks/hooks.json", std::string::npos).value_or(""), programs_as_quoted() + "/cmdq-hook");
 }
 
 void install_plugin_files(const os::Path& copy) {

@@ -38,6 +38,8 @@ std::optional<std::string> read_settings(const os::Path& file);
 
 // False if the copy is missing, or is not what install_plugin_files() would write now.
 bool are_plugin_files_current(const os::Path& copy);
+// Even if it is from another release.
+bool calls_this_cmdq(const os::Path& copy);
 void install_plugin_files(const os::Path& copy);
 
 }  // namespace cmdq::cli

@@ -3,18 +3,20 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/terminal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
 
-void print_summaries(std::span<const Command> commands) {
-  std::vector<std::vector<Styled>> rows;
-  rows.reserve(commands.size());
+std::string summaries_of(std::span<const Command> commands) {
+  std::size_t widest = 0;
   for (const Command& command : commands) {
-    rows.push_back({{command.name, Style::bold}, {command.summary}});
+    widest = std::max(widest, text::width(command.name));
   }
-  print_table(rows);
+  std::string lines;
+  for (const Command& command : commands) {
+    lines += command.name + std::string(widest + 2 - text::width(command.name), ' ') + command.summary + '\n';
+  }
+  return lines;
 }
 
 int dispatch(Context& context, const Command& command, const std::string& name,
@@ -31,12 +33,9 @@ int run_action(Context& context, const Arguments& arguments, std::span<const Com
     return word != "--json" && word != "--yes" && word != "-y";
   });
   if (first != words.end() && (*first == "--help" || *first == "-h")) {
-    print("Usage: cmdq " + arguments.command() + " ACTION [OPTIONS]\n");
-    print_summaries(actions);
-    print(std::string("\nEvery action takes --json and --help.\n\nExample:\n  ") +
-          actions.front().example);
-    throw HelpShown();
-  }
+    throw Help{.text = "Usage: cmdq " + arguments.command() + " ACTION [OPTIONS]\n\n" + summaries_of(actions) +
+ "\nEvery action takes --json and --help.\n\nExample:\n  " + actions.front().example, .actions = actions};
+}
   std::string name = "list";
   if (first != words.end()) {
     name = text::lower(*first) == "remove" ? "rm" : text::lower(*first);
@@ -48,6 +47,20 @@ int run_action(Context& context, const Arguments& arguments, std::span<const Com
                                 arguments.command() + " --help` lists them.");
   }
   return dispatch(context, *action, arguments.command() + " " + name, std::move(words));
+}
+
+Help help_of(const Command& command, const std::string& action) {
+  std::vector<std::string> words{"--help"};
+  if (!action.empty()) {
+    words.insert(words.begin(), action);
+  }
+  try {
+    Context unused;
+    dispatch(unused, command, command.name, std::move(words));
+  } catch (const Help& help) {
+    return help;
+  }
+  throw std::logic_error(std::string(command.name) + " has ignored --help");
 }
 
 }  // namespace cmdq::cli

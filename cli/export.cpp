@@ -13,6 +13,7 @@
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 #include "export/protocol.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -24,25 +25,13 @@ using OnPart = std::function<void(Part, std::string_view)>;
 // Beside the file, so that what is finished can be renamed into place.
 class Drafts {
  public:
-  explicit Drafts(const os::Path& file) {
-    std::string name = file.parent_path() / ".cmdq-export-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) {
-      os::fail("write in", file.parent_path());
-    }
-    directory_ = name;
-  }
-  Drafts(const Drafts&) = delete;
-  Drafts& operator=(const Drafts&) = delete;
-  ~Drafts() {
-    std::error_code ignored;
-    fs::remove_all(directory_, ignored);
-  }
+  explicit Drafts(const os::Path& file) : directory_(file.parent_path() / ".cmdq-export-") {}
 
-  const os::Path& directory() const { return directory_; }
-  os::Path file(int number) const { return directory_ / std::to_string(number); }
+const os::Path& directory() const { return directory_.path(); }
+  os::Path file(int number) const { return directory() / std::to_string(number); }
 
  private:
-  os::Path directory_;
+  os::TemporaryDirectory directory_;
 };
 
 std::size_t compose(const history::History& history, const std::vector<text::Range>& chosen,

@@ -66,7 +66,7 @@ void print_provenance(const Account& account) {
 void print_hold(const Hold& hold) {
   const std::string when = hold.obstacle.until ? "; work resumes " : "; next try ";
   print("  Held    " + hold.obstacle.reason +
-            (hold.next_try > now() ? when + text::time_and_distance(hold.next_try, now())
+            (!hold.is_due(now()) ? when + text::time_and_distance(hold.next_try, now())
                                    : "; the next task tries it"),
         Style::yellow);
   print("          " + hold.obstacle.advice);

@@ -11,7 +11,8 @@ add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.c
                               queue/terminal.cpp queue/usage.cpp queue/worktree.cpp)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
-                           os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp)
+                           os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
+                           os/temporary_directory.cpp)
 target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY})
 if(APPLE)
   target_sources(cmdq_os PRIVATE os/platform_macos.cpp os/service_macos.cpp)

@@ -4,6 +4,6 @@ target_compile_definitions(cmdq_hook_events PRIVATE JSON_NO_IO)
 
 add_executable(cmdq-hook main.cpp)
 target_link_libraries(cmdq-hook PRIVATE cmdq_hook_events)
-if(LINUX)
+if(LINUX AND NOT SANITIZE)
   target_link_options(cmdq-hook PRIVATE -static -Wl,-z,noseparate-code)  # Fewer pages to map.
 endif()

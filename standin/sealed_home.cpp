@@ -6,19 +6,6 @@
 namespace cmdq::standin {
 namespace fs = std::filesystem;
 
-TemporaryDirectory::TemporaryDirectory() {
-  std::string name = fs::temp_directory_path() / "cmdq-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) {
-    os::fail("create", name);
-  }
-  path_ = os::one_spelling(name);
-}
-
-TemporaryDirectory::~TemporaryDirectory() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 SealedHome::SealedHome(os::Path cmdq, const os::Path& claude) : cmdq_(std::move(cmdq)) {
   for (const char* name : {"bin", "tmp"}) {
     fs::create_directory(root() / name);

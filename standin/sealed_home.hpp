@@ -5,21 +5,9 @@
 
 #include "core/os/paths.hpp"
 #include "core/os/process.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::standin {
-
-// A directory that is deleted with all that is in it.
-class TemporaryDirectory {
- public:
-  TemporaryDirectory();
-  TemporaryDirectory(const TemporaryDirectory&) = delete;
-  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
-  ~TemporaryDirectory();
-  const os::Path& path() const { return path_; }
-
- private:
-  os::Path path_;
-};
 
 // A throwaway home with its own broker and stand-in API, for the demo and the tests. Its
 // environment is built from scratch, so the client in it can reach no account.
@@ -42,7 +30,7 @@ class SealedHome {
   os::Finished cmdq(const std::vector<std::string>& arguments, std::string_view input = {}) const;
 
  private:
-  TemporaryDirectory directory_;
+  os::TemporaryDirectory directory_;
   os::Path cmdq_;
   os::Environment environment_;
   os::Fd api_input_;

@@ -13,6 +13,9 @@ constexpr int exit_failed = 1;
 constexpr int exit_bad_input = 2;
 constexpr int exit_timed_out = 124;
 
+// table.cpp
+std::span<const Command> all_commands();
+
 // add.cpp
 int add_command(Context& context, Arguments& arguments);
 int resume_command(Context& context, Arguments& arguments);
@@ -40,6 +43,10 @@ int bookmark_command(Context& context, Arguments& arguments);
 int quiz_command(Context& context, Arguments& arguments);
 int progress_command(Context& context, Arguments& arguments);
 
+// These ask every command for its help, so they are in `cmdq-browse` too.
+int completion_command(Context& context, Arguments& arguments);
+int manual_command(Context& context, Arguments& arguments);
+
 // attachment.cpp
 int attachment_command(Context& context, Arguments& arguments);
 
@@ -51,6 +58,8 @@ int snippet_command(Context& context, Arguments& arguments);
 int review_command(Context& context, Arguments& arguments);
 int plan_command(Context& context, Arguments& arguments);
 int digest_command(Context& context, Arguments& arguments);
+int update_command(Context& context, Arguments& arguments);
+int report_bug_command(Context& context, Arguments& arguments);
 
 // inbox.cpp
 int inbox_command(Context& context, Arguments& arguments);

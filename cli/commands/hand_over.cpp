@@ -31,4 +31,12 @@ int progress_command(Context& context, Arguments& /*arguments*/) {
   hand_over(context);
 }
 
+int completion_command(Context& context, Arguments& /*arguments*/) {
+  hand_over(context);
+}
+
+int manual_command(Context& context, Arguments& /*arguments*/) {
+  hand_over(context);
+}
+
 }  // namespace cmdq::cli

@@ -30,7 +30,7 @@ std::string require_no_hold(Context& context, const live::Home& home,
     account = store.account_for_home(home.agent, home.directory);
   });
   for (const Hold& hold : context.store().holds()) {
-    if (hold.next_try > now() &&
+    if (!hold.is_due(now()) &&
         hold.binds(account, model ? model : context.store().account(account).default_model)) {
       refuse_for(hold.obstacle);
     }

@@ -46,7 +46,8 @@ add_library(
   tabs.cpp
   task_extras.cpp
   task_list_view.cpp
-  text_editor.cpp)
+  text_editor.cpp
+  update_offer.cpp)
 target_link_libraries(cmdq_tui PUBLIC cmdq_cli cmdq_history ftxui::dom
                                PRIVATE cmdq_markdown nlohmann_json::nlohmann_json)
 

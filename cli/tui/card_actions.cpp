@@ -76,7 +76,7 @@ class CardActions {
   bool is_held() const {
     const auto model = desk_.store().candidate(task_.id).model;
     return std::ranges::any_of(desk_.store().holds(), [&](const Hold& hold) {
-      return hold.next_try > now() && hold.binds(task_.conversation.account, model);
+      return !hold.is_due(now()) && hold.binds(task_.conversation.account, model);
     });
   }
 

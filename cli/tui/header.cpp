@@ -46,7 +46,7 @@ std::string describe(Desk& desk, const Hold& hold, bool names_account) {
   const std::string left = short_span(desk, hold.next_try - now(), 2);
   std::string when = hold.obstacle.until ? desk.say("resumes {} (in {})", time, left)
                                          : desk.say("next try {}", time);
-  if (hold.next_try <= now()) {
+  if (hold.is_due(now())) {
     when = desk.say("the next task tries it");
   }
   return (names_account ? hold.account + ": " : "") + reason + " · " + when +

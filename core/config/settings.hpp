@@ -60,6 +60,7 @@ struct Settings {
   bool welcomed{};
   std::string language;
   std::string theme;
+  bool update_check{};
   Keys keys;
 };
 

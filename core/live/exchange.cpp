@@ -54,7 +54,7 @@ board::Summary summarize(store::Store& store, WallTime now) {
       .waiting_limit = counts[Status::waiting_limit],
       .needs_input = counts[Status::needs_input],
       .limit_holds = static_cast<std::uint64_t>(std::ranges::count_if(
-          holds, [&](const Hold& hold) { return hold.obstacle.resets() && hold.next_try > now; }))};
+          holds, [&](const Hold& hold) { return hold.obstacle.resets() && !hold.is_due(now); }))};
 }
 
 void publish(const os::Paths& paths, const board::Summary& summary) {

@@ -115,7 +115,7 @@ class Decider {
   std::optional<Candidate> on_fallback(const Candidate& task) const {
     if (!task.fallback || !task.needs_agent ||
         std::ranges::none_of(holds_on(task.account, task.model), [&](const Hold* hold) {
-          return hold->obstacle.resets() && hold->next_try > now_.wall;
+          return hold->obstacle.resets() && !hold->is_due(now_.wall);
         })) {
       return std::nullopt;
     }
@@ -177,7 +177,7 @@ class Decider {
   }
 
   bool ends_run(const Hold& hold, const Run& run, const Pulse& pulse) {
-    if (hold.is_probed_by(run.id) || hold.next_try <= now_.wall) {
+    if (hold.is_probed_by(run.id) || hold.is_due(now_.wall)) {
       return false;
     }
     if (hold.obstacle.paid_overage) {
@@ -235,7 +235,7 @@ class Decider {
   }
 
   std::optional<Wait> wait_for_backoff(const Candidate& task) {
-    if (task.retry_at && !has_come(*task.retry_at)) {
+    if (task.retry_at && !is_backoff_over(*task.retry_at, now_.wall) && !has_come(*task.retry_at)) {
       return Wait{.reason = "backing off", .until = task.retry_at};
     }
     return std::nullopt;
@@ -364,8 +364,8 @@ class Decider {
   }
 
   std::optional<Wait> wait_for_holds(const std::vector<const Hold*>& holds) {
-    const auto longest = std::ranges::max_element(holds, {}, &Hold::next_try);
-    if (longest == holds.end() || has_come((*longest)->next_try)) {
+    const auto longest = std::ranges::max_element(holds, {}, [&](const Hold* hold) { return hold->is_due(now_.wall) ? WallTime() : hold->next_try; });
+    if (longest == holds.end() || (*longest)->is_due(now_.wall) || has_come((*longest)->next_try)) {
       return std::nullopt;
     }
     const Hold& hold = **longest;

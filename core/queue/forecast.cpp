@@ -67,7 +67,7 @@ class Forecaster {
           .watchdogs = {.silence = forecast_horizon, .duration = forecast_horizon}};
     }
     std::erase_if(situation_.holds,
-                  [&](const Hold& hold) { return hold.next_try <= now_ && !hold.needs_person(); });
+                  [&](const Hold& hold) { return hold.is_due(now_) && !hold.needs_person(); });
     for (auto& [account, standing] : situation_.standings) {
       standing.is_billed = true;  // So that nothing waits for figures, which are all known here.
       hold_if_full(account, standing.usage);

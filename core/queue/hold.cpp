@@ -68,7 +68,7 @@ Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& rep
   }
   // What a probe runs into replaces what it was sent to test.
   const auto replaced = std::erase_if(holds, [&](const Hold& hold) {
-    return was_probing(hold, report) && hold.next_try <= report.at &&
+    return was_probing(hold, report) && hold.is_due(report.at) &&
            !is_same_obstacle(hold, obstacle, report);
   });
 
@@ -96,7 +96,7 @@ Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& rep
   ++hold->failed_tries;
   // Each try on overage is billed, so those start at the longest pause.
   hold->next_try =
-      report.at + (obstacle.paid_overage ? Seconds(3600) : backoff(hold->failed_tries));
+      report.at + (obstacle.paid_overage ? longest_backoff : backoff(hold->failed_tries));
   return raised;
 }
 

@@ -38,9 +38,16 @@ constexpr std::optional<Millis> sooner(std::optional<Millis> a, std::optional<Mi
   return a && b ? std::min(a, b) : std::max(a, b);
 }
 
+constexpr Seconds longest_backoff{3600};
+
 // The pause after a number of failures in a row: 5 s, doubling up to an hour.
 constexpr Seconds backoff(int failures) {
-  return std::min(Seconds(5 << std::clamp(failures - 1, 0, 10)), Seconds(3600));
+  return std::min(Seconds(5 << std::clamp(failures - 1, 0, 10)), longest_backoff);
+}
+
+// A pause with far more left than any can have began before the clock was set back, and is over.
+constexpr bool is_backoff_over(WallTime ends_at, WallTime now) {
+  return ends_at <= now || ends_at > now + 2 * longest_backoff;
 }
 
 }  // namespace cmdq

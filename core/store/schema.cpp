@@ -389,7 +389,7 @@ void create(const os::Path& file) {
 
 }  // namespace
 
-Database open_database(const os::Path& file) {
+Database open_database(const os::Path& file, const std::function<void()>& before_migrating) {
   if (!fs::exists(file)) {
     create(file);
   }
@@ -408,6 +408,10 @@ Database open_database(const os::Path& file) {
     report_damage(file, "it is not a cmdq store");
   }
   if (version != migrations.size()) {
+ check_version(database);
+ if (before_migrating) {
+ before_migrating();
+ }
     migrate(database);
   }
   return database;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <functional>
 
 #include "core/store/sqlite.hpp"
 
@@ -11,7 +12,7 @@ struct NewerStore : std::runtime_error {
 };
 
 // Creates the store if there is none, and migrates an older one. A damaged one is never touched.
-Database open_database(const os::Path& file);
+Database open_database(const os::Path& file, const std::function<void()>& before_migrating = {});
 
 // Throws NewerStore if a later release has migrated it.
 void check_version(Database& database);

@@ -5,14 +5,14 @@
 namespace cmdq::store {
 namespace {
 
-Database open_in(const os::Paths& paths) {
+os::Path place_for_store(const os::Paths& paths) {
   paths.create_state_directories();
-  return open_database(paths.store());
+  return paths.store();
 }
 
 }  // namespace
 
-Store::Store(const os::Paths& paths) : database_(open_in(paths)) {}
+Store::Store(const os::Paths& paths, const std::function<void()>& before_migrating) : database_(open_database(place_for_store(paths), before_migrating)) {}
 
 Store::Transaction::Transaction(Database& database, const char* begin) : open_on_(&database) {
   database.execute(begin);

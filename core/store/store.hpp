@@ -39,7 +39,7 @@ enum class Grouping : std::uint8_t { task, project };
 // The queue's one source of truth. All SQL is behind this class, in a source file for each table.
 class Store {
  public:
-  explicit Store(const os::Paths& paths);
+  explicit Store(const os::Paths& paths, const std::function<void()>& before_migrating = {});
 
   // Rolls back unless committed. What a commit acknowledges survives a power cut.
   class Transaction {

@@ -7,7 +7,7 @@
 #include "core/queue/settle.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::agents::codex {
 namespace {
@@ -66,7 +66,7 @@ class CodexCaptures : public ::testing::Test {
     return std::string(text::trim(said)) + (task.failed_attempts > 0 ? " attempt" : "");
   }
 
-  standin::TemporaryDirectory home;
+  os::TemporaryDirectory home;
   WallTime now = utc("2026-12-25T17:44:54");
 };
 

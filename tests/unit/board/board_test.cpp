@@ -5,7 +5,7 @@
 #include <csignal>
 #include <random>
 
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::board {
 namespace {
@@ -41,7 +41,7 @@ class BoardTest : public ::testing::Test {
     return writer;
   }
 
-  standin::TemporaryDirectory directory;
+  os::TemporaryDirectory directory;
   os::Paths paths{.config_dir = directory.path(), .state_dir = directory.path()};
   Time now{1'000'000s};
 };

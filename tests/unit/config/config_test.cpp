@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "core/config/edit.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::config {
 namespace {
@@ -62,7 +62,7 @@ TEST(Config, AProjectOverridesOnlyRunSettings) {
 }
 
 TEST(Config, AnOversizedFileIsRefused) {
-  const standin::TemporaryDirectory directory;
+  const os::TemporaryDirectory directory;
   os::write_file(directory.path() / "big", std::string((1U << 20U) + 1, '#'));
   EXPECT_THAT([&] { read_text(directory.path() / "big"); },
               ThrowsMessage<std::invalid_argument>(HasSubstr("1 MiB")));

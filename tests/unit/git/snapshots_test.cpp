@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/git/worktrees.hpp"
-#include "standin/sealed_home.hpp"
 #include "tests/git_project.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::git {
 namespace {
@@ -20,7 +20,7 @@ class Snapshot : public ::testing::Test {
     return {before, snapshots.take()};
   }
 
-  standin::TemporaryDirectory directory;
+  os::TemporaryDirectory directory;
   os::Paths paths{.state_dir = directory.path() / "state"};
   os::Path root = test::make_repository(directory.path() / "my: \"shop\"");
   Snapshots snapshots{paths, root, std::chrono::seconds(60)};

@@ -7,7 +7,7 @@
 
 #include "core/queue/task.hpp"
 #include "core/text/text.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::history {
 namespace {
@@ -64,7 +64,7 @@ class Transcript : public ::testing::Test {
         .value_or(agents::Outline{.path = "none"});
   }
 
-  standin::TemporaryDirectory directory;
+  os::TemporaryDirectory directory;
   config::Settings settings = config::default_settings();
 
  private:

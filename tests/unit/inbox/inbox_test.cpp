@@ -5,7 +5,7 @@
 #include "core/inbox/quiz.hpp"
 #include "core/inbox/review.hpp"
 #include "hook/step.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::inbox {
 namespace {
@@ -52,7 +52,7 @@ TEST(Review, ACommentOnRemovedLinesSaysSoAndANameMayHaveAColon) {
 }
 
 TEST(EditCard, IsADiffOfTheFileWithItsLineEndingsOrElseTheWholeInput) {
-  const standin::TemporaryDirectory directory;
+  const os::TemporaryDirectory directory;
   os::write_file(directory.path() / "a", "one\r\ntwo\r\nthree\r\n");
   const auto request = [&](const std::string& from) {
     return agents::claude::request_in(

@@ -8,7 +8,7 @@
 #include "core/os/lifeline.hpp"
 #include "core/os/line_file.hpp"
 #include "core/os/line_reader.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::os {
 namespace {
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 class Os : public ::testing::Test {
  protected:
-  standin::TemporaryDirectory directory;
+  os::TemporaryDirectory directory;
   Path file = directory.path() / "file";
 };
 

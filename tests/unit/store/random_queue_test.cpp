@@ -9,7 +9,7 @@
 #include "core/queue/settle.hpp"
 #include "core/store/arrange.hpp"
 #include "core/store/operations.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::store {
 namespace {
@@ -215,7 +215,7 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
   }
 
   std::mt19937 random{GetParam()};
-  standin::TemporaryDirectory directory;
+  os::TemporaryDirectory directory;
   Store store{os::Paths{.state_dir = directory.path()}};
   config::Settings settings = config::default_settings();
   WallTime now{1'000'000s};

@@ -7,7 +7,7 @@
 
 #include "core/store/schema.hpp"
 #include "core/text/text.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::store {
 namespace {
@@ -38,7 +38,7 @@ class StoreTest : public ::testing::Test {
     }
   }
 
-  standin::TemporaryDirectory directory;
+  os::TemporaryDirectory directory;
   os::Paths paths{.config_dir = directory.path(), .state_dir = directory.path()};
 };
 

@@ -7,7 +7,7 @@
 #include "cli/tui/markdown_lines.hpp"
 #include "core/config/shortcuts.hpp"
 #include "core/text/text.hpp"
-#include "standin/sealed_home.hpp"
+#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -95,7 +95,7 @@ TEST(TextEditor, MovesByCharactersAndLines) {
 }
 
 TEST(Draft, TakesDropsAsTerminalsWriteThemAndKeepsMarkersInStep) {
-  const standin::TemporaryDirectory directory;
+  const os::TemporaryDirectory directory;
   const std::string folder = directory.path();
   os::write_file(folder + "/a b.png", "\x89PNG\r\n\x1a\n");
   os::write_file(folder + "/한.txt", "text");

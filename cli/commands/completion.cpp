@@ -1,0 +1,175 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/commands/commands.hpp"
+#include "cli/dispatch.hpp"
+#include "cli/json_output.hpp"
+#include "cli/terminal.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct Completion {
+  std::string word;
+  std::string meaning;
+};
+using Completions = std::vector<Completion>;
+
+Completions command_names(std::span<const Command> commands) {
+  Completions names;
+  for (const Command& command : commands) {
+    names.push_back({command.name, command.summary});
+  }
+  return names;
+}
+
+Completions option_names(const Help& help) {
+  Completions names;
+  for (const Parameter& parameter : help.parameters) {
+    for (const std::string& option : parameter.options) {
+      names.push_back({option, parameter.help});
+    }
+  }
+  return names;
+}
+
+Completions task_ids(Context& context) {
+  constexpr std::size_t finished = 20;
+  Completions ids;
+  if (std::filesystem::exists(context.paths().store())) {
+    for (const Task& task : context.store().open_and_recent_tasks(finished)) {
+      ids.push_back({std::to_string(number(task.id)),
+                     std::string(title_of(task)) + ": " + text::opening_line(task.prompt, 50)});
+    }
+  }
+  return ids;
+}
+
+// Where there are none, the shell offers file names.
+Completions values_of(Context& context, const Parameter& parameter) {
+  const std::string& kind = parameter.placeholder;
+  if (kind == "ID" || kind == "ID...") {
+    return task_ids(context);
+  }
+  Completions values;
+  if (kind == "KEY") {
+    for (const config::Setting& setting : config::all_settings()) {
+      values.push_back({std::string(setting.key), std::string(setting.help)});
+    }
+  } else if (text::contains(kind, "|")) {
+    for (const std::string& choice : text::split(kind, '|')) {
+      values.push_back({choice});
+    }
+  } else if (kind == "ACTION" || kind == "SHELL") {
+    // Their help is the list, as in "set NAME, list or remove NAME".
+    for (const std::string& form : text::split(text::replace_all(parameter.help, " or ", ","), ',')) {
+      values.push_back({text::split(text::trim(form), ' ').front()});
+    }
+  }
+  return values;
+}
+
+// The one that the next word is for, if any.
+const Parameter* next_parameter(const Help& help, std::span<const std::string> typed) {
+  const Parameter* awaits_value = nullptr;
+  std::size_t positionals_typed = 0;
+  for (const std::string& word : typed) {
+    if (std::exchange(awaits_value, nullptr) != nullptr) {
+      continue;
+    }
+    const auto named = std::ranges::find_if(help.parameters, [&](const Parameter& parameter) {
+      return std::ranges::count(parameter.options, word) > 0;
+    });
+    if (named != help.parameters.end() && !named->placeholder.empty()) {
+      awaits_value = &*named;
+    } else if (!word.starts_with('-')) {
+      ++positionals_typed;
+    }
+  }
+  if (awaits_value != nullptr) {
+    return awaits_value;
+  }
+  for (const Parameter& parameter : help.parameters) {
+    if (parameter.options.empty() && (positionals_typed-- == 0 || parameter.placeholder.ends_with("..."))) {
+      return &parameter;
+    }
+  }
+  return nullptr;
+}
+
+Completions completions_after(Context& context, std::span<const std::string> typed, bool wants_option) {
+  const auto commands = all_commands();
+  if (typed.empty() || typed.front() == "help") {
+    return command_names(commands);
+  }
+  const auto command = std::ranges::find(commands, typed.front(), &Command::name);
+  if (command == commands.end()) {
+    return {};
+  }
+  Help help = help_of(*command);
+  typed = typed.subspan(1);
+  if (!help.actions.empty() && typed.empty()) {
+    return command_names(help.actions);
+  }
+  if (!help.actions.empty()) {
+    help = help_of(*command, typed.front());
+    typed = typed.subspan(1);
+  }
+  if (wants_option) {
+    return option_names(help);
+  }
+  const Parameter* parameter = next_parameter(help, typed);
+  return parameter == nullptr ? Completions() : values_of(context, *parameter);
+}
+
+// The last word is the one being typed.
+std::string lines_for(Context& context, Words words) {
+  std::string begun;
+  if (!words.empty()) {
+    begun = std::move(words.back());
+    words.pop_back();
+  }
+  std::string lines;
+  for (const auto& [word, meaning] : completions_after(context, words, begun.starts_with('-'))) {
+    if (word.starts_with(begun)) {
+      lines += word + '\t' + text::one_line(meaning) + '\n';
+    }
+  }
+  return lines;
+}
+
+// Each ends in a null byte, and may be empty.
+Words words_on_input() {
+  const std::string input = os::read_up_to(STDIN_FILENO, std::size_t{1} << 20U);
+  Words words;
+  for (std::size_t at = 0; at < input.size(); at += words.back().size() + 1) {
+    words.emplace_back(&input[at]);
+  }
+  return words;
+}
+
+}  // namespace
+
+int completion_command(Context& context, Arguments& arguments) {
+  std::string shell;
+  bool wants_candidates = false;
+  arguments.required("SHELL", shell, "bash, zsh or fish");
+  arguments.flag("--candidates", wants_candidates, "For those scripts: complete the words on standard input");
+  arguments.parse();
+  shell = text::lower(shell);
+  if (shell != "bash" && shell != "zsh" && shell != "fish") {
+    throw std::invalid_argument("there are completions for bash, zsh and fish, not \"" + shell + "\".");
+  }
+  const std::string text =
+      wants_candidates ? lines_for(context, words_on_input())
+                       : os::read_up_to(os::open_file(os::shared_file("completion." + shell), O_RDONLY).get(), std::string::npos);
+  context.json ? json::print_text(text) : print_data(text);
+  return exit_ok;
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/tui/desk.hpp"
+
+namespace cmdq::cli::tui {
+
+// With update.check on, looks for a release every six hours, and offers each version once. The
+// offer waits until the person is at rest, since it would take the keys meant for something else.
+void tend_updates(Desk& desk, bool is_at_rest);
+
+}  // namespace cmdq::cli::tui
