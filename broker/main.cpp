@@ -5,10 +5,10 @@
 #include "broker/doorway.hpp"
 #include "broker/log.hpp"
 #include "broker/reconciler.hpp"
+#include "broker/successor.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
 #include "core/store/schema.hpp"
-#include "broker/successor.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -22,7 +22,7 @@ class Broker {
   void serve() {
     while (true) {
       successor_.take_over_if_installed();
-const PassResult result = try_pass();
+      const PassResult result = try_pass();
       if (result.finished) {
         return;
       }
@@ -41,9 +41,9 @@ const PassResult result = try_pass();
       last_error_.clear();
       return result;
     } catch (const store::NewerStore& error) {
- log(error.what());
- return {.finished = true};  // The newer cmdq starts a broker of its own.
-} catch (const std::exception& error) {
+      log(error.what());
+      return {.finished = true};  // The newer cmdq starts a broker of its own.
+    } catch (const std::exception& error) {
       if (std::exchange(last_error_, error.what()) != error.what()) {
         log(last_error_);
       }
@@ -73,7 +73,7 @@ const PassResult result = try_pass();
 
   os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
   Successor successor_;
-Reconciler reconciler_;
+  Reconciler reconciler_;
   Doorway doorway_;
   std::string last_error_;
 };

@@ -22,10 +22,11 @@ std::string trimmed(const std::string& output) {
 // Neither cmdq nor the client may take a part of it for an order to bring in a file.
 std::string as_quotation(const std::string& output) {
   std::string quoted = '\n' + attachments::with_markers_escaped(output);
-  for (const auto& [mention, escaped] : {std::pair(" @", " \\@"), {"\t@", "\t\\@"}, {"\n@", "\n\\@"}}) {
-quoted = text::replace_all(quoted, mention, escaped);
-}
-return output.empty() ? "(none)" : quoted.substr(1);
+  for (const auto& [mention, escaped] :
+       {std::pair(" @", " \\@"), {"\t@", "\t\\@"}, {"\n@", "\n\\@"}}) {
+    quoted = text::replace_all(quoted, mention, escaped);
+  }
+  return output.empty() ? "(none)" : quoted.substr(1);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace cmdq::broker {
 
 ino_t Successor::file_now() const {
-  struct stat file {};
+  struct stat file{};
   return ::stat(program_.c_str(), &file) == 0 ? file.st_ino : 0;
 }
 

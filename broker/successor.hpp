@@ -6,8 +6,8 @@
 
 namespace cmdq::broker {
 
-// The broker that an upgrade has installed in this one's place. It takes over this very process, and
-// so keeps the environment, which may hold the only copy of a login.
+// The broker that an upgrade has installed in this one's place. It takes over this very process,
+// and so keeps the environment, which may hold the only copy of a login.
 class Successor {
  public:
   // Returns if there is none, or it cannot be run yet.

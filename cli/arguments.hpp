@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/queue/task.hpp"
 #include "cli/help.hpp"
+#include "core/queue/task.hpp"
 
 namespace CLI {
 class App;

@@ -92,8 +92,8 @@ Finding problem(std::string detail, std::string fix) {
 }
 
 Finding quoting(Finding finding) {
- finding.is_quoting = true;
- return finding;
+  finding.is_quoting = true;
+  return finding;
 }
 
 std::vector<Finding> run_checkup(Context& context, bool send_test_notification) {
@@ -116,7 +116,8 @@ std::vector<Finding> run_checkup(Context& context, bool send_test_notification) 
     try {
       findings.push_back(check(context));
     } catch (const std::exception& error) {
-      findings.push_back(quoting(problem(error.what(), "Put that right, then run `cmdq doctor` again.")));
+      findings.push_back(
+          quoting(problem(error.what(), "Put that right, then run `cmdq doctor` again.")));
     }
     findings.back().name = name;
   }

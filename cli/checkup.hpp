@@ -18,8 +18,8 @@ struct Finding {
   std::string name;
   Health health = Health::ok;
   std::string detail;
-  std::string fix;  // Empty only when all is well.
- bool is_quoting = false;  // The detail has words from a file or a client, so no report takes it.
+  std::string fix;          // Empty only when all is well.
+  bool is_quoting = false;  // The detail has words from a file or a client, so no report takes it.
 };
 
 Finding ok(std::string detail);

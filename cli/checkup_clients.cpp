@@ -7,13 +7,13 @@
 #include "cli/checkup.hpp"
 #include "cli/client.hpp"
 #include "cli/overview.hpp"
+#include "cli/releases.hpp"
 #include "cli/terminal.hpp"
 #include "core/agents/claude/user_settings.hpp"
 #include "core/agents/codex/command.hpp"
 #include "core/agents/codex/verdict.hpp"
 #include "core/board/board.hpp"
 #include "core/text/text.hpp"
-#include "cli/releases.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -52,7 +52,8 @@ std::optional<Finding> login_hold_of(Context& context, Agent agent) {
        broker_pid(context.paths()) ? context.store().holds() : std::vector<Hold>()) {
     if (hold.obstacle.kind == HoldKind::login &&
         context.store().account(hold.account).agent == agent) {
-      return quoting(problem(hold.account + " is held: " + hold.obstacle.reason, hold.obstacle.advice));
+      return quoting(
+          problem(hold.account + " is held: " + hold.obstacle.reason, hold.obstacle.advice));
     }
   }
   return std::nullopt;
@@ -83,8 +84,9 @@ Finding check_login(Context& context) {
       "Run `claude` and /login; or, for a token, `cmdq restart` from a shell that has it.";
   const UsageCheck check = ask_for_login(context, through_broker);
   if (!check.login) {
-    return quoting(problem(seen_by + " could not ask the client: " + check.error,
-                   "Put the client right, then run `cmdq restart` from a shell where it works."));
+    return quoting(
+        problem(seen_by + " could not ask the client: " + check.error,
+                "Put the client right, then run `cmdq restart` from a shell where it works."));
   }
   if (check.login->empty()) {
     return problem(seen_by + " has no login", fix);
@@ -104,7 +106,9 @@ Finding check_plugin(Context& /*context*/) {
   }
   if (settings.marketplace_path == files.plugin.native() &&
       !are_plugin_files_current(files.plugin)) {
-    return calls_this_cmdq(files.plugin) ? warning("from an earlier release; it still works", "Run `cmdq setup`.") : problem("its files are missing, or belong to another cmdq", "Run `cmdq setup`.");
+    return calls_this_cmdq(files.plugin)
+               ? warning("from an earlier release; it still works", "Run `cmdq setup`.")
+               : problem("its files are missing, or belong to another cmdq", "Run `cmdq setup`.");
   }
   return ok("installed from " + short_path(settings.marketplace_path.value_or("a marketplace")));
 }

@@ -24,13 +24,12 @@ std::string programs_as_quoted() {
 
 // The plugin as it is shipped finds the programs through a script, which costs more than the hook.
 std::map<os::Path, std::string> plugin_files() {
-  
   const os::Path source = os::shared_file("plugin");
   if (!fs::exists(source)) {
     throw std::runtime_error("the plugin is missing from " + source.string() +
                              ". Run scripts/install again.");
   }
-  
+
   std::map<os::Path, std::string> files;
   for (const auto& entry : fs::recursive_directory_iterator(source)) {
     const os::Path name = entry.path().lexically_relative(source);
@@ -148,7 +147,8 @@ bool are_plugin_files_current(const os::Path& copy) {
 }
 
 bool calls_this_cmdq(const os::Path& copy) {
-  return text::contains(os::read_file(copy / "hooks/hooks.json", std::string::npos).value_or(""), programs_as_quoted() + "/cmdq-hook");
+  return text::contains(os::read_file(copy / "hooks/hooks.json", std::string::npos).value_or(""),
+                        programs_as_quoted() + "/cmdq-hook");
 }
 
 void install_plugin_files(const os::Path& copy) {

@@ -44,21 +44,21 @@ const os::Paths& Context::paths() {
 
 store::Store& Context::store() {
   if (store_) {
- return *store_;
- }
- // An older broker could not read the migrated store. One that this release was installed over
- // hangs up, to hand over to its successor; any other has to be replaced.
- bool needs_broker = false;
- store::Store& opened = store_.emplace(paths(), [&] {
-   needs_broker = !inside_a_run() && broker_pid(paths()) && watch_broker(paths());
-   if (needs_broker) {
-     dismiss_broker(paths());
-   }
- });
- if (needs_broker) {
-   reach_broker(paths());
- }
- return opened;
+    return *store_;
+  }
+  // An older broker could not read the migrated store. One that this release was installed over
+  // hangs up, to hand over to its successor; any other has to be replaced.
+  bool needs_broker = false;
+  store::Store& opened = store_.emplace(paths(), [&] {
+    needs_broker = !inside_a_run() && broker_pid(paths()) && watch_broker(paths());
+    if (needs_broker) {
+      dismiss_broker(paths());
+    }
+  });
+  if (needs_broker) {
+    reach_broker(paths());
+  }
+  return opened;
 }
 
 const config::Config& Context::config() {

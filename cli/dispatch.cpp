@@ -14,7 +14,8 @@ std::string summaries_of(std::span<const Command> commands) {
   }
   std::string lines;
   for (const Command& command : commands) {
-    lines += command.name + std::string(widest + 2 - text::width(command.name), ' ') + command.summary + '\n';
+    lines += command.name + std::string(widest + 2 - text::width(command.name), ' ') +
+             command.summary + '\n';
   }
   return lines;
 }
@@ -33,9 +34,12 @@ int run_action(Context& context, const Arguments& arguments, std::span<const Com
     return word != "--json" && word != "--yes" && word != "-y";
   });
   if (first != words.end() && (*first == "--help" || *first == "-h")) {
-    throw Help{.text = "Usage: cmdq " + arguments.command() + " ACTION [OPTIONS]\n\n" + summaries_of(actions) +
- "\nEvery action takes --json and --help.\n\nExample:\n  " + actions.front().example, .actions = actions};
-}
+    throw Help{.text = "Usage: cmdq " + arguments.command() + " ACTION [OPTIONS]\n\n" +
+                       summaries_of(actions) +
+                       "\nEvery action takes --json and --help.\n\nExample:\n  " +
+                       actions.front().example,
+               .actions = actions};
+  }
   std::string name = "list";
   if (first != words.end()) {
     name = text::lower(*first) == "remove" ? "rm" : text::lower(*first);

@@ -10,10 +10,10 @@
 #include "cli/terminal.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/process.hpp"
+#include "core/os/temporary_directory.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 #include "export/protocol.hpp"
-#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -27,7 +27,7 @@ class Drafts {
  public:
   explicit Drafts(const os::Path& file) : directory_(file.parent_path() / ".cmdq-export-") {}
 
-const os::Path& directory() const { return directory_.path(); }
+  const os::Path& directory() const { return directory_.path(); }
   os::Path file(int number) const { return directory() / std::to_string(number); }
 
  private:

@@ -1,9 +1,9 @@
 #include "cli/json_output.hpp"
 
 #include "cli/json_parts.hpp"
+#include "cli/releases.hpp"
 #include "core/attachments/copies.hpp"
 #include "core/notify/notifiers.hpp"
-#include "cli/releases.hpp"
 
 namespace cmdq::cli::json {
 namespace {
@@ -324,8 +324,12 @@ void print_text(const std::string& text) {
   print_document({{"text", text}});
 }
 
-void print_update(std::string_view status, const std::optional<std::string>& newest, const std::optional<std::string>& source) {
-  print_document({{"status", status}, {"installed", own_version()}, {"newest", text_or_null(newest)}, {"source", text_or_null(source)}});
+void print_update(std::string_view status, const std::optional<std::string>& newest,
+                  const std::optional<std::string>& source) {
+  print_document({{"status", status},
+                  {"installed", own_version()},
+                  {"newest", text_or_null(newest)},
+                  {"source", text_or_null(source)}});
 }
 
 void print_lines(const std::vector<std::string>& lines) {

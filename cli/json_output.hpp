@@ -41,7 +41,8 @@ void print_value(const config::Value& value);
 void print_settings(const config::Settings& settings);
 void print_lines(const std::vector<std::string>& lines);
 void print_text(const std::string& text);
-void print_update(std::string_view status, const std::optional<std::string>& newest, const std::optional<std::string>& source);
+void print_update(std::string_view status, const std::optional<std::string>& newest,
+                  const std::optional<std::string>& source);
 
 // One array, printed an item at a time because a log may not fit in memory.
 class LogArray {

@@ -3,10 +3,10 @@
 
 #include "cli/codex_queue.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/releases.hpp"
 #include "cli/terminal.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
-#include "cli/releases.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -15,7 +15,7 @@ void print_help() {
   print("cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
   print("Usage: cmdq COMMAND [OPTIONS], or cmdq alone for the screen\n");
   print(summaries_of(all_commands()));
- print("Every command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
+  print("Every command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
 }
 
 [[noreturn]] void become_screen() {
@@ -57,7 +57,7 @@ int run(const std::vector<std::string>& command_line) {
     return exit_ok;
   }
   const auto commands = all_commands();
- const auto command = std::ranges::find(commands, name, &Command::name);
+  const auto command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end()) {
     throw std::invalid_argument("there is no command \"" + words.front() +
                                 "\". `cmdq --help` lists them.");
@@ -76,7 +76,7 @@ int main(int argc, char** argv) {
   try {
     return cli::run({argv, argv + argc});
   } catch (const cli::Help& help) {
- cli::print(help.text);
+    cli::print(help.text);
     return cli::exit_ok;
   } catch (const std::invalid_argument& error) {
     cli::note(error.what());

@@ -41,10 +41,14 @@ std::optional<std::string> installed_source() {
 std::optional<Release> newest_release(const std::string& source) {
   constexpr std::string_view tags = "\trefs/tags/";
   std::optional<Release> newest;
-  for (const std::string& line : text::split(git::Git("/", std::chrono::minutes(1)).run({"ls-remote", "--tags", "--refs", "--", source}), '\n')) {
+  for (const std::string& line :
+       text::split(git::Git("/", std::chrono::minutes(1))
+                       .run({"ls-remote", "--tags", "--refs", "--", source}),
+                   '\n')) {
     const std::string tag = line.substr(line.find(tags) + tags.size());
     const std::string version = tag.substr(tag.starts_with('v') ? 1 : 0);
-    if (is_version(version) && (!newest || version_numbers(version) > version_numbers(newest->version))) {
+    if (is_version(version) &&
+        (!newest || version_numbers(version) > version_numbers(newest->version))) {
       newest = {.tag = tag, .version = version};
     }
   }
@@ -54,19 +58,22 @@ std::optional<Release> newest_release(const std::string& source) {
 void install_release(const std::string& source, const Release& release, int progress) {
   const os::Path programs = os::sibling_program("cmdq").parent_path();
   if (::access(programs.c_str(), W_OK) != 0) {
-    throw std::runtime_error("you cannot write in " + programs.string() + ". Run `cmdq update` as its owner.");
+    throw std::runtime_error("you cannot write in " + programs.string() +
+                             ". Run `cmdq update` as its owner.");
   }
   const os::TemporaryDirectory checkout;
   git::Git(checkout.path(), std::chrono::minutes(10))
       .run({"clone", "--quiet", "--depth", "1", "--branch", release.tag, "--", source, "."});
   os::Environment environment = os::current_environment();
   environment["CMDQ_SOURCE"] = source;
-  if (os::wait_for_exit(os::spawn({.argv = {checkout.path() / "scripts/install", programs.parent_path()},
-                                   .environment = std::move(environment),
-                                   .directory = checkout.path(),
-                                   .fds = {STDIN_FILENO, progress, progress},
-                                   .lifetime = os::Lifetime::in_foreground})) != 0) {
-    throw std::runtime_error("cmdq " + release.version + " could not be installed; the output above says why.");
+  if (os::wait_for_exit(
+          os::spawn({.argv = {checkout.path() / "scripts/install", programs.parent_path()},
+                     .environment = std::move(environment),
+                     .directory = checkout.path(),
+                     .fds = {STDIN_FILENO, progress, progress},
+                     .lifetime = os::Lifetime::in_foreground})) != 0) {
+    throw std::runtime_error("cmdq " + release.version +
+                             " could not be installed; the output above says why.");
   }
 }
 

@@ -67,7 +67,7 @@ void print_hold(const Hold& hold) {
   const std::string when = hold.obstacle.until ? "; work resumes " : "; next try ";
   print("  Held    " + hold.obstacle.reason +
             (!hold.is_due(now()) ? when + text::time_and_distance(hold.next_try, now())
-                                   : "; the next task tries it"),
+                                 : "; the next task tries it"),
         Style::yellow);
   print("          " + hold.obstacle.advice);
 }

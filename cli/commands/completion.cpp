@@ -38,6 +38,14 @@ Completions option_names(const Help& help) {
   return names;
 }
 
+Completions named(std::span<const std::string_view> names) {
+  Completions values;
+  for (const std::string_view name : names) {
+    values.push_back({std::string(name)});
+  }
+  return values;
+}
+
 Completions task_ids(Context& context) {
   constexpr std::size_t finished = 20;
   Completions ids;
@@ -61,13 +69,14 @@ Completions values_of(Context& context, const Parameter& parameter) {
     for (const config::Setting& setting : config::all_settings()) {
       values.push_back({std::string(setting.key), std::string(setting.help)});
     }
-  } else if (text::contains(kind, "|")) {
-    for (const std::string& choice : text::split(kind, '|')) {
-      values.push_back({choice});
-    }
+  } else if (kind == "AGENT") {
+    values = named(names_of(Agent()));
+  } else if (kind == "STATUS") {
+    values = named(names_of(Status()));
   } else if (kind == "ACTION" || kind == "SHELL") {
     // Their help is the list, as in "set NAME, list or remove NAME".
-    for (const std::string& form : text::split(text::replace_all(parameter.help, " or ", ","), ',')) {
+    for (const std::string& form :
+         text::split(text::replace_all(parameter.help, " or ", ","), ',')) {
       values.push_back({text::split(text::trim(form), ' ').front()});
     }
   }
@@ -95,14 +104,16 @@ const Parameter* next_parameter(const Help& help, std::span<const std::string> t
     return awaits_value;
   }
   for (const Parameter& parameter : help.parameters) {
-    if (parameter.options.empty() && (positionals_typed-- == 0 || parameter.placeholder.ends_with("..."))) {
+    if (parameter.options.empty() &&
+        (positionals_typed-- == 0 || parameter.placeholder.ends_with("..."))) {
       return &parameter;
     }
   }
   return nullptr;
 }
 
-Completions completions_after(Context& context, std::span<const std::string> typed, bool wants_option) {
+Completions completions_after(Context& context, std::span<const std::string> typed,
+                              bool wants_option) {
   const auto commands = all_commands();
   if (typed.empty() || typed.front() == "help") {
     return command_names(commands);
@@ -159,15 +170,19 @@ int completion_command(Context& context, Arguments& arguments) {
   std::string shell;
   bool wants_candidates = false;
   arguments.required("SHELL", shell, "bash, zsh or fish");
-  arguments.flag("--candidates", wants_candidates, "For those scripts: complete the words on standard input");
+  arguments.flag("--candidates", wants_candidates,
+                 "For those scripts: complete the words on standard input");
   arguments.parse();
   shell = text::lower(shell);
   if (shell != "bash" && shell != "zsh" && shell != "fish") {
-    throw std::invalid_argument("there are completions for bash, zsh and fish, not \"" + shell + "\".");
+    throw std::invalid_argument("there are completions for bash, zsh and fish, not \"" + shell +
+                                "\".");
   }
   const std::string text =
-      wants_candidates ? lines_for(context, words_on_input())
-                       : os::read_up_to(os::open_file(os::shared_file("completion." + shell), O_RDONLY).get(), std::string::npos);
+      wants_candidates
+          ? lines_for(context, words_on_input())
+          : os::read_up_to(os::open_file(os::shared_file("completion." + shell), O_RDONLY).get(),
+                           std::string::npos);
   context.json ? json::print_text(text) : print_data(text);
   return exit_ok;
 }

@@ -44,8 +44,12 @@ The guides in \fIshare/doc/cmdq\fR, under the prefix that cmdq is installed in.
 
 // A line of plain text.
 std::string line(std::string text) {
-  for (const auto& [plain, escaped] : {std::pair{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"`", "\\(ga"},
-                                       {"~", "\\(ti"}, {"…", "..."}}) {
+  for (const auto& [plain, escaped] : {std::pair{"\\", "\\e"},
+                                       {"-", "\\-"},
+                                       {"'", "\\(aq"},
+                                       {"`", "\\(ga"},
+                                       {"~", "\\(ti"},
+                                       {"…", "..."}}) {
     text = text::replace_all(text, plain, escaped);
   }
   return "\\&" + text + '\n';
@@ -56,29 +60,35 @@ std::string entry(const std::string& term, const std::string& meaning) {
 }
 
 std::string section(const std::string& name, const Command& command, const Help& help) {
-  std::string roff = ".SS\n" + line("cmdq " + name) + line(std::string(command.summary) + ". For example:") +
-                     ".IP\n" + line(command.example);
+  std::string roff = ".SS\n" + line("cmdq " + name) +
+                     line(std::string(command.summary) + ". For example:") + ".IP\n" +
+                     line(command.example);
   for (const Parameter& parameter : help.parameters) {
     const std::string last = parameter.options.empty() ? "" : parameter.options.back();
     if (last != "--json" && last != "--yes" && last != "--help") {
-      roff += entry(std::string(text::trim(text::join(parameter.options, ", ") + " " + parameter.placeholder)), parameter.help);
+      roff += entry(std::string(text::trim(text::join(parameter.options, ", ") + " " +
+                                           parameter.placeholder)),
+                    parameter.help);
     }
   }
   return roff;
 }
 
 std::string manual_page() {
-  std::string roff = R"(.TH CMDQ 1 "" "cmdq )" + std::string(own_version()) + "\"\n" + opening + ".SH COMMANDS\n";
+  std::string roff =
+      R"(.TH CMDQ 1 "" "cmdq )" + std::string(own_version()) + "\"\n" + opening + ".SH COMMANDS\n";
   for (const Command& command : all_commands()) {
     const Help help = help_of(command);
     roff += section(command.name, command, help);
     for (const Command& action : help.actions) {
-      roff += section(std::string(command.name) + " " + action.name, action, help_of(command, action.name));
+      roff += section(std::string(command.name) + " " + action.name, action,
+                      help_of(command, action.name));
     }
   }
   roff += ".SH SETTINGS\n";
   for (const config::Setting& setting : config::all_settings()) {
-    roff += entry(std::string(setting.key) + " = " + config::to_toml(setting.default_value), std::string(setting.help));
+    roff += entry(std::string(setting.key) + " = " + config::to_toml(setting.default_value),
+                  std::string(setting.help));
   }
   return roff + closing;
 }

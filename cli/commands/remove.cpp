@@ -79,7 +79,8 @@ int clean_command(Context& context, Arguments& arguments) {
   for (const Task& task :
        is_forced ? std::vector<Task>() : context.store().finished_tasks_in_worktrees(path)) {
     const std::string& worktree = task.conversation.path;
-if (!is_unmerged.contains(worktree) && is_unmerged.emplace(worktree, would_lose_work(task)).first->second) {
+    if (!is_unmerged.contains(worktree) &&
+        is_unmerged.emplace(worktree, would_lose_work(task)).first->second) {
       note("kept " + label(task.id) + ", whose work is unmerged. " + command_for("merge", task) +
            " brings it in, and --force deletes it.");
     }

@@ -15,20 +15,24 @@ std::string versions() {
   utsname system{};
   ::uname(&system);
   std::string distribution;
-  for (const std::string& line : text::split(os::read_file("/etc/os-release", 4096).value_or(""), '\n')) {
+  for (const std::string& line :
+       text::split(os::read_file("/etc/os-release", 4096).value_or(""), '\n')) {
     if (line.starts_with("PRETTY_NAME=")) {
       distribution = text::replace_all(line.substr(line.find('=') + 1), "\"", "") + ", ";
     }
   }
-  return "- cmdq " + std::string(own_version()) + (installed_source() ? ", from git" : "") + "\n- " + distribution +
-         std::data(system.sysname) + " " + std::data(system.release) + " " + std::data(system.machine) + '\n';
+  return "- cmdq " + std::string(own_version()) + (installed_source() ? ", from git" : "") +
+         "\n- " + distribution + std::data(system.sysname) + " " + std::data(system.release) + " " +
+         std::data(system.machine) + '\n';
 }
 
 std::string checkup(Context& context) {
   std::string lines;
   for (const Finding& finding : run_checkup(context, false)) {
     lines += "- " + finding.name + " (" + std::string(name_of(finding.health)) + "): " +
-             (finding.is_quoting ? "left out, as it may quote a secret; `cmdq doctor` shows it" : finding.detail) + '\n';
+             (finding.is_quoting ? "left out, as it may quote a secret; `cmdq doctor` shows it"
+                                 : finding.detail) +
+             '\n';
   }
   return lines;
 }
@@ -40,19 +44,23 @@ std::string changed_settings(Context& context) {
     const bool is_free_text = setting.choices.empty() && !std::holds_alternative<bool>(value) &&
                               !std::holds_alternative<std::int64_t>(value);
     if (value != setting.default_value) {
-      lines += "- " + std::string(setting.key) + (is_free_text ? " is set" : " = " + config::to_toml(value)) + '\n';
+      lines += "- " + std::string(setting.key) +
+               (is_free_text ? " is set" : " = " + config::to_toml(value)) + '\n';
     }
   }
   return lines.empty() ? "None.\n" : lines;
 }
 
 std::string feature_request() {
-  return "## What I want to get done\n\n\n## How cmdq could help\n\n\n## What I do today\n\n\n## Versions\n\n" + versions();
+  return "## What I want to get done\n\n\n## How cmdq could help\n\n\n## What I do today\n\n\n## "
+         "Versions\n\n" +
+         versions();
 }
 
 std::string bug_report(Context& context) {
-  return "## What I did\n\n\n## What I expected\n\n\n## What happened\n\n\n## Versions\n\n" + versions() +
-         "\n## cmdq doctor\n\n" + checkup(context) + "\n## Changed settings\n\n" + changed_settings(context);
+  return "## What I did\n\n\n## What I expected\n\n\n## What happened\n\n\n## Versions\n\n" +
+         versions() + "\n## cmdq doctor\n\n" + checkup(context) + "\n## Changed settings\n\n" +
+         changed_settings(context);
 }
 
 }  // namespace

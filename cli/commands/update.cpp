@@ -37,9 +37,11 @@ int update_command(Context& context, Arguments& arguments) {
     return exit_ok;
   };
   if (!source) {
-    return conclude("packaged", installed +
-                    " was not installed from git. Update it with your package manager, as in\n"
-                    "`sudo apt install ./cmdq_VERSION_amd64.deb`, or unpack the newer tarball over it.");
+    return conclude(
+        "packaged",
+        installed +
+            " was not installed from git. Update it with your package manager, as in\n"
+            "`sudo apt install ./cmdq_VERSION_amd64.deb`, or unpack the newer tarball over it.");
   }
   if (!newest) {
     return conclude("current", installed + " is current: " + *source + " has no tagged release.");
@@ -47,14 +49,16 @@ int update_command(Context& context, Arguments& arguments) {
   if (version_numbers(newest->version) <= version_numbers(own_version())) {
     return conclude("current", installed + " is current.");
   }
-  const std::string news = "This is " + installed + ", and " + *source + " has " + newest->version + ".";
+  const std::string news =
+      "This is " + installed + ", and " + *source + " has " + newest->version + ".";
   if (only_check) {
     return conclude("available", news + " `cmdq update` installs it.");
   }
   confirm(news + " Building it takes some minutes, and running tasks go on.", context.yes);
   install_release(*source, *newest, context.json ? STDERR_FILENO : STDOUT_FILENO);
   os::ring(context.paths().socket());  // The broker then hands over to the new one.
-  return conclude("updated", "Installed cmdq " + newest->version + ". `cmdq setup` brings the plugin up to date.");
+  return conclude("updated", "Installed cmdq " + newest->version +
+                                 ". `cmdq setup` brings the plugin up to date.");
 }
 
 }  // namespace cmdq::cli

@@ -8,9 +8,9 @@
 #include "cli/tui/anywhere.hpp"
 #include "cli/tui/home.hpp"
 #include "cli/tui/settings_panels.hpp"
+#include "cli/tui/update_offer.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/platform.hpp"
-#include "cli/tui/update_offer.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -154,7 +154,7 @@ class Screen {
     if (now >= next_tick_) {
       next_tick_ = now + 20s;
       home_->tick();
- tend_updates(desk_, now - last_input_ > 3s);
+      tend_updates(desk_, now - last_input_ > 3s);
       // That takes in live sessions' figures, and has old ones checked.
       desk_.jobs.run({"status", "--json"}, "", 0ms, [](const os::Finished& /*unread*/) {});
     }
@@ -175,7 +175,7 @@ class Screen {
 
   void handle_all(const std::vector<Input>& inputs) {
     last_input_ = os::awake_time();
-keep_draft_at_ = last_input_ + 700ms;
+    keep_draft_at_ = last_input_ + 700ms;
     for (const Input& input : inputs) {
       if (home_->is_closed) {
         return;
@@ -282,7 +282,7 @@ keep_draft_at_ = last_input_ + 700ms;
   std::optional<Millis> pause_ends_;
   std::optional<Millis> keep_draft_at_;
   Millis last_input_{};
-Millis next_pulse_{};
+  Millis next_pulse_{};
   Millis next_poll_{};
   Millis next_tick_ = os::awake_time() + 100ms;
 };

@@ -14,31 +14,37 @@ constexpr const char* found = "update_found";
 constexpr const char* offered = "update_offered";
 
 void look_if_due(Desk& desk) {
-  const WallTime last{Millis(text::parse_number<Millis::rep>(desk.store().screen_state(looked_at)).value_or(0))};
+  const WallTime last{
+      Millis(text::parse_number<Millis::rep>(desk.store().screen_state(looked_at)).value_or(0))};
   if (std::chrono::abs(now() - last) < std::chrono::hours(6)) {
     return;
   }
   desk.store().save_screen_state(looked_at, std::to_string(now().time_since_epoch().count()));
   // A failure is no news: the machine may be offline.
-  desk.jobs.run({"update", "--check", "--json"}, "", Millis::zero(), [&desk](const os::Finished& finished) {
-    if (finished.code == 0) {
-      if (const auto newest = nlohmann::json::parse(finished.out).at("newest"); newest.is_string()) {
-        desk.store().save_screen_state(found, newest);
-      }
-    }
-  });
+  desk.jobs.run({"update", "--check", "--json"}, "", Millis::zero(),
+                [&desk](const os::Finished& finished) {
+                  if (finished.code == 0) {
+                    if (const auto newest = nlohmann::json::parse(finished.out).at("newest");
+                        newest.is_string()) {
+                      desk.store().save_screen_state(found, newest);
+                    }
+                  }
+                });
 }
 
 void offer_if_new(Desk& desk) {
   const std::string version = desk.store().screen_state(found);
-  if (version_numbers(version) <= version_numbers(own_version()) || version == desk.store().screen_state(offered)) {
+  if (version_numbers(version) <= version_numbers(own_version()) ||
+      version == desk.store().screen_state(offered)) {
     return;
   }
   desk.store().save_screen_state(offered, version);
-  choose(desk, desk.say("cmdq {} is out", version),
-         {{desk.say("Postpone"), [] {}, desk.say("It is not offered again. `cmdq update` installs it at any time.")},
-          {desk.say("Install it now"), [&desk] { desk.run_in_front({"update", "--yes"}); },
-           desk.say("It takes some minutes, and running tasks go on. Then open the screen again.")}});
+  choose(
+      desk, desk.say("cmdq {} is out", version),
+      {{desk.say("Postpone"), [] {},
+        desk.say("It is not offered again. `cmdq update` installs it at any time.")},
+       {desk.say("Install it now"), [&desk] { desk.run_in_front({"update", "--yes"}); },
+        desk.say("It takes some minutes, and running tasks go on. Then open the screen again.")}});
 }
 
 }  // namespace

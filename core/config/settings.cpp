@@ -142,7 +142,8 @@ std::vector<Setting> declare_settings() {
       phrase("ui.language", &Settings::language, "auto",
              "Of the screen and notifications. auto follows the system.", {"auto", "en", "ko"}),
       phrase("ui.theme", &Settings::theme, "dark", "The screen's colours.", {"dark", "light"}),
- flag("update.check", &Settings::update_check, "Let the screen look for a newer release every six hours."),
+      flag("update.check", &Settings::update_check,
+           "Let the screen look for a newer release every six hours."),
   };
   for (const Shortcut& shortcut : shortcuts) {
     settings.push_back({.key = shortcut.setting,

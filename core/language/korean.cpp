@@ -7,14 +7,17 @@ namespace {
 
 constexpr auto phrases = std::to_array<Message>({
     // Updates
-    {"Let the screen look for a newer release every six hours.", "화면이 6시간마다 새 버전을 확인합니다."},
+    {"Let the screen look for a newer release every six hours.",
+     "화면이 6시간마다 새 버전을 확인합니다."},
     {"cmdq {} is out", "cmdq {1} 버전이 나왔습니다"},
     {"Postpone", "나중에"},
-    {"It is not offered again. `cmdq update` installs it at any time.", "이 버전은 다시 묻지 않습니다. 언제든 `cmdq update`로 설치할 수 있습니다."},
+    {"It is not offered again. `cmdq update` installs it at any time.",
+     "이 버전은 다시 묻지 않습니다. 언제든 `cmdq update`로 설치할 수 있습니다."},
     {"Install it now", "지금 설치"},
-    {"It takes some minutes, and running tasks go on. Then open the screen again.", "몇 분 걸리며, 실행 중인 작업은 계속됩니다. 끝나면 화면을 다시 여세요."},
+    {"It takes some minutes, and running tasks go on. Then open the screen again.",
+     "몇 분 걸리며, 실행 중인 작업은 계속됩니다. 끝나면 화면을 다시 여세요."},
 
-// The add bar
+    // The add bar
     {"Accept", "받기"},
     {"Select", "선택"},
     {"Open the terminal", "터미널 열기"},

@@ -364,7 +364,9 @@ class Decider {
   }
 
   std::optional<Wait> wait_for_holds(const std::vector<const Hold*>& holds) {
-    const auto longest = std::ranges::max_element(holds, {}, [&](const Hold* hold) { return hold->is_due(now_.wall) ? WallTime() : hold->next_try; });
+    const auto longest = std::ranges::max_element(holds, {}, [&](const Hold* hold) {
+      return hold->is_due(now_.wall) ? WallTime() : hold->next_try;
+    });
     if (longest == holds.end() || (*longest)->is_due(now_.wall) || has_come((*longest)->next_try)) {
       return std::nullopt;
     }

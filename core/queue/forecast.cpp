@@ -181,7 +181,7 @@ class Forecaster {
     }
     outlook.periods.back().to = now_ + length;
     job.worked += length;
-if (job.worked >= job.estimate.time) {
+    if (job.worked >= job.estimate.time) {
       outlook.done_at = now_ + length;
     }
   }

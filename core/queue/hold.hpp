@@ -48,7 +48,9 @@ struct Hold {
 
   bool binds(const std::string& on_account, const std::optional<std::string>& model) const;
   bool is_probed_by(RunId run) const { return run > newest_run; }
- bool is_due(WallTime now) const { return obstacle.until ? next_try <= now : is_backoff_over(next_try, now); }
+  bool is_due(WallTime now) const {
+    return obstacle.until ? next_try <= now : is_backoff_over(next_try, now);
+  }
   // Waiting alone is unlikely to end it.
   bool needs_person() const;
 };

@@ -408,10 +408,10 @@ Database open_database(const os::Path& file, const std::function<void()>& before
     report_damage(file, "it is not a cmdq store");
   }
   if (version != migrations.size()) {
- check_version(database);
- if (before_migrating) {
- before_migrating();
- }
+    check_version(database);
+    if (before_migrating) {
+      before_migrating();
+    }
     migrate(database);
   }
   return database;

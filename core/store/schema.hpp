@@ -1,7 +1,7 @@
 #pragma once
 
-#include <stdexcept>
 #include <functional>
+#include <stdexcept>
 
 #include "core/store/sqlite.hpp"
 

@@ -12,7 +12,8 @@ os::Path place_for_store(const os::Paths& paths) {
 
 }  // namespace
 
-Store::Store(const os::Paths& paths, const std::function<void()>& before_migrating) : database_(open_database(place_for_store(paths), before_migrating)) {}
+Store::Store(const os::Paths& paths, const std::function<void()>& before_migrating)
+    : database_(open_database(place_for_store(paths), before_migrating)) {}
 
 Store::Transaction::Transaction(Database& database, const char* begin) : open_on_(&database) {
   database.execute(begin);

@@ -4,10 +4,10 @@
 
 #include "core/agents/codex/stream.hpp"
 #include "core/agents/codex/usage_request.hpp"
+#include "core/os/temporary_directory.hpp"
 #include "core/queue/settle.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
-#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::agents::codex {
 namespace {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/git/worktrees.hpp"
-#include "tests/git_project.hpp"
 #include "core/os/temporary_directory.hpp"
+#include "tests/git_project.hpp"
 
 namespace cmdq::git {
 namespace {

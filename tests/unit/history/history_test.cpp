@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/os/temporary_directory.hpp"
 #include "core/queue/task.hpp"
 #include "core/text/text.hpp"
-#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::history {
 namespace {

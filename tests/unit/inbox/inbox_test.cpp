@@ -4,8 +4,8 @@
 #include "core/inbox/questions.hpp"
 #include "core/inbox/quiz.hpp"
 #include "core/inbox/review.hpp"
-#include "hook/step.hpp"
 #include "core/os/temporary_directory.hpp"
+#include "hook/step.hpp"
 
 namespace cmdq::inbox {
 namespace {

@@ -5,11 +5,11 @@
 #include <random>
 
 #include "core/live/situation.hpp"
+#include "core/os/temporary_directory.hpp"
 #include "core/queue/edits.hpp"
 #include "core/queue/settle.hpp"
 #include "core/store/arrange.hpp"
 #include "core/store/operations.hpp"
-#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::store {
 namespace {

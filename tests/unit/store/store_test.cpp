@@ -5,9 +5,9 @@
 
 #include <csignal>
 
+#include "core/os/temporary_directory.hpp"
 #include "core/store/schema.hpp"
 #include "core/text/text.hpp"
-#include "core/os/temporary_directory.hpp"
 
 namespace cmdq::store {
 namespace {

@@ -6,8 +6,8 @@
 #include "cli/tui/draft.hpp"
 #include "cli/tui/markdown_lines.hpp"
 #include "core/config/shortcuts.hpp"
-#include "core/text/text.hpp"
 #include "core/os/temporary_directory.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
