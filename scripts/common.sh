@@ -49,6 +49,11 @@ need_build_packages() {
     libgtest-dev libgmock-dev
 }
 
+need_test_packages() {
+  need_packages git procps tmux time poppler-utils fonts-dejavu-core fonts-nanum \
+    dpkg-dev file libfaketime man-db zsh fish
+}
+
 # Debian 12 has no FTXUI, so this takes Debian 13's source package from the machine's own mirror.
 need_ftxui() {
   local sum=a2991cb222c944aee14397965d9f6b050245da849d8c5da7c72d112de2786b5b work=$build/ftxui-download mirror
@@ -111,4 +116,19 @@ need_pinned_clients() {
   [[ -x $clients/claude && -x $clients/codex ]] && return 0
   say "npm installed no Claude Code or no Codex for this platform."
   return 1
+}
+
+# build_sanitized NAME SANITIZERS TARGET…: builds with clang in build/NAME.
+build_sanitized() {
+  local directory=$build/$1 part
+  need_build_packages
+  need_packages clang-19 libclang-rt-19-dev llvm-19
+  need_ftxui
+  mkdir -p "$directory"
+  for part in ftxui clients; do
+    ln -sfn "../$part" "$directory/$part"
+  done
+  cmake -S "$root" -B "$directory" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 -DSANITIZE="$2" >&2
+  CCACHE_BASEDIR=$root ninja -C "$directory" -j "$(getconf _NPROCESSORS_ONLN)" "${@:3}" >&2
 }

@@ -1,8 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(fuzz)
 add_subdirectory(simulation)
-if(LINUX)
+if(LINUX AND NOT SANITIZE)
   add_subdirectory(bench)
 endif()
 
@@ -18,13 +19,13 @@ add_executable(
   unit/agents/codex_test.cpp
   unit/agents/rules_test.cpp
   unit/attachments/attachments_test.cpp
-  unit/board/board_test.cpp
   unit/config/config_test.cpp
   unit/git/snapshots_test.cpp
   unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
   unit/inbox/inbox_test.cpp
   unit/language/language_test.cpp
+  unit/mutation_test.cpp
   unit/os/os_test.cpp
   unit/outbox/outbox_test.cpp
   unit/queue/budget_test.cpp
@@ -40,9 +41,14 @@ add_executable(
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_hook_events cmdq_simulation cmdq_tui nlohmann_json::nlohmann_json)
+target_link_libraries(unit-tests PRIVATE cmdq_hook_events cmdq_simulation fuzz_targets nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
+
+# By itself, so that ThreadSanitizer has little to build.
+add_executable(board-tests unit/board/board_test.cpp)
+target_link_libraries(board-tests PRIVATE cmdq_board Threads::Threads)
+gtest_discover_tests(board-tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 
 add_executable(
   e2e-tests
@@ -67,21 +73,30 @@ add_executable(
   e2e/interactive.cpp
   e2e/interactive_test.cpp
   e2e/live_limits_test.cpp
+  e2e/manual_test.cpp
   e2e/money_test.cpp
   e2e/notifications_test.cpp
   e2e/order_test.cpp
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
   e2e/running_test.cpp
+  e2e/saved_files_test.cpp
   e2e/screen_inbox_test.cpp
   e2e/screen_panels_test.cpp
   e2e/screen_test.cpp
   e2e/sessions_test.cpp
   e2e/setup_test.cpp
   e2e/terminals_test.cpp
+  e2e/update_test.cpp
   e2e/usage_test.cpp
   e2e/worktrees_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 240)
+
+if(LINUX)
+  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/upgrade_test.cpp)
+  add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})
+  set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 1800 PROCESSORS 2)
+endif()

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 
 #include <csignal>
 
@@ -10,20 +9,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Broker : public WithFakeClient {
- protected:
-  // Starts a command that appends all of its output to a file in the home.
-  pid_t in_background(const Words& words, const std::string& output) {
-    const os::Fd nothing = os::open_file("/dev/null", O_RDONLY);
-    const os::Fd out = os::open_file(gate(output), O_WRONLY | O_CREAT | O_APPEND);
-    os::Command command = home.command(words);
-    command.fds = {nothing.get(), out.get(), out.get()};
-    return os::spawn(command);
-  }
-};
+using Broker = WithFakeClient;
 
 TEST_F(Broker, ManyCommandsAtOnceGiveOneBrokerAndLoseNothing) {
-  std::vector<pid_t> commands(24);
+  std::vector<pid_t> commands(50);
   for (pid_t& command : commands) {
     command = in_background({"add", "echo ran >> ~/tally; finish"}, "output");
   }

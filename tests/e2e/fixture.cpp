@@ -79,6 +79,14 @@ json EndToEnd::query(Words words) {
   return json::parse(succeed(words));
 }
 
+pid_t EndToEnd::in_background(const Words& words, const std::string& output) {
+    const os::Fd nothing = os::open_file("/dev/null", O_RDONLY);
+    const os::Fd out = os::open_file(gate(output), O_WRONLY | O_CREAT | O_APPEND);
+    os::Command command = home.command(words);
+    command.fds = {nothing.get(), out.get(), out.get()};
+    return os::spawn(command);
+}
+
 void EndToEnd::expect_refusal(const Words& words, int code, const std::string& cause) {
   SCOPED_TRACE(text::join(words, " "));
   const json before = query({"list", "--all"});
@@ -185,6 +193,16 @@ std::string EndToEnd::set_up_codex(const std::string& directory) {
                  text::replace_all(contents(CMDQ_TESTS_DIR "/e2e/codex-home/config.toml"),
                                    "STAND_IN", home.environment().at("ANTHROPIC_BASE_URL")));
   return codex_home;
+}
+
+os::Path EndToEnd::install_copies() {
+  os::Path programs = home.make_project("prefix/bin");
+  for (const char* name : {"cmdq", "cmdq-hook", "cmdq-keeper", "cmdq-screen", "cmdq-broker"}) {
+    std::filesystem::copy(os::Path(CMDQ_BUILD_DIR "/bin") / name, programs / "new");
+    std::filesystem::rename(programs / "new", programs / name);
+  }
+  home.use_program(programs / "cmdq");
+  return programs;
 }
 
 std::string EndToEnd::make_image(const std::string& name) {

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <random>
+#include <thread>
 
 #include "core/os/temporary_directory.hpp"
 
@@ -73,6 +74,28 @@ TEST_F(BoardTest, NoReaderSeesATornValueWhileWritersOverlapAndAreKilled) {
   std::ranges::for_each(writers, kill_writer);
   EXPECT_EQ(torn, 0);
   EXPECT_GT(values_read, 1000);
+}
+
+// Threads on one mapping, since ThreadSanitizer cannot see other processes.
+TEST_F(BoardTest, ThreadsClaimWriteAndReadAtOnce) {
+  Board board(paths);
+  std::atomic<int> torn = 0;
+  std::vector<std::thread> threads;
+  threads.reserve(4);
+  for (std::int64_t thread = 0; thread < 4; ++thread) {
+    threads.emplace_back([&, thread] {
+      for (std::int64_t round = 0; round < 300; ++round) {
+        const std::string session = std::to_string(round % 5);
+        board.claim(session, now).figures.store(figures_for(session, (thread * 1000) + round));
+        for (const Session& seen : board.sessions()) {
+          torn += seen.figures && !is_whole(*seen.figures) ? 1 : 0;
+        }
+      }
+    });
+  }
+  std::ranges::for_each(threads, &std::thread::join);
+  EXPECT_EQ(torn, 0);
+  EXPECT_EQ(board.sessions().size(), 5);
 }
 
 TEST_F(BoardTest, TheLastValueOutlivesWritersKilledOneAfterAnother) {

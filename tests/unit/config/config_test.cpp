@@ -103,7 +103,7 @@ TEST(ConfigSet, WritesOneTableForEachProject) {
 }
 
 TEST(Config, EachReleasesFileStillReadsWhole) {
-  const Config config = read(read_text(CMDQ_TESTS_DIR "/fixtures/releases/0.1/config.toml"));
+  const Config config = read(read_text(CMDQ_TESTS_DIR "/fixtures/schema-1/config.toml"));
   EXPECT_THAT(config.warnings, IsEmpty());
   EXPECT_EQ(config.keys_in_file.size(), 28);
   EXPECT_THAT(config.for_path("/home/user/shop").allow, ElementsAre("Bash(npm test:*)"));

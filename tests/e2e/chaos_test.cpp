@@ -1,0 +1,163 @@
+// CMDQ_KILLS and CMDQ_SEED choose a longer or another storm.
+
+#include <sys/wait.h>
+
+#include <csignal>
+#include <list>
+#include <random>
+
+#include "core/os/platform.hpp"
+#include "core/text/text.hpp"
+#include "tests/e2e/fixture.hpp"
+
+namespace cmdq::test {
+namespace {
+
+// The agents are the witnesses, so the verdict does not rest on cmdq's own records.
+constexpr std::string_view witness = R"(
+exec 9>~/lock.$tag; flock -n 9 || echo $tag >> ~/two-agents
+[ -e ~/seen-done.$tag ] && echo $tag >> ~/ran-again
+begin; say working; sleep 0.0$((RANDOM % 9)); touch ~/worked.$tag; succeed
+)";
+
+unsigned chosen(const char* variable, unsigned otherwise) {
+  return text::parse_number<unsigned>(os::env(variable).value_or("")).value_or(otherwise);
+}
+
+std::string tag_of(const json& task) {
+  const std::string prompt = task["prompt"];
+  return prompt.substr(4, prompt.find('\n') - 4);
+}
+
+class Chaos : public WithFakeClient {
+ protected:
+  struct Request {
+    pid_t process = 0;
+    std::string mark;  // Must be in one prompt, if the command succeeds.
+  };
+
+  void ask_something() {
+    const std::string serial = std::to_string(++requests_made);
+    const std::string some_task = std::to_string(newest_task - (random() % std::min(newest_task, 6U)));
+    const std::string tag = "tag=" + serial + '\n';
+    const std::string edit = "# edit " + serial + '.';
+    const Words add{"add", "-C", home.make_project("p" + std::to_string(random() % 3)), tag + std::string(witness)};
+    const auto with = [](Words words, const Words& more) {
+      words.insert(words.end(), more.begin(), more.end());
+      return words;
+    };
+    const std::vector<std::pair<Words, std::string>> choices{
+        {add, tag},
+        {with(add, {"--check", "sleep 0.02"}), tag},
+        {with(add, {"--todo"}), tag},
+        {{"edit", some_task, "--append", edit}, edit},
+        {{"edit", some_task, "-p", "high"}, ""},
+        {{"promote", some_task}, ""},
+        {{"park", some_task}, ""},
+        {{"run", some_task}, ""},
+        {{"probe"}, ""}};
+    const auto& [words, mark] = choices[random() % choices.size()];
+    under_way.push_back({in_background(words, "output"), mark});
+  }
+
+  void collect_answers(int wait_options) {
+    under_way.remove_if([&](const Request& request) {
+      int status = 0;
+      if (::waitpid(request.process, &status, wait_options) != request.process) {
+        return false;
+      }
+      if (status == 0 && !request.mark.empty()) {
+        acknowledged.push_back(request.mark);
+      }
+      return true;
+    });
+  }
+
+  std::vector<pid_t> processes() const { return os::processes_started_with("HOME=" + home.root().string()); }
+
+  // The kind is drawn first, or the short-lived ones would hardly ever be hit.
+  bool kill_something() {
+    const Words kinds{"cmdq", "cmdq-broker", "cmdq-keeper", "bash"};
+    const std::string kind = kinds[random() % kinds.size()];
+    std::vector<pid_t> victims = processes();
+    std::erase_if(victims, [&](pid_t process) {
+      std::error_code gone;
+      return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/exe", gone).filename() != kind;
+    });
+    if (victims.empty() || ::kill(victims[random() % victims.size()], SIGKILL) != 0) {
+      return false;
+    }
+    ++kills[kind];
+    return true;
+  }
+
+  json look_at_tasks() {
+    json tasks = query({"list", "--all"});
+    for (const json& task : tasks) {
+      newest_task = std::max(newest_task, task["id"].get<unsigned>());
+      if (task["status"] == "done") {
+        open_gate("seen-done." + tag_of(task));
+      }
+    }
+    return tasks;
+  }
+
+  // `run` cuts short the pauses that follow interruptions.
+  bool push_on() {
+    bool are_all_done = true;
+    for (const json& task : look_at_tasks()) {
+      if (task["status"] != "done") {
+        are_all_done = false;
+        cmdq({task["status"] == "failed" ? "retry" : "run", task["id"].dump()});
+      }
+    }
+    return are_all_done;
+  }
+
+  std::mt19937 random{chosen("CMDQ_SEED", 1)};
+  std::list<Request> under_way;
+  Words acknowledged;
+  std::map<std::string, unsigned> kills;
+  unsigned requests_made = 0;
+  unsigned newest_task = 1;
+};
+
+TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
+  set("run.max_attempts", "100");
+  set("queue.max_auto_runs", "3");
+  for (unsigned left = chosen("CMDQ_KILLS", 100); left > 0;) {
+    collect_answers(WNOHANG);
+    if (under_way.size() < 2) {
+      ask_something();
+    }
+    if (random() % 4 == 0) {
+      look_at_tasks();
+    }
+    if (random() % 4 == 0 && kill_something()) {
+      --left;
+    }
+  }
+  collect_answers(0);
+  succeed({"start"});
+  eventually("all tasks to be done", [&] { return push_on(); });
+  const json tasks = look_at_tasks();
+  succeed({"stop"});
+  eventually("the last process to go", [&] { return processes().empty(); });
+
+  std::cout << json(kills) << " killed; " << tasks.size() << " tasks, " << acknowledged.size() << " acknowledged adds and edits\n";
+  EXPECT_EQ(kills.size(), 4);
+  EXPECT_FALSE(acknowledged.empty());
+  EXPECT_EQ(contents(gate("two-agents")), "");
+  EXPECT_EQ(contents(gate("ran-again")), "");
+  Words prompts;
+  for (const json& task : tasks) {
+    prompts.push_back(task["prompt"]);
+    EXPECT_TRUE(std::filesystem::exists(gate("worked." + tag_of(task)))) << task;
+  }
+  for (const std::string& mark : acknowledged) {
+    EXPECT_THAT(prompts, ::testing::Contains(HasSubstr(mark)).Times(1)) << mark;
+  }
+}
+
+}  // namespace
+}  // namespace cmdq::test

@@ -1,0 +1,105 @@
+#include "core/os/socket.hpp"
+#include "core/store/sqlite.hpp"
+#include "core/text/text.hpp"
+#include "tests/e2e/fixture.hpp"
+
+namespace cmdq::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Upgrade : public WithFakeClient {
+ protected:
+  void put_store(const os::Path& fixture) {
+    home.paths().create_state_directories();
+    for (const char* suffix : {"", "-wal", "-shm"}) {
+      fs::remove(home.paths().store().string() + suffix);
+    }
+    os::write_file(home.paths().store(), "");
+    store::Database(home.paths().store()).run_script(contents(fixture / "store.sql"));
+  }
+
+  // Later releases may add fields.
+  static void expect_all_of(const json& recorded, const json& printed) {
+    const json fields = recorded.flatten();
+    for (const auto& [place, value] : fields.items()) {
+      EXPECT_EQ(printed.at(json::json_pointer(place)), recorded.at(json::json_pointer(place))) << place;
+    }
+  }
+};
+
+TEST_F(Upgrade, EveryReleasesStoreAndSettingsGiveTheAnswersThatTheyGaveThen) {
+  int answers = 0;
+  for (const os::Path release : fs::directory_iterator(CMDQ_TESTS_DIR "/fixtures/releases")) {
+    put_store(release);
+    fs::copy(release / "config.toml", home.paths().config_file(), fs::copy_options::overwrite_existing);
+    const json recorded = json::parse(contents(release / "answers.json"));
+    for (const auto& [command, answer] : recorded.items()) {
+      SCOPED_TRACE(release.filename().string() + ": " + command);
+      const os::Finished finished = cmdq(text::split(command + " --json", ' '));
+      EXPECT_EQ(finished.err, "");
+      expect_all_of(answer, json::parse(finished.out));
+      ++answers;
+    }
+  }
+  EXPECT_GT(answers, 5);
+}
+
+TEST_F(Upgrade, TheNewBrokerTakesOverWithItsRunsAndItsLogin) {
+  const os::Path programs = install_copies();
+  const auto running = add("shop", "begin; await go; say ok; succeed");
+  await_status(running, "running");
+  const pid_t broker = broker_pid();
+
+  install_copies();
+  home.environment().erase("CLAUDE_CODE_OAUTH_TOKEN");
+  const auto later = add("shop", "finish $CLAUDE_CODE_OAUTH_TOKEN");
+  eventually("the new broker", [&] {
+    return fs::read_symlink("/proc/" + std::to_string(broker) + "/exe") == programs / "cmdq-broker";
+  });
+  open_gate("go");
+  EXPECT_EQ(settled(later)["response"], "made-up-token");
+  EXPECT_EQ(show(running)["status"], "done");
+  EXPECT_EQ(show(running)["runs"], 1);
+}
+
+TEST_F(Upgrade, ABrokerOfAnotherInstallationIsReplacedBeforeItsStoreIsMigrated) {
+  // It goes on with the file that it has open, and so answers as an old broker would.
+  succeed({"start"});
+  const pid_t old_broker = broker_pid();
+  put_store(CMDQ_TESTS_DIR "/fixtures/schema-1");
+  store::Database(home.paths().store()).run_script("UPDATE switches SET stopped = 0, paused = 1");
+
+  const auto id = add("shop", "finish");
+  EXPECT_THAT(broker_pid(), ::testing::AllOf(::testing::Gt(0), ::testing::Ne(old_broker)));
+  EXPECT_EQ(query({"list", "--all"}).size(), 8);
+  EXPECT_EQ(id, "8");
+}
+
+TEST_F(Upgrade, ANewerStoreIsRefusedUntouchedAndTheBrokerLeavesItAndTheRunAlone) {
+  add("shop", "begin; echo $$ > ~/agent; await go; say ok; succeed");
+  const pid_t agent = await_pid("agent");
+  const pid_t broker = broker_pid();
+  store::Database newer(home.paths().store());
+  const auto version = newer.value<int>("PRAGMA user_version");
+  newer.run_script("PRAGMA user_version = 1000");
+  os::ring(home.paths().socket());
+  eventually("the broker to leave", [&] { return !is_alive(broker); });
+
+  const auto bytes = [&] {
+    // In another process: closing the file here would drop this one's locks on it.
+    return os::run({.argv = {"/bin/cat", home.paths().store(), home.paths().store().string() + "-wal"}}).out;
+  };
+  const std::string before = bytes();
+  for (const Words& words : {Words{"list"}, Words{"add", "finish"}, Words{"restart"}, Words{"clean", "--yes"}}) {
+    const os::Finished finished = cmdq(words);
+    EXPECT_EQ(finished.code, 1);
+    EXPECT_THAT(finished.err, HasSubstr("newer cmdq"));
+  }
+  EXPECT_TRUE(bytes() == before);
+  EXPECT_TRUE(is_alive(agent));
+  newer.run_script("PRAGMA user_version = " + std::to_string(version));
+}
+
+}  // namespace
+}  // namespace cmdq::test
