@@ -21,7 +21,7 @@ class SealedHome {
   const os::Path& root() const { return directory_.path(); }
   os::Paths paths() const;
   os::Environment& environment() { return environment_; }
- void use_program(os::Path cmdq) { cmdq_ = std::move(cmdq); }
+  void use_program(os::Path cmdq) { cmdq_ = std::move(cmdq); }
 
   void set_script(const std::string& json) const;
   os::Path request_log() const { return root() / "requests.jsonl"; }

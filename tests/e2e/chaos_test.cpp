@@ -38,10 +38,12 @@ class Chaos : public WithFakeClient {
 
   void ask_something() {
     const std::string serial = std::to_string(++requests_made);
-    const std::string some_task = std::to_string(newest_task - (random() % std::min(newest_task, 6U)));
+    const std::string some_task =
+        std::to_string(newest_task - (random() % std::min(newest_task, 6U)));
     const std::string tag = "tag=" + serial + '\n';
     const std::string edit = "# edit " + serial + '.';
-    const Words add{"add", "-C", home.make_project("p" + std::to_string(random() % 3)), tag + std::string(witness)};
+    const Words add{"add", "-C", home.make_project("p" + std::to_string(random() % 3)),
+                    tag + std::string(witness)};
     const auto with = [](Words words, const Words& more) {
       words.insert(words.end(), more.begin(), more.end());
       return words;
@@ -73,7 +75,9 @@ class Chaos : public WithFakeClient {
     });
   }
 
-  std::vector<pid_t> processes() const { return os::processes_started_with("HOME=" + home.root().string()); }
+  std::vector<pid_t> processes() const {
+    return os::processes_started_with("HOME=" + home.root().string());
+  }
 
   // The kind is drawn first, or the short-lived ones would hardly ever be hit.
   bool kill_something() {
@@ -82,7 +86,8 @@ class Chaos : public WithFakeClient {
     std::vector<pid_t> victims = processes();
     std::erase_if(victims, [&](pid_t process) {
       std::error_code gone;
-      return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/exe", gone).filename() != kind;
+      return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/exe", gone)
+                 .filename() != kind;
     });
     if (victims.empty() || ::kill(victims[random() % victims.size()], SIGKILL) != 0) {
       return false;
@@ -144,7 +149,8 @@ TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
   succeed({"stop"});
   eventually("the last process to go", [&] { return processes().empty(); });
 
-  std::cout << json(kills) << " killed; " << tasks.size() << " tasks, " << acknowledged.size() << " acknowledged adds and edits\n";
+  std::cout << json(kills) << " killed; " << tasks.size() << " tasks, " << acknowledged.size()
+            << " acknowledged adds and edits\n";
   EXPECT_EQ(kills.size(), 4);
   EXPECT_FALSE(acknowledged.empty());
   EXPECT_EQ(contents(gate("two-agents")), "");

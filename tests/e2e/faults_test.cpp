@@ -17,7 +17,8 @@ class OnItsOwnDisk : public WithFakeClient {
  protected:
   void SetUp() override {
     fs::create_directory(disk);
-    if (::unshare(CLONE_NEWNS) != 0 || ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0) {
+    if (::unshare(CLONE_NEWNS) != 0 ||
+        ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0) {
       GTEST_SKIP() << "only root can mount a file system";
     }
     ASSERT_EQ(::mount("none", disk.c_str(), "tmpfs", 0, "size=8m,mode=700"), 0);
@@ -29,9 +30,13 @@ class OnItsOwnDisk : public WithFakeClient {
     ::umount2(disk.c_str(), MNT_DETACH);
   }
 
-  void fill() { EXPECT_THROW(os::write_file(disk / "filler", std::string(9'000'000, 'x')), std::system_error); }
+  void fill() {
+    EXPECT_THROW(os::write_file(disk / "filler", std::string(9'000'000, 'x')), std::system_error);
+  }
   void remount(unsigned long flags) {
-    eventually("the files to be closed", [&] { return ::mount(nullptr, disk.c_str(), nullptr, MS_REMOUNT | flags, nullptr) == 0; });
+    eventually("the files to be closed", [&] {
+      return ::mount(nullptr, disk.c_str(), nullptr, MS_REMOUNT | flags, nullptr) == 0;
+    });
   }
 
   void expect_claude_undisturbed() {
@@ -113,7 +118,9 @@ class JumpingClock : public WithFakeClient {
                                {"NO_FAKE_STAT", "1"}});
   }
 
-  void jump_to(const std::string& offset) { os::replace_file(gate("clock"), offset, os::Survive::crash); }
+  void jump_to(const std::string& offset) {
+    os::replace_file(gate("clock"), offset, os::Survive::crash);
+  }
 };
 
 TEST_F(JumpingClock, ForwardStartsWhatHasComeDueAndTimesOutNoRun) {
@@ -165,7 +172,9 @@ class TwoUsers : public WithFakeClient {
   os::Finished cmdq_as(uid_t user, const Words& words) {
     os::Command command = home.command(words);
     const std::string id = std::to_string(user);
-    command.argv.insert(command.argv.begin(), {"/usr/bin/setpriv", "--reuid", id, "--regid", id, "--clear-groups", "/bin/sh", "-c", "umask 0; exec \"$@\"", "sh"});
+    command.argv.insert(command.argv.begin(),
+                        {"/usr/bin/setpriv", "--reuid", id, "--regid", id, "--clear-groups",
+                         "/bin/sh", "-c", "umask 0; exec \"$@\"", "sh"});
     return os::run(command);
   }
 

@@ -80,11 +80,11 @@ json EndToEnd::query(Words words) {
 }
 
 pid_t EndToEnd::in_background(const Words& words, const std::string& output) {
-    const os::Fd nothing = os::open_file("/dev/null", O_RDONLY);
-    const os::Fd out = os::open_file(gate(output), O_WRONLY | O_CREAT | O_APPEND);
-    os::Command command = home.command(words);
-    command.fds = {nothing.get(), out.get(), out.get()};
-    return os::spawn(command);
+  const os::Fd nothing = os::open_file("/dev/null", O_RDONLY);
+  const os::Fd out = os::open_file(gate(output), O_WRONLY | O_CREAT | O_APPEND);
+  os::Command command = home.command(words);
+  command.fds = {nothing.get(), out.get(), out.get()};
+  return os::spawn(command);
 }
 
 void EndToEnd::expect_refusal(const Words& words, int code, const std::string& cause) {

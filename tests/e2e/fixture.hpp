@@ -35,8 +35,8 @@ class EndToEnd : public ::testing::Test {
   // These throw unless the command succeeds.
   std::string succeed(const Words& words, std::string_view input = {});
   json query(Words words);
- // Starts a command that appends all of its output to a file in the home.
- pid_t in_background(const Words& words, const std::string& output);
+  // Starts a command that appends all of its output to a file in the home.
+  pid_t in_background(const Words& words, const std::string& output);
   // Expects the exit code and the cause, and that no task has changed.
   void expect_refusal(const Words& words, int code, const std::string& cause);
   void set(const std::string& key, const std::string& value);
@@ -66,9 +66,10 @@ class EndToEnd : public ::testing::Test {
 
   // Puts the pinned Codex on the PATH, with a made-up login to the stand-in in this directory.
   std::string set_up_codex(const std::string& directory = ".codex");
-  // Installs copies of the programs in the home, over any that are there, and returns their directory.
- os::Path install_copies();
-// A picture of one pixel in the home.
+  // Installs copies of the programs in the home, over any that are there, and returns their
+  // directory.
+  os::Path install_copies();
+  // A picture of one pixel in the home.
   std::string make_image(const std::string& name);
 
   // A file in the home that scripts wait for.

@@ -13,7 +13,9 @@ class Manual : public WithFakeClient {
   Manual() { std::filesystem::create_symlink(CMDQ_BUILD_DIR "/bin/cmdq", gate("bin/cmdq")); }
 
   Words completions(const Words& typed) {
-    Words words = text::split(succeed({"completion", "bash", "--candidates"}, text::join(typed, std::string(1, '\0')) + '\0'), '\n');
+    Words words = text::split(succeed({"completion", "bash", "--candidates"},
+                                      text::join(typed, std::string(1, '\0')) + '\0'),
+                              '\n');
     for (std::string& word : words) {
       word.erase(word.find('\t'));
     }
@@ -21,7 +23,8 @@ class Manual : public WithFakeClient {
   }
 
   os::Finished shell(const std::string& name, const std::string& script) {
-    return os::run({.argv = {"/usr/bin/env", name, "-c", script}, .environment = home.environment()});
+    return os::run(
+        {.argv = {"/usr/bin/env", name, "-c", script}, .environment = home.environment()});
   }
 };
 
@@ -38,7 +41,8 @@ TEST_F(Manual, CompletesCommandsActionsOptionsSettingsAndTasks) {
   EXPECT_THAT(completions({"add", "-f", ""}), IsEmpty());
   EXPECT_THAT(completions({"config", ""}), ElementsAre("get", "set", "list", "edit"));
   EXPECT_THAT(completions({"config", "set", "update."}), ElementsAre("update.check"));
-  for (const Words& typed : {Words{"show", ""}, Words{"wait", "1", ""}, Words{"move", "2", "--before", ""}}) {
+  for (const Words& typed :
+       {Words{"show", ""}, Words{"wait", "1", ""}, Words{"move", "2", "--before", ""}}) {
     EXPECT_THAT(completions(typed), ElementsAre("1", "2")) << typed.front();
   }
 }
@@ -46,10 +50,14 @@ TEST_F(Manual, CompletesCommandsActionsOptionsSettingsAndTasks) {
 TEST_F(Manual, EachShellOffersATask) {
   add("shop", "Fix: it's \"broken\"", {"--todo"});
   EXPECT_EQ(shell("bash", R"(source <(cmdq completion bash); COMP_WORDS=(cmdq show ""); COMP_CWORD=2
-                             _cmdq cmdq; echo "${COMPREPLY[@]}")").out, "1\n");
-  EXPECT_EQ(shell("fish", "cmdq completion fish | source; complete -C 'cmdq show '").out, "1\tTo Do: Fix: it's \"broken\"\n");
+                             _cmdq cmdq; echo "${COMPREPLY[@]}")")
+                .out,
+            "1\n");
+  EXPECT_EQ(shell("fish", "cmdq completion fish | source; complete -C 'cmdq show '").out,
+            "1\tTo Do: Fix: it's \"broken\"\n");
   EXPECT_EQ(shell("zsh", R"(compdef() {}; _describe() { print -rl -- ${(P)2} }
-                            source <(cmdq completion zsh); words=(cmdq show ""); CURRENT=3; _cmdq)").out,
+                            source <(cmdq completion zsh); words=(cmdq show ""); CURRENT=3; _cmdq)")
+                .out,
             "1:To Do: Fix: it's \"broken\"\n");
 }
 
@@ -61,7 +69,9 @@ TEST_F(Manual, ThePageAndTheDocsHaveEveryCommandAndSetting) {
   EXPECT_THAT(names, Contains("add"));
   for (const std::string& name : names) {
     EXPECT_THAT(page.out, HasSubstr("cmdq " + name + '\n'));
-    EXPECT_TRUE(text::contains(commands, '`' + name + ' ') || text::contains(commands, '`' + name + '`')) << name;
+    EXPECT_TRUE(text::contains(commands, '`' + name + ' ') ||
+                text::contains(commands, '`' + name + '`'))
+        << name;
   }
   const std::string settings = contents(CMDQ_TESTS_DIR "/../docs/settings.md");
   for (const std::string& key : completions({"config", "get", ""})) {
@@ -81,7 +91,9 @@ TEST_F(BugReport, HasVersionsAndTheCheckupAndNoPromptOrSecret) {
   EXPECT_THAT(cmdq({"doctor"}).out, HasSubstr("SECRET"));
 
   const std::string report = succeed({"report-bug"});
-  for (const std::string& part : Words{std::string(text::trim(succeed({"--version"}))), "Linux", "Claude Code 2.1.358", "plugin (problem)", "run.check_rounds = 7", "notify.command is set"}) {
+  for (const std::string& part :
+       Words{std::string(text::trim(succeed({"--version"}))), "Linux", "Claude Code 2.1.358",
+             "plugin (problem)", "run.check_rounds = 7", "notify.command is set"}) {
     EXPECT_THAT(report, HasSubstr(part));
   }
   for (const std::string& part : Words{"SECRET", "made-up-token", home.root()}) {

@@ -18,7 +18,8 @@ using SavedFiles = EndToEnd;
 TEST_F(SavedFiles, APromptIsTheSameHoweverItWasSaved) {
   for (const std::string& saved : as_saved("테스트를 고쳐 줘\n\n\tand this line\n")) {
     os::write_file(gate("프롬프트.md"), saved);
-    EXPECT_EQ(query({"add", "--todo", "-f", gate("프롬프트.md")})["prompt"], "테스트를 고쳐 줘\n\n\tand this line");
+    EXPECT_EQ(query({"add", "--todo", "-f", gate("프롬프트.md")})["prompt"],
+              "테스트를 고쳐 줘\n\n\tand this line");
   }
 }
 
@@ -59,7 +60,8 @@ class UnderAMemoryCap : public WithFakeClient {
 
   os::Finished capped(const Words& words) {
     os::Command command = home.command(words);
-    command.argv.insert(command.argv.begin(), {"/bin/sh", "-c", "ulimit -v 200000; exec \"$@\" < /dev/zero", "sh"});
+    command.argv.insert(command.argv.begin(),
+                        {"/bin/sh", "-c", "ulimit -v 200000; exec \"$@\" < /dev/zero", "sh"});
     return os::run(command);
   }
 

@@ -15,7 +15,8 @@ class OnScreen : public Interactive {
 
   void start(const std::string& project = "shop", const std::string& arguments = "") {
     tmux({"kill-server"});
-    const std::string line = "before=$(stty -g); " + home.command({}).argv.front() + " " + arguments +
+    const std::string line = "before=$(stty -g); " + home.command({}).argv.front() + " " +
+                             arguments +
                              R"sh(; [ "$before" = "$(stty -g)" ] && echo restored; exec cat)sh";
     eventually("a window", [&] {
       return tmux({"set", "-s", "set-clipboard", "on", ";", "new-session", "-d", "-x", "80", "-y",

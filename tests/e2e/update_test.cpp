@@ -12,15 +12,23 @@ class Update : public OnScreen {
   Update() {
     install_copies();
     os::write_file(home.make_project("prefix/share/cmdq") / "source", gate("origin") + '\n');
-    os::write_file(home.make_project("origin/scripts") / "install", "#!/bin/sh\necho \"$1 $(git describe --tags)\" > ~/installed\n");
+    os::write_file(home.make_project("origin/scripts") / "install",
+                   "#!/bin/sh\necho \"$1 $(git describe --tags)\" > ~/installed\n");
     in_origin("chmod +x scripts/install; git init -q; git add .");
   }
 
   void in_origin(const std::string& script) {
-    EXPECT_EQ(os::run({.argv = {"/bin/sh", "-ec", script}, .environment = home.environment(), .directory = gate("origin")}).code, 0);
+    EXPECT_EQ(os::run({.argv = {"/bin/sh", "-ec", script},
+                       .environment = home.environment(),
+                       .directory = gate("origin")})
+                  .code,
+              0);
   }
   void release(const std::string& tag) {
-    in_origin("git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m release; git tag " + tag);
+    in_origin(
+        "git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m release; "
+        "git tag " +
+        tag);
   }
 };
 

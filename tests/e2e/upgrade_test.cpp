@@ -23,7 +23,8 @@ class Upgrade : public WithFakeClient {
   static void expect_all_of(const json& recorded, const json& printed) {
     const json fields = recorded.flatten();
     for (const auto& [place, value] : fields.items()) {
-      EXPECT_EQ(printed.at(json::json_pointer(place)), recorded.at(json::json_pointer(place))) << place;
+      EXPECT_EQ(printed.at(json::json_pointer(place)), recorded.at(json::json_pointer(place)))
+          << place;
     }
   }
 };
@@ -32,7 +33,8 @@ TEST_F(Upgrade, EveryReleasesStoreAndSettingsGiveTheAnswersThatTheyGaveThen) {
   int answers = 0;
   for (const os::Path release : fs::directory_iterator(CMDQ_TESTS_DIR "/fixtures/releases")) {
     put_store(release);
-    fs::copy(release / "config.toml", home.paths().config_file(), fs::copy_options::overwrite_existing);
+    fs::copy(release / "config.toml", home.paths().config_file(),
+             fs::copy_options::overwrite_existing);
     const json recorded = json::parse(contents(release / "answers.json"));
     for (const auto& [command, answer] : recorded.items()) {
       SCOPED_TRACE(release.filename().string() + ": " + command);
@@ -88,10 +90,13 @@ TEST_F(Upgrade, ANewerStoreIsRefusedUntouchedAndTheBrokerLeavesItAndTheRunAlone)
 
   const auto bytes = [&] {
     // In another process: closing the file here would drop this one's locks on it.
-    return os::run({.argv = {"/bin/cat", home.paths().store(), home.paths().store().string() + "-wal"}}).out;
+    return os::run(
+               {.argv = {"/bin/cat", home.paths().store(), home.paths().store().string() + "-wal"}})
+        .out;
   };
   const std::string before = bytes();
-  for (const Words& words : {Words{"list"}, Words{"add", "finish"}, Words{"restart"}, Words{"clean", "--yes"}}) {
+  for (const Words& words :
+       {Words{"list"}, Words{"add", "finish"}, Words{"restart"}, Words{"clean", "--yes"}}) {
     const os::Finished finished = cmdq(words);
     EXPECT_EQ(finished.code, 1);
     EXPECT_THAT(finished.err, HasSubstr("newer cmdq"));

@@ -1,5 +1,5 @@
-// libFuzzer's entry points. FUZZ_TARGET names the target, and the first argument is the directory of
-// its corpus. With no target it lists them.
+// libFuzzer's entry points. FUZZ_TARGET names the target, and the first argument is the directory
+// of its corpus. With no target it lists them.
 
 #include <algorithm>
 #include <cstdio>
@@ -16,7 +16,8 @@ const cmdq::fuzz::Target* chosen = nullptr;
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** argv) {
   const auto& targets = cmdq::fuzz::targets();
-  const auto named = std::ranges::find(targets, cmdq::os::env("FUZZ_TARGET").value_or(""), &cmdq::fuzz::Target::name);
+  const auto named = std::ranges::find(targets, cmdq::os::env("FUZZ_TARGET").value_or(""),
+                                       &cmdq::fuzz::Target::name);
   if (named == targets.end()) {
     for (const auto& target : targets) {
       std::puts(target.name.c_str());

@@ -27,7 +27,8 @@ void require(bool holds, const char* rule) {
 }
 
 void start_time(const std::string& input) {
-  require(text::parse_start_time(input, now) > now - std::chrono::hours(24), "a start is not long past");
+  require(text::parse_start_time(input, now) > now - std::chrono::hours(24),
+          "a start is not long past");
 }
 
 void past_time(const std::string& input) {
@@ -45,7 +46,9 @@ void markers(const std::string& input) {
   attachments::add(list, attachments::make_link("https://example.com"));
   attachments::expand(input, list, "/copies");
   attachments::without_preface(input);
-  require(attachments::expand(attachments::with_markers_escaped(input), list, "/copies").text == input, "escaped text comes back");
+  require(
+      attachments::expand(attachments::with_markers_escaped(input), list, "/copies").text == input,
+      "escaped text comes back");
 }
 
 void reset_text(const std::string& input) {
@@ -96,7 +99,8 @@ void order(const std::string& input) {
 
 void settings_edit(const std::string& input) {
   config::parse(input, "config.toml");
-  const std::string changed = config::with_change(input, config::parse_change("run.check_rounds", {"7"}, {}), "config.toml");
+  const std::string changed = config::with_change(
+      input, config::parse_change("run.check_rounds", {"7"}, {}), "config.toml");
   require(config::parse(changed, "config.toml").global.check_rounds == 7, "an edit takes effect");
 }
 
@@ -114,26 +118,38 @@ bool Target::accepts(const std::string& input) const {
 const std::vector<Target>& targets() {
   using namespace std::string_literals;
   static const std::vector<Target> all{
-      {"start_time", start_time, {"23:30", "tomorrow 7am", "fri 18:00", "+2h30m", "2027-03-01T09:00:00+09:00", "Mar 1 2027 9pm", "내일 오전 9시 30분"}},
+      {"start_time",
+       start_time,
+       {"23:30", "tomorrow 7am", "fri 18:00", "+2h30m", "2027-03-01T09:00:00+09:00",
+        "Mar 1 2027 9pm", "내일 오전 9시 30분"}},
       {"past_time", past_time, {"22:00", "yesterday 18:00", "12h", "2d ago", "2026/12/01 9:00"}},
       {"daily_time", daily_time, {"09:00", "9:30 pm"}},
       {"markers", markers, {"See [attach] and [attach:1-2], not \\[attach]", "[첨부:2,1] 보기"}},
-      {"reset_text", reset_text,
+      {"reset_text",
+       reset_text,
        {"You've hit your usage limit. Upgrade to Pro or try again at 3:45 PM.",
         "You've hit your usage limit for GPT-5. Try again at Jan 21st, 2027 9:05 AM.",
         "unexpected status 401 Unauthorized"}},
-      {"diff", diff,
+      {"diff",
+       diff,
        {"1\t1\ta.txt\0diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n same\n-old\n+new\n\\ No newline\n"s,
         "-\t-\t\0old\0new\0diff --git a/old b/new\nrename from old\nnew file mode 100644\n"s}},
       {"socket", socket_bytes, {"1", "1\n1\n2"}},
-      {"plugin_report", plugin_report, {PLUGIN_SEED}},
-      {"hook_payload", hook_payload,
+      {"plugin_report",
+       plugin_report,
+       {R"({"status":"busy","session_id":"s","directory":"/p","transcript":"t","in_turn":true,"joined":[1],"editing":2,"news":{"kind":"turn_ended","reason":"answer","began_at":5}})"}},
+      {"hook_payload",
+       hook_payload,
        {R"({"session_id":"s","cwd":"/p","rate_limits":{"five_hour":{"used_percentage":12.5,"resets_at":1800007200}},"cost":{"total_api_duration_ms":5}})",
         R"({"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"prompt":"hi"})"}},
-      {"terminal_input", terminal_input, {"a한\x1b[A\x1b[1;5C\x1bOP\x1b[<0;12;3M\x1b[13;2u", "\x1b[200~pasted\r\n\x1b[201~\x1b"}},
+      {"terminal_input",
+       terminal_input,
+       {"a한\x1b[A\x1b[1;5C\x1bOP\x1b[<0;12;3M\x1b[13;2u", "\x1b[200~pasted\r\n\x1b[201~\x1b"}},
       {"order", order, {"mv 3 1", "rm 1,2-4", "clear the cache"}},
-      {"settings_edit", settings_edit,
-       {"# Mine\n[run]\ncheck_rounds = 2 # few\nallow = [\n \"Bash\",\n]\n", "run.sandbox = true\r\n[budget]\r\nback_at = \"9:00\"", "run = { sandbox = true }\n"}}};
+      {"settings_edit",
+       settings_edit,
+       {"# Mine\n[run]\ncheck_rounds = 2 # few\nallow = [\n \"Bash\",\n]\n",
+        "run.sandbox = true\r\n[budget]\r\nback_at = \"9:00\"", "run = { sandbox = true }\n"}}};
   return all;
 }
 

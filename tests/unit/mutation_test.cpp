@@ -10,12 +10,15 @@ namespace cmdq::fuzz {
 namespace {
 
 std::string mutated(std::string text, std::mt19937& random) {
-  const std::vector<std::string> oddities{"99999999999999999999", "2147483647", "-1", "1e308", "\r\n", "\xff", "\\", "한", ""};
+  const std::vector<std::string> oddities{
+      "99999999999999999999", "2147483647", "-1", "1e308", "\r\n", "\xff", "\\", "한", ""};
   for (auto changes = 1 + (random() % 3); changes > 0; --changes) {
     const std::size_t at = random() % (text.size() + 1);
     const std::size_t length = random() % 4;
     const bool repeats_a_part = random() % 2 == 0;
-    text.replace(at, length, repeats_a_part ? text.substr(random() % (text.size() + 1), 5) : oddities[random() % oddities.size()]);
+    text.replace(at, length,
+                 repeats_a_part ? text.substr(random() % (text.size() + 1), 5)
+                                : oddities[random() % oddities.size()]);
   }
   return text;
 }

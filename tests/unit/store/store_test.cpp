@@ -126,9 +126,8 @@ TEST_F(StoreTest, ANewerStoreIsRefusedEvenByAProcessThatHasItOpen) {
 TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   os::write_file(paths.store(), "");
   Database(paths.store())
-      .run_script(
-          os::read_file(CMDQ_TESTS_DIR "/fixtures/schema-1/store.sql", std::string::npos)
-              .value_or(""));
+      .run_script(os::read_file(CMDQ_TESTS_DIR "/fixtures/schema-1/store.sql", std::string::npos)
+                      .value_or(""));
   Store store(paths);
   const auto tasks = store.tasks({});
   ASSERT_EQ(tasks.size(), 7);
