@@ -3,7 +3,8 @@ target_link_libraries(cmdq_doorway PUBLIC cmdq_os)
 
 add_executable(cmdq-broker digest_notice.cpp housekeeping.cpp keep_awake.cpp launch.cpp
                            live_config.cpp live_run.cpp log.cpp main.cpp notify.cpp reconciler.cpp
-                           stages.cpp successor.cpp terminal_watch.cpp usage_checks.cpp)
+                           run_recorder.cpp stages.cpp successor.cpp terminal_watch.cpp
+                           usage_checks.cpp)
 target_link_libraries(cmdq-broker PRIVATE cmdq_agent_streams cmdq_doorway cmdq_live cmdq_notify)
 
 add_executable(cmdq-keeper keeper/become_terminal.cpp keeper/keep_broker.cpp keeper/keep_logs.cpp

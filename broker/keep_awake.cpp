@@ -1,5 +1,6 @@
 #include "broker/keep_awake.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <utility>
 
@@ -24,6 +25,29 @@ std::vector<std::string> helper_words() {
 }
 
 }  // namespace
+
+bool should_stay_awake(const Situation& situation, const Decision& decision,
+                       const std::vector<Terminal>& terminals, const config::Config& config,
+                       WallTime now) {
+  const auto is_wanted_in = [&](const std::string& path) {
+    return config.for_path(path).keep_awake;
+  };
+  const auto is_near = [&](std::optional<WallTime> reset) {
+    return reset && *reset <= now + std::chrono::hours(6);
+  };
+  const auto runs_or_awaits_reset = [&](const Candidate& task) {
+    const auto wait = decision.waits.find(task.id);
+    return is_wanted_in(task.path) &&
+           (wait == decision.waits.end() || wait->second.is_brief ||
+            (wait->second.for_quota && !wait->second.needs_person && is_near(wait->second.until)));
+  };
+  return std::ranges::any_of(situation.runs, is_wanted_in, &Run::path) ||
+         std::ranges::any_of(situation.waiting, runs_or_awaits_reset) ||
+         (!situation.switches.paused &&
+          std::ranges::any_of(terminals, [&](const Terminal& terminal) {
+            return is_near(terminal.resets_at) && is_wanted_in(terminal.conversation.path);
+          }));
+}
 
 void KeepAwake::set(bool is_wanted) {
   if (std::exchange(is_wanted_, is_wanted) == is_wanted) {

@@ -2,9 +2,17 @@
 
 #include <sys/types.h>
 
+#include "core/config/config.hpp"
 #include "core/os/fd.hpp"
+#include "core/queue/decide.hpp"
+#include "core/queue/terminal.hpp"
 
 namespace cmdq::broker {
+
+// While work runs or is about to, and while a reset within six hours is awaited.
+bool should_stay_awake(const Situation& situation, const Decision& decision,
+                       const std::vector<Terminal>& terminals, const config::Config& config,
+                       WallTime now);
 
 // Keeps the machine from sleeping, through systemd-inhibit or caffeinate. With neither it does
 // nothing. The helper ends with the broker, however that ends.

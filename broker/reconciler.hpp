@@ -1,18 +1,17 @@
 #pragma once
 
-#include <functional>
-#include <map>
 #include <optional>
 #include <vector>
 
+#include "broker/after_commit.hpp"
 #include "broker/housekeeping.hpp"
 #include "broker/keep_awake.hpp"
 #include "broker/live_config.hpp"
 #include "broker/live_run.hpp"
+#include "broker/run_recorder.hpp"
 #include "broker/terminal_watch.hpp"
 #include "broker/usage_checks.hpp"
 #include "core/board/board.hpp"
-#include "core/queue/conflicts.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::broker {
@@ -38,22 +37,12 @@ class Reconciler {
   bool is_busy() const { return !live_.empty() || !usage_checks_.fds().empty(); }
   PassResult reconcile(Now now);
   bool is_asking(const Run& run, WallTime now);
-  void record_progress(Run& run, LiveRun& watched, WallTime now);
-  void record_expense(const Run& run, const LiveRun& watched, int users, WallTime now);
-  void record_account_news(const Run& run, const Task* task, const Facts& facts, WallTime now);
-  void record_conflicts(const std::vector<Run>& runs, WallTime now);
-  void record_end(const Run& run, const LiveRun& watched, WallTime now);
-  void record_accounts_part(const Run& run, const Task* task, Ending& ending, WallTime now);
-  void raise(const Run& run, const Obstacle& obstacle, WallTime now);
   void lift_allowed_overage();
   Situation current_situation(const std::vector<board::Session>& sessions, WallTime now);
   void record_decision(const Decision& decision, std::vector<Run> runs, Now now);
   void tell_the_user(const Decision& decision, WallTime now);
-  bool should_stay_awake(const Situation& situation, const Decision& decision, WallTime now);
   void record_start(const Candidate& candidate, Now now);
   void record_stop(Run& run, StopReason reason);
-  Report report_of(const Run& run, WallTime now);
-  void log_after_commit(std::string message);
 
   os::Paths paths_;
   store::Store store_;
@@ -63,10 +52,9 @@ class Reconciler {
   TerminalWatch terminals_;
   Housekeeping housekeeping_;
   KeepAwake keep_awake_;
-  ConflictWatch conflicts_;
-  std::map<RunId, LiveRun> live_;
-  // Nothing outside the store is touched until the reason for it has been stored.
-  std::vector<std::function<void()>> after_commit_;
+  AfterCommit after_commit_;
+  RunRecorder run_recorder_{paths_, store_, config_, after_commit_};
+  LiveRuns live_;
   std::int64_t revision_ = 0;
 };
 

@@ -49,9 +49,8 @@ std::vector<config::Change> consent_to_bypass(Context& context, Agent agent) {
   }
   refuse_inside_a_run();
   if (!context.yes && !can_ask()) {
-    throw std::runtime_error(mode +
-                             " lets a run do anything that you can, and needs your consent. Repeat "
-                             "this on a terminal, or with --yes.");
+    throw std::runtime_error(
+        mode + " lets a run do anything that you can, and needs your consent." + advice_to_add_yes);
   }
   if (!context.yes && ask("With " + mode + std::string(consent_question)) != "yes") {
     throw std::runtime_error("there is no consent to " + mode + ", so nothing was changed.");

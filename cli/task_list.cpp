@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/named_session.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -93,7 +94,8 @@ std::string tags_of(const Task& task, bool is_in_tree) {
     tags.emplace_back("spare");
   }
   if (task.targets_session) {
-    tags.push_back("session " + task.conversation.session_id.value_or("").substr(0, 8));
+    tags.push_back("session " +
+                   short_id(task.conversation.agent, task.conversation.session_id.value_or("")));
   }
   return tags.empty() ? "" : "[" + text::join(tags, ", ") + "] ";
 }

@@ -143,7 +143,7 @@ void confirm(const std::string& consequence, bool is_agreed) {
     return;
   }
   if (!can_ask()) {
-    throw std::runtime_error(consequence + " Nothing was changed; add --yes to go ahead.");
+    throw std::runtime_error(consequence + advice_to_add_yes);
   }
   if (const std::string answer = ask(text::harmless(consequence) + " Go ahead? [y/N] ");
       answer != "y" && answer != "yes") {

@@ -53,6 +53,8 @@ std::string ask(std::string_view question);
 std::string ask_for_text(std::string_view question);
 // Returns if `is_agreed` or the person says yes. Otherwise throws, saying that nothing was changed.
 void confirm(const std::string& consequence, bool is_agreed);
+// Ends every refusal that --yes would lift. The screen looks for it, and asks in its own way.
+inline constexpr const char* advice_to_add_yes = " Nothing was changed; add --yes to go ahead.";
 
 // With the home directory as "~".
 std::string short_path(const std::string& path);

@@ -137,18 +137,9 @@ int rename(Context& context, Arguments& arguments) {
 }
 
 void agree_on_loss(const Context& context, std::size_t attachments) {
-  const std::string loss = "Nothing else refers to its session, so " +
-                           text::count_of(attachments, "attachment") + " would be deleted too.";
-  if (attachments == 0 || context.yes) {
-    return;
-  }
-  if (!can_ask()) {
-    throw std::runtime_error("the bookmark was kept. " + loss + " Add --yes to go ahead.");
-  }
-  if (const std::string answer = ask(loss + " Remove the bookmark? [y/N] ");
-      answer != "y" && answer != "yes") {
-    throw std::runtime_error("the bookmark was kept.");
-  }
+  confirm("Nothing else refers to its session, so " + text::count_of(attachments, "attachment") +
+              " would be deleted too.",
+          attachments == 0 || context.yes);
 }
 
 int remove(Context& context, Arguments& arguments) {

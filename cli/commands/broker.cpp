@@ -14,7 +14,7 @@
 namespace cmdq::cli {
 namespace {
 
-int confirm(Context& context, const std::string& message) {
+int acknowledge(Context& context, const std::string& message) {
   if (context.json) {
     json::print_overview(overview(context));
   } else {
@@ -46,7 +46,7 @@ int bring_up(Context& context, const std::string& how) {
   if (!watch_broker(context.paths()) && !watch_broker(context.paths())) {
     throw std::runtime_error("the broker left at once. `cmdq logs broker` says why.");
   }
-  return confirm(
+  return acknowledge(
       context,
       "The broker " + how + "." +
           (context.store().switches().paused ? " The queue is paused until `cmdq unpause`." : ""));
@@ -105,21 +105,21 @@ int stop_command(Context& context, Arguments& arguments) {
                       [&] { return !broker_pid(context.paths()) || !store.switches().stopped; })) {
     dismiss_broker(context.paths());
   }
-  return confirm(context, runs == 0 ? "Stopped. Nothing runs until `cmdq start`."
-                                    : "Stopped, ending " + text::count_of(runs, "run") +
-                                          ". `cmdq start` continues the work.");
+  return acknowledge(context, runs == 0 ? "Stopped. Nothing runs until `cmdq start`."
+                                        : "Stopped, ending " + text::count_of(runs, "run") +
+                                              ". `cmdq start` continues the work.");
 }
 
 int pause_command(Context& context, Arguments& arguments) {
   arguments.parse();
   context.edit([](store::Store& store) { flip(store, &Switches::paused, true); });
-  return confirm(context, "Paused. Runs finish, and nothing starts until `cmdq unpause`.");
+  return acknowledge(context, "Paused. Runs finish, and nothing starts until `cmdq unpause`.");
 }
 
 int unpause_command(Context& context, Arguments& arguments) {
   arguments.parse();
   context.edit([](store::Store& store) { flip(store, &Switches::paused, false); });
-  return confirm(context, "Unpaused.");
+  return acknowledge(context, "Unpaused.");
 }
 
 int probe_command(Context& context, Arguments& arguments) {
@@ -137,7 +137,7 @@ int probe_command(Context& context, Arguments& arguments) {
       lines.emplace_back("The queue is paused, so that waits for `cmdq unpause`.");
     }
   });
-  return confirm(context, lines.empty() ? "Nothing is held." : text::join(lines, "\n"));
+  return acknowledge(context, lines.empty() ? "Nothing is held." : text::join(lines, "\n"));
 }
 
 }  // namespace cmdq::cli

@@ -43,20 +43,10 @@ void with_settings_replaced(const os::Path& file, const std::optional<std::strin
 
 void agree_on_plan(Context& context, const std::string& heading, const Changes& changes) {
   const std::string plan = heading + "\n  - " + text::join(changes, "\n  - ");
-  if (context.yes) {
-    if (!context.json) {
-      print(plan);
-    }
-    return;
+  if (context.yes && !context.json) {
+    print(plan);
   }
-  if (!can_ask()) {
-    throw std::runtime_error(plan +
-                             "\nNothing was changed. Repeat this on a terminal, or with --yes.");
-  }
-  const std::string answer = ask(text::harmless(plan) + "\nGo ahead? [y/N] ");
-  if (answer != "y" && answer != "yes") {
-    throw std::runtime_error("nothing was changed.");
-  }
+  confirm(plan + '\n', context.yes);
 }
 
 int conclude(Context& context, const Changes& changes, const std::string& message) {

@@ -50,7 +50,7 @@ int add(Context& context, Arguments& arguments) {
       if (old.path == snippet.path && has_name(old, name)) {
         if (!context.yes) {
           throw std::runtime_error("there is a snippet \"" + old.name +
-                                   "\" already. Add --yes to replace it.");
+                                   "\" already, which this would replace." + advice_to_add_yes);
         }
         store.erase(old);
       }

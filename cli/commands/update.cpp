@@ -4,6 +4,7 @@
 #include "cli/json_output.hpp"
 #include "cli/releases.hpp"
 #include "cli/terminal.hpp"
+#include "core/os/socket.hpp"
 
 namespace cmdq::cli {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "cli/client.hpp"
 #include "cli/live/addressee.hpp"
+#include "cli/named_session.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tui/card_actions.hpp"
 #include "cli/tui/dialogs.hpp"
@@ -327,7 +328,8 @@ Lines AddBar::choice_chips() {
   const std::array targets{desk_.say("Path"), desk_.say("Session"), desk_.say("Interactive")};
   chip(Action::pick_target,
        targets.at(static_cast<std::size_t>(target_)) + ' ' +
-           (target_ == Target::session ? session_.session.id.substr(0, 8) : project_name(folder_)));
+           (target_ == Target::session ? short_id(session_.home.agent, session_.session.id)
+                                       : project_name(folder_)));
   chip(Action::pick_agent,
        target_ == Target::session ? std::string(name_of(session_.home.agent)) : account_.name);
   chip(Action::pick_model, model_.empty() ? desk_.say("default model") : model_);

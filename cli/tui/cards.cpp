@@ -44,7 +44,7 @@ Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
         [&desk, whole = conversation.path] { desk.copy(whole); });
   }
   if (conversation.session_id && !task.parent) {
-    add("↻ " + conversation.session_id->substr(0, 8), [&desk, conversation] {
+    add("↻ " + short_id(conversation.agent, *conversation.session_id), [&desk, conversation] {
       desk.copy(resume_command_for(live::target_of(desk.store(), conversation)));
     });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/terminal.hpp"
 #include "cli/tui/dialogs.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
@@ -87,17 +88,12 @@ void Desk::conclude(const Call& call, const os::Finished& finished) {
   if (call.if_refused) {
     call.if_refused();
   }
-  // A command that would have asked on a terminal ends its refusal with this advice.
   const std::string refusal = text::one_line(text::replace_all(finished.err, "cmdq: ", ""));
-  for (const char* advice : {" Nothing was changed; add --yes", " Add --yes",
-                             " Repeat this on a terminal, or with --yes"}) {
-    if (const auto at = refusal.rfind(advice); at != std::string::npos) {
-      Call agreed = call;
-      agreed.words.insert(agreed.words.begin() + 1, "--yes");
-      ask_yes_or_no(*this, language_.retell(refusal.substr(0, at)),
-                    [this, agreed] { run(agreed); });
-      return;
-    }
+  if (const auto at = refusal.rfind(advice_to_add_yes); at != std::string::npos) {
+    Call agreed = call;
+    agreed.words.insert(agreed.words.begin() + 1, "--yes");
+    ask_yes_or_no(*this, language_.retell(refusal.substr(0, at)), [this, agreed] { run(agreed); });
+    return;
   }
   tell_notes(finished.err.empty() ? finished.out : finished.err, Tone::bad);
 }

@@ -83,6 +83,8 @@ class Transcript {
 
   const std::string& id() const { return session_id_of(target_); }
 
+  std::string short_name() const { return short_id(target_.home.agent, id()); }
+
   struct Asked {
     std::string time;
     std::string preview;
@@ -107,7 +109,7 @@ void export_questions(Desk& desk, const Transcript& transcript) {
       {.title = transcript.ticked.empty() ? desk.say("Export all questions")
                                           : desk.say("Export questions {}", which),
        .hint = desk.say("End the name in .md, .pdf or .png. A file of that name is replaced."),
-       .initial = "session-" + transcript.id().substr(0, 8) + ".md"},
+       .initial = "session-" + transcript.short_name() + ".md"},
       [&desk, which, id = transcript.id()](const std::string& file) {
         return Call{.words = {"history", id, "--questions=" + which, "--export=" + file},
                     .then = [&desk, file](const std::string& /*output*/) {
@@ -163,7 +165,7 @@ Row bookmark_row(Desk& desk, const Bookmark& bookmark) {
   return {.id = name + ' ' + conversation.path,
           .left = {star(true, offers.back().run), name},
           .right = {{std::string(name_of(conversation.agent)) + "  " +
-                         conversation.session_id.value_or("").substr(0, 8),
+                         short_id(conversation.agent, conversation.session_id.value_or("")),
                      Tone::dim}},
           .offers = std::move(offers)};
 }
@@ -311,7 +313,7 @@ void open_history(Desk& desk, const std::string& session) {
     return rows;
   };
   transcript->redraw =
-      open_list(desk, {.title = desk.say("History of {}", transcript->id().substr(0, 8)),
+      open_list(desk, {.title = desk.say("History of {}", transcript->short_name()),
                        .when_empty = desk.say("Nothing has been asked in this session."),
                        .load = load,
                        .selected = std::to_string(transcript->questions.size()),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cli/terminal.hpp"
+#include "cli/tui/scroll.hpp"
 
 namespace cmdq::cli::tui {
 
@@ -111,16 +112,14 @@ const Card* TaskListView::neighbour(int direction) const {
 }
 
 bool TaskListView::take(const Key& key) {
-  const int all = static_cast<int>(cards_.size());
-  const std::map<std::string, int> steps{{"down", 1},    {"up", -1},   {"pagedown", 5},
-                                         {"pageup", -5}, {"end", all}, {"home", -all}};
-  if (!steps.contains(key.name)) {
+  const auto rows = rows_to_move(key, 5, static_cast<int>(cards_.size()));
+  if (!rows) {
     return false;
   }
   if (is_expanded() && key.name.starts_with("page")) {
-    lines_skipped_ += steps.at(key.name);
+    lines_skipped_ += *rows;
   } else {
-    step(steps.at(key.name));
+    step(*rows);
   }
   return true;
 }

@@ -611,7 +611,7 @@ constexpr auto statements = std::to_array<Message>({
      "the task is then Done, Handed off.",
      "{1} 작업이 그 세션에서 실행 중입니다. 열면 실행이 끝나고 백그라운드 작업 {2}개가 멈추며, "
      "작업은 넘겨받음 상태가 됩니다."},
-    {"the bookmark was kept. Nothing else refers to its session, so {} attachment{} would be "
+    {"Nothing else refers to its session, so {} attachment{} would be "
      "deleted too.",
      "이 세션을 가리키는 것이 더 없어 첨부 {1}개도 함께 지워집니다."},
     {"{} cannot start now: {t}.", "{1} 작업을 지금 시작할 수 없습니다: {2}"},

@@ -19,8 +19,7 @@ TEST_F(SavedFiles, APromptIsTheSameHoweverItWasSaved) {
   for (const std::string& saved : as_saved("테스트를 고쳐 줘\n\n\tand this line\n")) {
     os::write_file(gate("프롬프트.md"), saved);
     const std::string prompt = query({"add", "--todo", "-f", gate("프롬프트.md")})["prompt"];
- EXPECT_EQ(text::trim(prompt),
-              "테스트를 고쳐 줘\n\n\tand this line");
+    EXPECT_EQ(text::trim(prompt), "테스트를 고쳐 줘\n\n\tand this line");
   }
 }
 

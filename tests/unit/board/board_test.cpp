@@ -6,6 +6,7 @@
 #include <random>
 #include <thread>
 
+#include "core/os/process.hpp"
 #include "core/os/temporary_directory.hpp"
 
 namespace cmdq::board {

@@ -8,6 +8,7 @@
 #include "core/os/lifeline.hpp"
 #include "core/os/line_file.hpp"
 #include "core/os/line_reader.hpp"
+#include "core/os/process.hpp"
 #include "core/os/temporary_directory.hpp"
 
 namespace cmdq::os {

@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "core/os/process.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/store/schema.hpp"
 #include "core/text/text.hpp"

@@ -1,0 +1,180 @@
+#include "broker/run_recorder.hpp"
+
+#include <algorithm>
+
+#include "core/live/policy.hpp"
+#include "core/store/operations.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+// The run itself, the others on its account, and the person if a session is in mid-turn.
+int users_beside(const Run& run, const std::vector<Run>& runs,
+                 const std::vector<board::Session>& sessions, WallTime now) {
+  const auto others = std::ranges::count_if(runs, [&](const Run& other) {
+    return other.id != run.id && other.account == run.account && other.stage == Stage::agent;
+  });
+  const bool is_person_at_work =
+      run.agent == Agent::claude &&
+      std::ranges::any_of(sessions, [&](const board::Session& session) {
+        return session.activity && session.activity->state == board::SessionState::working &&
+               now < session.activity->origin.written_at + std::chrono::minutes(5);
+      });
+  return 1 + static_cast<int>(others) + (is_person_at_work ? 1 : 0);
+}
+
+}  // namespace
+
+void RunRecorder::record(LiveRuns& watched_runs, const std::vector<board::Session>& sessions,
+                         WallTime now) {
+  std::vector<Run> runs = store_.live_runs();
+  record_conflicts(runs, watched_runs, now);
+  for (Run& run : runs) {
+    LiveRun& watched = watched_runs.at(run.id);
+    record_progress(run, watched, now);
+    record_expense(run, watched, users_beside(run, runs, sessions, now), now);
+    if (watched.is_over()) {
+      record_end(run, watched, now);
+      after_commit_.add([&watched_runs, id = run.id] {
+        watched_runs.extract(id).mapped().remove_scratch_files();
+      });
+    }
+  }
+}
+
+void RunRecorder::record_progress(Run& run, LiveRun& watched, WallTime now) {
+  const Facts& facts = watched.facts();
+  if ((facts.model && facts.model != run.model) || facts.background_tasks != run.background_tasks) {
+    run.model = facts.model ? facts.model : run.model;
+    run.background_tasks = facts.background_tasks;
+    store_.save(run);
+  }
+  auto task = store_.find_task(run.task);
+  if (task && absorb(*task, facts)) {
+    store_.save(*task);
+  }
+  record_account_news(run, task ? &*task : nullptr, facts, now);
+
+  const bool on_overage = facts.obstacle && facts.obstacle->paid_overage;
+  if (auto holds = store_.holds();
+      facts.served && lift_holds(holds, report_of(run, now), facts.overage_known && !on_overage)) {
+    store_.save(holds);
+    after_commit_.log(label(run.task) + " was served, so the hold on " + run.account + " is over");
+  }
+  if (on_overage && config_.get().global.allow_overage) {
+    return;
+  }
+  if (const auto obstacle = watched.take_new_obstacle()) {
+    raise(run, *obstacle, now);
+  }
+}
+
+void RunRecorder::record_expense(const Run& run, const LiveRun& watched, int users, WallTime now) {
+  const Expense before = store_.expense_of(run.id);
+  Expense expense = before;
+  if (watched.facts().usage != before.metered) {
+    meter(expense, watched.facts().first_usage, users);
+    meter(expense, watched.facts().usage, users);
+  }
+  // Tokens alone are not worth a write to the disk for each message.
+  if (expense != before || watched.is_over()) {
+    expense.tokens = watched.facts().tokens;
+    store_.save(run.id, expense, watched.is_over() ? watched.ended_at(now) : now);
+  }
+}
+
+void RunRecorder::record_account_news(const Run& run, const Task* task, const Facts& facts,
+                                      WallTime now) {
+  const Account before = store_.account(run.account);
+  Account account = before;
+  // A run says for itself whether it is limited, so its figures raise no hold.
+  merge(account.usage, facts.usage, Freshness::fresh, now);
+  // Only a new session shows the default: a resumed one keeps the model that it began with.
+  if (facts.model && task != nullptr && !task->options.model && task->runs == 1 &&
+      begins_its_session(*task)) {
+    account.default_model = facts.model;
+  }
+  if (account != before) {
+    store_.save(account);
+  }
+}
+
+void RunRecorder::record_conflicts(const std::vector<Run>& runs, const LiveRuns& watched_runs,
+                                   WallTime now) {
+  std::vector<ConflictWatch::Editor> editors;
+  editors.reserve(runs.size());
+  for (const Run& run : runs) {
+    editors.push_back({.run = run, .files = &watched_runs.at(run.id).facts().edited_files});
+  }
+  for (const Event& conflict : conflicts_.observe(editors, now)) {
+    // An earlier broker may have seen the same.
+    if (!store_.has_event_since(runs.front().started_at, conflict.title)) {
+      store_.insert(conflict);
+    }
+  }
+}
+
+void RunRecorder::record_accounts_part(const Run& run, const Task* task, Ending& ending,
+                                       WallTime now) {
+  if (auto* held = std::get_if<outcome::Held>(&ending.outcome)) {
+    held->alone =
+        task != nullptr && is_held_alone(*task, held->obstacle, ending.facts, store_.holds());
+    if (!held->alone) {
+      raise(run, held->obstacle, now);
+    }
+  } else if (!run.stop_reason && run.stage == Stage::agent) {
+    Account account = store_.account(run.account);
+    if (const auto obstacle = count_unexplained_failure(account, ending.outcome, ending.facts,
+                                                        now - run.started_at)) {
+      raise(run, *obstacle, now);
+    }
+    store_.save(account);
+  }
+}
+
+void RunRecorder::record_end(const Run& run, const LiveRun& watched, WallTime now) {
+  const config::Settings& settings = config_.get().for_path(run.path);
+  Ending ending = watched.ending(run, settings, now);
+  auto task = store_.find_task(run.task);
+  record_accounts_part(run, task ? &*task : nullptr, ending, now);
+  if (task) {
+    ending.check = live::check_for(*task, settings);
+    settle(*task, ending);
+    store_.save(*task);
+    store_.end_run(run.id, now);
+    if (task->handover && task->handover->is_pending && is_waiting(task->status) &&
+        std::holds_alternative<outcome::Held>(ending.outcome)) {
+      return_from_fallback(store_, task->id);
+    }
+    if (const auto event = event_for(*task, now)) {
+      store_.insert(*event);
+    }
+    const bool goes_on = task->status == Status::queued && task->reason.empty();
+    after_commit_.log(label(task->id) +
+                      (goes_on ? " goes on to its " + std::string(name_of(next_stage(*task)))
+                               : " is " + std::string(title_of(*task))) +
+                      (task->reason.empty() ? "" : ": " + task->reason));
+  } else {
+    store_.erase(run.id);
+    after_commit_.add([files = paths_.run(number(run.id))] { files.remove_logs(); });
+  }
+}
+
+void RunRecorder::raise(const Run& run, const Obstacle& obstacle, WallTime now) {
+  if (store::record_obstacle(store_, obstacle, report_of(run, now), run.task,
+                             Seconds(config_.get().global.resume_buffer_secs))) {
+    after_commit_.log(run.account + " is held: " + obstacle.reason +
+                      (obstacle.until ? ", until " + text::rfc3339(*obstacle.until) : ""));
+  }
+}
+
+Report RunRecorder::report_of(const Run& run, WallTime now) {
+  return {.account = run.account,
+          .model = run.model,
+          .run = run.id,
+          .newest_run = store_.newest_run(),
+          .at = now};
+}
+
+}  // namespace cmdq::broker
