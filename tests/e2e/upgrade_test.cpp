@@ -31,7 +31,8 @@ class Upgrade : public WithFakeClient {
 
 TEST_F(Upgrade, EveryReleasesStoreAndSettingsGiveTheAnswersThatTheyGaveThen) {
   int answers = 0;
-  for (const os::Path release : fs::directory_iterator(CMDQ_TESTS_DIR "/fixtures/releases")) {
+  for (const auto& entry : fs::directory_iterator(CMDQ_TESTS_DIR "/fixtures/releases")) {
+    const os::Path& release = entry.path();
     put_store(release);
     fs::copy(release / "config.toml", home.paths().config_file(),
              fs::copy_options::overwrite_existing);
