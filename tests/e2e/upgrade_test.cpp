@@ -76,7 +76,7 @@ TEST_F(Upgrade, ABrokerOfAnotherInstallationIsReplacedBeforeItsStoreIsMigrated) 
   const auto id = add("shop", "finish");
   EXPECT_THAT(broker_pid(), ::testing::AllOf(::testing::Gt(0), ::testing::Ne(old_broker)));
   EXPECT_EQ(query({"list", "--all"}).size(), 8);
-  EXPECT_EQ(id, "8");
+  EXPECT_EQ(id, "9");  // The fixture has had a #8, and no id is used again.
 }
 
 TEST_F(Upgrade, ANewerStoreIsRefusedUntouchedAndTheBrokerLeavesItAndTheRunAlone) {

@@ -137,7 +137,7 @@ const std::vector<Target>& targets() {
       {"socket", socket_bytes, {"1", "1\n1\n2"}},
       {"plugin_report",
        plugin_report,
-       {R"({"status":"busy","session_id":"s","directory":"/p","transcript":"t","in_turn":true,"joined":[1],"editing":2,"news":{"kind":"turn_ended","reason":"answer","began_at":5}})"}},
+       {R"({"status":"busy","session_id":"s","directory":"/p","transcript":"t","in_turn":true,"joined":true,"editing":2,"news":{"kind":"turn_ended","reason":"answer","began_at":5}})"}},
       {"hook_payload",
        hook_payload,
        {R"({"session_id":"s","cwd":"/p","rate_limits":{"five_hour":{"used_percentage":12.5,"resets_at":1800007200}},"cost":{"total_api_duration_ms":5}})",
