@@ -145,10 +145,21 @@ std::string lines_for(Context& context, Words words) {
     begun = std::move(words.back());
     words.pop_back();
   }
+  // Of "--under=1", bash makes three words, and zsh and fish one.
+  std::erase(words, "=");
+  std::string option;
+  if (begun == "=") {
+    begun.clear();
+  } else if (const auto equals = begun.find('=');
+             begun.starts_with("--") && equals != std::string::npos) {
+    words.push_back(begun.substr(0, equals));
+    option = words.back() + '=';
+    begun.erase(0, option.size());
+  }
   std::string lines;
   for (const auto& [word, meaning] : completions_after(context, words, begun.starts_with('-'))) {
     if (word.starts_with(begun)) {
-      lines += word + '\t' + text::one_line(meaning) + '\n';
+      lines += option + word + '\t' + text::one_line(meaning) + '\n';
     }
   }
   return lines;

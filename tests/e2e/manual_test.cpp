@@ -41,10 +41,12 @@ TEST_F(Manual, CompletesCommandsActionsOptionsSettingsAndTasks) {
   EXPECT_THAT(completions({"add", "-f", ""}), IsEmpty());
   EXPECT_THAT(completions({"config", ""}), ElementsAre("get", "set", "list", "edit"));
   EXPECT_THAT(completions({"config", "set", "update."}), ElementsAre("update.check"));
-  for (const Words& typed :
-       {Words{"show", ""}, Words{"wait", "1", ""}, Words{"move", "2", "--before", ""}}) {
+  for (const Words& typed : {Words{"show", ""}, Words{"wait", "1", ""},
+                             Words{"move", "2", "--before", ""}, Words{"add", "--under", "="}}) {
     EXPECT_THAT(completions(typed), ElementsAre("1", "2")) << typed.front();
   }
+  EXPECT_THAT(completions({"add", "--agent", "=", "co"}), ElementsAre("codex"));
+  EXPECT_THAT(completions({"add", "--agent=co"}), ElementsAre("--agent=codex"));
 }
 
 TEST_F(Manual, EachShellOffersATask) {
