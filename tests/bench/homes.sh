@@ -35,8 +35,8 @@ at() {
 
 # repeat COUNT HOME COMMAND…
 repeat() {
-  local done
-  for ((done = 0; done < $1; done++)); do
+  local count
+  for ((count = 0; count < $1; count++)); do
     at "${@:2}" >/dev/null
   done
 }
