@@ -38,7 +38,10 @@ void keep_morning(Ceiling& ceiling, Returns returns, int percent, const OpenWind
                   WallTime now) {
   const WallTime end = window.ends_at.value_or(now + five_hours);
   const WallTime start = std::min(now, end - five_hours);
-  if (returns.next < end || returns.last > start) {
+  // After a reset at the very time of the return, it is the new window that the person needs.
+  // A reset's time is reported with some jitter.
+  constexpr Seconds jitter{5};
+  if (returns.next + jitter < end || returns.last + same_reset > start) {
     lower(ceiling, percent, "budget.back_at", window.ends_at.value_or(returns.next));
   }
 }

@@ -50,6 +50,9 @@ TEST(Ceilings, OnlyTheWindowThatSpansTheReturnIsKeptAndUntilItResets) {
         .five_hour.percent;
   };
   EXPECT_EQ(ceiling(midnight + 8h, used(50, midnight + 9h)), 100);
+  EXPECT_EQ(ceiling(midnight + 8h, used(50, midnight + 9h + 500ms)), 100);
+  EXPECT_EQ(ceiling(midnight + 9h + 5s, used(50, midnight + 9h)), 20);
+  EXPECT_EQ(ceiling(midnight + 10h, used(5, midnight + 14h)), 20);
   EXPECT_EQ(ceiling(midnight + 5h, used(5, midnight + 9h + 1min)), 20);
   EXPECT_EQ(ceiling(midnight + 12h, used(5, midnight + 12h + 30min)), 20);
   EXPECT_EQ(ceiling(midnight + 13h, used(5, midnight + 12h + 30min)), 100);
