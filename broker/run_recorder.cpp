@@ -77,6 +77,10 @@ void RunRecorder::record_expense(const Run& run, const LiveRun& watched, int use
     meter(expense, watched.facts().first_usage, users);
     meter(expense, watched.facts().usage, users);
   }
+  // Its part of what the others report, which would be lost if it never reported again.
+  if (users > 1 && run.stage == Stage::agent) {
+    meter(expense, store_.account(run.account).usage, users);
+  }
   // Tokens alone are not worth a write to the disk for each message.
   if (expense != before || watched.is_over()) {
     expense.tokens = watched.facts().tokens;

@@ -102,6 +102,25 @@ TEST_F(Ledger, ItSaysWhereTheQuotaWentAndThePlanGoesByIt) {
   EXPECT_THAT(succeed({"usage", "--by", "task"}), HasSubstr("#2 blog: (deleted)"));
 }
 
+TEST_F(Ledger, ARunThatNeverReportsStillGetsItsPartOfAnOverlap) {
+  script(json{{"first", {{{"used", 10}}}},
+              {"silent", {{{"wait_for", gate("never")}}}},
+              {"second", {{{"used", 50}}}}}
+             .dump());
+  settled(add("shop", "first"));
+  const auto silent = add("blog", "silent");
+  await_requests(2);
+  settled(add("shop", "second"));
+  succeed({"cancel", silent});
+  await_status(silent, "cancelled");
+  open_gate("never");
+  double total = 0;
+  for (const json& project : query({"usage", "--by", "project"})) {
+    total += project["five_hour_percent"].get<double>();
+  }
+  EXPECT_EQ(total, 40);
+}
+
 using BudgetSettings = EndToEnd;
 
 TEST_F(BudgetSettings, OneThatLetsNothingRunIsReportedAtOnce) {
