@@ -32,7 +32,8 @@ struct Digest {
   std::vector<Entry> finished;  // The latest first.
   std::size_t more_needing = 0;
   std::size_t more_finished = 0;
-  std::vector<Hold> holds;  // Those that need a person.
+  std::vector<Hold> holds;      // Those that need a person.
+  std::vector<TaskView> stuck;  // They wait, and will until a person acts.
   std::size_t other_cards = 0;
   std::size_t open_tasks = 0;
   Spending spent;
@@ -79,6 +80,15 @@ Entry entry_for(Context& context, const Task& task) {
   return entry;
 }
 
+std::vector<TaskView> stuck_tasks(Context& context) {
+  const auto snapshot = context.store().read();
+  auto views = explain(
+      context, context.store().tasks(
+                   {.statuses = {Status::queued, Status::waiting_limit, Status::interrupted}}));
+  std::erase_if(views, [](const TaskView& view) { return view.advances_alone; });
+  return views;
+}
+
 Digest make_digest(Context& context, WallTime since, std::size_t room) {
   store::Store& store = context.store();
   const Overview current = overview(context);
@@ -89,6 +99,7 @@ Digest make_digest(Context& context, WallTime since, std::size_t room) {
   for (const auto& [status, count] : current.counts) {
     digest.open_tasks += is_waiting(status) || status == Status::running ? count : 0;
   }
+  digest.stuck = stuck_tasks(context);
   std::vector<Task> needing = store.tasks({.statuses = {Status::needs_input}});
   std::vector<Task> finished;
   for (Task& task : store.tasks_finished_since(since)) {
@@ -148,13 +159,20 @@ void print_section(const std::string& title, const std::vector<Entry>& entries, 
 }
 
 void print_digest(const Digest& digest) {
-  if (digest.needing.empty() && digest.holds.empty() && digest.other_cards == 0) {
+  if (digest.needing.empty() && digest.holds.empty() && digest.stuck.empty() &&
+      digest.other_cards == 0) {
     print("Nothing needs you.", Style::bold);
   } else {
     print_section("Needs you", digest.needing, digest.more_needing);
   }
   for (const Hold& hold : digest.holds) {
     print(hold.account + " is held: " + hold.obstacle.reason + ". " + hold.obstacle.advice,
+          Style::yellow);
+  }
+  if (!digest.stuck.empty()) {
+    const TaskView& first = digest.stuck.front();
+    print(text::count_of(digest.stuck.size(), "task") + " cannot start without you. " +
+              label(first.task.id) + ": " + text::one_line(first.reason),
           Style::yellow);
   }
   if (digest.other_cards > 0) {
@@ -166,7 +184,7 @@ void print_digest(const Digest& digest) {
   if (digest.spent.runs > 0) {
     print("Used " + describe_spending(digest.spent) + ".");
   }
-  if (digest.open_tasks > 0) {
+  if (digest.open_tasks > digest.stuck.size()) {
     print(text::count_of(digest.open_tasks, "task") + " to go; `cmdq plan` says by when.");
   }
 }
@@ -218,6 +236,7 @@ int digest_command(Context& context, Arguments& arguments) {
                         {"other_cards", digest.other_cards},
                         {"finished", entries_json(digest.finished)},
                         {"open_tasks", digest.open_tasks},
+                        {"stuck_tasks", digest.stuck.size()},
                         {"used", spending_json(digest.spent)}});
   return exit_ok;
 }

@@ -41,6 +41,15 @@ TEST_F(Digest, WhatNeedsYouComesFirstAndADrainedBatchNotifiesOnce) {
   expect_refusal({"digest", "--since", "tomorrow 9:00"}, 2, "lies ahead");
 }
 
+TEST_F(Digest, AQueueThatCannotMoveNeedsYou) {
+  add("shop", "finish", {"--at", "tomorrow 23:00"});
+  EXPECT_THAT(succeed({"digest"}), HasSubstr("Nothing needs you"));
+  succeed({"pause"});
+  add("shop", "finish");
+  EXPECT_THAT(succeed({"digest"}), HasSubstr("2 tasks cannot start without you"));
+  EXPECT_EQ(query({"digest"})["stuck_tasks"], 2);
+}
+
 TEST_F(Digest, ItFitsAScreen) {
   succeed({"pause"});
   for (int count = 0; count < 12; ++count) {
