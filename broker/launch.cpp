@@ -128,7 +128,10 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
   try {
     if (run.stage != Stage::agent) {
       os::RunFiles files = paths.run(number(run.id));
-      files.trees.clear();
+      // What a check writes in a worktree is committed, so the task's diff must show it.
+      if (run.stage != Stage::check || !task_worktree_at(run.path)) {
+        files.trees.clear();
+      }
       start_run(stage_command(run.stage, task, settings), "", run, files);
       return std::nullopt;
     }

@@ -111,6 +111,7 @@ Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTim
             .at = now,
             .was_manual = run.manual,
             .check_rounds = static_cast<int>(settings.check_rounds),
+            .footprint = footprint(),
             .exit = stage_exit(exit.code, files_, exit.error_output)};
   }
   const bool ended_by_cmdq = run.stop_reason && exit.code;

@@ -5,6 +5,7 @@
 #include "core/git/worktrees.hpp"
 #include "core/live/sessions.hpp"
 #include "core/queue/edits.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -55,9 +56,29 @@ void take_out_of_worktree(Context& context, Task& task) {
   }
 }
 
-bool would_lose_work(const Task& task) {
+std::optional<std::string> work_at_risk(const Task& task) {
   const auto tree = task_worktree_at(task.conversation.path);
-  return tree && git::has_unmerged_work(*tree);
+  if (!tree) {
+    return std::nullopt;
+  }
+  const auto by_hand = [&](const std::string& what, const std::string& name) {
+    return what + " in " + tree->root + '/' + text::one_line(name) + ". Move that to keep it";
+  };
+  if (git::has_unmerged_work(*tree)) {
+    for (const std::string& name : git::uncommitted_files(*tree)) {
+      if (name.ends_with('/')) {
+        return by_hand("unmerged work, in a repository of its own,", name);
+      }
+    }
+    return "unmerged work on " + tree->branch + ". " + command_for("merge", task) + " brings it in";
+  }
+  // Beside other changes, ignored files are taken for what a build leaves.
+  if (const auto ignored = task.footprint == Footprint::none ? git::ignored_output(*tree)
+                                                             : std::vector<std::string>();
+      !ignored.empty()) {
+    return by_hand("only output that git ignores,", ignored.front());
+  }
+  return std::nullopt;
 }
 
 void remove_unused_worktrees(Context& context, const store::Leftovers& leftovers, bool is_forced) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cli/context.hpp"
@@ -12,8 +13,9 @@ namespace cmdq::cli {
 void put_in_worktree(Context& context, Task& task);
 void take_out_of_worktree(Context& context, Task& task);
 
-// Unless it is false, the task's worktree must outlast it.
-bool would_lose_work(const Task& task);
+// What would go with the task's worktree, and how to keep it, as in "unmerged work on…". Unset if
+// nothing would.
+std::optional<std::string> work_at_risk(const Task& task);
 // Of those that no task or terminal is left in. One with unmerged work stays unless `is_forced`.
 void remove_unused_worktrees(Context& context, const store::Leftovers& leftovers, bool is_forced);
 

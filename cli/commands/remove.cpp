@@ -30,10 +30,11 @@ void refuse_to_lose_work(Context& context, TaskId id) {
   const Task task = context.store().task(id);
   const auto tree = task_worktree_at(task.conversation.path);
   const auto goes_too = [id](const Task& each) { return each.id == id || each.parent == id; };
-  if (tree && std::ranges::all_of(context.store().tasks_in(*tree), goes_too) &&
-      would_lose_work(task)) {
-    throw std::runtime_error(label(id) + " has unmerged work on " + tree->branch + ". " +
-                             command_for("merge", task) + " brings it in, and " +
+  if (!tree || !std::ranges::all_of(context.store().tasks_in(*tree), goes_too)) {
+    return;
+  }
+  if (const auto work = work_at_risk(task)) {
+    throw std::runtime_error(label(id) + " has " + *work + ", or " +
                              command_for("rm", task, " --force") + " deletes it.");
   }
 }
@@ -78,11 +79,10 @@ int clean_command(Context& context, Arguments& arguments) {
   std::map<std::string, bool> is_unmerged;
   for (const Task& task :
        is_forced ? std::vector<Task>() : context.store().finished_tasks_in_worktrees(path)) {
-    const std::string& worktree = task.conversation.path;
-    if (!is_unmerged.contains(worktree) &&
-        is_unmerged.emplace(worktree, would_lose_work(task)).first->second) {
-      note("kept " + label(task.id) + ", whose work is unmerged. " + command_for("merge", task) +
-           " brings it in, and --force deletes it.");
+    const auto [entry, is_first] = is_unmerged.emplace(task.conversation.path, false);
+    if (const auto work = is_first ? work_at_risk(task) : std::nullopt) {
+      entry->second = true;
+      note("kept " + label(task.id) + ", which has " + *work + ", or --force deletes it.");
     }
   }
   context.edit([&](store::Store& store) {

@@ -11,21 +11,44 @@
 namespace cmdq::cli {
 namespace {
 
-// What a task that a person has accepted, or forced, has left is uncommitted. It cannot be told
+// What a task that was accepted, taken over or forced has left is uncommitted. It cannot be told
 // from what a later step has begun.
-void commit_leftovers(Context& context, const Task& task, const Worktree& tree) {
+void commit_leftovers(Context& context, Task task, const Worktree& tree) {
   const bool is_alone =
       std::ranges::none_of(context.store().tasks_in(tree), [&](const Task& other) {
         return other.id != task.id && other.runs > 0 && other.status != Status::done;
       });
   if (is_alone) {
+    task.check.has_passed = false;
     git::commit_work(tree, live::commit_message(task));
   }
 }
 
+// Only a task that its own runs have made Done has no reason, and they have committed its work.
+bool is_committed(const Task& task) {
+  return task.status == Status::done && task.reason.empty() && !task.handed_off;
+}
+
+void note_the_rest_of(Context& context, const Worktree& tree, const Task& merged) {
+  for (const Task& other : context.store().tasks_in(tree)) {
+    if (other.id != merged.id && other.footprint != Footprint::none &&
+        assurance_of(other) != Assurance::checked) {
+      note("the branch also has whatever " + label(other.id) +
+           " has committed, which is unchecked.");
+    }
+  }
+  if (const auto files = git::uncommitted_files(tree); !files.empty()) {
+    note("left out " + text::count_of(files.size(), "uncommitted file") + " in " + tree.root +
+         ", such as " + text::one_line(files.front()) + '.');
+  }
+}
+
 void check_mergeable(Context& context, const Task& task, const Worktree& tree, bool is_forced) {
-  if (task.runs == 0 || task.status == Status::running || task.owns_path) {
+  if (task.status == Status::running || task.owns_path) {
     refuse(task, "it can be merged once it has ended.");
+  }
+  if (task.runs == 0) {
+    refuse(task, "its agent has not run, so there is nothing to merge.");
   }
   if (task.status != Status::done && !is_forced) {
     refuse(task, "its work may be unfinished. " + command_for("diff", task) + " shows it, and " +
@@ -72,7 +95,8 @@ int diff_command(Context& context, Arguments& arguments) {
 
 int merge_command(Context& context, Arguments& arguments) {
   bool is_forced = false;
-  arguments.flag("--force", is_forced, "Also the work of a task that has ended without being Done");
+  arguments.flag("--force", is_forced,
+                 "Also uncommitted work, and that of a task that is not Done");
   const Task task = context.store().task(arguments.parse_with_task_id());
   refuse_inside_a_run();
   const auto tree = task_worktree_at(task.conversation.path);
@@ -81,7 +105,9 @@ int merge_command(Context& context, Arguments& arguments) {
                              short_path(task.conversation.path) + " already.");
   }
   check_mergeable(context, task, *tree, is_forced);
-  commit_leftovers(context, task, *tree);
+  if (is_forced || !is_committed(task)) {
+    commit_leftovers(context, task, *tree);
+  }
   const git::Merged merged =
       git::merge(*tree, "Merge " + tree->branch + ": " + text::opening_line(task.prompt, 50));
   if (context.json) {
@@ -95,6 +121,7 @@ int merge_command(Context& context, Arguments& arguments) {
               : "Merged " + text::count_of(merged.commits, "commit") + " from " + tree->branch +
                     " into " + merged.into + ". `cmdq clean` removes the worktree.");
   }
+  note_the_rest_of(context, *tree, task);
   return exit_ok;
 }
 

@@ -1,6 +1,9 @@
 #include "core/git/task_worktree.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <boost/crc.hpp>
 #include <set>
 
 #include "core/git/git.hpp"
@@ -34,26 +37,45 @@ os::Fd take_turn(const Worktree& tree) {
   return os::lock_file(os::Path(tree.root).replace_filename("lock"));
 }
 
-// Changes with the file's content.
+// Changes with the file's content. A small one may be a secret, which a mere `git stash` must not
+// turn into work.
 std::string stamped(const Worktree& tree, const std::string& name) {
+  constexpr std::size_t small = std::size_t{1} << 20U;
   std::error_code gone;
   const os::Path file = os::Path(tree.root) / name;
   if (!fs::is_regular_file(fs::symlink_status(file, gone))) {
     return name;
   }
-  return name + ' ' + std::to_string(fs::file_size(file, gone)) + ' ' +
-         std::to_string(
-             static_cast<std::int64_t>(fs::last_write_time(file, gone).time_since_epoch().count()));
+  const auto size = fs::file_size(file, gone);
+  const std::string stamp = name + ' ' + std::to_string(size) + ' ';
+  if (size > small || ::access(file.c_str(), R_OK) != 0) {
+    const auto written = fs::last_write_time(file, gone).time_since_epoch();
+    return stamp + std::to_string(static_cast<std::int64_t>(written.count()));
+  }
+  const std::string content = os::read_file(file, small).value_or("");
+  boost::crc_32_type sum;
+  sum.process_bytes(content.data(), content.size());
+  return stamp + std::to_string(sum.checksum());
 }
 
-Words unstaged_work(const Git& git, const Worktree& tree) {
+Words less_the_set_ups(Words files, const Worktree& tree) {
   const Words stamps =
       text::split(os::read_file(marker_of(tree), std::string::npos).value_or(""), '\0');
   const std::set<std::string> prepared(stamps.begin(), stamps.end());
-  Words files = changed_files(git, tree.root);
   std::erase_if(files,
                 [&](const std::string& name) { return prepared.contains(stamped(tree, name)); });
   return files;
+}
+
+Words unstaged_work(const Git& git, const Worktree& tree) {
+  return less_the_set_ups(changed_files(git, tree.root), tree);
+}
+
+// A directory that is ignored as a whole is one entry.
+Words ignored_files(const Git& git) {
+  return text::split(git.run({"ls-files", "-z", "--others", "--ignored", "--exclude-standard",
+                              "--directory", "--no-empty-directory"}),
+                     '\0');
 }
 
 bool has_staged_work(const Git& git) {
@@ -121,8 +143,11 @@ void check_out(const Worktree& tree) {
 
 void mark_prepared(const Worktree& tree) {
   std::string stamps;
-  for (const std::string& name : changed_files(Git(tree.root, time_for_git), tree.root)) {
-    stamps.append(stamped(tree, name)).push_back('\0');
+  const Git git(tree.root, time_for_git);
+  for (const Words& names : {changed_files(git, tree.root), ignored_files(git)}) {
+    for (const std::string& name : names) {
+      stamps.append(stamped(tree, name)).push_back('\0');
+    }
   }
   os::replace_file(marker_of(tree), stamps, os::Survive::power_cut);
 }
@@ -141,6 +166,14 @@ void commit_work(const Worktree& tree, const std::string& message) {
   }
 }
 
+Words uncommitted_files(const Worktree& tree) {
+  return is_prepared(tree) ? unstaged_work(Git(tree.root), tree) : Words();
+}
+
+Words ignored_output(const Worktree& tree) {
+  return is_prepared(tree) ? less_the_set_ups(ignored_files(Git(tree.root)), tree) : Words();
+}
+
 bool has_unmerged_work(const Worktree& tree) {
   if (!fs::exists(tree.repository + "/.git")) {
     return exists(tree);
@@ -152,8 +185,7 @@ bool has_unmerged_work(const Worktree& tree) {
   }
   if (exists(tree)) {
     const Git inside(tree.root);
-    if (fs::exists(marker_of(tree)) &&
-        (has_staged_work(inside) || !unstaged_work(inside, tree).empty())) {
+    if (has_staged_work(inside) || !unstaged_work(inside, tree).empty()) {
       return true;
     }
     words.push_back(tip_of(tree));
@@ -169,6 +201,10 @@ Merged merge(const Worktree& tree, const std::string& message) {
                       .commits = std::stoul(git.run({"rev-list", "--count", "HEAD.." + tip}))};
   if (merged.commits == 0) {
     return merged;
+  }
+  if (merged.into == "HEAD") {
+    throw std::runtime_error(tree.repository +
+                             " is on no branch. Check one out first. Nothing was changed.");
   }
   if (!git.run({"status", "--porcelain", "--untracked-files=no"}).empty()) {
     throw std::runtime_error(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/os/files.hpp"
 #include "core/queue/worktree.hpp"
@@ -19,16 +20,21 @@ void mark_prepared(const Worktree& tree);
 // Does nothing if there is nothing to commit.
 void commit_work(const Worktree& tree, const std::string& message);
 
+// Changed since the last commit or `git add`, and not by the set-up.
+std::vector<std::string> uncommitted_files(const Worktree& tree);
+// What git ignores there, and the set-up has not made.
+std::vector<std::string> ignored_output(const Worktree& tree);
+
 // Whether it has changes that are uncommitted, or on no branch but cmdq's.
 bool has_unmerged_work(const Worktree& tree);
 
 struct Merged {
-  std::string into;  // A branch, or "HEAD".
+  std::string into;
   std::size_t commits = 0;
 };
 
-// Into whatever the repository has checked out. On a conflict or uncommitted changes there it
-// throws, and nothing has changed.
+// Into the branch that the repository has checked out. On a conflict or uncommitted changes there
+// it throws, and nothing has changed.
 Merged merge(const Worktree& tree, const std::string& message);
 
 // With its branch, whatever they hold.

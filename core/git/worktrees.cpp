@@ -30,6 +30,11 @@ os::Path require_repository(const os::Path& project) {
     throw std::invalid_argument(root->string() +
                                 " has no commit yet for a worktree to begin from.");
   }
+  if (Git(*root).attempt({"rev-parse", "--verify", "refs/heads/cmdq"}).code == 0) {
+    throw std::invalid_argument(
+        root->string() +
+        " has a branch named cmdq, beside which git allows no branch cmdq/…. Rename it.");
+  }
   return *root;
 }
 

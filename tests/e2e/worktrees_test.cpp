@@ -62,6 +62,8 @@ TEST_F(ScriptedWorktrees, AConflictOrADirtyTreeRefusesTheMergeAndChangesNothing)
   shell(shop, "git commit -qam mine; echo mine >b.txt");
   expect_no_merge(id, "conflicts with your checkout in a.txt");
   expect_no_merge(adds, "b.txt");
+  shell(shop, "rm b.txt; git checkout -q --detach");
+  expect_no_merge(adds, "on no branch");
 }
 
 TEST_F(ScriptedWorktrees, UnmergedWorkIsDeletedOnlyByForce) {
@@ -98,12 +100,52 @@ TEST_F(ScriptedWorktrees, AChainSharesOneThatIsPreparedOnceUnderTheProjectsSetti
   EXPECT_EQ(contents(gate("set-ups")), "\n");
 }
 
+TEST_F(ScriptedWorktrees, HalfWorkOfADeletedChildIsMergedOnlyByForce) {
+  const auto parent =
+      done("[ $run = 1 ] || { touch half.txt; begin; say x; fail broke; }; touch b.txt");
+  const auto child = add("shop", "more", {"--under", parent});
+  EXPECT_EQ(settled(child)["status"], "failed");
+  EXPECT_THAT(cmdq({"merge", parent}).err, HasSubstr("#2 has committed, which is unchecked"));
+  succeed({"rm", child});
+  EXPECT_THAT(cmdq({"merge", parent}).err, HasSubstr("left out 1 uncommitted file"));
+  EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\n");
+  succeed({"merge", parent, "--force"});
+  EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\nhalf.txt\n");
+}
+
+TEST_F(ScriptedWorktrees, TheDiffHasWhatTheCheckWroteSinceThatIsMergedToo) {
+  const auto id = done("true", {"--worktree", "--check", "echo formatted >a.txt"});
+  EXPECT_EQ(show(id)["result"], "checked");
+  EXPECT_THAT(succeed({"diff", id}), HasSubstr("+formatted"));
+}
+
+TEST_F(ScriptedWorktrees, WorkThatCannotBeCommittedIsNamedAndKept) {
+  shell(shop, "printf 'out/\\ndeps/\\n' >.gitignore; git add .; git commit -qm ignore");
+  set("run.worktree_setup", "mkdir deps; touch deps/x");
+  const auto report = done("mkdir out; touch out/report.md");
+  const auto nested = done("git init -q lib; touch lib/x.c");
+  const auto idle = done("true");
+  expect_refusal({"rm", report}, 1, "/out/. Move that");
+  expect_refusal({"rm", nested}, 1, "/lib/. Move that");
+  EXPECT_THAT(cmdq({"merge", nested}).err, HasSubstr("such as lib/"));
+  EXPECT_EQ(query({"clean"})["removed"].dump(), '[' + idle + ']');
+}
+
+TEST_F(ScriptedWorktrees, AStashDoesNotTurnTheSetUpsFilesIntoWork) {
+  set("run.worktree_setup", "echo secret >.env; touch -d 2020-01-01 .env");
+  succeed({"merge",
+           done("git -c user.name=a -c user.email=a@b stash -qu; git stash pop -q; touch b.txt")});
+  EXPECT_EQ(shell(shop, "git ls-files"), "a.txt\nb.txt\n");
+}
+
 TEST_F(ScriptedWorktrees, AFailedSetUpUsesNoQuotaAndCanBeRetried) {
   set("run.worktree_setup", "echo no network; test -e ~/online");
   const auto id = add("shop", "finish", {"--worktree"});
   const json task = settled(id);
   EXPECT_THAT(task["reason"].dump(), ::testing::ContainsRegex("could not be prepared.*no network"));
   EXPECT_EQ(task["runs"], 0);
+  shell(task["worktree"].get<std::string>(), "touch by-hand.txt");
+  expect_refusal({"rm", id}, 1, "unmerged work");
   open_gate("online");
   succeed({"retry", id});
   EXPECT_EQ(settled(id)["result"], "no_changes");
@@ -117,6 +159,8 @@ TEST_F(ScriptedWorktrees, DiffShowsAnyTasksOwnChangesAndOutsideGitThereIsNoWorkt
   expect_refusal({"add", "-C", home.make_project("plain"), "x", "--worktree"}, 2, "git");
   shell(gate("plain"), "git init -q");
   expect_refusal({"add", "-C", gate("plain"), "x", "--worktree"}, 2, "commit");
+  shell(shop, "git branch cmdq");
+  expect_refusal({"add", "-C", shop, "x", "--worktree"}, 2, "a branch named cmdq");
 }
 
 }  // namespace
