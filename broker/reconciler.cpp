@@ -157,7 +157,9 @@ Situation Reconciler::current_situation(const std::vector<board::Session>& sessi
 
 void Reconciler::record_start(const Candidate& candidate, Now now) {
   if (candidate.falls_back) {
-    move_to_fallback(store_, candidate.id, now.wall);
+    const agents::Policy usual = live::client_policy(config_.get().for_path(candidate.path),
+                                                     store_.task(candidate.id).conversation.agent);
+    move_to_fallback(store_, candidate.id, usual.permission_mode, now.wall);
     after_commit_.log(label(candidate.id) + " moves to " + candidate.account);
   }
   Task task = store_.task(candidate.id);

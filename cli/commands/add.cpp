@@ -16,6 +16,22 @@
 namespace cmdq::cli {
 namespace {
 
+void warn_of_settings_above(Context& context, const Task& task) {
+  const config::Config& config = context.config();
+  const std::string project = project_of(task.conversation.path);
+  if (&config.for_path(task.conversation.path) != &config.global) {
+    return;
+  }
+  for (const auto& [directory, settings] : config.projects) {
+    if (project.starts_with(directory + '/')) {
+      note("the settings of " + short_path(directory) +
+           (settings.check == config.global.check ? "" : ", with its check,") +
+           " do not apply in " + short_path(project) + ". `-C " + short_path(directory) +
+           "` runs a task there.");
+    }
+  }
+}
+
 struct AddOptions {
   explicit AddOptions(Arguments& arguments)
       : prompt(arguments, "PROMPT"),
@@ -117,6 +133,7 @@ int add(Context& context, const AddOptions& options,
   if (added.is_new) {
     images.keep();
     warn_of_what_will_delay(context, view.task);
+    warn_of_settings_above(context, view.task);
     warn_of_unusable(context, view.task, attached);
   }
 

@@ -97,6 +97,19 @@ void join(Chain& chain, Task task, TaskId under) {
   number_steps(chain);
 }
 
+bool follow_edit(Task& child, const RunOptions& before, const RunOptions& after) {
+  const bool is_spare_changed = before.is_spare != after.is_spare;
+  const bool is_fallback_changed = before.fallback.has_value() != after.fallback.has_value();
+  if (is_spare_changed) {
+    child.options.is_spare = after.is_spare;
+  }
+  if (is_fallback_changed) {
+    const bool is_there = after.fallback && after.fallback->agent == child.conversation.agent;
+    child.options.fallback = is_there ? std::nullopt : after.fallback;
+  }
+  return is_spare_changed || is_fallback_changed;
+}
+
 void leave(Task& child, const Task& parent) {
   if (child.status == Status::running) {
     check_editable(child);
@@ -104,6 +117,9 @@ void leave(Task& child, const Task& parent) {
   child.parent.reset();
   child.step = 0;
   child.priority = std::max(child.priority, parent.priority);  // Or it would go before the chain.
+  if (parent.options.fallback) {
+    child.options.fallback.reset();  // That was asked for the chain.
+  }
   if (child.status != Status::done) {
     const Conversation& old = child.conversation;
     move_to(child, {.agent = old.agent, .account = old.account, .path = old.path});

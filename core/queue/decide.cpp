@@ -86,7 +86,7 @@ class Decider {
                              task->priority, task->position);
     }
     std::ranges::stable_sort(tasks, {}, [&](const Candidate* task) {
-      return std::tuple(task->needs_agent, !task->run_now, task->is_spare,
+      return std::tuple(task->needs_agent || !task->owns_path, !task->run_now, task->is_spare,
                         path_ranks.at(task->path));
     });
     return tasks;
@@ -105,10 +105,15 @@ class Decider {
   }
 
   std::optional<Wait> why_not(const Candidate& task) {
-    if (!task.needs_agent) {
-      return wait_for_backoff(task);
+    if (task.needs_agent) {
+      return task.run_now ? why_not_now(task) : why_wait(task);
     }
-    return task.run_now ? why_not_now(task) : why_wait(task);
+    // A check that is retried has given up its path, and must not judge another task's half work.
+    if (const auto holder = path_holders_.find(task.path);
+        holder != path_holders_.end() && !task.owns_path && !task.run_now) {
+      return wait_behind(holder->second, " in the same path");
+    }
+    return wait_for_backoff(task);
   }
 
   // The task as it would be there. Unset unless a limit holds it.

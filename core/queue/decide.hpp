@@ -135,8 +135,8 @@ constexpr Seconds session_check_step{2};
 //  11. Under a budget, the figures are recent. If the client cannot tell, one task finds out.
 // One that a person asked to run now goes first, and needs only 1, 2, 6 and 9, a session in which
 // no other task is under way, and fewer than `max_runs_per_path` runs in its path. A check or a
-// commit goes first too, and needs only 1 and 7. A task that a limit holds starts on its fallback
-// account if it could start there.
+// commit goes first too, and needs only 1 and 7; one that is retried also waits for its path. A
+// task that a limit holds starts on its fallback account if it could start there.
 //
 // A run is stopped when the queue is stopped, a watchdog expires, it lingers after its result, it
 // has stalled, it is working on paid overage or past a ceiling, or a limit has bound it for

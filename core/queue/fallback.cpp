@@ -6,7 +6,7 @@ namespace cmdq {
 namespace {
 
 // A task that may only read must not come to write. Any other mode follows the settings.
-std::optional<std::string> counterpart_of(const std::optional<std::string>& mode) {
+std::optional<std::string> counterpart_of(const std::string& mode) {
   if (mode == "read-only") {
     return "plan";
   }
@@ -29,7 +29,8 @@ bool follows_a_move(const Task& step) {
   return !step.prompt_delivered && !is_finished(step.status);
 }
 
-void fall_back(Task& task, const Fallback& to, bool is_first, WallTime now) {
+void fall_back(Task& task, const Fallback& to, const std::string& usual_mode, bool is_first,
+               WallTime now) {
   RunOptions& options = task.options;
   Handover handover{.at = now,
                     .from = task.conversation,
@@ -44,7 +45,8 @@ void fall_back(Task& task, const Fallback& to, bool is_first, WallTime now) {
   task.last_words = last_words;
   task.handover = std::move(handover);
   options = options.for_any_agent();
-  options.permission_mode = counterpart_of(task.handover->options.permission_mode);
+  options.permission_mode =
+      counterpart_of(task.handover->options.permission_mode.value_or(usual_mode));
 }
 
 void undo_fallback(Task& task, const Conversation& old) {

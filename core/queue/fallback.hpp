@@ -13,8 +13,10 @@ namespace cmdq {
 bool follows_a_move(const Task& step);
 
 // The task starts over there with what it was last asked. Options that only the old agent knows
-// are put aside. `is_first` is false for the later steps of its chain.
-void fall_back(Task& task, const Fallback& to, bool is_first, WallTime now);
+// are put aside. `usual_mode` is the permission mode that the settings give the old agent.
+// `is_first` is false for the later steps of its chain.
+void fall_back(Task& task, const Fallback& to, const std::string& usual_mode, bool is_first,
+               WallTime now);
 // For when the other agent turns out to be held too, before it has done anything.
 void undo_fallback(Task& task, const Conversation& old);
 

@@ -30,8 +30,12 @@ std::string describe(const std::vector<Denial>& denials) {
 
 void go_on_to(Stage stage, Task& task, const Ending& ending) {
   task.stage = stage;
-  task.run_now = ending.was_manual;
-  wait_as(task, Status::queued, "");
+  if (ending.stop_reason == StopReason::parked) {
+    conclude(task, Status::todo, "", ending.at);
+  } else {
+    task.run_now = ending.was_manual;
+    wait_as(task, Status::queued, "");
+  }
 }
 
 void wrap_up(Task& task, const Ending& ending) {
@@ -276,6 +280,7 @@ bool absorb(Task& task, const Facts& facts) {
   learn(task.conversation.model, facts.model);
   if (facts.served && task.handover && task.handover->is_pending) {
     task.handover->is_pending = false;
+    task.denials.clear();  // The new agent starts over, under rules of its own.
     news = true;
   }
   return news;
@@ -307,11 +312,11 @@ bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& fact
 }
 
 void settle(Task& task, const Ending& ending) {
+  task.footprint = std::max(task.footprint, ending.footprint);
   if (ending.stage != Stage::agent) {
     settle_stage(task, ending);
     return;
   }
-  task.footprint = std::max(task.footprint, ending.footprint);
   task.last_words = ending.facts.last_words.empty() ? task.last_words : ending.facts.last_words;
   const auto* held = std::get_if<outcome::Held>(&ending.outcome);
   const bool held_again = held != nullptr && !held->obstacle.resets() && !ending.facts.served;

@@ -80,6 +80,11 @@ void update_task(Store& store, Task& task) {
     task.conversation.model.reset();  // Or the old model's limit would go on holding it.
   }
   store.save(task);
+  for (Task& step : store.chain_of(task.id)) {
+    if (step.parent == task.id && follow_edit(step, before.options, task.options)) {
+      store.save(step);
+    }
+  }
 }
 
 void promote_task(Store& store, TaskId id) {

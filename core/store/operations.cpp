@@ -126,15 +126,15 @@ Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& 
   return leftovers;
 }
 
-void move_to_fallback(Store& store, TaskId id, WallTime now) {
+void move_to_fallback(Store& store, TaskId id, const std::string& usual_mode, WallTime now) {
   Chain chain = store.chain_of(id);
   Task& first = step_of(chain, id);
   const Fallback to = first.options.fallback.value_or(Fallback());
-  fall_back(first, to, true, now);
+  fall_back(first, to, usual_mode, true, now);
   store.save(first);
   for (Task& step : chain) {
     if (step.step > first.step && follows_a_move(step)) {
-      fall_back(step, to, false, now);
+      fall_back(step, to, usual_mode, false, now);
       step.conversation = first.conversation;
       store.save(step);
     }

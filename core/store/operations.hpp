@@ -29,7 +29,7 @@ Leftovers remove_finished_tasks(Store& store, const std::optional<std::string>& 
                                 const std::function<bool(const Task&)>& is_kept = {});
 
 // Both take along the later steps of its chain.
-void move_to_fallback(Store& store, TaskId id, WallTime now);
+void move_to_fallback(Store& store, TaskId id, const std::string& usual_mode, WallTime now);
 void return_from_fallback(Store& store, TaskId id);
 
 // A session resumes only in the home that began it. So when a name is removed or given to another

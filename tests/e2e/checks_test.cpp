@@ -64,6 +64,14 @@ TEST_F(ScriptedChecks, AfterItsRoundsItNeedsYouAndARetryChecksFirst) {
   EXPECT_EQ(show(id)["runs"], 3);
 }
 
+TEST_F(ScriptedChecks, ATaskInASubdirectoryIsToldThatTheProjectsCheckDoesNotApply) {
+  succeed({"config", "set", "-C", home.make_project("shop"), "run.check", "false"});
+  std::filesystem::create_directory(gate("shop/src"));
+  EXPECT_THAT(cmdq({"add", "--todo", "-C", gate("shop/src"), "x"}).err,
+              HasSubstr("with its check, do not apply"));
+  EXPECT_THAT(cmdq({"add", "--todo", "-C", gate("shop"), "x"}).err, Not(HasSubstr("do not apply")));
+}
+
 TEST_F(ScriptedChecks, OneThatHangsIsEndedWithItsChildren) {
   set("run.check_timeout_secs", "1");
   set("run.check_rounds", "0");

@@ -51,5 +51,33 @@ TEST_F(FallingBack, IfTheOtherIsLimitedTooItKeepsItsOwnSession) {
   expect_refusal({"add", "x", "--fallback-agent", "claude"}, 2, "names the other one");
 }
 
+TEST_F(FallingBack, AModeThatOnlyReadsByTheSettingsStaysSo) {
+  set("run.permission_mode", "plan");
+  script(json{{"go", {limit, {{"text", "went"}}}}}.dump());
+  const json task = settled(add("shop", "go", {"--fallback-agent", "codex"}));
+  EXPECT_EQ(task["agent"], "codex");
+  EXPECT_EQ(task["permission_mode"], "read-only");
+}
+
+TEST_F(FallingBack, WhatTheFirstAgentWasDeniedDoesNotCountAgainstTheSecond) {
+  const json denied{{"tool", "Bash"}, {"input", {{"command", "perl -e 'mkdir q(x)'"}}}};
+  script(json{{"go", {denied, limit, {{"text", "went"}}}}}.dump());
+  const json task = settled(add("shop", "go", {"--fallback-agent", "codex"}));
+  EXPECT_EQ(task["agent"], "codex");
+  EXPECT_EQ(task["status"], "done");
+}
+
+TEST_F(FallingBack, ChildrenHaveItOnlyWhileTheirParentDoes) {
+  const auto id = add("shop", "go", {"--todo", "--fallback-agent", "codex", "--spare"});
+  const auto child = add("shop", "stays", {"--under", id});
+  const auto leaver = add("shop", "leaves", {"--under", id});
+  succeed({"detach", leaver});
+  EXPECT_EQ(show(leaver)["fallback_agent"], nullptr);
+  EXPECT_EQ(show(child)["fallback_agent"], "codex");
+  succeed({"edit", id, "--fallback-agent", "", "--no-spare"});
+  EXPECT_EQ(show(child)["fallback_agent"], nullptr);
+  EXPECT_EQ(show(child)["spare"], false);
+}
+
 }  // namespace
 }  // namespace cmdq::test

@@ -267,6 +267,18 @@ TEST_F(Decide, PauseSparesRunsAndStopDoesNot) {
   EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::shutdown)));
 }
 
+TEST_F(Decide, ACheckThatIsRetriedWaitsForWorkThatIsUnderWayInItsPath) {
+  held_for(1h);
+  waiting(1, "/a").needs_agent = false;
+  waiting(2, "/b").needs_agent = false;
+  waiting(3, "/c").needs_agent = false;
+  running(4, "/a");
+  waiting(5, "/b").owns_path = true;
+  EXPECT_THAT(started(), ElementsAre(3));
+  EXPECT_THAT(wait_of(1).reason, HasSubstr("after #4"));
+  EXPECT_THAT(wait_of(2).reason, HasSubstr("after #5"));
+}
+
 class DecideUnderBudget : public Decide {
  protected:
   DecideUnderBudget() { situation.budget.reserve = 30; }
@@ -282,6 +294,7 @@ TEST_F(DecideUnderBudget, TheCeilingHoldsAndStopsAllButWhatAPersonRuns) {
   waiting(3, "/c");
   waiting(4, "/d").run_now = true;
   waiting(5, "/e").needs_agent = false;
+  situation.waiting.back().owns_path = true;
   EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::budget)));
   EXPECT_THAT(started(), ElementsAre(5, 4));
   EXPECT_THAT(wait_of(3).reason, HasSubstr("budget.reserve_percent"));

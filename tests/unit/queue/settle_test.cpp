@@ -47,6 +47,16 @@ TEST(Settle, FinishedWorkSurvivesAStopButAResultWithBackgroundWorkDoesNot) {
             Status::interrupted);
 }
 
+TEST(Settle, ATaskThatIsParkedAsItsAgentFinishesKeepsItsCheckForLater) {
+  Task task;
+  begin_run(task, Stage::agent, now);
+  Ending ending{.outcome = outcome::Done{}, .facts = served(), .stop_reason = StopReason::parked};
+  ending.check = "make test";
+  settle(task, ending);
+  EXPECT_EQ(task.status, Status::todo);
+  EXPECT_EQ(next_stage(task), Stage::check);
+}
+
 TEST(Settle, CrashesBackOffAndUseAttemptsWhileHoldsDoNot) {
   Task task;
   run_once(task, outcome::Interrupted{});
