@@ -69,7 +69,8 @@ class Session {
     for (std::string seen; !text::contains(seen, words);) {
       const auto more = read(10s);
       if (!more) {
-        throw std::runtime_error("the screen did not show \"" + words + "\": " + seen);
+        throw std::runtime_error(
+            ("the screen did not show \"" + words).append("\": ").append(seen));
       }
       seen += *more;
     }

@@ -143,7 +143,7 @@ TEST_F(Cards, AQueuedRunsCardOutlastsTheBrokerAndIsNoSilence) {
   const std::string card = await_card("permission", "perl");
   set("run.silence_timeout_secs", "1");
   succeed({"restart"});
-  const double restarted_at = static_cast<double>(std::time(nullptr));
+  const auto restarted_at = static_cast<double>(std::time(nullptr));
   eventually("the silence limit to pass",
              [&] { return static_cast<double>(std::time(nullptr)) > restarted_at + 2; });
   set("run.silence_timeout_secs", "1800");

@@ -82,7 +82,7 @@ class Chaos : public WithFakeClient {
   // The kind is drawn first, or the short-lived ones would hardly ever be hit.
   bool kill_something() {
     const Words kinds{"cmdq", "cmdq-broker", "cmdq-keeper", "bash"};
-    const std::string kind = kinds[random() % kinds.size()];
+    const std::string& kind = kinds[random() % kinds.size()];
     std::vector<pid_t> victims = processes();
     std::erase_if(victims, [&](pid_t process) {
       std::error_code gone;

@@ -51,7 +51,7 @@ TEST_F(SavedFiles, ClaudesSettingsAreConnectedAndComeBackByteForByte) {
 // Each command has 200 MB of address space, and the file is a hundred times that.
 class UnderAMemoryCap : public WithFakeClient {
  protected:
-  std::string huge(const os::Path& file) {
+  static std::string huge(const os::Path& file) {
     fs::create_directories(file.parent_path());
     os::write_file(file, "");
     fs::resize_file(file, 20'000'000'000);
