@@ -96,6 +96,9 @@ attachments::List attach(store::Store& store, ConversationId conversation, attac
 
 void note_prompts_that_get_them(store::Store& store, ConversationId conversation,
                                 const attachments::List& added, std::optional<TaskId> new_task) {
+  if (added.empty()) {
+    return;
+  }
   const attachments::List all = store.attachments_of(conversation);
   for (const Task& task : store.tasks_in(conversation)) {
     if (is_finished(task.status) || task.status == Status::running || task.id == new_task) {

@@ -103,6 +103,11 @@ void Database::Close::operator()(sqlite3_stmt* statement) const {
 }
 
 Database::Database(const os::Path& file) {
+  // A command lives for milliseconds and on one thread, so locks, statistics and a block of pages
+  // set aside are a good part of its cost. Once SQLite is in use, these calls do nothing.
+  sqlite3_config(SQLITE_CONFIG_MULTITHREAD);
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
   sqlite3* connection = nullptr;
   const int result = sqlite3_open_v2(file.c_str(), &connection, SQLITE_OPEN_READWRITE, nullptr);
   connection_.reset(connection);
