@@ -65,12 +65,14 @@ std::optional<std::string> work_at_risk(const Task& task) {
     return what + " in " + tree->root + '/' + text::one_line(name) + ". Move that to keep it";
   };
   if (git::has_unmerged_work(*tree)) {
-    for (const std::string& name : git::uncommitted_files(*tree)) {
+    const auto uncommitted = git::uncommitted_files(*tree);
+    for (const std::string& name : uncommitted) {
       if (name.ends_with('/')) {
         return by_hand("unmerged work, in a repository of its own,", name);
       }
     }
-    return "unmerged work on " + tree->branch + ". " + command_for("merge", task) + " brings it in";
+    return "unmerged work on " + tree->branch + ". " +
+           command_for("merge", task, uncommitted.empty() ? "" : " --force") + " brings it in";
   }
   // Beside other changes, ignored files are taken for what a build leaves.
   if (const auto ignored = task.footprint == Footprint::none ? git::ignored_output(*tree)

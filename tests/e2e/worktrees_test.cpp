@@ -109,6 +109,7 @@ TEST_F(ScriptedWorktrees, HalfWorkOfADeletedChildIsMergedOnlyByForce) {
   succeed({"rm", child});
   EXPECT_THAT(cmdq({"merge", parent}).err, HasSubstr("left out 1 uncommitted file"));
   EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\n");
+  expect_refusal({"rm", parent}, 1, "`cmdq merge 1 --force` brings it in");
   succeed({"merge", parent, "--force"});
   EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\nhalf.txt\n");
 }
