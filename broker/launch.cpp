@@ -155,6 +155,9 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
     if (error.code() == std::errc::argument_list_too_long) {
       return outcome::Failed{.reason = "its permission rules are too long for a command line"};
     }
+    if (run.stage > Stage::agent) {
+      return outcome::Transient{error.what()};  // No hold binds it, so it needs its own backoff.
+    }
     return outcome::Held{{.kind = HoldKind::setup,
                           .reason = error.what(),
                           .advice = "Put that right, then run `cmdq probe`."}};

@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
@@ -86,6 +88,8 @@ void run() {
     log("another broker is running already");
     return;
   }
+  // A successor keeps the lock, or a command could start another broker, with no login, in between.
+  ::fcntl(lock.get(), F_SETFD, 0);
   copy_log_to(paths.broker_log());
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_IGN);  // Keepers report through files, and need no reaping.

@@ -6,6 +6,7 @@
 #include "cli/client.hpp"
 #include "cli/terminal.hpp"
 #include "core/notify/notifiers.hpp"
+#include "core/store/schema.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -115,6 +116,9 @@ std::vector<Finding> run_checkup(Context& context, bool send_test_notification) 
   for (const auto& [name, check] : checks) {
     try {
       findings.push_back(check(context));
+    } catch (const store::NewerStore& error) {
+      findings.push_back(
+          problem(error.what(), "`type -a cmdq` lists the versions. Use the newer."));
     } catch (const std::exception& error) {
       findings.push_back(
           quoting(problem(error.what(), "Put that right, then run `cmdq doctor` again.")));

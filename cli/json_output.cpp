@@ -327,7 +327,7 @@ void print_text(const std::string& text) {
 void print_update(std::string_view status, const std::optional<std::string>& newest,
                   const std::optional<std::string>& source) {
   print_document({{"status", status},
-                  {"installed", own_version()},
+                  {"installed", status == "updated" ? text_or_null(newest) : Json(own_version())},
                   {"newest", text_or_null(newest)},
                   {"source", text_or_null(source)}});
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "core/git/git.hpp"
 #include "core/os/paths.hpp"
@@ -46,8 +47,8 @@ std::optional<Release> newest_release(const std::string& source) {
                        .run({"ls-remote", "--tags", "--refs", "--", source}),
                    '\n')) {
     const std::string tag = line.substr(line.find(tags) + tags.size());
-    const std::string version = tag.substr(tag.starts_with('v') ? 1 : 0);
-    if (is_version(version) &&
+    const std::string version = tag.substr(1);
+    if (tag.starts_with('v') && is_version(version) &&
         (!newest || version_numbers(version) > version_numbers(newest->version))) {
       newest = {.tag = tag, .version = version};
     }
@@ -62,8 +63,14 @@ void install_release(const std::string& source, const Release& release, int prog
                              ". Run `cmdq update` as its owner.");
   }
   const os::TemporaryDirectory checkout;
-  git::Git(checkout.path(), std::chrono::minutes(10))
-      .run({"clone", "--quiet", "--depth", "1", "--branch", release.tag, "--", source, "."});
+  // Not `git clone --branch`, which would prefer a branch of the same name.
+  const git::Git git(checkout.path(), std::chrono::minutes(10));
+  const std::string tag = "refs/tags/" + release.tag;
+  git.run({"init", "--quiet"});
+  git.run({"fetch", "--quiet", "--depth", "1", "--", source, tag + ':' + tag});
+  git.run({"checkout", "--quiet", "--detach", tag});
+  // Ctrl-C ends only the installer, so that the checkout is still removed.
+  const os::Fd interrupts = os::signal_pipe({SIGINT});
   os::Environment environment = os::current_environment();
   environment["CMDQ_SOURCE"] = source;
   if (os::wait_for_exit(
@@ -74,6 +81,11 @@ void install_release(const std::string& source, const Release& release, int prog
                      .lifetime = os::Lifetime::in_foreground})) != 0) {
     throw std::runtime_error("cmdq " + release.version +
                              " could not be installed; the output above says why.");
+  }
+  const std::string installed(text::trim(os::run({.argv = {programs / "cmdq", "--version"}}).out));
+  if (installed != "cmdq " + release.version) {
+    throw std::runtime_error("the tag " + release.tag + " has installed " + installed +
+                             ". Tell whoever keeps " + source + '.');
   }
 }
 

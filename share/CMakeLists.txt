@@ -27,6 +27,17 @@ install(FILES ../README.md DESTINATION share/doc/cmdq)
 install(FILES ../LICENSE DESTINATION share/doc/cmdq RENAME copyright)
 install(DIRECTORY ../docs DESTINATION share/doc/cmdq)
 
+# The notices of the libraries that are compiled in, where the system has them.
+foreach(package libboost1.81-dev libc6-dev libcli11-dev libftxui-dev libsqlite3-dev libstdc++-12-dev
+                libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/cmdq/licenses RENAME ${package} OPTIONAL)
+endforeach()
+install(FILES ${PROJECT_BINARY_DIR}/ftxui/LICENSE DESTINATION share/doc/cmdq/licenses RENAME ftxui OPTIONAL)
+
+# Empty, so that a package that is unpacked over an installation from git no longer counts as one.
+file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/source)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/source DESTINATION share/cmdq)
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The cmdq project")

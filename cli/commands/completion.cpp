@@ -167,12 +167,7 @@ std::string lines_for(Context& context, Words words) {
 
 // Each ends in a null byte, and may be empty.
 Words words_on_input() {
-  const std::string input = os::read_up_to(STDIN_FILENO, std::size_t{1} << 20U);
-  Words words;
-  for (std::size_t at = 0; at < input.size(); at += words.back().size() + 1) {
-    words.emplace_back(&input[at]);
-  }
-  return words;
+  return text::split(os::read_up_to(STDIN_FILENO, std::size_t{1} << 20U), '\0');
 }
 
 }  // namespace

@@ -37,16 +37,26 @@ std::string checkup(Context& context) {
   return lines;
 }
 
-std::string changed_settings(Context& context) {
+std::string differences(const config::Settings& settings, const config::Settings& usual,
+                        const std::string& where) {
   std::string lines;
   for (const config::Setting& setting : config::all_settings()) {
-    const config::Value value = setting.get(context.config().global);
+    const config::Value value = setting.get(settings);
     const bool is_free_text = setting.choices.empty() && !std::holds_alternative<bool>(value) &&
                               !std::holds_alternative<std::int64_t>(value);
-    if (value != setting.default_value) {
+    if (value != setting.get(usual)) {
       lines += "- " + std::string(setting.key) +
-               (is_free_text ? " is set" : " = " + config::to_toml(value)) + '\n';
+               (is_free_text ? " is set" : " = " + config::to_toml(value)) + where + '\n';
     }
+  }
+  return lines;
+}
+
+std::string changed_settings(Context& context) {
+  const config::Config& config = context.config();
+  std::string lines = differences(config.global, config::Config().global, "");
+  for (const auto& [directory, settings] : config.projects) {
+    lines += differences(settings, config.global, " in " + short_path(directory));
   }
   return lines.empty() ? "None.\n" : lines;
 }

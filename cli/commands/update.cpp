@@ -45,7 +45,8 @@ int update_command(Context& context, Arguments& arguments) {
             "`sudo apt install ./cmdq_VERSION_amd64.deb`, or unpack the newer tarball over it.");
   }
   if (!newest) {
-    return conclude("current", installed + " is current: " + *source + " has no tagged release.");
+    return conclude("current",
+                    installed + " is current: " + *source + " has no release, tagged like v1.2.3.");
   }
   if (version_numbers(newest->version) <= version_numbers(own_version())) {
     return conclude("current", installed + " is current.");
@@ -55,7 +56,10 @@ int update_command(Context& context, Arguments& arguments) {
   if (only_check) {
     return conclude("available", news + " `cmdq update` installs it.");
   }
-  confirm(news + " Building it takes some minutes, and running tasks go on.", context.yes);
+  confirm(
+      news +
+          " Building it takes some minutes and may install Debian packages; running tasks go on.",
+      context.yes);
   install_release(*source, *newest, context.json ? STDERR_FILENO : STDOUT_FILENO);
   os::ring(context.paths().socket());  // The broker then hands over to the new one.
   return conclude("updated", "Installed cmdq " + newest->version +

@@ -1,6 +1,12 @@
 #pragma once
 
+// toml++ 3.3 asserts, or with NDEBUG assumes, what a malformed file can make false, such as that a
+// key follows "[". With neither, it reports the error.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <string>
 #include <string_view>

@@ -53,7 +53,9 @@ Path sibling_program(std::string_view name) {
 }
 
 Path shared_file(std::string_view name) {
-  return sibling_program("cmdq").parent_path().parent_path() / "share/cmdq" / name;
+  const Path beside = sibling_program("cmdq").parent_path().parent_path() / "share/cmdq";
+  // ~/.local/bin may be a link to a folder elsewhere, as among dotfiles.
+  return (fs::exists(beside) ? beside : home() / ".local/share/cmdq") / name;
 }
 
 std::optional<Path> find_program(std::string_view name, std::string_view search_path) {

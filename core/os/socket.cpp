@@ -54,7 +54,10 @@ Fd listen_on(const Path& path) {
 
 Fd accept_from(int listener) {
   Fd connection(::accept(listener, nullptr, nullptr));
-  if (!connection && errno != EAGAIN && errno != ECONNABORTED) {
+  if (connection) {
+    // When the broker execs its successor, the other side must see it hang up.
+    ::fcntl(connection.get(), F_SETFD, FD_CLOEXEC);
+  } else if (errno != EAGAIN && errno != ECONNABORTED) {
     fail("accept", "a connection");
   }
   return connection;

@@ -88,6 +88,7 @@ TEST_F(BugReport, HasVersionsAndTheCheckupAndNoPromptOrSecret) {
   add("shop", "SECRET prompt", {"--todo"});
   set("notify.command", "notify --token SECRET");
   set("run.check_rounds", "7");
+  succeed({"config", "set", "-C", gate("shop"), "run.check", "echo SECRET"});
   home.environment()["ANTHROPIC_API_KEY"] = "sk-SECRET";
   os::write_file(home.make_project(".claude") / "settings.json", R"({"env": {"KEY": "SECRET)");
   EXPECT_THAT(cmdq({"doctor"}).out, HasSubstr("SECRET"));
@@ -95,7 +96,8 @@ TEST_F(BugReport, HasVersionsAndTheCheckupAndNoPromptOrSecret) {
   const std::string report = succeed({"report-bug"});
   for (const std::string& part :
        Words{std::string(text::trim(succeed({"--version"}))), "Linux", "Claude Code 2.1.358",
-             "plugin (problem)", "run.check_rounds = 7", "notify.command is set"}) {
+             "plugin (problem)", "run.check_rounds = 7", "notify.command is set",
+             "run.check is set in ~/shop"}) {
     EXPECT_THAT(report, HasSubstr(part));
   }
   for (const std::string& part : Words{"SECRET", "made-up-token", home.root()}) {

@@ -117,6 +117,14 @@ TEST_F(Connecting, SetupAsksFirstHonoursTheClientDirectoryAndThenAsksAboutPermis
   EXPECT_FALSE(fs::exists(elsewhere));
 }
 
+TEST_F(Connecting, DoctorSaysWhenThePluginIsFromAnEarlierRelease) {
+  succeed({"setup", "--yes"});
+  os::write_file(gate(".claude/cmdq-plugin/README.md"), "As it was then.\n");
+  EXPECT_THAT(findings()["plugin"]["detail"], HasSubstr("from an earlier release"));
+  succeed({"setup", "--yes"});
+  EXPECT_EQ(findings()["plugin"]["status"], "ok");
+}
+
 TEST_F(Connecting, DoctorSaysWhenTheClientIsTooOldForQ) {
   os::write_file(gate("old-claude"), "#!/bin/sh\necho '2.1.271 (Claude Code)'\n");
   std::filesystem::permissions(gate("old-claude"), std::filesystem::perms::owner_all);

@@ -8,12 +8,14 @@ namespace {
 
 class Update : public OnScreen {
  protected:
-  // As if installed from a repository whose installer only says where it was to install.
+  // As if installed from a repository whose installer builds nothing.
   Update() {
     install_copies();
     os::write_file(home.make_project("prefix/share/cmdq") / "source", gate("origin") + '\n');
-    os::write_file(home.make_project("origin/scripts") / "install",
-                   "#!/bin/sh\necho \"$1 $(git describe --tags)\" > ~/installed\n");
+    os::write_file(home.make_project("origin/scripts") / "install", R"sh(#!/bin/sh
+echo "$1 $(git describe --tags)" > ~/installed
+[ ! -e new-cmdq ] || mv new-cmdq "$1/bin/cmdq"
+)sh");
     in_origin("chmod +x scripts/install; git init -q; git add .");
   }
 
@@ -36,8 +38,11 @@ TEST_F(Update, FindsTheNewestReleaseAndAsksBeforeInstallingIt) {
   release("v0.0.9");
   release("v99.0.0-rc1");
   EXPECT_THAT(succeed({"update"}), HasSubstr("is current"));
+  in_origin("printf '#!/bin/sh\\necho cmdq 20.10.0' >new-cmdq; chmod +x new-cmdq; git add .");
   release("v20.10.0");
-  release("20.9.0");
+  release("v20.9.0");
+  release("2024.01.15");
+  in_origin("git branch v20.10.0");
   const json found = query({"update", "--check"});
   EXPECT_EQ(found["status"], "available");
   EXPECT_EQ(found["newest"], "20.10.0");
@@ -47,6 +52,11 @@ TEST_F(Update, FindsTheNewestReleaseAndAsksBeforeInstallingIt) {
   EXPECT_EQ(contents(gate("installed")), "");
   EXPECT_EQ(on_terminal({"update"}, "y\n").code, 0);
   EXPECT_EQ(contents(gate("installed")), gate("prefix") + " v20.10.0\n");
+}
+
+TEST_F(Update, ATagThatHoldsAnotherVersionIsNoSuccess) {
+  release("v20.0.0");
+  expect_refusal({"update", "--yes"}, 1, "the tag v20.0.0 has installed cmdq 0.");
 }
 
 TEST_F(Update, SaysWhenItsSourceIsGoneOrItCameFromAPackage) {
@@ -59,7 +69,10 @@ TEST_F(Update, SaysWhenItsSourceIsGoneOrItCameFromAPackage) {
 TEST_F(Update, TheScreenOffersAVersionOnceAndOnlyWhenAskedTo) {
   store::Store store(home.paths());
   release("v20.0.0");
-  EXPECT_EQ(query({"config", "get", "update.check"}), false);
+  start();
+  add("shop", "a sign that it has drawn again", {"--todo"});
+  see("a sign that");
+  EXPECT_EQ(store.screen_state("update_looked_at"), "");
   set("update.check", "true");
   start();
   see("cmdq 20.0.0 is out");

@@ -66,6 +66,45 @@ TEST_F(Upgrade, TheNewBrokerTakesOverWithItsRunsAndItsLogin) {
   EXPECT_EQ(show(running)["runs"], 1);
 }
 
+TEST_F(Upgrade, WhoeverWatchesTheOldBrokerIsHungUpOn) {
+  install_copies();
+  succeed({"start"});
+  const pid_t broker = broker_pid();
+  const os::Fd watcher = os::connect_to(home.paths().socket());
+  os::send_bytes(watcher.get(), os::watch_request);
+  eventually("its answer", [&] { return os::receive(watcher.get()) == "."; });
+
+  install_copies();
+  succeed({"start"});
+  eventually("it to hang up", [&] { return !os::receive(watcher.get()); });
+  EXPECT_EQ(settled(add("shop", "finish"))["status"], "done");
+  EXPECT_EQ(broker_pid(), broker);
+}
+
+TEST_F(Upgrade, TheFirstCommandAfterOneInPlaceMigratesUnderTheSameBroker) {
+  install_copies();
+  succeed({"start"});
+  const pid_t broker = broker_pid();
+  put_store(CMDQ_TESTS_DIR "/fixtures/schema-1");
+  store::Database(home.paths().store()).run_script("UPDATE switches SET stopped = 0, paused = 1");
+  install_copies();
+  EXPECT_EQ(query({"list", "--all"}).size(), 7);
+  EXPECT_EQ(broker_pid(), broker);
+}
+
+TEST_F(Upgrade, ACheckWhoseKeeperIsBeingReplacedBacksOffAndHoldsNobody) {
+  const os::Path keeper = install_copies() / "cmdq-keeper";
+  const auto id =
+      add("shop", "begin; touch ~/begun; await go; say ok; succeed", {"--check", "true"});
+  eventually("the agent", [&] { return fs::exists(gate("begun")); });
+  fs::rename(keeper, gate("keeper"));
+  open_gate("go");
+  eventually("a try", [&] { return show(id)["failed_attempts"] > 0; });
+  fs::rename(gate("keeper"), keeper);
+  EXPECT_THAT(succeed({"status"}), Not(HasSubstr("Held")));
+  EXPECT_EQ(await_status(id, "done")["check"]["passed"], true);
+}
+
 TEST_F(Upgrade, ABrokerOfAnotherInstallationIsReplacedBeforeItsStoreIsMigrated) {
   // It goes on with the file that it has open, and so answers as an old broker would.
   succeed({"start"});

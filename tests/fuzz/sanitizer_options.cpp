@@ -9,4 +9,13 @@ extern "C" const char* __asan_default_options() {
 extern "C" const char* __ubsan_default_options() {
   return "log_path=" CMDQ_BUILD_DIR "/reports/report:print_stacktrace=1";
 }
+
+// Fontconfig keeps its patterns as offsets, which LeakSanitizer cannot follow.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:libfontconfig";
+}
+
+extern "C" const char* __lsan_default_options() {
+  return "print_suppressions=0";
+}
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
