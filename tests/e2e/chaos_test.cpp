@@ -13,9 +13,10 @@
 namespace cmdq::test {
 namespace {
 
-// The agents are the witnesses, so the verdict does not rest on cmdq's own records.
+// The agents are the witnesses, so the verdict does not rest on cmdq's own records. Code 99 tells a
+// lock that is taken from a flock that was itself killed.
 constexpr std::string_view witness = R"(
-exec 9>~/lock.$tag; flock -n 9 || echo $tag >> ~/two-agents
+exec 9>~/lock.$tag; flock -n -E 99 9; [ $? = 99 ] && echo $tag >> ~/two-agents
 [ -e ~/seen-done.$tag ] && echo $tag >> ~/ran-again
 begin; say working; sleep 0.0$((RANDOM % 9)); touch ~/worked.$tag; succeed
 )";

@@ -23,11 +23,14 @@ class Notifications : public WithFakeClient {
 };
 
 TEST_F(Notifications, NameTheTaskAndAreMarkedReadByListing) {
+  succeed({"pause"});  // So that they are one batch.
   add("shop", "finish");
   add("shop", "begin; say hm; fail broken");
   add("shop", R"(begin; echo '{"type":"result","is_error":false,"num_turns":0}')");
-  await_status(add("shop", "begin; kill -9 $$"), "interrupted");
-  succeed({"cancel", "4"});
+  const auto killed = add("shop", "begin; kill -9 $$");
+  succeed({"unpause"});
+  await_status(killed, "interrupted");
+  succeed({"cancel", killed});
   eventually("the digest of the batch", [&] { return query({"status"})["unread"] == 5; });
   EXPECT_EQ(titles(), (Words{"#1 Done", "#2 Failed", "#3 Needs you", "#4 Interrupted",
                              "Digest: 2 for you, 1 Done"}));
