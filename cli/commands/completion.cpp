@@ -46,23 +46,42 @@ Completions named(std::span<const std::string_view> names) {
   return values;
 }
 
-Completions task_ids(Context& context) {
+Completions task_ids(Context& context, const std::string& sign = "") {
   constexpr std::size_t finished = 20;
   Completions ids;
   if (std::filesystem::exists(context.paths().store())) {
     for (const Task& task : context.store().open_and_recent_tasks(finished)) {
-      ids.push_back({std::to_string(number(task.id)),
+      ids.push_back({sign + std::to_string(number(task.id)),
                      std::string(title_of(task)) + ": " + text::opening_line(task.prompt, 50)});
     }
   }
   return ids;
 }
 
+Completions values_of_setting(const std::string& key) {
+  const config::Setting* setting = config::find_setting(key);
+  if (setting == nullptr) {
+    return {};
+  }
+  return std::holds_alternative<bool>(setting->default_value) ? Completions{{"true"}, {"false"}}
+                                                              : named(setting->choices);
+}
+
 // Where there are none, the shell offers file names.
-Completions values_of(Context& context, const Parameter& parameter) {
+Completions values_of(Context& context, const Parameter& parameter,
+                      std::span<const std::string> typed) {
   const std::string& kind = parameter.placeholder;
   if (kind == "ID" || kind == "ID...") {
     return task_ids(context);
+  }
+  if (kind == "SESSION") {
+    return task_ids(context, "#");
+  }
+  if (kind.starts_with("VALUE")) {
+    return values_of_setting(typed.back());
+  }
+  if (std::ranges::count(parameter.options, "--priority") > 0) {
+    return named(names_of(Priority()));
   }
   Completions values;
   if (kind == "KEY") {
@@ -135,7 +154,7 @@ Completions completions_after(Context& context, std::span<const std::string> typ
     return option_names(help);
   }
   const Parameter* parameter = next_parameter(help, typed);
-  return parameter == nullptr ? Completions() : values_of(context, *parameter);
+  return parameter == nullptr ? Completions() : values_of(context, *parameter, typed);
 }
 
 // The last word is the one being typed.
@@ -156,9 +175,13 @@ std::string lines_for(Context& context, Words words) {
     option = words.back() + '=';
     begun.erase(0, option.size());
   }
+  if (begun.starts_with('\'') || begun.starts_with('"')) {
+    begun.erase(0, 1);
+  }
   std::string lines;
   for (const auto& [word, meaning] : completions_after(context, words, begun.starts_with('-'))) {
-    if (word.starts_with(begun)) {
+    // A # that the shell put in by itself, with no quote, would begin a comment.
+    if (begun.empty() ? !word.starts_with('#') : word.starts_with(begun)) {
       lines += option + word + '\t' + text::one_line(meaning) + '\n';
     }
   }

@@ -45,6 +45,11 @@ TEST_F(Manual, CompletesCommandsActionsOptionsSettingsAndTasks) {
                              Words{"move", "2", "--before", ""}, Words{"add", "--under", "="}}) {
     EXPECT_THAT(completions(typed), ElementsAre("1", "2")) << typed.front();
   }
+  EXPECT_THAT(completions({"config", "set", "update.check", ""}), ElementsAre("true", "false"));
+  EXPECT_THAT(completions({"config", "set", "inbox.mode", "q"}), ElementsAre("quiz"));
+  EXPECT_THAT(completions({"add", "-p", "h"}), ElementsAre("high"));
+  EXPECT_THAT(completions({"history", "'#"}), ElementsAre("#1", "#2"));
+  EXPECT_THAT(completions({"history", ""}), IsEmpty());
   EXPECT_THAT(completions({"add", "--agent", "=", "co"}), ElementsAre("codex"));
   EXPECT_THAT(completions({"add", "--agent=co"}), ElementsAre("--agent=codex"));
 }
