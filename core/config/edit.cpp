@@ -47,15 +47,15 @@ std::vector<const toml::node*> follow(const toml::table& root, const std::vector
   const toml::table* table = &root;
   while (table != nullptr && found.size() < steps.size()) {
     const Step& step = steps[found.size()];
-    auto entry = table->begin();
-    while (entry != table->end() && !step.matches(entry->first)) {
-      ++entry;
+    const toml::node* in_force = nullptr;  // Of [RUN] and [run], the one that is read last.
+    for (const auto& [key, node] : *table) {
+      in_force = step.matches(key) ? &node : in_force;
     }
-    if (entry == table->end()) {
+    if (in_force == nullptr) {
       break;
     }
-    found.push_back(&entry->second);
-    table = entry->second.as_table();
+    found.push_back(in_force);
+    table = in_force->as_table();
   }
   return found;
 }
@@ -225,6 +225,12 @@ std::string with_change(std::string_view text, const Change& change, const os::P
   const toml::table document = parse_document(body, file);
   const std::vector<Step> steps = steps_to(change);
   const auto found = follow(document, steps);
+  if (!found.empty() && found.size() < steps.size() && !found.back()->is_table()) {
+    throw std::invalid_argument(file.string() + ", line " +
+                                std::to_string(found.back()->source().begin.line) + ": " +
+                                dotted(std::span(steps).first(found.size())) +
+                                " must be a table. Fix it with `cmdq config edit`.");
+  }
   const std::string value = to_toml(change.value);
   for (const std::string& changed : found.size() == steps.size()
                                         ? std::vector{replace_value(body, *found.back(), value)}

@@ -149,7 +149,8 @@ const std::vector<Target>& targets() {
       {"settings_edit",
        settings_edit,
        {"# Mine\n[run]\ncheck_rounds = 2 # few\nallow = [\n \"Bash\",\n]\n",
-        "run.sandbox = true\r\n[budget]\r\nback_at = \"9:00\"", "run = { sandbox = true }\n"}}};
+        "run.sandbox = true\r\n[budget]\r\nback_at = \"9:00\"", "run = { sandbox = true }\n",
+        "[project.\"/josé/あ\"]\nrun.check = \"\"\"a\\\n é\"\"\"\n"}}};
   return all;
 }
 

@@ -94,6 +94,24 @@ TEST(ConfigSet, AddsAKeyHoweverItsTableIsWritten) {
             "run = { sandbox = true, max_attempts = 2 }\n");
 }
 
+TEST(ConfigSet, ChangesTheSpellingThatIsInForce) {
+  EXPECT_EQ(set("[RUN]\nsandbox = false\n[run]\nsandbox = false\n", "run.sandbox", "true"),
+            "[RUN]\nsandbox = false\n[run]\nsandbox = true\n");
+}
+
+TEST(ConfigSet, NamesTheLineWhereATableIsSomethingElse) {
+  for (const char* text : {"\nrun = 5\n", "\n[[run]]\n"}) {
+    EXPECT_THAT(
+        [&] { set(text, "run.sandbox", "true"); },
+        ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("line 2: run must be a table")));
+  }
+}
+
+TEST(ConfigSet, FindsAProjectWithLettersOfAnyScript) {
+  EXPECT_EQ(set("[project.\"/josé/あ\"]\nrun.sandbox = false\n", "run.sandbox", "true", "/josé/あ"),
+            "[project.\"/josé/あ\"]\nrun.sandbox = true\n");
+}
+
 TEST(ConfigSet, WritesOneTableForEachProject) {
   std::string text = set("", "run.sandbox", "true", "/a.b");
   text = set(text, "run.max_attempts", "2", "/c");
