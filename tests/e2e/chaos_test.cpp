@@ -80,21 +80,25 @@ class Chaos : public WithFakeClient {
     return os::processes_started_with("HOME=" + home.root().string());
   }
 
-  // The kind is drawn first, or the short-lived ones would hardly ever be hit.
-  bool kill_something() {
+  // As many of each, or the short-lived ones would hardly ever be hit.
+  Words kinds_to_kill() {
     const Words kinds{"cmdq", "cmdq-broker", "cmdq-keeper", "bash"};
-    const std::string& kind = kinds[random() % kinds.size()];
+    Words victims;
+    while (victims.size() < chosen("CMDQ_KILLS", 100)) {
+      victims.push_back(kinds[victims.size() % kinds.size()]);
+    }
+    std::ranges::shuffle(victims, random);
+    return victims;
+  }
+
+  bool kill_one(const std::string& kind) {
     std::vector<pid_t> victims = processes();
     std::erase_if(victims, [&](pid_t process) {
       std::error_code gone;
       return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/exe", gone)
                  .filename() != kind;
     });
-    if (victims.empty() || ::kill(victims[random() % victims.size()], SIGKILL) != 0) {
-      return false;
-    }
-    ++kills[kind];
-    return true;
+    return !victims.empty() && ::kill(victims[random() % victims.size()], SIGKILL) == 0;
   }
 
   json look_at_tasks() {
@@ -123,7 +127,6 @@ class Chaos : public WithFakeClient {
   std::mt19937 random{chosen("CMDQ_SEED", 1)};
   std::list<Request> under_way;
   Words acknowledged;
-  std::map<std::string, unsigned> kills;
   unsigned requests_made = 0;
   unsigned newest_task = 1;
 };
@@ -131,7 +134,7 @@ class Chaos : public WithFakeClient {
 TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
   set("run.max_attempts", "100");
   set("queue.max_auto_runs", "3");
-  for (unsigned left = chosen("CMDQ_KILLS", 100); left > 0;) {
+  for (Words victims = kinds_to_kill(); !victims.empty();) {
     collect_answers(WNOHANG);
     if (under_way.size() < 2) {
       ask_something();
@@ -139,8 +142,8 @@ TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
     if (random() % 4 == 0) {
       look_at_tasks();
     }
-    if (random() % 4 == 0 && kill_something()) {
-      --left;
+    if (random() % 4 == 0 && kill_one(victims.back())) {
+      victims.pop_back();
     }
   }
   collect_answers(0);
@@ -150,9 +153,8 @@ TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
   succeed({"stop"});
   eventually("the last process to go", [&] { return processes().empty(); });
 
-  std::cout << json(kills) << " killed; " << tasks.size() << " tasks, " << acknowledged.size()
+  std::cout << tasks.size() << " tasks, " << acknowledged.size()
             << " acknowledged adds and edits\n";
-  EXPECT_EQ(kills.size(), 4);
   EXPECT_FALSE(acknowledged.empty());
   EXPECT_EQ(contents(gate("two-agents")), "");
   EXPECT_EQ(contents(gate("ran-again")), "");
