@@ -5,8 +5,10 @@
 #include <csignal>
 #include <list>
 #include <random>
+#include <set>
 
 #include "core/os/platform.hpp"
+#include "core/store/store.hpp"
 #include "core/text/text.hpp"
 #include "tests/e2e/fixture.hpp"
 
@@ -25,8 +27,7 @@ unsigned chosen(const char* variable, unsigned otherwise) {
   return text::parse_number<unsigned>(os::env(variable).value_or("")).value_or(otherwise);
 }
 
-std::string tag_of(const json& task) {
-  const std::string prompt = task["prompt"];
+std::string tag_of(const std::string& prompt) {
   return prompt.substr(4, prompt.find('\n') - 4);
 }
 
@@ -101,12 +102,13 @@ class Chaos : public WithFakeClient {
     return !victims.empty() && ::kill(victims[random() % victims.size()], SIGKILL) == 0;
   }
 
-  json look_at_tasks() {
-    json tasks = query({"list", "--all"});
-    for (const json& task : tasks) {
-      newest_task = std::max(newest_task, task["id"].get<unsigned>());
-      if (task["status"] == "done") {
-        open_gate("seen-done." + tag_of(task));
+  // From the store, since parsing `list` would take most of a long storm's time.
+  std::vector<Task> look_at_tasks() {
+    std::vector<Task> tasks = store::Store(home.paths()).open_and_recent_tasks(requests_made);
+    for (const Task& task : tasks) {
+      newest_task = std::max(newest_task, static_cast<unsigned>(number(task.id)));
+      if (task.status == Status::done && seen_done.insert(task.id).second) {
+        open_gate("seen-done." + tag_of(task.prompt));
       }
     }
     return tasks;
@@ -115,10 +117,10 @@ class Chaos : public WithFakeClient {
   // `run` cuts short the pauses that follow interruptions.
   bool push_on() {
     bool are_all_done = true;
-    for (const json& task : look_at_tasks()) {
-      if (task["status"] != "done") {
+    for (const Task& task : look_at_tasks()) {
+      if (task.status != Status::done) {
         are_all_done = false;
-        cmdq({task["status"] == "failed" ? "retry" : "run", task["id"].dump()});
+        cmdq({task.status == Status::failed ? "retry" : "run", std::to_string(number(task.id))});
       }
     }
     return are_all_done;
@@ -127,6 +129,7 @@ class Chaos : public WithFakeClient {
   std::mt19937 random{chosen("CMDQ_SEED", 1)};
   std::list<Request> under_way;
   Words acknowledged;
+  std::set<TaskId> seen_done;
   unsigned requests_made = 0;
   unsigned newest_task = 1;
 };
@@ -142,14 +145,15 @@ TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
     if (random() % 4 == 0) {
       look_at_tasks();
     }
-    if (random() % 4 == 0 && kill_one(victims.back())) {
+    if (random() % 4 == 0 &&
+        os::poll_until(std::chrono::milliseconds(50), [&] { return kill_one(victims.back()); })) {
       victims.pop_back();
     }
   }
   collect_answers(0);
   succeed({"start"});
   eventually("all tasks to be done", [&] { return push_on(); });
-  const json tasks = look_at_tasks();
+  const json tasks = query({"list", "--all"});
   succeed({"stop"});
   eventually("the last process to go", [&] { return processes().empty(); });
 
@@ -161,7 +165,7 @@ TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
   Words prompts;
   for (const json& task : tasks) {
     prompts.push_back(task["prompt"]);
-    EXPECT_TRUE(std::filesystem::exists(gate("worked." + tag_of(task)))) << task;
+    EXPECT_TRUE(std::filesystem::exists(gate("worked." + tag_of(task["prompt"])))) << task;
   }
   for (const std::string& mark : acknowledged) {
     EXPECT_THAT(prompts, ::testing::Contains(HasSubstr(mark)).Times(1)) << mark;
