@@ -15,12 +15,12 @@
 namespace cmdq::test {
 namespace {
 
-// The agents are the witnesses, so the verdict does not rest on cmdq's own records. Code 99 tells a
-// lock that is taken from a flock that was itself killed.
+// The agents are the witnesses, so the verdict does not rest on cmdq's own records. Their children
+// get killed too: so marks are made by builtins, and only code 99 means that a lock is taken.
 constexpr std::string_view witness = R"(
 exec 9>~/lock.$tag; flock -n -E 99 9; [ $? = 99 ] && echo $tag >> ~/two-agents
 [ -e ~/seen-done.$tag ] && echo $tag >> ~/ran-again
-begin; say working; sleep 0.0$((RANDOM % 9)); touch ~/worked.$tag; succeed
+begin; say working; sleep 0.0$((RANDOM % 9)); : > ~/worked.$tag; succeed
 )";
 
 unsigned chosen(const char* variable, unsigned otherwise) {
