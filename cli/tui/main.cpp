@@ -154,7 +154,7 @@ class Screen {
     if (now >= next_tick_) {
       next_tick_ = now + 20s;
       home_->tick();
-      tend_updates(desk_, now - last_input_ > 3s);
+      update_offer_.tend(desk_, now - last_input_ > 3s);
       // That takes in live sessions' figures, and has old ones checked.
       desk_.jobs.run({"status", "--json"}, "", 0ms, [](const os::Finished& /*unread*/) {});
     }
@@ -281,6 +281,7 @@ class Screen {
   os::Fd presence_;
   std::optional<Millis> pause_ends_;
   std::optional<Millis> keep_draft_at_;
+  UpdateOffer update_offer_;
   Millis last_input_{};
   Millis next_pulse_{};
   Millis next_poll_{};

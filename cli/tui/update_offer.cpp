@@ -13,23 +13,21 @@ constexpr const char* looked_at = "update_looked_at";
 constexpr const char* found = "update_found";
 constexpr const char* offered = "update_offered";
 
-void look_if_due(Desk& desk) {
+bool is_look_due(Desk& desk) {
   const WallTime last{
       Millis(text::parse_number<Millis::rep>(desk.store().screen_state(looked_at)).value_or(0))};
-  if (std::chrono::abs(now() - last) < std::chrono::hours(6)) {
-    return;
-  }
+  return std::chrono::abs(now() - last) >= std::chrono::hours(6);
+}
+
+// Only a look that has ended counts, or a screen that is open for a moment would use it up.
+void record_look(Desk& desk, const os::Finished& finished) {
   desk.store().save_screen_state(looked_at, std::to_string(now().time_since_epoch().count()));
-  // A failure is no news: the machine may be offline.
-  desk.jobs.run({"update", "--check", "--json"}, "", Millis::zero(),
-                [&desk](const os::Finished& finished) {
-                  if (finished.code == 0) {
-                    if (const auto newest = nlohmann::json::parse(finished.out).at("newest");
-                        newest.is_string()) {
-                      desk.store().save_screen_state(found, newest);
-                    }
-                  }
-                });
+  if (finished.code != 0) {
+    return;  // No news: the machine may be offline.
+  }
+  if (const auto newest = nlohmann::json::parse(finished.out).at("newest"); newest.is_string()) {
+    desk.store().save_screen_state(found, newest);
+  }
 }
 
 void offer_if_new(Desk& desk) {
@@ -49,11 +47,18 @@ void offer_if_new(Desk& desk) {
 
 }  // namespace
 
-void tend_updates(Desk& desk, bool is_at_rest) {
+void UpdateOffer::tend(Desk& desk, bool is_at_rest) {
   if (!desk.settings().update_check) {
     return;
   }
-  look_if_due(desk);
+  if (!is_looking_ && is_look_due(desk)) {
+    is_looking_ = true;
+    desk.jobs.run({"update", "--check", "--json"}, "", Millis::zero(),
+                  [this, &desk](const os::Finished& finished) {
+                    is_looking_ = false;
+                    record_look(desk, finished);
+                  });
+  }
   if (is_at_rest && desk.layers.size() == 1) {
     offer_if_new(desk);
   }
