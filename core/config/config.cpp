@@ -120,8 +120,7 @@ class Reader {
   }
 
   void warn(const toml::node& node, const std::string& message) {
-    config_.warnings.push_back(file_.string() + ", line " +
-                               std::to_string(node.source().begin.line) + ": " + message);
+    config_.warnings.push_back(place_in(file_, node.source()) + message);
   }
 
   const os::Path& file_;
@@ -135,10 +134,13 @@ toml::table parse_document(std::string_view text, const os::Path& file) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw std::invalid_argument(
-        file.string() + ", line " + std::to_string(error.source().begin.line) + ": " +
-        std::string(error.description()) + ". Fix it with `cmdq config edit`.");
+    throw std::invalid_argument(place_in(file, error.source()) + std::string(error.description()) +
+                                ". Fix it with `cmdq config edit`.");
   }
+}
+
+std::string place_in(const os::Path& file, const toml::source_region& region) {
+  return file.string() + ", line " + std::to_string(region.begin.line) + ": ";
 }
 
 std::string project_directory(std::string_view key) {

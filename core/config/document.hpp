@@ -11,6 +11,9 @@ namespace cmdq::config {
 
 toml::table parse_document(std::string_view text, const os::Path& file);
 
+// "FILE, line N: ", to begin a message with.
+std::string place_in(const os::Path& file, const toml::source_region& region);
+
 // The directory that the key of a [project."…"] table stands for.
 std::string project_directory(std::string_view key);
 

@@ -226,8 +226,7 @@ std::string with_change(std::string_view text, const Change& change, const os::P
   const std::vector<Step> steps = steps_to(change);
   const auto found = follow(document, steps);
   if (!found.empty() && found.size() < steps.size() && !found.back()->is_table()) {
-    throw std::invalid_argument(file.string() + ", line " +
-                                std::to_string(found.back()->source().begin.line) + ": " +
+    throw std::invalid_argument(place_in(file, found.back()->source()) +
                                 dotted(std::span(steps).first(found.size())) +
                                 " must be a table. Fix it with `cmdq config edit`.");
   }

@@ -84,8 +84,9 @@ class Chaos : public WithFakeClient {
   // As many of each, or the short-lived ones would hardly ever be hit.
   Words kinds_to_kill() {
     const Words kinds{"cmdq", "cmdq-broker", "cmdq-keeper", "bash"};
+    const unsigned kills = chosen("CMDQ_KILLS", 100);
     Words victims;
-    while (victims.size() < chosen("CMDQ_KILLS", 100)) {
+    while (victims.size() < kills) {
       victims.push_back(kinds[victims.size() % kinds.size()]);
     }
     std::ranges::shuffle(victims, random);
