@@ -37,15 +37,15 @@ bool should_stay_awake(const Situation& situation, const Decision& decision,
   };
   const auto runs_or_awaits_reset = [&](const Candidate& task) {
     const auto wait = decision.waits.find(task.id);
-    return is_wanted_in(task.path) &&
+    return is_wanted_in(task.project) &&
            (wait == decision.waits.end() || wait->second.is_brief ||
             (wait->second.for_quota && !wait->second.needs_person && is_near(wait->second.until)));
   };
-  return std::ranges::any_of(situation.runs, is_wanted_in, &Run::path) ||
+  return std::ranges::any_of(situation.runs, is_wanted_in, &Run::project) ||
          std::ranges::any_of(situation.waiting, runs_or_awaits_reset) ||
          (!situation.switches.paused &&
           std::ranges::any_of(terminals, [&](const Terminal& terminal) {
-            return is_near(terminal.resets_at) && is_wanted_in(terminal.conversation.path);
+            return is_near(terminal.resets_at) && is_wanted_in(terminal.conversation.project());
           }));
 }
 

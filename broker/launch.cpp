@@ -9,7 +9,6 @@
 #include "core/agents/environment.hpp"
 #include "core/agents/verdict.hpp"
 #include "core/attachments/copies.hpp"
-#include "core/git/snapshots.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/task_changes.hpp"
 #include "core/os/lifeline.hpp"
@@ -102,8 +101,7 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
   std::string diff;
   try {
     const ChildrenAwaited for_git;
-    const auto [root, change] = live::change_of(store, paths, task);
-    diff = git::Snapshots(paths, root, live::time_for_changes).patch(change);
+    diff = live::change_of(store, paths, task).diff.patch;
   } catch (const std::runtime_error&) {
     diff = task.handover->had_begun ? "(Unknown. Look at the files.)" : "";
   }
@@ -116,7 +114,7 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
   const Agent agent = account.agent;
   const std::string name(name_of(agent));
   const agents::Policy policy = live::client_policy(settings, agent, task.options);
-  const std::string directory = run.stage == Stage::setup ? project_of(run.path) : run.path;
+  const std::string directory = run.stage == Stage::setup ? run.project : run.path;
   if (::access((directory + "/.").c_str(), X_OK) != 0) {
     return outcome::Failed{.reason = "its directory is gone or closed to you: " + directory};
   }
@@ -129,10 +127,10 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
     if (run.stage != Stage::agent) {
       os::RunFiles files = paths.run(number(run.id));
       // What a check writes in a worktree is committed, so the task's diff must show it.
-      if (run.stage != Stage::check || !task_worktree_at(run.path)) {
+      if (run.stage != Stage::check || !task.conversation.task_worktree()) {
         files.trees.clear();
       }
-      start_run(stage_command(run.stage, task, settings), "", run, files);
+      start_run(stage_command(run.stage, task, settings, paths), "", run, files);
       return std::nullopt;
     }
     if (auto needs = check(briefing, task, paths)) {

@@ -7,12 +7,12 @@
 #include "broker/launch.hpp"
 #include "broker/log.hpp"
 #include "broker/notify.hpp"
-#include "core/git/task_worktree.hpp"
 #include "core/live/cards.hpp"
 #include "core/live/exchange.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
+#include "core/worktrees/stages.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -150,22 +150,21 @@ void Reconciler::lift_allowed_overage() {
 Situation Reconciler::current_situation(const std::vector<board::Session>& sessions, WallTime now) {
   Situation situation = live::situation(store_, {config_.get().global, sessions, now});
   for (const Run& run : situation.runs) {
-    situation.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.path)));
+    situation.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.project)));
   }
   return situation;
 }
 
 void Reconciler::record_start(const Candidate& candidate, Now now) {
   if (candidate.falls_back) {
-    const agents::Policy usual = live::client_policy(config_.get().for_path(candidate.path),
+    const agents::Policy usual = live::client_policy(config_.get().for_path(candidate.project),
                                                      store_.task(candidate.id).conversation.agent);
     move_to_fallback(store_, candidate.id, usual.permission_mode, now.wall);
     after_commit_.log(label(candidate.id) + " moves to " + candidate.account);
   }
   Task task = store_.task(candidate.id);
-  const auto tree = task_worktree_at(candidate.path);
-  Briefing briefing{.check = live::check_for(task, config_.get().for_path(candidate.path))};
-  const Stage stage = tree && !git::is_prepared(*tree) ? Stage::setup : next_stage(task);
+  Briefing briefing{.check = live::check_for(task, config_.get().for_path(candidate.project))};
+  const Stage stage = worktrees::needs_preparing(task, paths_) ? Stage::setup : next_stage(task);
   if (stage == Stage::agent) {
     briefing.attachments = store_.attachments_of(task.conversation.id);
     briefing.message = expand(next_message(task, config_.get().global.continuation_prompt),
@@ -185,6 +184,7 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
           .stage = stage,
           .account = candidate.account,
           .path = candidate.path,
+          .project = candidate.project,
           .model = candidate.model,
           .manual = candidate.run_now,
           .is_spare = candidate.is_spare,
@@ -206,7 +206,8 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
     if (run.stage == Stage::agent) {
       add_handover_notes(briefing, task, store_, paths_);
     }
-    auto failure = launch(run, task, briefing, account, config_.get().for_path(run.path), paths_);
+    auto failure =
+        launch(run, task, briefing, account, config_.get().for_path(run.project), paths_);
     live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,
                       std::move(failure));
     log(label(task.id) +

@@ -138,7 +138,7 @@ void RunRecorder::record_accounts_part(const Run& run, const Task* task, Ending&
 }
 
 void RunRecorder::record_end(const Run& run, const LiveRun& watched, WallTime now) {
-  const config::Settings& settings = config_.get().for_path(run.path);
+  const config::Settings& settings = config_.get().for_path(run.project);
   Ending ending = watched.ending(run, settings, now);
   auto task = store_.find_task(run.task);
   record_accounts_part(run, task ? &*task : nullptr, ending, now);

@@ -29,20 +29,28 @@ std::string as_quotation(const std::string& output) {
   return output.empty() ? "(none)" : quoted.substr(1);
 }
 
+// The shell command follows. In a worktree `cmdq` does the stage, since that needs the store.
+std::vector<std::string> program_for(Stage stage, const Task& task, const os::Paths& paths) {
+  if (!task.conversation.task_worktree()) {
+    return {os::sibling_program("cmdq-keeper"), "shell"};
+  }
+  return {os::sibling_program("cmdq"), "worktree-stage", std::string(name_of(stage)),
+          paths.state_dir, std::to_string(number(task.id))};
+}
+
 }  // namespace
 
-os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings) {
+os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings,
+                          const os::Paths& paths) {
   const std::string& path = task.conversation.path;
-  os::Command command{.argv = {os::sibling_program("cmdq-keeper"), std::string(name_of(stage))},
+  os::Command command{.argv = program_for(stage, task, paths),
                       .environment = agents::environment_for_commands(
                           live::client_policy(settings, Agent::claude), task.options.search_path),
                       .directory = stage == Stage::setup ? "/" : path};
   command.environment["PWD"] = path;
-  command.environment["CMDQ_PROJECT"] = project_of(path);
+  command.environment["CMDQ_PROJECT"] = task.conversation.project();
   command.environment["CMDQ_TASK"] = std::to_string(number(task.id));
-  if (stage == Stage::commit) {
-    command.argv.push_back(live::commit_message(task));
-  } else {
+  if (stage != Stage::commit) {
     command.argv.push_back(stage == Stage::setup ? settings.worktree_setup : task.check.command);
   }
   return command;
@@ -53,8 +61,10 @@ StageExit stage_exit(std::optional<int> code, const os::RunFiles& files,
   const std::string whole = os::read_file(files.log, std::size_t{2} << 20U).value_or("") + errors;
   const std::string output(
       text::trim(text::harmless(text::replace_all(trimmed(whole), "\r\n", "\n"))));
+  // cmdq's own account of what is wrong with a worktree names long paths.
+  const std::size_t room = code == exit_cannot_start ? 600 : 200;
   return {
-      .code = code, .output = as_quotation(output), .last_line = text::closing_line(output, 200)};
+      .code = code, .output = as_quotation(output), .last_line = text::closing_line(output, room)};
 }
 
 }  // namespace cmdq::broker

@@ -31,6 +31,7 @@ add_library(
   terminal.cpp
   usage_view.cpp
   watcher.cpp
+  worktree_stage.cpp
   worktrees.cpp
   inbox/answering.cpp
   inbox/attending.cpp
@@ -78,7 +79,7 @@ add_library(
   commands/term.cpp
   commands/update.cpp
   commands/work.cpp)
-target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux
+target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux cmdq_worktrees
                                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(releases.cpp PROPERTIES COMPILE_DEFINITIONS CMDQ_VERSION="${PROJECT_VERSION}")
 

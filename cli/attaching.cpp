@@ -18,7 +18,7 @@ using attachments::Kind;
 
 bool may_fetch_pages(Context& context, const Task& task) {
   const agents::Policy policy = live::client_policy(
-      context.config().for_path(task.conversation.path), Agent::claude, task.options);
+      context.config().for_path(task.conversation.project()), Agent::claude, task.options);
   const auto allows_it = [](const std::string& rule) { return rule.starts_with("WebFetch"); };
   return policy.permission_mode == config::bypass_mode ||
          std::ranges::any_of(policy.allow, allows_it) ||

@@ -7,8 +7,22 @@
 #include "core/agents/environment.hpp"
 #include "core/live/exchange.hpp"
 #include "core/os/socket.hpp"
+#include "core/worktrees/landing.hpp"
 
 namespace cmdq::cli {
+namespace {
+
+void undo_interrupted_merges(const os::Paths& paths) {
+  try {
+    for (const os::Path& checkout : worktrees::undo_interrupted_merges(paths)) {
+      note("a merge was cut off, and " + short_path(checkout) + " is now as it was before that.");
+    }
+  } catch (const std::runtime_error& error) {
+    note(std::string("a merge was cut off, and could not be undone yet: ") + error.what());
+  }
+}
+
+}  // namespace
 
 WallTime now() {
   return std::chrono::floor<Millis>(std::chrono::system_clock::now());
@@ -57,6 +71,9 @@ store::Store& Context::store() {
   });
   if (needs_broker) {
     reach_broker(paths());
+  }
+  if (!inside_a_run()) {
+    undo_interrupted_merges(paths());
   }
   return opened;
 }

@@ -105,11 +105,19 @@ Json value_json(const config::Value& value) {
   return std::visit([](const auto& held) { return Json(held); }, value);
 }
 
+Json trash_json(const std::vector<worktrees::Trashed>& trashed) {
+  Json all = Json::array();
+  for (const worktrees::Trashed& each : trashed) {
+    all.push_back({{"folder", each.folder.native()}, {"names", each.names}});
+  }
+  return all;
+}
+
 }  // namespace
 
 Json task_json(const TaskView& view) {
   const Task& task = view.task;
-  const auto tree = worktree_at(task.conversation.path);
+  const auto& tree = task.conversation.worktree;
   const auto assurance = assurance_of(task);
   Json denials = Json::array();
   for (const Denial& denial : task.denials) {
@@ -125,7 +133,7 @@ Json task_json(const TaskView& view) {
           {"reason", unless_empty(view.reason)},
           {"next_step", unless_empty(view.next_step)},
           {"prompt", task.prompt},
-          {"path", project_of(task.conversation.path)},
+          {"path", task.conversation.project()},
           {"agent", name_of(task.conversation.agent)},
           {"account", task.conversation.account},
           {"model", text_or_null(task.options.model)},
@@ -153,7 +161,8 @@ Json task_json(const TaskView& view) {
           {"stale", is_stale(task, now())},
           {"handed_off", task.handed_off && task.status == Status::done},
           {"branch", tree ? Json(tree->branch) : Json()},
-          {"worktree", tree ? Json(tree->directory) : Json()},
+          {"worktree", tree ? Json(task.conversation.path) : Json()},
+          {"target_branch", tree && tree->is_for_tasks ? text_or_null(tree->target) : Json()},
           {"check", check_json(task)},
           {"result", assurance ? Json(name_of(*assurance)) : Json()},
           {"spare", task.options.is_spare},
@@ -180,12 +189,16 @@ void print_result(const Task& task) {
                   {"response", text_or_null(task.response)}});
 }
 
-void print_removed(TaskId id, const std::vector<TaskId>& children) {
-  print_document({{"id", number(id)}, {"removed", true}, {"children", children}});
+void print_removed(TaskId id, const std::vector<TaskId>& children,
+                   const std::vector<worktrees::Trashed>& trashed) {
+  print_document({{"id", number(id)},
+                  {"removed", true},
+                  {"children", children},
+                  {"trash", trash_json(trashed)}});
 }
 
-void print_cleaned(const std::vector<TaskId>& ids) {
-  print_document({{"removed", ids}});
+void print_cleaned(const std::vector<TaskId>& ids, const std::vector<worktrees::Trashed>& trashed) {
+  print_document({{"removed", ids}, {"trash", trash_json(trashed)}});
 }
 
 void print_account_names(const std::vector<Account>& accounts) {

@@ -9,6 +9,7 @@
 #include "cli/task_view.hpp"
 #include "core/agents/adapter.hpp"
 #include "core/history/catalog.hpp"
+#include "core/worktrees/trash.hpp"
 
 // Every document that --json prints. Scripts depend on these: add fields, and change none.
 namespace cmdq::cli::json {
@@ -17,8 +18,9 @@ nlohmann::ordered_json task_json(const TaskView& view);
 void print_task(const TaskView& view);
 void print_tasks(const std::vector<TaskView>& views);
 void print_result(const Task& task);
-void print_removed(TaskId id, const std::vector<TaskId>& children);
-void print_cleaned(const std::vector<TaskId>& ids);
+void print_removed(TaskId id, const std::vector<TaskId>& children,
+                   const std::vector<worktrees::Trashed>& trashed);
+void print_cleaned(const std::vector<TaskId>& ids, const std::vector<worktrees::Trashed>& trashed);
 void print_account_names(const std::vector<Account>& accounts);
 void print_overview(const Overview& overview);
 void print_usage(const Overview& overview);

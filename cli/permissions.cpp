@@ -98,7 +98,7 @@ void agree_on_permissions(Context& context, const Task& task) {
   if (agent == Agent::claude && !task.options.permission_mode) {
     ask_about_permissions_if_open(context);
   }
-  const config::Settings& settings = context.config().for_path(task.conversation.path);
+  const config::Settings& settings = context.config().for_path(task.conversation.project());
   if (live::client_policy(settings, agent, task.options).permission_mode !=
       live::unchecked_mode(agent)) {
     return;

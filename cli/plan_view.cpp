@@ -82,8 +82,8 @@ std::vector<Styled> row_for(const Plan& plan, const Outlook& outlook, const Time
           {timeline.draw(outlook.periods, "█"), Style::cyan},
           {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at) : "never",
            outlook.done_at ? Style::plain : Style::yellow},
-          {outlook.done_at ? os::Path(project_of(task.conversation.path)).filename().string() +
-                                 ": " + text::opening_line(task.prompt, 80)
+          {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
+                                 text::opening_line(task.prompt, 80)
                            : outlook.obstacle}};
 }
 

@@ -70,6 +70,7 @@ live::Target TargetOptions::resolve_session(Context& context, const std::string&
       homes, [&](const live::Home& home) { return agent_ && parse_agent(*agent_) != home.agent; });
   live::Target target = live::find_session(store, homes, id);
   check_resumable(target);
+  target.conversation.worktree = store.worktree_at(target.conversation.path);
   if (directory_ && parse_directory(*directory_) != target.conversation.path) {
     throw std::invalid_argument("a session runs in its own directory, " + target.conversation.path +
                                 ". Leave out -C.");
@@ -89,11 +90,11 @@ live::Target TargetOptions::resolve(Context& context,
     home = {agent, base && agent == usual ? context.store().account(base->account).home
                                           : client_home(agent)};
   }
-  return {
-      .home = *home,
-      .conversation = {
-          .agent = home->agent,
-          .path = base && !directory_ ? base->path : parse_directory(directory_.value_or("."))}};
+  const std::string path =
+      base && !directory_ ? base->path : parse_directory(directory_.value_or("."));
+  return {.home = *home,
+          .conversation = {
+              .agent = home->agent, .path = path, .worktree = context.store().worktree_at(path)}};
 }
 
 Account named_account(store::Store& store, const std::string& typed) {

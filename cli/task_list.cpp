@@ -23,7 +23,7 @@ TaskId chain_id(const auto& task) {
   return task.parent.value_or(task.id);
 }
 
-Place place_of(const auto& task) {
+Place place_in_list(const auto& task) {
   if (is_finished(task.status)) {
     return {Section::finished, Priority::normal, number(chain_id(task))};
   }
@@ -46,7 +46,7 @@ std::vector<AnyTask> sorted(std::vector<AnyTask> tasks) {
   std::vector<Entry> entries;
   entries.reserve(tasks.size());
   for (AnyTask& task : tasks) {
-    entries.push_back({place_of(task), chain_id(task), task.step, &task});
+    entries.push_back({place_in_list(task), chain_id(task), task.step, &task});
   }
   std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
     return a.chain != b.chain ? a.chain < b.chain : a.step < b.step;
@@ -87,7 +87,7 @@ std::string tags_of(const Task& task, bool is_in_tree) {
   if (task.conversation.account != name_of(Agent::claude)) {
     tags.push_back(task.conversation.account);
   }
-  if (const auto tree = task_worktree_at(task.conversation.path); tree && !is_in_tree) {
+  if (const Worktree* tree = task.conversation.task_worktree(); tree && !is_in_tree) {
     tags.push_back(tree->branch);
   }
   if (task.options.is_spare) {
@@ -138,12 +138,11 @@ void print_list(const std::vector<TaskView>& views) {
     const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
     const std::string assurance = describe_assurance(task);
     const std::string branch = has_more ? "├ " : "└ ";
-    rows.push_back(
-        {{(is_in_tree ? branch : "") + label(task.id)},
-         {std::string(title_of(task)) + (assurance.empty() ? "" : ", " + assurance),
-          style_of(task.status)},
-         {text::fit(os::Path(project_of(task.conversation.path)).filename().native(), 20)},
-         {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
+    rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
+                    {std::string(title_of(task)) + (assurance.empty() ? "" : ", " + assurance),
+                     style_of(task.status)},
+                    {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
+                    {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
     if (const std::string explanation = assurance.empty() ? view->explanation() : view->reason;
         !explanation.empty()) {
       rows.push_back({{has_more ? "│" : ""},

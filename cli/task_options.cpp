@@ -10,6 +10,7 @@
 #include "core/live/policy.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
+#include "core/worktrees/creation.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -187,10 +188,14 @@ void TaskOptions::apply_in_store(Context& context, Task& task, bool was_in_workt
 }
 
 void TaskOptions::check_can_run(Context& context, const Task& task) const {
-  const config::Settings& settings = context.config().for_path(task.conversation.path);
+  const config::Settings& settings = context.config().for_path(task.conversation.project());
   if (const std::string check = live::check_for(task, settings);
       !check.empty() && (check_ || task.id == TaskId{})) {
-    check_can_start(check, project_of(task.conversation.path), settings);
+    check_can_start(check, task.conversation.project(), settings);
+  }
+  const Worktree* tree = task.conversation.task_worktree();
+  if (tree ? tree->state == WorktreeState::planned && task.id != TaskId{} : worktree_) {
+    worktrees::require_repository(task.conversation.project());
   }
   if (fallback_ && task.options.fallback && !client_setup(context, task.options.fallback->agent)) {
     throw std::invalid_argument("the fallback agent was not found. " +

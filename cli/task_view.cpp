@@ -22,18 +22,23 @@ std::string next_step_after_end(const Task& task) {
     return "`cmdq logs " + id + "` shows what happened, and `cmdq retry " + id + "` tries again.";
   }
   if (task.status == Status::done && task.footprint != Footprint::none &&
-      task_worktree_at(task.conversation.path)) {
+      task.conversation.task_worktree()) {
     return "`cmdq diff " + id + "` shows its work, and `cmdq merge " + id + "` brings it in.";
   }
   if (task.status != Status::needs_input) {
     return "";
   }
   const std::string accept = "`cmdq accept " + id + "` takes it as it is.";
+  if (next_stage(task) == Stage::commit) {
+    return "`cmdq reply " + id +
+           " TEXT` can have its agent put that right; or do so yourself, and run `cmdq retry " +
+           id + "`. " + accept;
+  }
   if (next_stage(task) == Stage::check) {
     return "`cmdq logs " + id + "` has the output. `cmdq retry " + id +
            "` checks again, with new rounds" +
-           (task.denials.empty() ? "" : " (--allow-denied grants what it was denied)") + "; " +
-           accept;
+           (task.denials.empty() ? "" : " (--allow-denied grants what it was denied)") +
+           ", and `cmdq reply " + id + " TEXT` goes back to its agent; " + accept;
   }
   const auto is_grantable = [&](const Denial& denial) {
     return !denial.rules.empty() &&
@@ -52,7 +57,7 @@ std::string next_step_after_end(const Task& task) {
            "reply " +
            id + " TEXT` can ask for another way; " + accept;
   }
-  if (!task.conversation.session_id || next_stage(task) == Stage::commit) {
+  if (!task.conversation.session_id) {
     return "`cmdq retry " + id + "` then runs it.";
   }
   return "`cmdq reply " + id + " TEXT` or `cmdq retry " + id + "` continues it; " + accept;

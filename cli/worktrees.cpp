@@ -1,16 +1,18 @@
 #include "cli/worktrees.hpp"
 
 #include "cli/terminal.hpp"
-#include "core/git/task_worktree.hpp"
-#include "core/git/worktrees.hpp"
 #include "core/live/sessions.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/creation.hpp"
+#include "core/worktrees/stages.hpp"
+#include "core/worktrees/trash.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-void move_alone(Context& context, Task& task, const std::string& path) {
+void move_alone(Context& context, Task& task, const std::string& path,
+                const std::optional<Worktree>& tree) {
   if (task.targets_session) {
     throw std::invalid_argument("a session stays in its own directory. Leave out --worktree.");
   }
@@ -19,14 +21,14 @@ void move_alone(Context& context, Task& task, const std::string& path) {
         "the steps of a chain share one worktree or none. Give --worktree to its first step when "
         "you add that.");
   }
-  move_to(task,
-          {.agent = task.conversation.agent, .account = task.conversation.account, .path = path});
+  move_to(task, {.agent = task.conversation.agent,
+                 .account = task.conversation.account,
+                 .path = path,
+                 .worktree = tree});
 }
 
 bool has_session_in(Context& context, const Worktree& tree) {
-  const auto is_inside = [&](const std::string& path) {
-    return (path + '/').starts_with(tree.root + '/');
-  };
+  const auto is_inside = [&](const std::string& path) { return is_within(path, tree.root); };
   return std::ranges::any_of(
              context.store().terminals(),
              [&](const Terminal& terminal) { return is_inside(terminal.conversation.path); }) ||
@@ -40,62 +42,74 @@ bool has_session_in(Context& context, const Worktree& tree) {
 }  // namespace
 
 void put_in_worktree(Context& context, Task& task) {
-  if (const std::string& path = task.conversation.path; !task_worktree_at(path)) {
-    git::require_repository(path);
-    move_alone(context, task,
-               git::plan_task_worktree(context.paths(), path, number(task.id)).directory);
+  // In a copy of a store, a task that has not begun can be given a worktree of this one's.
+  if (const Worktree* tree = task.conversation.task_worktree();
+      tree && tree->state == WorktreeState::planned && !worktrees::is_own(*tree, context.paths())) {
+    take_out_of_worktree(context, task);
+  }
+  if (const std::string path = task.conversation.path; !task.conversation.task_worktree()) {
+    const Worktree tree =
+        worktrees::plan_task_worktree(context.store(), context.paths(), path, task.id);
+    move_alone(context, task, tree.in_worktree(path), tree);
   }
 }
 
 void take_out_of_worktree(Context& context, Task& task) {
-  if (const auto tree = task_worktree_at(task.conversation.path)) {
-    if (std::filesystem::exists(tree->root)) {
+  if (const Worktree* tree = task.conversation.task_worktree()) {
+    if (tree->state != WorktreeState::planned) {
       refuse(task, "it has begun in its worktree, and stays there. Add another task.");
     }
-    move_alone(context, task, tree->project);
+    const std::string project = task.conversation.project();
+    move_alone(context, task, project, context.store().worktree_at(project));
   }
 }
 
-std::optional<std::string> work_at_risk(const Task& task) {
-  const auto tree = task_worktree_at(task.conversation.path);
-  if (!tree) {
-    return std::nullopt;
+std::optional<std::string> WorktreeCleanup::work_at_risk_in(const Worktree& tree) {
+  if (!assessments_.contains(tree.id)) {
+    assessments_[tree.id] = worktrees::assess(context_.store(), context_.paths(), tree);
   }
-  const auto by_hand = [&](const std::string& what, const std::string& name) {
-    return what + " in " + tree->root + '/' + text::one_line(name) + ". Move that to keep it";
-  };
-  if (git::has_unmerged_work(*tree)) {
-    const auto uncommitted = git::uncommitted_files(*tree);
-    for (const std::string& name : uncommitted) {
-      if (name.ends_with('/')) {
-        return by_hand("unmerged work, in a repository of its own,", name);
+  return assessments_.at(tree.id).work_at_risk;
+}
+
+void WorktreeCleanup::doom_if_unused(WorktreeId id) {
+  store::Store& store = context_.store();
+  auto tree = store.find_worktree(id);
+  affected_.insert(id);
+  if (tree && store.tasks_in(id).empty()) {
+    tree->is_doomed = !assessments_[id].is_locked && !has_session_in(context_, *tree);
+    store.save(*tree);
+  }
+}
+
+void WorktreeCleanup::carry_out() {
+  for (const WorktreeId id : affected_) {
+    const auto tree = context_.store().find_worktree(id);
+    try {
+      if (tree) {
+        tidy(*tree);
       }
+    } catch (const std::runtime_error& error) {
+      note("kept " + tree->branch + " as it is, in " + tree->root + ": " + error.what());
     }
-    return "unmerged work on " + tree->branch + ". " +
-           command_for("merge", task, uncommitted.empty() ? "" : " --force") + " brings it in";
   }
-  // Beside other changes, ignored files are taken for what a build leaves.
-  if (const auto ignored = task.footprint == Footprint::none ? git::ignored_output(*tree)
-                                                             : std::vector<std::string>();
-      !ignored.empty()) {
-    return by_hand("only output that git ignores,", ignored.front());
-  }
-  return std::nullopt;
 }
 
-void remove_unused_worktrees(Context& context, const store::Leftovers& leftovers, bool is_forced) {
-  for (const std::string& path : leftovers.paths) {
-    const auto tree = task_worktree_at(path);
-    if (!tree || !context.store().tasks_in(*tree).empty()) {
-      continue;
-    }
-    if (has_session_in(context, *tree)) {
-      note("kept " + tree->branch + ", since a session is open in " + tree->root);
-    } else if (!is_forced && git::has_unmerged_work(*tree)) {
-      note("kept " + tree->branch + ", which has unmerged work in " + tree->root);
-    } else {
-      git::remove_worktree(*tree);
-    }
+void WorktreeCleanup::tidy(const Worktree& tree) {
+  store::Store& store = context_.store();
+  if (!store.tasks_in(tree.id).empty()) {
+    worktrees::drop_deleted_work(store, context_.paths(), tree.id);
+  } else if (tree.is_doomed) {
+    worktrees::remove(store, context_.paths(), tree.id, [&](const worktrees::Trashed& trashed) {
+      note("what only " + tree.branch + " had is in " + trashed.folder.string() + " for " +
+           std::to_string(worktrees::time_in_trash.count()) +
+           " days: " + text::one_line(text::some_of(trashed.names)));
+      trashed_.push_back(trashed);
+    });
+  } else if (assessments_[tree.id].is_locked) {
+    note("kept " + tree.branch + ", since " + tree.root +
+         " is locked. After `git worktree unlock`, `cmdq clean` removes it.");
+  } else {
+    note("kept " + tree.branch + ", since a session is open in " + tree.root);
   }
 }
 

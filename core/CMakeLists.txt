@@ -8,7 +8,7 @@ target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp
                               queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/forecast.cpp
                               queue/hold.cpp queue/ledger.cpp queue/settle.cpp queue/task.cpp
-                              queue/terminal.cpp queue/usage.cpp queue/worktree.cpp)
+                              queue/terminal.cpp queue/usage.cpp)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
@@ -35,8 +35,8 @@ target_link_libraries(cmdq_attachments PUBLIC cmdq_queue cmdq_os cmdq_text)
 add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
 target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
 
-add_library(cmdq_git STATIC git/diff.cpp git/git.cpp git/run_trees.cpp git/snapshots.cpp
-                            git/task_worktree.cpp git/worktrees.cpp)
+add_library(cmdq_git STATIC git/checkouts.cpp git/commits.cpp git/diff.cpp git/git.cpp git/index.cpp
+                            git/repository_lock.cpp git/run_trees.cpp git/snapshots.cpp)
 target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_modes STATIC modes/modes.cpp)
@@ -48,13 +48,35 @@ target_link_libraries(cmdq_inbox PUBLIC cmdq_git cmdq_queue PRIVATE nlohmann_jso
 add_library(cmdq_tmux STATIC tmux/server.cpp)
 target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 
-add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp store/cards.cpp
+add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store/worktrees.cpp
+                              store/arrange.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})
+
+# Apart from the rest because the keeper empties it, and opens no store.
+add_library(cmdq_trash STATIC worktrees/trash.cpp)
+target_link_libraries(cmdq_trash PUBLIC cmdq_os)
+
+add_library(
+  cmdq_worktrees STATIC
+  worktrees/adoption.cpp
+  worktrees/creation.cpp
+  worktrees/landing.cpp
+  worktrees/leavings.cpp
+  worktrees/left_out.cpp
+  worktrees/nested.cpp
+  worktrees/position.cpp
+  worktrees/removal.cpp
+  worktrees/stages.cpp
+  worktrees/steps.cpp
+  worktrees/survey.cpp
+  worktrees/work.cpp
+  worktrees/workspace.cpp)
+target_link_libraries(cmdq_worktrees PUBLIC cmdq_git cmdq_store cmdq_trash PRIVATE Boost::headers)
 
 add_library(
   cmdq_agents STATIC

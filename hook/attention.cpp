@@ -36,7 +36,7 @@ modes::Choices choices_in(const os::Paths& paths) {
 }
 
 std::optional<Mode> chosen_mode(const Payload& payload, const os::Paths& paths) {
-  return modes::chosen_for(choices_in(paths), statusline::project_of(payload));
+  return modes::chosen_for(choices_in(paths), statusline::project_of(payload), paths);
 }
 
 // Resolving the project's path is the costly part, so that is left out where it cannot matter.

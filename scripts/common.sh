@@ -118,6 +118,15 @@ need_pinned_clients() {
   return 1
 }
 
+# One test needs a git that runs hooks from its configuration, which Debian's is too old for. Without
+# micromamba that test is skipped.
+need_new_git() {
+  if [[ ! -x $build/new-git/bin/git ]] && command -v micromamba >/dev/null; then
+    say "Installing a recent git from conda-forge into $build/new-git"
+    micromamba create --quiet --yes --prefix "$build/new-git" --channel conda-forge 'git>=2.54' >&2 </dev/null
+  fi
+}
+
 # build_sanitized NAME SANITIZERS TARGET…: builds with clang in build/NAME.
 build_sanitized() {
   local directory=$build/$1 part
@@ -125,7 +134,7 @@ build_sanitized() {
   need_packages clang-19 libclang-rt-19-dev llvm-19
   need_ftxui
   mkdir -p "$directory"
-  for part in ftxui clients; do
+  for part in ftxui clients new-git; do
     ln -sfn "../$part" "$directory/$part"
   done
   cmake -S "$root" -B "$directory" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \

@@ -89,6 +89,11 @@ add_executable(
   e2e/terminals_test.cpp
   e2e/update_test.cpp
   e2e/usage_test.cpp
+  e2e/worktree_landing_test.cpp
+  e2e/worktree_property_test.cpp
+  e2e/worktree_recovery_test.cpp
+  e2e/worktree_removal_test.cpp
+  e2e/worktree_state_test.cpp
   e2e/worktrees_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
 add_dependencies(e2e-tests programs)

@@ -3,6 +3,7 @@
 #include "core/os/gzip.hpp"
 #include "core/os/lock.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/trash.hpp"
 
 namespace cmdq::keeper {
 
@@ -26,6 +27,7 @@ void delete_snapshots(const os::Paths& paths, std::chrono::days age) {
 void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
                std::chrono::days delete_after) {
   const os::Fd turn = os::lock_file(paths.tidy_lock());
+  worktrees::empty_old_trash(paths);
   if (delete_after.count() > 0) {
     delete_snapshots(paths, delete_after);
   }

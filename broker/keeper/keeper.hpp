@@ -19,11 +19,9 @@ constexpr int lifeline_fd = 3;
 void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::Path& directory,
               const std::vector<std::string>& argv);
 
-// These three are what a run's keeper runs in place of an agent, in the directory that PWD names.
-// Of a shell command's output they pass on the first MiB and the end. They return its exit code.
-int run_shell(const std::string& command, const os::Path& directory);
-int prepare_worktree(const std::string& command);
-void commit_worktree(const std::string& message);
+// Runs a check or a set-up in the current directory, and returns its exit code. Of its output it
+// passes on the first MiB and the end.
+int run_shell(const std::string& command);
 
 // Replaces this process with a terminal's client. The file holds its directory and then its command
 // line, each word ending in a zero byte, and is deleted.
@@ -36,7 +34,7 @@ bool keep_notifier(const std::vector<std::string>& argv);
 bool keep_broker();
 
 // Compresses and deletes the logs of ended runs, and deletes snapshots, by age. Zero days means
-// never.
+// never. It also empties the trash of what has been there long enough.
 void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
                std::chrono::days delete_after);
 

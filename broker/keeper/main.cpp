@@ -20,15 +20,8 @@ int main(int argc, char** argv) {
     if (words.size() == 2 && words[0] == "terminal") {
       cmdq::keeper::become_terminal(words[1]);
     }
-    if (words.size() == 2 && words[0] == "check") {
-      return cmdq::keeper::run_shell(words[1], ".");
-    }
-    if (words.size() == 2 && words[0] == "setup") {
-      return cmdq::keeper::prepare_worktree(words[1]);
-    }
-    if (words.size() == 2 && words[0] == "commit") {
-      cmdq::keeper::commit_worktree(words[1]);
-      return 0;
+    if (words.size() == 2 && words[0] == "shell") {
+      return cmdq::keeper::run_shell(words[1]);
     }
     if (words.size() > 4 && words[0] == "run") {
       cmdq::keeper::keep_run(words[1], words[2], words[3], {words.begin() + 4, words.end()});

@@ -18,8 +18,8 @@ namespace {
 
 void warn_of_settings_above(Context& context, const Task& task) {
   const config::Config& config = context.config();
-  const std::string project = project_of(task.conversation.path);
-  if (&config.for_path(task.conversation.path) != &config.global) {
+  const std::string project = task.conversation.project();
+  if (&config.for_path(task.conversation.project()) != &config.global) {
     return;
   }
   for (const auto& [directory, settings] : config.projects) {
@@ -69,10 +69,10 @@ std::string describe_addition(const TaskView& view, bool is_new) {
   if (!is_new) {
     return "Added nothing: " + label(task.id) + " has that key, and is " + view.headline();
   }
-  const auto tree = task_worktree_at(task.conversation.path);
-  const std::string where =
-      label(task.id) + " in " + short_path(project_of(task.conversation.path)) +
-      (tree ? " on " + tree->branch : "") + (task.parent ? " under " + label(*task.parent) : "");
+  const Worktree* tree = task.conversation.task_worktree();
+  const std::string where = label(task.id) + " in " + short_path(task.conversation.project()) +
+                            (tree ? " on " + tree->branch : "") +
+                            (task.parent ? " under " + label(*task.parent) : "");
   return task.status == Status::todo ? "Added " + where + " to To Do. " + view.next_step
                                      : "Queued " + where + ": " + view.explanation();
 }

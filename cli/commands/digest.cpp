@@ -6,10 +6,10 @@
 #include "cli/spending_view.hpp"
 #include "cli/task_options.hpp"
 #include "cli/task_view.hpp"
-#include "core/git/task_worktree.hpp"
 #include "core/live/task_changes.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
+#include "core/worktrees/landing.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -39,7 +39,7 @@ struct Digest {
   Spending spent;
 };
 
-std::string next_command_for(const Entry& entry) {
+std::string next_command_for(Context& context, const Entry& entry) {
   const Task& task = entry.view.task;
   const std::string id = ' ' + std::to_string(number(task.id));
   if (task.status == Status::needs_input &&
@@ -53,8 +53,8 @@ std::string next_command_for(const Entry& entry) {
   if (task.status != Status::done || task.handed_off) {
     return "cmdq show" + id;
   }
-  if (const auto tree = task_worktree_at(task.conversation.path);
-      tree && git::has_unmerged_work(*tree)) {
+  if (task.conversation.task_worktree() &&
+      worktrees::awaits_merging(context.store(), context.paths(), task)) {
     return "cmdq merge" + id;
   }
   return (entry.diff && !entry.diff->empty() ? "cmdq diff" : "cmdq result") + id;
@@ -67,15 +67,14 @@ Entry entry_for(Context& context, const Task& task) {
     if (task.footprint == Footprint::none) {
       entry.diff.emplace();
     } else {
-      const auto [root, change] = live::change_of(context.store(), context.paths(), task);
-      entry.diff = git::Snapshots(context.paths(), root, live::time_for_changes).diff(change);
+      entry.diff = live::change_of(context.store(), context.paths(), task).diff.files;
     }
-    entry.next_command = next_command_for(entry);
+    entry.next_command = next_command_for(context, entry);
   } catch (const std::runtime_error&) {
     // Outside git, or the project is gone. `cmdq diff` says which.
-    entry.next_command = task_worktree_at(task.conversation.path)
+    entry.next_command = task.conversation.task_worktree()
                              ? "cmdq show " + std::to_string(number(task.id))
-                             : next_command_for(entry);
+                             : next_command_for(context, entry);
   }
   return entry;
 }
@@ -133,8 +132,8 @@ void print_entry(const Entry& entry) {
   const std::string assurance = describe_assurance(task);
   print_quoted(text::fit(label(task.id) + ' ' + std::string(title_of(task)) +
                              (assurance.empty() ? "" : ", " + assurance) + " · " +
-                             os::Path(project_of(task.conversation.path)).filename().string() +
-                             " · " + text::opening_line(task.prompt, 200),
+                             os::Path(task.conversation.project()).filename().string() + " · " +
+                             text::opening_line(task.prompt, 200),
                          width),
                style_of(task.status));
   const std::string said = task.status == Status::done || entry.view.reason.empty()

@@ -23,7 +23,7 @@ Task edited(Context& context, TaskId id, const TargetOptions& target, const Task
   Chain chain = store.chain_of(id);
   const Agent agent = step_of(chain, id).conversation.agent;
   check_editable(step_of(chain, id));
-  const bool was_in_worktree = task_worktree_at(step_of(chain, id).conversation.path).has_value();
+  const bool was_in_worktree = step_of(chain, id).conversation.task_worktree() != nullptr;
   if (target.names_path() || target.session) {
     take_out_of_worktree(context, step_of(chain, id));
   }

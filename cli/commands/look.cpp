@@ -76,14 +76,15 @@ void print_details(Context& context, const TaskView& view) {
   };
   print_outcome(view);
   print("");
-  field("Path", short_path(project_of(task.conversation.path)));
-  if (const auto tree = worktree_at(task.conversation.path)) {
+  field("Path", short_path(task.conversation.project()));
+  if (const auto& tree = task.conversation.worktree) {
     field("Branch", tree->branch);
-    field("Worktree", short_path(tree->directory));
+    field("Target", tree->is_for_tasks ? tree->target.value_or("") : "");
+    field("Worktree", short_path(task.conversation.path));
   }
   field("Account", task.conversation.account);
   field("Fallback", describe_handover(task));
-  field("Check", describe_check(task, context.config().for_path(task.conversation.path)));
+  field("Check", describe_check(task, context.config().for_path(task.conversation.project())));
   field("Spare", task.options.is_spare ? "runs only on quota that would lapse" : "");
   field("Client", short_path(task.options.executable.value_or("")));
   field("Priority", task.priority == Priority::normal ? "" : std::string(name_of(task.priority)));

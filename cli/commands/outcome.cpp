@@ -62,7 +62,7 @@ int retry_command(Context& context, Arguments& arguments) {
     }
     granted = retry(task, options);
     if (remembers) {
-      remember(context, project_of(task.conversation.path), granted);
+      remember(context, task.conversation.project(), granted);
     }
   });
   for (const std::string& rule : granted) {

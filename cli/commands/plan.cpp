@@ -16,9 +16,9 @@ constexpr std::size_t most_history = 200;
 
 Job job_for(store::Store& store, const Task& task, const Situation& situation,
             const std::vector<Spending>& history) {
-  Job job{.task = store.candidate(task.id),
-          .estimate = estimate_from(history, task.conversation.account,
-                                    project_of(task.conversation.path))};
+  Job job{
+      .task = store.candidate(task.id),
+      .estimate = estimate_from(history, task.conversation.account, task.conversation.project())};
   for (const Task& step : task.parent ? store.chain_of(task.id) : Chain()) {
     if (step.step < task.step && step.status != Status::done) {
       job.follows = step.id;
@@ -31,6 +31,7 @@ Job job_for(store::Store& store, const Task& task, const Situation& situation,
   }
   job.worked = std::min(worked, job.estimate.time * 9 / 10);
   job.task.needs_agent = true;
+  job.task.working_tree = live::working_tree_of(store, job.task.path, job.task.project);
   return job;
 }
 

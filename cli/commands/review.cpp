@@ -82,12 +82,10 @@ inbox::Card make_review(Context& context, const Task& task) {
   const bool has_run_since =
       std::ranges::any_of(context.store().runs_of(task.id),
                           [&](const store::PastRun& run) { return run.started_at >= reviewed_at; });
-  const auto [root, change] = live::change_of(context.store(), context.paths(), task,
-                                              has_run_since ? reviewed_at : WallTime());
-  const Changes changes{.root = root,
-                        .before = change.before,
-                        .after = change.after,
-                        .diff = git::Snapshots(context.paths(), root, Seconds(60)).diff(change)};
+  const auto [root, change, diff] = live::change_of(context.store(), context.paths(), task,
+                                                    has_run_since ? reviewed_at : WallTime());
+  const Changes changes{
+      .root = root, .before = change.before, .after = change.after, .diff = diff.files};
   if (changes.diff.empty()) {
     throw std::runtime_error(
         label(task.id) + " changed no files" +

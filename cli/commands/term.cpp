@@ -11,10 +11,10 @@
 #include "cli/prompt_input.hpp"
 #include "cli/target_options.hpp"
 #include "cli/task_options.hpp"
-#include "core/git/worktrees.hpp"
 #include "core/live/terminals.hpp"
 #include "core/store/bookmarks.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/creation.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -111,8 +111,10 @@ void move_to_worktree(Context& context, Opening& opening) {
     throw std::invalid_argument("only a new Claude session can begin in a worktree.");
   }
   refuse_inside_a_run();
-  const Worktree tree = git::add_session_worktree(context.paths(), conversation.path);
-  conversation.path = tree.directory;
+  const Worktree tree =
+      worktrees::add_session_worktree(context.store(), context.paths(), conversation.path);
+  conversation.path = tree.in_worktree(conversation.path);
+  conversation.worktree = tree;
   note("it works on the branch " + tree.branch + ".");
 }
 

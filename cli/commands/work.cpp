@@ -2,63 +2,95 @@
 #include "cli/inbox/card_view.hpp"
 #include "cli/json_parts.hpp"
 #include "cli/terminal.hpp"
-#include "core/git/task_worktree.hpp"
-#include "core/live/policy.hpp"
 #include "core/live/task_changes.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/landing.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-// What a task that was accepted, taken over or forced has left is uncommitted. It cannot be told
-// from what a later step has begun.
-void commit_leftovers(Context& context, Task task, const Worktree& tree) {
-  const bool is_alone =
-      std::ranges::none_of(context.store().tasks_in(tree), [&](const Task& other) {
-        return other.id != task.id && other.runs > 0 && other.status != Status::done;
-      });
-  if (is_alone) {
-    task.check.has_passed = false;
-    git::commit_work(tree, live::commit_message(task));
+using worktrees::Offer;
+
+std::string labels_of(const std::set<TaskId>& tasks) {
+  std::vector<std::string> labels;
+  for (const TaskId id : tasks) {
+    labels.push_back(label(id));
+  }
+  return text::some_of(labels);
+}
+
+// A sentence for each thing that a merge would not bring.
+std::vector<std::string> omissions_of(const Offer& offer) {
+  std::vector<std::string> sentences = describe(offer.left_out);
+  if (!offer.passed_over.empty()) {
+    sentences.push_back("left out of the merge, as unfinished or deleted: the work of " +
+                        labels_of(offer.passed_over));
+  }
+  return sentences;
+}
+
+json::Json left_out_json(const Offer& offer) {
+  json::Json all = json::Json::array();
+  for (const worktrees::LeftOut& each : offer.left_out) {
+    all.push_back({{"path", each.name}, {"cause", name_of(each.cause)}});
+  }
+  return all;
+}
+
+json::Json numbers_of(const std::set<TaskId>& tasks) {
+  json::Json all = json::Json::array();
+  for (const TaskId id : tasks) {
+    all.push_back(number(id));
+  }
+  return all;
+}
+
+Offer changes_of(Context& context, const Task& task) {
+  if (!task.conversation.task_worktree()) {
+    return {.diff = live::change_of(context.store(), context.paths(), task).diff,
+            .tasks = {task.id}};
+  }
+  try {
+    return worktrees::offer_of(context.store(), context.paths(), task);
+  } catch (const worktrees::Trouble& trouble) {
+    throw std::runtime_error("the work of " + label(task.id) +
+                             " cannot be shown: " + trouble.what());
   }
 }
 
-// Only a task that its own runs have made Done has no reason, and they have committed its work.
-bool is_committed(const Task& task) {
-  return task.status == Status::done && task.reason.empty() && !task.handed_off;
+void print_sizes(const git::Diff& diff) {
+  std::vector<std::vector<Styled>> rows;
+  for (const git::FileDiff& file : diff) {
+    rows.push_back({{'+' + std::to_string(file.added), Style::green},
+                    {'-' + std::to_string(file.removed), Style::red},
+                    {text::one_line(file.path)}});
+  }
+  print_table(rows);
+  print(describe_size(diff));
 }
 
-void note_the_rest_of(Context& context, const Worktree& tree, const Task& merged) {
-  for (const Task& other : context.store().tasks_in(tree)) {
-    if (other.id != merged.id && other.footprint != Footprint::none &&
-        assurance_of(other) != Assurance::checked) {
-      note("the branch also has whatever " + label(other.id) +
-           " has committed, which is unchecked.");
-    }
+void note_what_the_diff_means(const Task& task, const Offer& offer) {
+  if (offer.diff.files.empty() && !offer.trouble) {
+    note(label(task.id) + " changed no files" +
+         (offer.left_out.empty() ? "." : " that can be merged."));
+  } else if (!offer.tasks.empty() && offer.tasks != std::set{task.id}) {
+    note("this is the work of " + labels_of(offer.tasks) + ", which share a branch.");
   }
-  if (const auto files = git::uncommitted_files(tree); !files.empty()) {
-    note("left out " + text::count_of(files.size(), "uncommitted file") + " in " + tree.root +
-         ", such as " + text::one_line(files.front()) + '.');
+  if (offer.is_merged) {
+    note(offer.into.value_or("") + " has all of this already.");
   }
+  if (offer.trouble) {
+    note("its latest work is not shown, since " + *offer.trouble);
+  }
+  std::ranges::for_each(omissions_of(offer), note);
 }
 
-void check_mergeable(Context& context, const Task& task, const Worktree& tree, bool is_forced) {
-  if (task.status == Status::running || task.owns_path) {
-    refuse(task, "it can be merged once it has ended.");
-  }
-  if (task.runs == 0) {
-    refuse(task, "its agent has not run, so there is nothing to merge.");
-  }
-  if (task.status != Status::done && !is_forced) {
-    refuse(task, "its work may be unfinished. " + command_for("diff", task) + " shows it, and " +
-                     command_for("merge", task, " --force") + " takes it as it is.");
-  }
-  for (const Run& run : context.store().live_runs()) {
-    if ((run.path + '/').starts_with(tree.repository + '/') && !worktree_at(run.path)) {
-      throw std::runtime_error(
-          label(run.task) +
-          " is running in that checkout, so nothing was changed. Merge when it has ended.");
+void note_unchecked_steps(Context& context, const Task& merged, const Offer& offer) {
+  for (const TaskId id : offer.tasks) {
+    if (const auto other = id == merged.id ? std::nullopt : context.store().find_task(id);
+        other && !offer.is_merged && assurance_of(*other) != Assurance::checked) {
+      note("the branch also has the work of " + label(id) + ", which is unchecked.");
     }
   }
 }
@@ -69,59 +101,63 @@ int diff_command(Context& context, Arguments& arguments) {
   bool only_sizes = false;
   arguments.flag("--stat", only_sizes, "Only the files and their counts of lines");
   const Task task = context.store().task(arguments.parse_with_task_id());
-  const auto [root, change] = live::change_of(context.store(), context.paths(), task);
-  const git::Snapshots snapshots(context.paths(), root, live::time_for_changes);
-  const git::Diff diff = snapshots.diff(change);
+  const Offer offer = changes_of(context, task);
   if (context.json) {
     json::Json files = json::Json::array();
-    std::ranges::transform(diff, std::back_inserter(files), file_json);
-    json::print_document({{"id", number(task.id)}, {"files", files}});
-  } else if (diff.empty()) {
-    note(label(task.id) + " changed no files.");
-  } else if (only_sizes) {
-    std::vector<std::vector<Styled>> rows;
-    for (const git::FileDiff& file : diff) {
-      rows.push_back({{'+' + std::to_string(file.added), Style::green},
-                      {'-' + std::to_string(file.removed), Style::red},
-                      {text::one_line(file.path)}});
-    }
-    print_table(rows);
-    print(describe_size(diff));
-  } else {
-    print_data(snapshots.patch(change) + '\n');
+    std::ranges::transform(offer.diff.files, std::back_inserter(files), file_json);
+    json::print_document({{"id", number(task.id)},
+                          {"files", files},
+                          {"tasks", numbers_of(offer.tasks)},
+                          {"merged", offer.is_merged},
+                          {"left_out", left_out_json(offer)},
+                          {"tasks_left_out", numbers_of(offer.passed_over)},
+                          {"trouble", offer.trouble ? json::Json(*offer.trouble) : json::Json()}});
+    return exit_ok;
   }
+  if (!offer.diff.files.empty()) {
+    only_sizes ? print_sizes(offer.diff.files) : print_data(offer.diff.patch + '\n');
+  }
+  note_what_the_diff_means(task, offer);
   return exit_ok;
 }
 
 int merge_command(Context& context, Arguments& arguments) {
-  bool is_forced = false;
-  arguments.flag("--force", is_forced,
+  worktrees::MergeOptions options;
+  arguments.flag("--force", options.is_forced,
                  "Also uncommitted work, and that of a task that is not Done");
+  arguments.optional("--into", "BRANCH", options.into,
+                     "Instead of the branch that was checked out when it began");
   const Task task = context.store().task(arguments.parse_with_task_id());
   refuse_inside_a_run();
-  const auto tree = task_worktree_at(task.conversation.path);
-  if (!tree) {
-    throw std::runtime_error(label(task.id) + " has no worktree, so its changes are in " +
-                             short_path(task.conversation.path) + " already.");
+  worktrees::check_mergeable(task, options);
+
+  Offer offer;
+  try {
+    offer = worktrees::offer_of(context.store(), context.paths(), task, options);
+  } catch (const worktrees::Trouble& trouble) {
+    throw std::runtime_error(label(task.id) + " was not merged: " + trouble.what());
   }
-  check_mergeable(context, task, *tree, is_forced);
-  if (is_forced || !is_committed(task)) {
-    commit_leftovers(context, task, *tree);
+  note_unchecked_steps(context, task, offer);
+  std::ranges::for_each(omissions_of(offer), note);
+  if (!offer.left_out.empty() && !offer.is_merged && !offer.diff.files.empty() && can_ask()) {
+    confirm("The rest of the work may need that.", context.yes);
   }
-  const git::Merged merged =
-      git::merge(*tree, "Merge " + tree->branch + ": " + text::opening_line(task.prompt, 50));
+
+  const worktrees::Merged merged =
+      worktrees::merge(context.store(), context.paths(), task.id, options);
   if (context.json) {
     json::print_document({{"id", number(task.id)},
-                          {"branch", tree->branch},
+                          {"branch", merged.branch},
                           {"into", merged.into},
-                          {"commits", merged.commits}});
+                          {"commits", merged.commits},
+                          {"left_out", left_out_json(offer)},
+                          {"tasks_left_out", numbers_of(offer.passed_over)}});
   } else {
     print(merged.commits == 0
-              ? merged.into + " has all of " + tree->branch + " already."
-              : "Merged " + text::count_of(merged.commits, "commit") + " from " + tree->branch +
+              ? merged.into + " has all of " + merged.branch + " already."
+              : "Merged " + text::count_of(merged.commits, "commit") + " from " + merged.branch +
                     " into " + merged.into + ". `cmdq clean` removes the worktree.");
   }
-  note_the_rest_of(context, *tree, task);
   return exit_ok;
 }
 

@@ -78,7 +78,7 @@ Round make_round(git::Snapshots& snapshots, Round round, const std::optional<Rou
     changes.rounds += unread->changes.rounds;
     round.card.at = unread->card.at;
   }
-  changes.diff = snapshots.diff({changes.before, changes.after});
+  changes.diff = compare(snapshots.git(), {changes.before, changes.after}).files;
   round.card.kind = mode == Mode::quiz && !inbox::hunks_for_quiz(changes.diff).empty()
                         ? Kind::quiz
                         : Kind::review;
@@ -121,7 +121,8 @@ void begin_turn(Context& context, const Card& session, const std::string& prompt
   }
   try {
     if (const auto root = git::repository_of(session.path)) {
-      file.write({git::Snapshots(context.paths(), *root, time_for_git).take(), prompt_id});
+      git::Snapshots snapshots(context.paths(), *root, time_for_git);
+      file.write({snapshots.take(), prompt_id});
     } else if (chosen_mode(context, session.path)) {
       throw std::runtime_error("git does not track this folder.");
     }
@@ -154,7 +155,7 @@ void end_turn(Context& context, const Card& session) {
 }
 
 std::optional<Mode> chosen_mode(Context& context, const std::string& project) {
-  return modes::chosen_for(context.config().modes, project);
+  return modes::chosen_for(context.config().modes, project, context.paths());
 }
 
 }  // namespace cmdq::cli

@@ -94,7 +94,8 @@ pid_t start_client(Context& context, const Terminal& terminal, bool resumes,
                                           .search_path = terminal.search_path},
                               .briefing = briefing,
                               .plugin = plugin_to_bring(context.paths(), setup.home)};
-  give_rights(start, setup, task, context.config().for_path(start.path));
+  give_rights(start, setup, task,
+              context.config().for_path(context.store().project_of(start.path)));
   give_prompt(start, terminal, task, context);
   if (start.prompt.size() > longest_argument) {
     throw std::invalid_argument(
@@ -128,11 +129,11 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
   tmux_for(context, terminal);
   if (std::error_code unreadable; !std::filesystem::is_directory(conversation.path, unreadable)) {
     throw std::runtime_error(
-        task_worktree_at(conversation.path)
+        conversation.task_worktree()
             ? "its worktree is made when it runs, which `cmdq run` has it do now."
             : "its directory is gone: " + conversation.path);
   }
-  auto setup = live::client_setup(context.config().for_path(conversation.path), Agent::claude,
+  auto setup = live::client_setup(context.config().for_path(conversation.project()), Agent::claude,
                                   context.store().account(conversation.account).home,
                                   {.search_path = terminal.search_path});
   if (!setup) {

@@ -4,14 +4,13 @@
 #include "cli/live/addressee.hpp"
 #include "cli/tui/inbox/tour.hpp"
 #include "cli/tui/new_sessions.hpp"
-#include "core/queue/worktree.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
 
 void next_mode(Desk& desk) {
   using modes::Mode;
-  const std::string folder = project_of(desk.folder());
+  const std::string folder = desk.store().project_of(desk.folder());
   const auto current =
       static_cast<std::size_t>(chosen_mode(desk.context(), folder).value_or(Mode::review));
   const std::size_t next = (current + 1) % names_of(Mode{}).size();

@@ -13,6 +13,7 @@
 #include "core/git/git.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/left_out.hpp"
 
 namespace cmdq::cli::tui {
 namespace {
@@ -162,14 +163,13 @@ class CardActions {
               git::enclosing_repository(conversation.path),
           Action::diff,
           [&desk, id] { open_output(desk, desk.say("Diff of {}", id), {"diff", id}); });
-    const auto tree = task_worktree_at(conversation.path);
+    const Worktree* tree = conversation.task_worktree();
     offer(tree && task_.status == Status::done && task_.footprint != Footprint::none, Action::merge,
-          after_asking(
-              desk.say("Merge {} into your checkout?", tree ? tree->branch : ""), [&desk, id] {
-                desk.run({.words = {"merge", id}, .then = [&desk](const std::string& output) {
-                            desk.tell(desk.language().retell(text::trim(output)));
-                          }});
-              }));
+          after_asking(tree ? merge_question(desk, task_, *tree) : "", [&desk, id] {
+            desk.run({.words = {"merge", id}, .then = [&desk](const std::string& output) {
+                        desk.tell(desk.language().retell(text::trim(output)));
+                      }});
+          }));
     offer(task_.runs > 0 || tree, Action::log, [&desk, task = task_.id] { open_log(desk, task); });
     offer(conversation.session_id.has_value(), Action::history,
           [&desk, id] { open_history(desk, id); });
@@ -187,6 +187,18 @@ class CardActions {
           desk.copy(resume_command_for(live::target_of(desk.store(), conversation)));
         },
         false);
+  }
+
+  // What the merge would leave out is named first.
+  static std::string merge_question(Desk& desk, const Task& task, const Worktree& tree) {
+    std::string question;
+    for (const std::string& warning : task.warnings) {
+      if (worktrees::describes_what_is_left_out(warning)) {
+        question += desk.language().retell(warning) + ". ";
+      }
+    }
+    return question + (tree.target ? desk.say("Merge {} into {}?", tree.branch, *tree.target)
+                                   : desk.say("Merge {} into your checkout?", tree.branch));
   }
 
   static void edit_options(Desk& desk, const Task& task) {

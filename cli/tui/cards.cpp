@@ -38,7 +38,7 @@ Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
     chips.push_back(gap(1));
   };
   if (!task.targets_session && !task.parent) {
-    const auto tree = task_worktree_at(conversation.path);
+    const Worktree* tree = conversation.task_worktree();
     const std::string path = tree ? tree->branch : short_path(conversation.path);
     add(cells(path) <= 20 ? path : "…/" + text::fit(os::Path(path).filename().native(), 18),
         [&desk, whole = conversation.path] { desk.copy(whole); });

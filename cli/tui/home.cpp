@@ -75,7 +75,7 @@ void Home::tick() {
     }
   }
   for (const inbox::Card& card : desk_.store().cards_of_sessions()) {
-    needing_person_.insert(project_of(card.path));
+    needing_person_.insert(desk_.store().project_of(card.path));
   }
   queue_.forget_details();
   todo_.forget_details();

@@ -6,7 +6,7 @@ namespace cmdq::cli::tui {
 
 Extras Extras::of(const Task& task) {
   return {.check = task.options.check.value_or(""),
-          .in_worktree = task_worktree_at(task.conversation.path).has_value(),
+          .in_worktree = task.conversation.task_worktree() != nullptr,
           .is_spare = task.options.is_spare,
           .falls_back = task.options.fallback.has_value()};
 }

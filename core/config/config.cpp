@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "core/config/document.hpp"
-#include "core/queue/worktree.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::config {
@@ -152,7 +151,7 @@ std::string project_directory(std::string_view key) {
 }
 
 const Settings& Config::for_path(const std::string& path) const {
-  const auto project = projects.find(projects.contains(path) ? path : project_of(path));
+  const auto project = projects.find(path);
   return project == projects.end() ? global : project->second;
 }
 

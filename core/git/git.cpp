@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "core/os/paths.hpp"
@@ -9,6 +11,34 @@
 #include "core/text/text.hpp"
 
 namespace cmdq::git {
+namespace {
+
+constexpr const char* variable_holding_false = "CMDQ_GIT_FALSE";
+
+// Hooks fire only where an index or a ref is written.
+bool can_fire_hooks(const Words& words) {
+  constexpr std::array<std::string_view, 8> writers{"apply",        "checkout-index", "read-tree",
+                                                    "symbolic-ref", "update-index",   "update-ref",
+                                                    "worktree",     "write-tree"};
+  return std::ranges::count(writers, words.front()) > 0;
+}
+
+[[noreturn]] void report_failure(const os::Finished& finished) {
+  const std::string& said = finished.err.empty() ? finished.out : finished.err;
+  throw std::runtime_error(finished.code > 128 && said.empty()
+                               ? "git was killed, with signal " +
+                                     std::to_string(finished.code - 128)
+                               : "git failed: " + text::one_line(text::first_bytes(said, 1000)));
+}
+
+std::string less_last_newline(std::string output) {
+  if (output.ends_with('\n')) {
+    output.pop_back();
+  }
+  return output;
+}
+
+}  // namespace
 
 std::optional<os::Path> enclosing_repository(const os::Path& directory) {
   for (os::Path each = directory; each.has_relative_path(); each = each.parent_path()) {
@@ -19,13 +49,15 @@ std::optional<os::Path> enclosing_repository(const os::Path& directory) {
   return std::nullopt;
 }
 
-std::optional<os::Path> repository_of(const os::Path& directory) {
+std::optional<os::Path> working_tree_of(const os::Path& directory) {
   auto root = enclosing_repository(directory);
+  return root && *root != directory && root->native() == os::env("HOME") ? std::nullopt : root;
+}
+
+std::optional<os::Path> repository_of(const os::Path& directory) {
+  auto root = working_tree_of(directory);
   if (!root || *root == directory) {
     return root;
-  }
-  if (root->native() == os::env("HOME")) {
-    return std::nullopt;
   }
   Git git(*root);
   git.set("GIT_LITERAL_PATHSPECS", "0");  // This command refuses it.
@@ -46,6 +78,39 @@ Git::Git(os::Path directory, std::chrono::seconds time)
   set("GIT_OPTIONAL_LOCKS", "0");
   set("GIT_LITERAL_PATHSPECS", "1");
   set("GIT_TERMINAL_PROMPT", "0");
+  set(variable_holding_false, "false");
+}
+
+Git Git::in(os::Path directory) const {
+  Git elsewhere = *this;
+  elsewhere.directory_ = std::move(directory);
+  elsewhere.against_hooks_.reset();
+  return elsewhere;
+}
+
+void Git::keep_new_objects_in(const os::Path& objects) {
+  // In quotes, or a colon would divide it.
+  set("GIT_ALTERNATE_OBJECT_DIRECTORIES",
+      '"' +
+          text::replace_all(text::replace_all(own_file("objects").native(), "\\", "\\\\"), "\"",
+                            "\\\"") +
+          '"');
+  set("GIT_OBJECT_DIRECTORY", objects);
+}
+
+// Since 2.54 git also runs hooks that are named in its configuration, whatever core.hooksPath is.
+const Words& Git::options_against_hooks() const {
+  if (!against_hooks_) {
+    Words options;
+    for (const std::string& key : text::split(
+             attempt({"config", "-z", "--name-only", "--get-regexp", R"(^hook\..+\.event$)"}).out,
+             '\0')) {
+      options.push_back("--config-env=" + key.substr(0, key.rfind('.')) +
+                        ".enabled=" + variable_holding_false);
+    }
+    against_hooks_ = std::move(options);
+  }
+  return *against_hooks_;
 }
 
 os::Finished Git::attempt(const Words& words, std::string_view input) const {
@@ -53,9 +118,18 @@ os::Finished Git::attempt(const Words& words, std::string_view input) const {
   if (!program) {
     throw std::runtime_error("git is not installed.");
   }
-  os::Command command{.argv = {*program, "-C", directory_, "-c", "core.hooksPath=/dev/null", "-c",
-                               "core.fsmonitor=false", "-c", "core.quotePath=false"},
-                      .environment = environment_};
+  os::Command command{.argv = {*program, "-C", directory_}, .environment = environment_};
+  // Whatever the person has set, git runs no program of theirs but filters, looks at the files
+  // themselves, and keeps an index in one file.
+  for (const char* setting :
+       {"core.hooksPath=/dev/null", "core.fsmonitor=false", "core.ignoreStat=false",
+        "core.logAllRefUpdates=true", "core.quotePath=false", "core.safecrlf=false",
+        "core.splitIndex=false", "submodule.recurse=false"}) {
+    command.argv.insert(command.argv.end(), {"-c", setting});
+  }
+  if (can_fire_hooks(words)) {
+    std::ranges::copy(options_against_hooks(), std::back_inserter(command.argv));
+  }
   command.argv.insert(command.argv.end(), words.begin(), words.end());
   auto finished = os::run_within(
       command, input, {.time = deadline_ - os::awake_time(), .output_bytes = max_output_bytes});
@@ -69,14 +143,65 @@ os::Finished Git::attempt(const Words& words, std::string_view input) const {
 std::string Git::run(const Words& words, std::string_view input) const {
   os::Finished finished = attempt(words, input);
   if (finished.code != 0 && finished.out.size() < max_output_bytes) {
-    throw std::runtime_error("git failed: " +
-                             text::one_line(text::first_bytes(
-                                 finished.err.empty() ? finished.out : finished.err, 1000)));
+    report_failure(finished);
   }
-  if (finished.out.ends_with('\n')) {
-    finished.out.pop_back();
+  return less_last_newline(std::move(finished.out));
+}
+
+Words Git::list(const Words& words, char separator, std::string_view input) const {
+  const os::Finished finished = attempt(words, input);
+  if (finished.out.size() >= max_output_bytes) {
+    throw std::runtime_error("git " + words.front() + " lists more than " +
+                             text::size_of(max_output_bytes) + " in " + directory_.string() + ".");
   }
-  return std::move(finished.out);
+  if (finished.code != 0) {
+    report_failure(finished);
+  }
+  return text::split(finished.out, separator);
+}
+
+std::optional<std::string> Git::ask(const Words& words) const {
+  os::Finished finished = attempt(words);
+  if (finished.code > 1) {
+    report_failure(finished);
+  }
+  return finished.code == 0 ? std::optional(less_last_newline(std::move(finished.out)))
+                            : std::nullopt;
+}
+
+std::optional<Commit> Git::commit_named(const std::string& name) const {
+  return ask({"rev-parse", "--quiet", "--verify", name + "^{commit}"});
+}
+
+std::optional<Commit> Git::tip_of(const std::string& branch) const {
+  return commit_named(ref_of(branch));
+}
+
+std::optional<std::string> Git::current_branch() const {
+  // Not --short, which says "heads/main" if there is a tag "main" too.
+  const auto ref = ask({"rev-parse", "--quiet", "--verify", "--symbolic-full-name", "HEAD"});
+  const std::string prefix = ref_of("");
+  return ref && ref->starts_with(prefix) ? std::optional(ref->substr(prefix.size())) : std::nullopt;
+}
+
+bool Git::is_ancestor(const Commit& older, const Commit& newer) const {
+  return older == newer || ask({"merge-base", "--is-ancestor", older, newer}).has_value();
+}
+
+os::Path Git::own_file(const std::string& name) const {
+  return run({"rev-parse", "--path-format=absolute", "--git-path", name});
+}
+
+os::Path Git::common_directory() const {
+  return run({"rev-parse", "--path-format=absolute", "--git-common-dir"});
+}
+
+std::string zero_terminated(const Words& words) {
+  std::string all;
+  for (const std::string& word : words) {
+    all.append(word).push_back('\0');
+  }
+  return all;
 }
 
 Words changed_files(const Git& git, const os::Path& root) {

@@ -2,13 +2,16 @@
 
 #include <fcntl.h>
 
+#include "core/git/repository_lock.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::git {
 
 void record_tree(const os::Paths& paths, const os::Path& directory, const os::Path& file) {
   if (const auto root = repository_of(directory)) {
-    const Tree tree = Snapshots(paths, *root, std::chrono::seconds(20)).take();
+    settle_moves_in(*root);  // No run may find a checkout that a merge has half changed.
+    Snapshots snapshots(paths, *root, std::chrono::seconds(20));
+    const Tree tree = snapshots.take();
     os::write_all(os::open_file(file, O_WRONLY | O_CREAT | O_APPEND).get(), tree + '\n', file);
   }
 }

@@ -1,8 +1,11 @@
 #include "core/git/snapshots.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <map>
+#include <set>
 #include <stdexcept>
 
 #include "core/text/text.hpp"
@@ -17,22 +20,42 @@ os::Path scratch_file(const os::Paths& paths, const std::string& name) {
   return paths.snapshots() / (name + '-' + std::to_string(::getpid()));
 }
 
-// For each file that differs, the line of `update-index --index-info` that undoes the change.
-std::map<std::string, std::string> ways_back(const Git& git, const Change& change) {
-  const Words parts =
-      text::split(git.run({"diff-tree", "-r", "-z", change.before, change.after}), '\0');
-  std::map<std::string, std::string> ways;
-  for (std::size_t at = 0; at + 1 < parts.size(); at += 2) {
-    const Words fields = text::split(parts[at].substr(1), ' ');  // Two modes, then two ids.
-    ways[parts[at + 1]] = fields.at(0) + ' ' + fields.at(2) + '\t' + parts[at + 1] + '\0';
-  }
-  return ways;
+os::Path objects_of(const os::Paths& paths) {
+  os::make_private_directory(paths.snapshots());
+  os::Path objects = os::one_spelling(paths.snapshots()) / "objects";
+  fs::create_directories(objects);
+  return objects;
 }
 
-std::string compare(const Git& git, const Change& change, const Words& format) {
-  Words words{"-c",        "core.bigFileThreshold=8m", "diff-tree", "-r", "-M", change.before,
-              change.after};
+// Not os::lock_file(), since one process may hold this lock several times over.
+os::Fd lock_objects(const os::Paths& paths, int kind) {
+  os::Fd directory = os::open_file(objects_of(paths), O_RDONLY);
+  while (::flock(directory.get(), kind) != 0 && errno == EINTR) {
+  }
+  return directory;
+}
+
+Git writing_to_snapshots(const os::Paths& paths, Git git) {
+  git.keep_new_objects_in(objects_of(paths));
+  return git;
+}
+
+// Of the objects that the trees hold, those that are not in the projects' own repositories.
+Words objects_held_by(const Words& trees, const os::Path& objects, const std::string& format) {
+  const os::TemporaryDirectory repository;
+  Git git(repository.path(), std::chrono::minutes(10));
+  git.run({"init", "--quiet", "--bare", "--template=", "--object-format=" + format});
+  git.set("GIT_DIR", repository.path());
+  git.set("GIT_OBJECT_DIRECTORY", objects);
+  return git.list({"rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--stdin"},
+                  '\n', text::join(trees, "\n") + '\n');
+}
+
+std::string diff_as(const Git& git, const Change& change, const Words& format) {
+  Words words{"-c", "core.bigFileThreshold=8m", "diff-tree", "-r",
+              "-M", "--ignore-submodules=none"};
   words.insert(words.end(), format.begin(), format.end());
+  words.insert(words.end(), {change.before, change.after, "--"});
   return git.run(words);
 }
 
@@ -53,40 +76,14 @@ std::uint32_t version_of_repository(const os::Path& root) {
 }  // namespace
 
 Snapshots::Snapshots(const os::Paths& paths, const os::Path& root, std::chrono::seconds time)
-    : root_(root), own_index_(scratch_file(paths, "index")), git_(root, time) {
-  const Words places =
-      text::split(git_.run({"rev-parse", "--git-path", "index", "--git-path", "objects"}), '\n');
-  users_index_ = root / places.at(0);
-  const os::Path objects = os::one_spelling(paths.snapshots()) / "objects";
-  fs::create_directories(objects);
-  git_.set("GIT_INDEX_FILE", os::one_spelling(own_index_));
-  git_.set("GIT_OBJECT_DIRECTORY", objects);
-  // In quotes, or a colon would divide it.
-  git_.set("GIT_ALTERNATE_OBJECT_DIRECTORIES",
-           '"' +
-               text::replace_all(text::replace_all((root / places.at(1)).native(), "\\", "\\\\"),
-                                 "\"", "\\\"") +
-               '"');
-  git_.set("GIT_CONFIG_PARAMETERS", "'core.splitIndex=false' 'core.safecrlf=false'");
-}
-
-Snapshots::~Snapshots() {
-  ::unlink(own_index_.c_str());
-  ::unlink((own_index_.string() + ".lock").c_str());
-}
+    : lock_(lock_objects(paths, LOCK_SH)), index_(writing_to_snapshots(paths, Git(root, time))) {}
 
 Tree Snapshots::take() {
-  // A copy of the user's index spares reading the files that have not changed. Git tells which
-  // those are by the index's own date.
-  fs::remove(own_index_);
-  if (fs::exists(users_index_)) {
-    const auto written_at = fs::last_write_time(users_index_);
-    fs::copy_file(users_index_, own_index_);
-    fs::last_write_time(own_index_, written_at);
-  }
-  std::string names;
-  for (const std::string& name : changed_files(git_, root_)) {
-    const os::Path file = root_ / name;
+  const os::Path& root = git().directory();
+  index_.copy_from(Git(root).own_file("index"));
+  Words names;
+  for (const std::string& name : changed_files(git(), root)) {
+    const os::Path file = root / name;
     std::error_code gone;
     const bool is_file = fs::is_regular_file(fs::symlink_status(file, gone));
     if (is_file &&
@@ -95,22 +92,20 @@ Tree Snapshots::take() {
     } else if (name.ends_with('/')) {
       stand_in_for(name.substr(0, name.size() - 1) + " (a repository of its own)", "repository",
                    version_of_repository(file));
-    } else {
-      names.append(name).push_back('\0');
+    } else if (!fs::exists(file / ".git", gone) || fs::is_symlink(file, gone)) {
+      names.push_back(name);
     }
   }
-  if (!names.empty()) {
-    git_.run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, names);
-  }
-  return git_.run({"write-tree"});
+  add_files(git(), names);
+  return index_.write_tree();
 }
 
 void Snapshots::stand_in_for(const std::string& file, const std::string& what,
                              std::uint32_t version) const {
   const std::string line =
       "[cmdq did not read this " + what + ", version " + std::to_string(version) + "]\n";
-  const std::string blob = git_.run({"hash-object", "-w", "--stdin"}, line);
-  git_.run({"update-index", "--add", "--replace", "--cacheinfo", "100644", blob, file});
+  const std::string blob = git().run({"hash-object", "-w", "--stdin"}, line);
+  git().run({"update-index", "--add", "--replace", "--cacheinfo", "100644", blob, file});
 }
 
 // Takes the earlier change back out of the later one's start.
@@ -118,28 +113,58 @@ Change Snapshots::join(const Change& earlier, const Change& later) {
   if (earlier.after == later.before) {
     return {earlier.before, later.after};
   }
-  const auto in_between = ways_back(git_, {earlier.after, later.before});
-  git_.run({"read-tree", later.before});
-  std::string entries;
-  for (const auto& [file, way_back] : ways_back(git_, earlier)) {
-    const bool is_undone = in_between.contains(file) &&
-                           git_.attempt({"apply", "--cached", "--3way", "--whitespace=nowarn"},
-                                        git_.attempt({"diff-tree", "-p", "--full-index",
-                                                      earlier.after, earlier.before, "--", file})
-                                            .out)
-                                   .code == 0;
-    entries += is_undone ? "" : way_back;
+  std::set<std::string> in_between;
+  for (EntryChange& change : changes_between(git(), earlier.after, later.before)) {
+    in_between.insert(std::move(change.name));
   }
-  git_.run({"update-index", "--replace", "-z", "--index-info"}, entries);
-  return {git_.run({"write-tree"}), later.after};
+  git().run({"read-tree", later.before});
+  std::vector<EntryChange> changes = changes_between(git(), earlier.before, earlier.after);
+  const auto undo_by_patch = [&](const EntryChange& change) {
+    return in_between.contains(change.name) &&
+           git().attempt({"apply", "--cached", "--3way", "--whitespace=nowarn"},
+                         git()
+                             .attempt({"diff-tree", "-p", "--full-index", earlier.after,
+                                       earlier.before, "--", change.name})
+                             .out)
+                   .code == 0;
+  };
+  std::erase_if(changes, undo_by_patch);
+  set_entries(git(), changes, &EntryChange::before);
+  return {index_.write_tree(), later.after};
 }
 
-Diff Snapshots::diff(const Change& change) const {
-  return parse_diff(compare(git_, change, {"--numstat", "-z"}), patch(change));
+void delete_snapshots_except(const os::Paths& paths, const std::function<Words()>& in_use) {
+  const os::Fd lock = lock_objects(paths, LOCK_EX);
+  const os::Path objects = objects_of(paths);
+  std::map<std::string, os::Path> unused;
+  for (const auto& entry : fs::recursive_directory_iterator(objects)) {
+    if (entry.is_regular_file()) {
+      unused.emplace(
+          entry.path().parent_path().filename().string() + entry.path().filename().string(),
+          entry.path());
+    }
+  }
+  constexpr std::size_t sha1_digits = 40;
+  std::map<std::string, Words> trees_by_format;
+  for (Tree& tree : in_use()) {
+    if (unused.contains(tree)) {
+      trees_by_format[tree.size() == sha1_digits ? "sha1" : "sha256"].push_back(std::move(tree));
+    }
+  }
+  for (const auto& [format, trees] : trees_by_format) {
+    for (const std::string& id : objects_held_by(trees, objects, format)) {
+      unused.erase(id);
+    }
+  }
+  for (const auto& [id, file] : unused) {
+    fs::remove(file);
+  }
 }
 
-std::string Snapshots::patch(const Change& change) const {
-  return compare(git_, change, {"-p"});
+Comparison compare(const Git& git, const Change& change) {
+  std::string patch = diff_as(git, change, {"-p"});
+  Diff files = parse_diff(diff_as(git, change, {"--numstat", "-z"}), patch);
+  return {std::move(files), std::move(patch)};
 }
 
 FileDiff diff_texts(const os::Paths& paths, const std::string& path, std::string_view before,

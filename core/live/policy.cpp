@@ -58,14 +58,6 @@ std::string check_for(const Task& task, const config::Settings& settings) {
   return std::string(text::trim(task.options.check.value_or(settings.check)));
 }
 
-std::string commit_message(const Task& task) {
-  return text::opening_line(task.prompt, 72) + "\n\nTask " + label(task.id) + " of cmdq, by " +
-         std::string(title_of(task.conversation.agent)) + '.' +
-         (task.check.has_passed ? "\nChecked with: " + text::opening_line(task.check.command, 200)
-                                : "") +
-         '\n';
-}
-
 std::string_view unchecked_mode(Agent agent) {
   return agent == Agent::claude ? config::bypass_mode : config::codex_bypass_mode;
 }

@@ -22,7 +22,6 @@ std::optional<agents::Setup> client_setup(const config::Settings& settings, Agen
 Budget budget_at(const config::Settings& settings, WallTime now);
 // Takes its project's settings. Empty for none.
 std::string check_for(const Task& task, const config::Settings& settings);
-std::string commit_message(const Task& task);
 
 // The mode in which nothing is checked.
 std::string_view unchecked_mode(Agent agent);

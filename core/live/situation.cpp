@@ -4,11 +4,19 @@
 #include <stdexcept>
 
 #include "core/agents/adapter.hpp"
+#include "core/git/git.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::live {
+
+// A worktree of cmdq's may not exist yet, and the state directory may itself be in a repository.
+std::string working_tree_of(store::Store& store, const std::string& path,
+                            const std::string& project) {
+  const auto worktree = path == project ? std::nullopt : store.worktree_at(path);
+  return worktree ? worktree->root : git::working_tree_of(path).value_or("").string();
+}
 
 std::optional<std::string> session_holder(const Account& account, const std::string& session_id,
                                           const std::vector<board::Session>& sessions) {
@@ -68,7 +76,8 @@ Situation situation(store::Store& store, const Surroundings& around,
       .max_runs_per_path = static_cast<std::size_t>(around.settings.max_runs_per_path)};
 
   std::map<ConversationId, std::optional<std::string>> holders;
-  for (const Run& run : result.runs) {
+  for (Run& run : result.runs) {
+    run.working_tree = working_tree_of(store, run.path, run.project);
     holders[run.conversation] = std::nullopt;  // That process is cmdq's own.
   }
   std::map<ConversationId, TerminalId> claims;
@@ -80,6 +89,7 @@ Situation situation(store::Store& store, const Surroundings& around,
     }
   }
   const auto inspect = [&](Candidate& task) {
+    task.working_tree = working_tree_of(store, task.path, task.project);
     if (const auto claim = claims.find(task.conversation); claim != claims.end()) {
       task.open_in = "terminal " + label(claim->second);
       task.is_claimed = true;
@@ -111,7 +121,9 @@ Situation situation(store::Store& store, const Surroundings& around,
   }
 
   if (!result.waiting.empty()) {
-    result.busy_paths = busy_paths(around.sessions, around.now);
+    for (const std::string& path : busy_paths(around.sessions, around.now)) {
+      result.busy_paths.insert(git::working_tree_of(path).value_or(path));
+    }
   }
   if (result.budget.is_set() || std::ranges::any_of(result.waiting, &Candidate::is_spare) ||
       std::ranges::any_of(result.runs, &Run::is_spare)) {

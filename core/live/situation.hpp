@@ -7,6 +7,10 @@
 // Gathers what decide() needs from the store, the settings and the processes outside the queue.
 namespace cmdq::live {
 
+// For a Candidate or a Run. It runs no program.
+std::string working_tree_of(store::Store& store, const std::string& path,
+                            const std::string& project);
+
 struct Surroundings {
   const config::Settings& settings;
   const std::vector<board::Session>& sessions;

@@ -109,6 +109,7 @@ std::optional<os::Path> find_transcript(const Target& target) {
 Conversation conversation_for(store::Store& store, const Target& target) {
   Conversation conversation = target.conversation;
   conversation.account = store.account_for_home(target.home.agent, target.home.directory);
+  conversation.worktree = store.worktree_at(conversation.path);
   return conversation;
 }
 

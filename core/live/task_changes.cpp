@@ -1,6 +1,7 @@
 #include "core/live/task_changes.hpp"
 
 #include "core/git/run_trees.hpp"
+#include "core/modes/modes.hpp"
 #include "core/queue/edits.hpp"
 
 namespace cmdq::live {
@@ -12,7 +13,8 @@ TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& ta
     refuse(task, "it has not run yet, and so has changed nothing.");
   }
   // The repository has what the snapshots of a worktree need, even once that is gone.
-  const auto root = git::repository_of(std::filesystem::exists(path) ? path : project_of(path));
+  const auto root =
+      git::repository_of(std::filesystem::exists(path) ? path : task.conversation.project());
   if (!root) {
     throw std::runtime_error(path + " is not in a git repository, so cmdq cannot tell what " +
                              label(task.id) + " changed.");
@@ -35,7 +37,7 @@ TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& ta
                              ": it has been deleted with its logs, or git could not take one.");
   }
 
-  git::Snapshots snapshots(paths, *root, time_for_changes);
+  git::Snapshots snapshots(paths, *root, std::chrono::minutes(1));
   if (changes.back().after.empty()) {
     changes.back().after = snapshots.take();
   }
@@ -43,7 +45,26 @@ TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& ta
   for (std::size_t index = 1; index < changes.size(); ++index) {
     whole = snapshots.join(whole, changes[index]);
   }
-  return {*root, whole};
+  return {*root, whole, git::compare(snapshots.git(), whole)};
+}
+
+void delete_unused_snapshots(store::Store& store, const os::Paths& paths) {
+  git::delete_snapshots_except(paths, [&] {
+    git::Words trees;
+    for (const RunId run : store.all_run_ids()) {
+      if (const auto change = git::read_trees(paths.run(number(run)).trees)) {
+        trees.insert(trees.end(), {change->before, change->after});
+      }
+    }
+    for (const inbox::Card& card : store.cards_of_sessions()) {
+      const inbox::Content content = store.content_of(card);
+      if (const auto* review = std::get_if<inbox::Changes>(&content)) {
+        trees.insert(trees.end(), {review->before, review->after});
+      }
+    }
+    std::ranges::move(modes::snapshots_of_turns(paths), std::back_inserter(trees));
+    return trees;
+  });
 }
 
 }  // namespace cmdq::live

@@ -9,7 +9,23 @@
 
 namespace cmdq::modes {
 
-std::optional<Mode> chosen_for(const Choices& choices, const std::string& project) {
+namespace {
+
+os::Path stood_for_by(const os::Path& directory, const os::Paths& paths) {
+  const os::Path worktrees = os::one_spelling(paths.worktrees());
+  for (os::Path each = directory; is_within(each.native(), worktrees.native());
+       each = each.parent_path()) {
+    if (const auto repository = os::read_file(os::repository_note_of(each), 4096)) {
+      return *repository + directory.native().substr(each.native().size());
+    }
+  }
+  return directory;
+}
+
+}  // namespace
+
+std::optional<Mode> chosen_for(const Choices& choices, const std::string& project,
+                               const os::Paths& paths) {
   if (choices.empty()) {
     return std::nullopt;
   }
@@ -18,7 +34,7 @@ std::optional<Mode> chosen_for(const Choices& choices, const std::string& projec
   if (own != choices.end()) {
     return from_name<Mode>(own->second);
   }
-  for (os::Path each = project_of(directory);; each = each.parent_path()) {
+  for (os::Path each = stood_for_by(directory, paths);; each = each.parent_path()) {
     if (const auto found = choices.find(each); found != choices.end()) {
       return from_name<Mode>(found->second);
     }
@@ -67,6 +83,18 @@ SessionFiles::SessionFiles(const os::Paths& paths, const std::string& session_id
   const std::string stem = paths.sessions() / text::replace_all(session_id, "/", "_");
   turn = stem + ".turn";
   asking = stem + ".asking";
+}
+
+std::vector<std::string> snapshots_of_turns(const os::Paths& paths) {
+  std::vector<std::string> trees;
+  std::error_code none;
+  for (const auto& entry : std::filesystem::directory_iterator(paths.sessions(), none)) {
+    if (entry.path().extension() == ".turn") {
+      const std::string content = os::read_file(entry, 1024).value_or("");
+      trees.push_back(content.substr(0, content.find('\n')));
+    }
+  }
+  return trees;
 }
 
 }  // namespace cmdq::modes

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/os/paths.hpp"
 
@@ -20,8 +21,10 @@ constexpr std::array<std::string_view, 4> names_of(Mode /*tag*/) {
 // Names of modes by directory, as in the settings.
 using Choices = std::map<std::string, std::string>;
 
-// That of the nearest directory at or above the project. Unset if none is chosen.
-std::optional<Mode> chosen_for(const Choices& choices, const std::string& project);
+// That of the nearest directory at or above the project. A worktree of cmdq's stands for its
+// repository. Unset if none is chosen.
+std::optional<Mode> chosen_for(const Choices& choices, const std::string& project,
+                               const os::Paths& paths);
 
 // The screen itself must not ask, which would release its lock.
 bool is_screen_open(const os::Paths& paths);
@@ -43,5 +46,8 @@ struct SessionFiles {
   os::Path turn;    // Exists while its turns are reviewed, and holds the last snapshot.
   os::Path asking;  // Locked by each hook that waits for an answer.
 };
+
+// The snapshot that each session's turn file holds.
+std::vector<std::string> snapshots_of_turns(const os::Paths& paths);
 
 }  // namespace cmdq::modes

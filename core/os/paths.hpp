@@ -24,6 +24,11 @@ Path shared_file(std::string_view name);
 // The first executable file called `name` in the directories of a PATH value.
 std::optional<Path> find_program(std::string_view name, std::string_view search_path);
 
+// Holds the path of a worktree's repository. It is for the hook, which opens no store.
+inline Path repository_note_of(const Path& worktree) {
+  return worktree.string() + ".repository";
+}
+
 struct RunFiles {
   Path log;
   Path error_log;
@@ -69,6 +74,9 @@ struct Paths {
   Path screen_lock() const { return state_dir / "screen.lock"; }
   Path modes() const { return state_dir / "modes"; }
   Path snapshots() const { return state_dir / "snapshots"; }
+  Path worktrees() const { return state_dir / "cmdq-worktrees"; }
+  Path trash() const { return state_dir / "trash"; }
+  Path merges_under_way() const { return state_dir / "merging"; }
 
   Path sessions() const { return state_dir / "sessions"; }
   RunFiles run(std::int64_t number) const;

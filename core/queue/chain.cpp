@@ -17,10 +17,10 @@ bool is_done(const Chain& chain) {
 }
 
 // A task in a project may join a chain in one of its worktrees, but must not lose its own.
-bool can_move(const Task& task, const std::string& path) {
-  const std::string& own = task.conversation.path;
-  return own == path || (task_worktree_at(path) && project_of(path) == project_of(own) &&
-                         (own == project_of(own) || !task.started_at));
+bool can_move(const Task& task, const Conversation& home) {
+  const Conversation& own = task.conversation;
+  return own.path == home.path || (home.task_worktree() && home.project() == own.project() &&
+                                   (!own.worktree || !task.started_at));
 }
 
 void check_join(const Chain& chain, const Task& task, TaskId under) {
@@ -35,7 +35,7 @@ void check_join(const Chain& chain, const Task& task, TaskId under) {
         "`cmdq resume` queues another for the same session.");
   }
   const Conversation& home = chain.back().conversation;  // It may have moved to its fallback agent.
-  if (!can_move(task, home.path)) {
+  if (!can_move(task, home)) {
     throw std::runtime_error("a chain stays in one path, and " + label(parent.id) + " is in " +
                              home.path + ", not " + task.conversation.path + ".");
   }
@@ -121,8 +121,7 @@ void leave(Task& child, const Task& parent) {
     child.options.fallback.reset();  // That was asked for the chain.
   }
   if (child.status != Status::done) {
-    const Conversation& old = child.conversation;
-    move_to(child, {.agent = old.agent, .account = old.account, .path = old.path});
+    move_to(child, child.conversation.anew());
   }
 }
 

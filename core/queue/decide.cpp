@@ -53,9 +53,9 @@ class Decider {
 
  private:
   void take_stock_of(const Run& run) {
-    path_holders_.emplace(run.path, run.task);
+    path_holders_.emplace(place_of(run), run.task);
     session_holders_.emplace(run.conversation, run.task);
-    ++path_runs_[run.path];
+    ++path_runs_[place_of(run)];
     automatic_runs_ += run.manual ? 0 : 1;
     for (const Hold* hold : holds_on(run.account, run.model)) {
       if (hold->is_probed_by(run.id) && uses_quota(run.stage)) {
@@ -82,12 +82,12 @@ class Decider {
       const bool rotates =
           std::ranges::any_of(holds_on(task->account, task->model),
                               [](const Hold* hold) { return !hold->obstacle.resets(); });
-      path_ranks.try_emplace(task->path, rotates ? task->last_run : RunId{}, !task->owns_path,
+      path_ranks.try_emplace(place_of(*task), rotates ? task->last_run : RunId{}, !task->owns_path,
                              task->priority, task->position);
     }
     std::ranges::stable_sort(tasks, {}, [&](const Candidate* task) {
       return std::tuple(task->needs_agent || !task->owns_path, !task->run_now, task->is_spare,
-                        path_ranks.at(task->path));
+                        path_ranks.at(place_of(*task)));
     });
     return tasks;
   }
@@ -100,7 +100,7 @@ class Decider {
     } else {
       wait(task, std::move(*reason));
     }
-    path_holders_.emplace(task.path, task.id);
+    path_holders_.emplace(place_of(task), task.id);
     session_holders_.emplace(task.conversation, task.id);
   }
 
@@ -109,7 +109,7 @@ class Decider {
       return task.run_now ? why_not_now(task) : why_wait(task);
     }
     // A check that is retried has given up its path, and must not judge another task's half work.
-    if (const auto holder = path_holders_.find(task.path);
+    if (const auto holder = path_holders_.find(place_of(task));
         holder != path_holders_.end() && !task.owns_path && !task.run_now) {
       return wait_behind(holder->second, " in the same path");
     }
@@ -209,7 +209,7 @@ class Decider {
         holder != session_holders_.end()) {
       return wait_behind(holder->second, " in the same session");
     }
-    if (const auto holder = path_holders_.find(task.path); holder != path_holders_.end()) {
+    if (const auto holder = path_holders_.find(place_of(task)); holder != path_holders_.end()) {
       Wait behind = wait_behind(holder->second, " in the same path");
       if (held_unstarted_.contains(holder->second)) {
         behind.advice = "Tasks in one path keep their order. `cmdq move " +
@@ -224,7 +224,7 @@ class Decider {
     if (auto backing_off = wait_for_backoff(task)) {
       return backing_off;
     }
-    if (situation_.busy_paths.contains(task.path)) {
+    if (situation_.busy_paths.contains(place_of(task))) {
       look_again_within(session_check_step);
       return Wait{.reason = "your own Claude session is in mid-turn in this path",
                   .for_session = true};
@@ -320,7 +320,7 @@ class Decider {
     if (task.open_in) {
       return wait_for_open_session(task);
     }
-    if (path_runs_[task.path] >= situation_.max_runs_per_path) {
+    if (path_runs_[place_of(task)] >= situation_.max_runs_per_path) {
       return Wait{.reason = "no free run in its path (queue.max_runs_per_path is " +
                             std::to_string(situation_.max_runs_per_path) + ")"};
     }
@@ -393,7 +393,7 @@ class Decider {
 
   void start(const Candidate& task) {
     decision_.start.push_back(task);
-    ++path_runs_[task.path];
+    ++path_runs_[place_of(task)];
     automatic_runs_ += task.run_now ? 0 : 1;
     if (!task.needs_agent) {
       return;

@@ -25,6 +25,9 @@ struct Candidate {
   ConversationId conversation{};
   std::string account;
   std::string path;
+  std::string project;
+  // The root of the git working tree that the path is in. Empty outside git.
+  std::string working_tree;
   std::optional<std::string> model;  // As seen in its session, as named, or the account's.
   std::optional<std::string> session_id;
   std::optional<std::string> open_in;  // Names another process that has its session open.
@@ -46,6 +49,12 @@ struct Candidate {
   // A terminal may stay open for days, so only work that is under way holds its path meanwhile.
   bool yields_to_open_session() const { return open_in && !owns_path && !is_child; }
 };
+
+// Where a task or a run changes files. One place runs one task at a time.
+template <class Work>
+const std::string& place_of(const Work& work) {
+  return work.working_tree.empty() ? work.path : work.working_tree;
+}
 
 struct Watchdogs {
   Seconds silence{};
@@ -77,7 +86,7 @@ struct Situation {
   std::vector<Run> runs;           // The live ones.
   std::map<RunId, Pulse> pulses;
   std::vector<Hold> holds;
-  std::set<std::string> busy_paths;  // Where a person's own session is in mid-turn.
+  std::set<std::string> busy_paths;  // The places where a person's own session is in mid-turn.
   Budget budget;
   std::map<std::string, Standing> standings;  // By account.
   Seconds figures_last{60};
@@ -113,7 +122,7 @@ constexpr Seconds wall_clock_step{30};
 // A session can go idle or die without a hook to say so.
 constexpr Seconds session_check_step{2};
 
-// What happens next.
+// What happens next. All the directories of one git working tree count as one path here.
 //
 // Some tasks stand aside and block nobody: one whose start time has not come, a child whose earlier
 // steps are not all Done, one that has not begun while its session is open elsewhere, and spare

@@ -23,7 +23,7 @@ std::optional<Event> event_for(const Task& task, WallTime now) {
   return Event{.at = now,
                .kind = *kind,
                .task = task.id,
-               .path = project_of(task.conversation.path),
+               .path = task.conversation.project(),
                .title = label(task.id) + " " + std::string(title_of(task.status)),
                .detail = beginning_of(task.prompt) +
                          (task.reason.empty() ? "" : " — " + beginning_of(task.reason))};

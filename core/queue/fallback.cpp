@@ -40,7 +40,10 @@ void fall_back(Task& task, const Fallback& to, const std::string& usual_mode, bo
                     .is_pending = is_first};
   const auto last_asked = task.follow_up ? task.follow_up : task.last_follow_up;
   const std::string last_words = task.last_words;
-  move_to(task, {.agent = to.agent, .account = to.account, .path = task.conversation.path});
+  Conversation moved = task.conversation.anew();
+  moved.agent = to.agent;
+  moved.account = to.account;
+  move_to(task, std::move(moved));
   task.follow_up = last_asked;
   task.last_words = last_words;
   task.handover = std::move(handover);

@@ -104,6 +104,7 @@ class Forecaster {
                                  .conversation = task.conversation,
                                  .account = task.account,
                                  .path = task.path,
+                                 .working_tree = task.working_tree,
                                  .model = task.model,
                                  .manual = task.run_now,
                                  .is_spare = task.is_spare});

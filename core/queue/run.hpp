@@ -40,6 +40,8 @@ struct Run {
   Stage stage = Stage::agent;
   std::string account;
   std::string path;
+  std::string project;       // Whose settings apply. It differs from the path in a worktree.
+  std::string working_tree;  // As for a Candidate. It is not stored.
   std::optional<std::string> model;  // Expected at first, then as the client reports it.
   std::optional<StopReason> stop_reason;
   bool manual = false;

@@ -39,7 +39,7 @@ void go_on_to(Stage stage, Task& task, const Ending& ending) {
 }
 
 void wrap_up(Task& task, const Ending& ending) {
-  if (task_worktree_at(task.conversation.path)) {
+  if (task.conversation.task_worktree()) {
     go_on_to(Stage::commit, task, ending);
   } else {
     conclude(task, Status::done, "", ending.at);
@@ -198,7 +198,7 @@ void settle_failed_check(Task& task, const Ending& ending) {
   const int code = ending.stop_reason ? 0 : ending.exit.code.value_or(0);
   const std::string last_line = ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line;
   // What shells exit with for a program that is missing or cannot be run.
-  if (code == 126 || code == 127) {
+  if (code == exit_cannot_start || code == 127) {
     conclude(task, Status::needs_input, "its check cannot start" + last_line, ending.at);
   } else if (task.check.rounds >= ending.check_rounds) {
     conclude(task, Status::needs_input,
@@ -223,12 +223,13 @@ void settle_stage(Task& task, const Ending& ending) {
   } else if (!has_passed && ending.stage == Stage::check) {
     settle_failed_check(task, ending);
   } else if (!has_passed) {
-    conclude(task, Status::needs_input,
-             std::string(ending.stage == Stage::setup ? "its worktree could not be prepared"
-                                                      : "its work could not be committed") +
-                 ", with " + describe_failure(ending) +
-                 (ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line),
-             ending.at);
+    conclude(
+        task, Status::needs_input,
+        std::string(ending.stage == Stage::setup ? "its worktree could not be prepared"
+                                                 : "its work could not be committed") +
+            (ending.exit.code == exit_cannot_start ? "" : ", with " + describe_failure(ending)) +
+            (ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line),
+        ending.at);
   } else if (ending.stage == Stage::setup) {
     go_on_to(task.stage, task, ending);
   } else if (ending.stage == Stage::check && task.check.command.empty()) {

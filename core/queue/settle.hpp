@@ -26,6 +26,10 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
 bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& facts,
                    const std::vector<Hold>& holds);
 
+// What a shell exits with if it cannot run a program. A stage exits with it too, if the state of
+// its worktree is in the way; its last line then gives the cause.
+constexpr int exit_cannot_start = 126;
+
 // How a run that is not the agent's has ended.
 struct StageExit {
   std::optional<int> code;  // Unset if its keeper died first.

@@ -80,8 +80,7 @@ void move_to(Task& task, Conversation conversation) {
 }
 
 void forget_session(Task& task) {
-  const Conversation& old = task.conversation;
-  task.conversation = {.agent = old.agent, .account = old.account, .path = old.path};
+  task.conversation = task.conversation.anew();
   task.targets_session = false;
   task.prompt_delivered = false;
   task.last_follow_up.reset();

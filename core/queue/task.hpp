@@ -8,22 +8,12 @@
 #include <vector>
 
 #include "core/queue/agent.hpp"
+#include "core/queue/ids.hpp"
 #include "core/queue/names.hpp"
 #include "core/queue/time.hpp"
 #include "core/queue/worktree.hpp"
 
 namespace cmdq {
-
-// NOLINTBEGIN(performance-enum-size): these hold row ids, not a few enumerators.
-enum class TaskId : std::int64_t {};
-enum class ConversationId : std::int64_t {};
-enum class RunId : std::int64_t {};
-// NOLINTEND(performance-enum-size)
-
-template <class Id>
-constexpr std::int64_t number(Id id) {
-  return static_cast<std::int64_t>(id);
-}
 
 // "#12".
 std::string label(TaskId id);
@@ -102,6 +92,18 @@ struct Conversation {
   std::string path;
   std::optional<std::string> session_id;  // Set once the client has confirmed it.
   std::optional<std::string> model;       // The last one seen.
+  std::optional<Worktree> worktree;       // The one of cmdq's that the path is in.
+
+  // What the path stands for: in a worktree, its counterpart in the repository.
+  std::string project() const { return worktree ? worktree->in_repository(path) : path; }
+  // Null outside a worktree, and in a session's.
+  const Worktree* task_worktree() const {
+    return worktree && worktree->is_for_tasks ? &*worktree : nullptr;
+  }
+  // A conversation in the same place that has yet to begin.
+  Conversation anew() const {
+    return {.agent = agent, .account = account, .path = path, .worktree = worktree};
+  }
 
   bool operator==(const Conversation&) const = default;
 };

@@ -1,31 +1,75 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/queue/ids.hpp"
+
 namespace cmdq {
 
-// A git worktree of cmdq's. Its place spells out the repository's own path, as in
-// STATE/cmdq-worktrees/home/me/shop@/shop-task-12, so all of this follows from a path alone.
-struct Worktree {
-  std::string repository;
-  std::string project;  // The directory in the repository that it stands for.
-  std::string root;
-  std::string directory;  // The project's counterpart, at or below the root.
-  std::string branch;
-
-  // Otherwise it is a session's, and cmdq neither commits in it nor removes it.
-  bool is_for_tasks() const { return branch.starts_with("cmdq/task-"); }
+enum class WorktreeState : std::uint8_t {
+  planned,     // It has a place, and nothing exists yet. The branch's name may still change.
+  unread,      // It may exist, but its base and steps have yet to be read from git.
+  unprepared,  // It has its branch, and its set-up has not succeeded.
+  prepared,
 };
 
-// Where the one of that name is, or would be.
-Worktree worktree_named(const std::string& state_directory, const std::string& repository,
-                        const std::string& project, const std::string& name);
-std::optional<Worktree> worktree_at(const std::string& directory);
-// The same, but only one that is for tasks.
-std::optional<Worktree> task_worktree_at(const std::string& directory);
-// What a directory in a worktree stands for; otherwise itself.
-std::string project_of(const std::string& directory);
+constexpr std::array<std::string_view, 4> names_of(WorktreeState /*tag*/) {
+  return {"planned", "unread", "unprepared", "prepared"};
+}
+
+// A git worktree that cmdq has made, or will make when its first task runs.
+struct Worktree {
+  WorktreeId id{};
+  // The state directory of the store that made it. A copy of that store elsewhere leaves it alone.
+  std::string owner;
+  std::string repository;
+  std::string root;
+  std::string branch;
+  // Otherwise it is a session's, and cmdq neither commits in it nor removes it.
+  bool is_for_tasks = true;
+  WorktreeState state = WorktreeState::planned;
+  std::string base;  // The commit that it began from.
+  // The branch that was checked out then, where its work lands. Unset if there was none, or if that
+  // is not known.
+  std::optional<std::string> target;
+  // The task that had it last. Whatever has changed since the last step is that task's work.
+  std::optional<TaskId> worker;
+  bool has_deleted_work = false;  // A task has been deleted, and its work may still be in there.
+  bool is_doomed = false;         // It is to be removed, even if that is cut off the first time.
+
+  // Each gives the counterpart of a directory on the other side.
+  std::string in_repository(const std::string& directory) const {
+    return repository + directory.substr(root.size());
+  }
+  std::string in_worktree(const std::string& project) const {
+    return root + project.substr(repository.size());
+  }
+
+  bool operator==(const Worktree&) const = default;
+};
+
+// A stretch of a worktree's branch that one task has made. Each begins where the last one ended.
+struct WorktreeStep {
+  std::int64_t id = 0;
+  // Unset for a step that only takes a deleted task's work out again. A task that is named here may
+  // have been deleted since.
+  std::optional<TaskId> task;
+  std::string start;
+  std::string end;
+  // The newest commit of the target that `end` builds on. It differs from the worktree's base once
+  // an agent has merged the target in, or rebased on it.
+  std::string base;
+  bool is_finished = false;              // Its task has been Done since.
+  std::optional<std::string> landed_as;  // The commit with which `merge` brought it in.
+};
+
+// Whether the path is that directory, or lies below it.
+inline bool is_within(std::string_view path, std::string_view directory) {
+  return path.starts_with(directory) &&
+         (path.size() == directory.size() || path[directory.size()] == '/');
+}
 
 }  // namespace cmdq

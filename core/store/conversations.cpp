@@ -5,7 +5,8 @@
 namespace cmdq::store {
 namespace {
 
-const std::string conversation_columns = "c.id, agent, account, path, session_id, c.model";
+const std::string conversation_columns =
+    "c.id, agent, account, path, session_id, c.model, worktree";
 const std::string with_account = " CROSS JOIN accounts a ON a.name = account ";
 
 // What keeps the conversation c, and so its attachments.
@@ -16,13 +17,14 @@ const std::string is_referred_to =
     " OR EXISTS (SELECT 1 FROM held WHERE conversation = c.id)"
     " OR EXISTS (SELECT 1 FROM proposals WHERE conversation = c.id))";
 
-Conversation read_conversation(Rows& row) {
+}  // namespace
+
+Conversation Store::read_conversation(Rows& row) {
   Conversation found;
   row.read(found.id, found.agent, found.account, found.path, found.session_id, found.model);
+  found.worktree = read_worktree_of_conversation(row);
   return found;
 }
-
-}  // namespace
 
 void Store::save(Conversation& conversation) {
   if (conversation.id != ConversationId{}) {
@@ -30,9 +32,12 @@ void Store::save(Conversation& conversation) {
                       conversation.session_id, conversation.model, conversation.id);
     return;
   }
+  conversation.worktree = worktree_at(conversation.path);
   database_.execute(
-      "INSERT INTO conversations (account, path, session_id, model) VALUES (?, ?, ?, ?)",
-      conversation.account, conversation.path, conversation.session_id, conversation.model);
+      "INSERT INTO conversations (account, path, session_id, model, worktree) VALUES (?, ?, ?, ?, "
+      "?)",
+      conversation.account, conversation.path, conversation.session_id, conversation.model,
+      conversation.worktree ? std::optional(conversation.worktree->id) : std::nullopt);
   conversation.id = ConversationId{database_.last_inserted_id()};
 }
 
@@ -41,7 +46,7 @@ std::vector<Conversation> Store::conversations_starting_with(const std::string& 
       database_.query("SELECT " + conversation_columns + " FROM conversations c" + with_account +
                           "WHERE session_id BETWEEN ?1 AND ?1 || char(127) ORDER BY c.id",
                       session_prefix),
-      read_conversation);
+      [this](Rows& row) { return read_conversation(row); });
 }
 
 Conversation Store::conversation(ConversationId id) {
@@ -125,7 +130,7 @@ std::vector<Bookmark> Store::bookmarks() {
                                  ", b.name, created_at FROM bookmarks b"
                                  " CROSS JOIN conversations c ON c.id = conversation" +
                                  with_account + "ORDER BY path, created_at DESC"),
-                 [](Rows& row) {
+                 [this](Rows& row) {
                    Bookmark found{.conversation = read_conversation(row)};
                    row.read(found.name, found.created_at);
                    return found;

@@ -28,7 +28,7 @@ void Store::insert(const Run& run, const Expense& expense) {
   database_.execute(
       "INSERT INTO ledger (run, task, project, account, started_at, ended_at) VALUES (?1, ?2, ?3, "
       "?4, ?5, ?5)",
-      run.id, run.task, project_of(run.path), run.account, run.started_at);
+      run.id, run.task, run.project, run.account, run.started_at);
   save(run.id, expense, run.started_at);
 }
 

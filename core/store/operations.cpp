@@ -18,7 +18,9 @@ void erase_task(Store& store, const Task& task, Leftovers& leftovers) {
     }
   }
   leftovers.tasks.push_back(task.id);
-  leftovers.paths.insert(task.conversation.path);
+  if (const Worktree* tree = task.conversation.task_worktree()) {
+    leftovers.worktrees.insert(tree->id);
+  }
   leftovers.images.insert(leftovers.images.end(), task.options.images.begin(),
                           task.options.images.end());
 }
@@ -146,6 +148,7 @@ void return_from_fallback(Store& store, TaskId id) {
   const Task moved = step_of(chain, id);
   Conversation old = moved.handover.value_or(Handover()).from;
   old.path = moved.conversation.path;
+  old.worktree = moved.conversation.worktree;
   for (const Conversation& kept : old.session_id
                                       ? store.conversations_starting_with(*old.session_id)
                                       : std::vector<Conversation>()) {

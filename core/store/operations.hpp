@@ -17,7 +17,7 @@ struct Leftovers {
   std::vector<TaskId> tasks;
   std::vector<RunId> runs;
   std::vector<std::string> images;
-  std::set<std::string> paths;
+  std::set<WorktreeId> worktrees;  // That tasks were in.
   std::size_t attachments = 0;
 };
 

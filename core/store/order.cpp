@@ -24,7 +24,7 @@ const std::string open_step = R"sql(CASE
 
 // A named model may be an alias, so once the task has run, the model that it got counts.
 const std::string select_candidate = R"sql(
-SELECT t.id, conversation, account, t.path,
+SELECT t.id, conversation, account, t.path, coalesce(t.project, t.path),
        lower(coalesce(iif(prompt_delivered, c.model, NULL), t.model,
          (SELECT model FROM runs WHERE task = t.parent AND stage = 'agent' AND account = c.account ORDER BY id DESC LIMIT 1),
          c.model, default_model)),
@@ -92,9 +92,10 @@ Candidate Store::candidate(TaskId id) {
     row.reject(label(id));
   }
   Candidate task;
-  row.read(task.id, task.conversation, task.account, task.path, task.model, task.session_id,
-           task.run_now, task.owns_path, task.is_child, task.position, task.last_run, task.start_at,
-           task.retry_at, task.needs_agent, task.is_spare, task.fallback);
+  row.read(task.id, task.conversation, task.account, task.path, task.project, task.model,
+           task.session_id, task.run_now, task.owns_path, task.is_child, task.position,
+           task.last_run, task.start_at, task.retry_at, task.needs_agent, task.is_spare,
+           task.fallback);
   task.priority = row.take_ordinal<Priority>();
   if (const auto step = row.take<std::optional<TaskId>>()) {
     task.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};

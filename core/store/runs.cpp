@@ -5,9 +5,9 @@ namespace cmdq::store {
 void Store::insert(Run& run) {
   database_.execute(
       "INSERT INTO runs (task, conversation, agent, account, path, model, manual, started_at,"
-      " started_awake, stage, spare) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      " started_awake, stage, spare, project) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       run.task, run.conversation, run.agent, run.account, run.path, run.model, run.manual,
-      run.started_at, run.started_awake, run.stage, run.is_spare);
+      run.started_at, run.started_awake, run.stage, run.is_spare, run.project);
   run.id = RunId{database_.last_inserted_id()};
 }
 
@@ -28,16 +28,20 @@ std::vector<Run> Store::live_runs() {
   return collect(
       database_.query(
           "SELECT id, task, conversation, agent, account, path, model, stop_reason, manual,"
-          " background_tasks, started_at, started_awake, stage, spare FROM runs WHERE ended_at IS "
-          "NULL ORDER BY "
-          "id"),
+          " background_tasks, started_at, started_awake, stage, spare, project FROM runs"
+          " WHERE ended_at IS NULL ORDER BY id"),
       [](Rows& row) {
         Run run;
         row.read(run.id, run.task, run.conversation, run.agent, run.account, run.path, run.model,
                  run.stop_reason, run.manual, run.background_tasks, run.started_at,
-                 run.started_awake, run.stage, run.is_spare);
+                 run.started_awake, run.stage, run.is_spare, run.project);
         return run;
       });
+}
+
+std::vector<RunId> Store::all_run_ids() {
+  return collect(database_.query("SELECT id FROM runs"),
+                 [](Rows& row) { return row.take<RunId>(); });
 }
 
 std::vector<PastRun> Store::runs_of(TaskId task) {

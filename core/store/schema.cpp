@@ -3,6 +3,8 @@
 #include <array>
 
 #include "core/os/lock.hpp"
+#include "core/os/paths.hpp"
+#include "core/store/adopt_worktrees.hpp"
 
 namespace cmdq::store {
 namespace fs = std::filesystem;
@@ -347,7 +349,45 @@ CREATE TABLE ledger (
 );
 CREATE INDEX ledger_by_task ON ledger (task);
 CREATE INDEX ledger_by_end ON ledger (ended_at);
+)sql",
+                                R"sql(
+CREATE TABLE worktrees (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  owner TEXT NOT NULL,
+  repository TEXT NOT NULL,
+  root TEXT NOT NULL UNIQUE,
+  branch TEXT NOT NULL,
+  is_for_tasks INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  base TEXT NOT NULL DEFAULT '',
+  target TEXT,
+  worker INTEGER,
+  has_deleted_work INTEGER NOT NULL DEFAULT 0,
+  is_doomed INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE worktree_steps (
+  id INTEGER PRIMARY KEY,
+  worktree INTEGER NOT NULL,
+  task INTEGER,
+  start_commit TEXT NOT NULL,
+  end_commit TEXT NOT NULL,
+  base TEXT NOT NULL,
+  is_finished INTEGER NOT NULL,
+  landed_as TEXT
+);
+CREATE INDEX steps_by_worktree ON worktree_steps (worktree);
+
+ALTER TABLE conversations ADD COLUMN worktree INTEGER;
+CREATE INDEX conversations_by_worktree ON conversations (worktree) WHERE worktree IS NOT NULL;
+DROP INDEX tasks_in_worktrees;
+
+ALTER TABLE runs ADD COLUMN project TEXT NOT NULL DEFAULT '';
+UPDATE runs SET project = coalesce((SELECT project FROM tasks WHERE id = task), path);
 )sql"};
+
+// The step after which the worktrees of 0.1.0 get their rows.
+constexpr std::size_t step_that_adds_worktrees = 3;
 
 os::Path journal_of(const os::Path& file) {
   return file.string() + "-wal";
@@ -357,11 +397,14 @@ std::size_t version_of(Database& database) {
   return database.value<std::size_t>("PRAGMA user_version");
 }
 
-void migrate(Database& database) {
+void migrate(Database& database, const os::Path& file) {
   database.run_script("BEGIN IMMEDIATE");
   check_version(database);
   for (std::size_t step = version_of(database); step < migrations.size(); ++step) {
     database.run_script(migrations.at(step));
+    if (step == step_that_adds_worktrees) {
+      adopt_worktrees(database, os::one_spelling(file.parent_path()));
+    }
   }
   database.run_script("PRAGMA user_version = " + std::to_string(migrations.size()) + "; COMMIT");
 }
@@ -380,7 +423,7 @@ void create(const os::Path& file) {
   {
     Database database(draft);
     database.run_script("PRAGMA page_size = 4096; PRAGMA journal_mode = MEMORY");
-    migrate(database);
+    migrate(database, file);
     database.run_script("PRAGMA journal_mode = WAL");
   }
   fs::rename(draft, file);
@@ -412,7 +455,7 @@ Database open_database(const os::Path& file, const std::function<void()>& before
     if (before_migrating) {
       before_migrating();
     }
-    migrate(database);
+    migrate(database, file);
   }
   return database;
 }

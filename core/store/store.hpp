@@ -96,9 +96,7 @@ class Store {
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
   // In the order that they did.
   std::vector<Task> tasks_finished_since(WallTime since);
-  // At or below its root.
-  std::vector<Task> tasks_in(const Worktree& tree);
-  std::vector<Task> finished_tasks_in_worktrees(const std::optional<std::string>& project);
+  std::vector<Task> tasks_in(WorktreeId id);
   // The same with their parents, in no order.
   std::vector<TaskOutline> outlines(std::size_t finished);
   // Those in the queue, and so not To Do.
@@ -115,7 +113,24 @@ class Store {
   // Load tasks again after this.
   void make_room_at(std::int64_t position, std::optional<std::int64_t> vacated = {});
 
+  // Gives it its id.
+  void insert(Worktree& tree);
+  void save(const Worktree& tree);
+  // With its steps. While a conversation is still in it, it only goes back to being planned.
+  void erase(const Worktree& tree);
+  std::optional<Worktree> find_worktree(WorktreeId id);
+  // The one whose root is the directory or lies above it.
+  std::optional<Worktree> worktree_at(const std::string& directory);
+  // What a directory in a worktree stands for; otherwise itself.
+  std::string project_of(const std::string& directory);
+  // Those that are for tasks.
+  std::vector<Worktree> task_worktrees();
+  // In the order that they were made.
+  std::vector<WorktreeStep> steps_of(WorktreeId id);
   // Gives it an id if it has none.
+  void save(WorktreeId id, WorktreeStep& step);
+
+  // Gives it an id if it has none, and then the worktree that its path is in.
   void save(Conversation& conversation);
   std::vector<Conversation> conversations_starting_with(const std::string& session_prefix);
   Conversation conversation(ConversationId id);
@@ -180,6 +195,7 @@ class Store {
   void end_run(RunId id, WallTime at);
   void erase(RunId id);
   std::vector<Run> live_runs();
+  std::vector<RunId> all_run_ids();
   std::vector<PastRun> runs_of(TaskId task);
   std::optional<std::string> model_of_last_run(TaskId task);
   RunId newest_run();
@@ -226,6 +242,10 @@ class Store {
 
  private:
   void write_row(const Task& task);
+  Task read_task(Rows& row);
+  std::vector<Task> read_tasks(Rows rows);
+  Conversation read_conversation(Rows& row);
+  std::optional<Worktree> read_worktree_of_conversation(Rows& row);
   void take_belongings_along(Task& task, ConversationId from);
 
   Database database_;

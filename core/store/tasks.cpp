@@ -63,10 +63,10 @@ search_path, reason, left_out, follow_up, response, prompt, allow, images, warni
   last_words, fallback_agent, fallback_account, handover, project)sql";
 
 const std::string conversations = R"sql((
-SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model
+SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model, worktree
 FROM conversations c LEFT JOIN accounts ON name = account))sql";
 
-const std::string select_task = "SELECT t.id, agent, account, session_id, last_model," +
+const std::string select_task = "SELECT t.id, agent, account, session_id, last_model, worktree," +
                                 task_columns + " FROM tasks t CROSS JOIN " + conversations +
                                 " ON conversation_id = conversation ";
 
@@ -91,12 +91,19 @@ void read_json(Rows& row, std::vector<Item>& items) {
   }
 }
 
-Task read_task(Rows& row) {
+TaskId read_id(Rows& row) {
+  return row.take<TaskId>();
+}
+
+}  // namespace
+
+Task Store::read_task(Rows& row) {
   Task task;
   RunOptions& options = task.options;
   Conversation& conversation = task.conversation;
   row.read(task.id, conversation.agent, conversation.account, conversation.session_id,
            conversation.model);
+  conversation.worktree = read_worktree_of_conversation(row);
   row.read(conversation.id, conversation.path, task.status);
   task.priority = row.take_ordinal<Priority>();
   row.read(task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
@@ -121,11 +128,9 @@ Task read_task(Rows& row) {
   return task;
 }
 
-TaskId read_id(Rows& row) {
-  return row.take<TaskId>();
+std::vector<Task> Store::read_tasks(Rows rows) {
+  return collect(std::move(rows), [this](Rows& row) { return read_task(row); });
 }
-
-}  // namespace
 
 void Store::insert(Task& task) {
   task.id = {};
@@ -166,7 +171,7 @@ void Store::write_row(const Task& task) {
     values += ", ?";
   }
   const bool is_new = task.id == TaskId{};
-  const std::string project = project_of(task.conversation.path);
+  const std::string project = task.conversation.project();
   const RunOptions& options = task.options;
   database_.execute(
       is_new ? "INSERT INTO tasks (" + task_columns + ", id) VALUES " + values + ", ?)"
@@ -194,6 +199,9 @@ void Store::release_tasks_held_alone() {
 
 std::size_t Store::erase(const Task& task) {
   database_.execute("DELETE FROM tasks WHERE id = ?", task.id);
+  if (const Worktree* tree = task.conversation.task_worktree(); tree && task.started_at) {
+    database_.execute("UPDATE worktrees SET has_deleted_work = 1 WHERE id = ?", tree->id);
+  }
   return erase_if_unused(task.conversation.id);
 }
 
@@ -216,8 +224,7 @@ std::optional<Status> Store::status_of(TaskId id) {
 Chain Store::chain_of(TaskId id) {
   Task named = task(id);
   const TaskId parent = named.parent.value_or(id);
-  Chain chain =
-      collect(database_.query(select_task + "WHERE parent = ? ORDER BY step", parent), read_task);
+  Chain chain = read_tasks(database_.query(select_task + "WHERE parent = ? ORDER BY step", parent));
   chain.insert(chain.begin(), named.parent ? task(parent) : std::move(named));
   return chain;
 }
@@ -252,32 +259,19 @@ std::vector<TaskId> Store::finished_task_ids(const std::optional<std::string>& p
 }
 
 std::vector<Task> Store::tasks_in(ConversationId id) {
-  return collect(database_.query(select_task + "WHERE conversation = ? ORDER BY t.id", id),
-                 read_task);
+  return read_tasks(database_.query(select_task + "WHERE conversation = ? ORDER BY t.id", id));
 }
 
 std::vector<Task> Store::tasks_finished_since(WallTime since) {
-  return collect(
-      database_.query(select_task + "WHERE finished_at >= ? ORDER BY finished_at", since),
-      read_task);
+  return read_tasks(
+      database_.query(select_task + "WHERE finished_at >= ? ORDER BY finished_at", since));
 }
 
-std::vector<Task> Store::tasks_in(const Worktree& tree) {
-  // "0" is the character after the slash.
-  return collect(
-      database_.query(
-          select_task + "WHERE project IS NOT NULL AND path BETWEEN ?1 AND ?1 || '0'"
-                        " AND (path = ?1 OR path >= ?1 || '/') AND path != ?1 || '0' ORDER BY t.id",
-          tree.root),
-      read_task);
-}
-
-std::vector<Task> Store::finished_tasks_in_worktrees(const std::optional<std::string>& project) {
-  return collect(
-      database_.query(select_task + "WHERE project IS NOT NULL AND finished_at IS NOT NULL AND (?1 "
-                                    "IS NULL OR ?1 IN (path, project)) ORDER BY t.id",
-                      project),
-      read_task);
+std::vector<Task> Store::tasks_in(WorktreeId id) {
+  return read_tasks(database_.query(
+      select_task + "WHERE conversation IN (SELECT id FROM conversations WHERE worktree = ?)"
+                    " ORDER BY t.id",
+      id));
 }
 
 bool Store::has_given_out(TaskId id) {
@@ -293,22 +287,20 @@ std::vector<Task> Store::tasks(const TaskFilter& filter) {
     }
     condition += ")";
   }
-  return collect(
-      database_.query(select_task + "WHERE t.id IN (SELECT id FROM tasks WHERE " + condition +
-                          " ORDER BY id DESC LIMIT coalesce(?2, -1)) ORDER BY t.id",
-                      filter.path, filter.newest),
-      read_task);
+  return read_tasks(database_.query(select_task + "WHERE t.id IN (SELECT id FROM tasks WHERE " +
+                                        condition +
+                                        " ORDER BY id DESC LIMIT coalesce(?2, -1)) ORDER BY t.id",
+                                    filter.path, filter.newest));
 }
 
 std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {
-  return collect(database_.query(select_task + R"sql(WHERE t.id IN (
+  return read_tasks(database_.query(select_task + R"sql(WHERE t.id IN (
       SELECT id FROM tasks
       WHERE status IN ('todo', 'queued', 'running', 'waiting_limit', 'interrupted', 'needs_input')
       UNION ALL SELECT id FROM (
         SELECT id FROM tasks WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT ?))
     ORDER BY t.id)sql",
-                                 finished),
-                 read_task);
+                                    finished));
 }
 
 std::vector<TaskOutline> Store::outlines(std::size_t finished) {

@@ -108,6 +108,15 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+std::string some_of(const std::vector<std::string>& names) {
+  constexpr std::size_t most_named = 5;
+  if (names.size() <= most_named) {
+    return join(names, ", ");
+  }
+  return join(std::vector(names.begin(), names.begin() + most_named), ", ") + " and " +
+         std::to_string(names.size() - most_named) + " more";
+}
+
 std::string size_of(std::size_t bytes) {
   constexpr std::size_t kilo = 1024;
   const auto in = [&](std::size_t unit) { return std::to_string((bytes + unit - 1) / unit); };

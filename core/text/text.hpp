@@ -45,6 +45,8 @@ std::optional<Number> parse_number(std::string_view text) {
 
 // "1 task", "2 tasks".
 std::string count_of(std::size_t count, std::string_view noun);
+// "a, b, c and 7 more".
+std::string some_of(const std::vector<std::string>& names);
 // "12 B", "3 KB", "20 MB", rounded up.
 std::string size_of(std::size_t bytes);
 

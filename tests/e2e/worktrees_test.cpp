@@ -1,6 +1,4 @@
-#include "core/text/text.hpp"
-#include "tests/e2e/fixture.hpp"
-#include "tests/git_project.hpp"
+#include "tests/e2e/worktrees.hpp"
 
 namespace cmdq::test {
 namespace {
@@ -34,52 +32,14 @@ TEST_F(Worktrees, TwoRunTogetherBesideAnUntouchedCheckoutAndMerge) {
   EXPECT_EQ(shell(shop, "git branch; git worktree list | wc -l"), "* main\n1\n");
 }
 
-class ScriptedWorktrees : public WithFakeClient {
- protected:
-  std::string done(const std::string& commands, Words options = {"--worktree"}) {
-    const std::string id = add("shop", commands + "; finish", std::move(options));
-    EXPECT_EQ(settled(id)["status"], "done") << reason(id);
-    return id;
-  }
-  std::string state() {
-    return shell(shop,
-                 "git rev-parse HEAD; git status --short; git stash list; cat *.txt; ls .git");
-  }
-
-  os::Path shop = make_repository(gate("shop"));
-};
-
-TEST_F(ScriptedWorktrees, AConflictOrADirtyTreeRefusesTheMergeAndChangesNothing) {
-  const auto id = done("echo theirs >a.txt");
-  const auto adds = done("echo theirs >b.txt");
-  const auto expect_no_merge = [&](const std::string& task, const std::string& cause) {
-    const std::string before = text::replace_all(state(), "ORIG_HEAD\n", "");
-    expect_refusal({"merge", task}, 1, cause);
-    EXPECT_EQ(text::replace_all(state(), "ORIG_HEAD\n", ""), before);
-  };
-  shell(shop, "echo mine >a.txt");
-  expect_no_merge(adds, "uncommitted changes");
-  shell(shop, "git commit -qam mine; echo mine >b.txt");
-  expect_no_merge(id, "conflicts with your checkout in a.txt");
-  expect_no_merge(adds, "b.txt");
-  shell(shop, "rm b.txt; git checkout -q --detach");
-  expect_no_merge(adds, "on no branch");
-}
-
-TEST_F(ScriptedWorktrees, UnmergedWorkIsDeletedOnlyByForce) {
-  const auto committed = done("echo work >b.txt");
-  const auto unfinished = add("shop", "echo half >c.txt; begin; say x; fail broke", {"--worktree"});
-  const os::Path tree = settled(unfinished)["worktree"].get<std::string>();
-  const auto idle = done("true");
-  expect_refusal({"rm", committed}, 1, "unmerged work");
-  expect_refusal({"rm", unfinished}, 1, "unmerged work");
-  expect_refusal({"merge", unfinished}, 1, "--force");
-  EXPECT_EQ(query({"clean"})["removed"].dump(), '[' + idle + ']');
-  EXPECT_EQ(contents(tree / "c.txt"), "half\n");
-  succeed({"rm", committed, "--force"});
-  succeed({"clean", "--force"});
-  EXPECT_FALSE(fs::exists(tree));
-  EXPECT_EQ(shell(shop, "git branch"), "* main\n");
+TEST_F(Worktrees, WorkInAWorktreeThatClaudeMakesItselfIsFoundAndNamed) {
+  const os::Path shop = make_repository(gate("shop"));
+  script(R"({"go": [{"tool": "EnterWorktree", "input": {"name": "mine"}},
+                    {"tool": "Bash", "input": {"command": "touch work.txt"}}, {"text": "ok"}]})");
+  const json task = settled(add("shop", "go", {"--worktree", "--check", "true"}));
+  EXPECT_EQ(task["status"], "needs_input");
+  EXPECT_THAT(task["reason"].dump(), HasSubstr(shop / ".claude/worktrees/mine"));
+  EXPECT_TRUE(fs::exists(shop / ".claude/worktrees/mine/work.txt"));
 }
 
 TEST_F(ScriptedWorktrees, AChainSharesOneThatIsPreparedOnceUnderTheProjectsSettings) {
@@ -93,43 +53,17 @@ TEST_F(ScriptedWorktrees, AChainSharesOneThatIsPreparedOnceUnderTheProjectsSetti
   EXPECT_EQ(show(second)["path"], shop.string());
   EXPECT_EQ(show(second)["result"], "checked");
   EXPECT_EQ(query({"list", "-C", shop}).size(), 2);
-  EXPECT_EQ(query({"diff", second})["files"].size(), 1);
+  EXPECT_EQ(files_in_diff(first), "step 하나1.txt\nstep 하나2.txt\n");
   EXPECT_EQ(query({"merge", second})["commits"], 2);
   EXPECT_EQ(shell(shop, "git -c core.quotepath=off ls-files"),
             "a.txt\nstep 하나1.txt\nstep 하나2.txt\n");
   EXPECT_EQ(contents(gate("set-ups")), "\n");
 }
 
-TEST_F(ScriptedWorktrees, HalfWorkOfADeletedChildIsMergedOnlyByForce) {
-  const auto parent =
-      done("[ $run = 1 ] || { touch half.txt; begin; say x; fail broke; }; touch b.txt");
-  const auto child = add("shop", "more", {"--under", parent});
-  EXPECT_EQ(settled(child)["status"], "failed");
-  EXPECT_THAT(cmdq({"merge", parent}).err, HasSubstr("#2 has committed, which is unchecked"));
-  succeed({"rm", child});
-  EXPECT_THAT(cmdq({"merge", parent}).err, HasSubstr("left out 1 uncommitted file"));
-  EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\n");
-  expect_refusal({"rm", parent}, 1, "`cmdq merge 1 --force` brings it in");
-  succeed({"merge", parent, "--force"});
-  EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\nhalf.txt\n");
-}
-
 TEST_F(ScriptedWorktrees, TheDiffHasWhatTheCheckWroteSinceThatIsMergedToo) {
   const auto id = done("true", {"--worktree", "--check", "echo formatted >a.txt"});
   EXPECT_EQ(show(id)["result"], "checked");
   EXPECT_THAT(succeed({"diff", id}), HasSubstr("+formatted"));
-}
-
-TEST_F(ScriptedWorktrees, WorkThatCannotBeCommittedIsNamedAndKept) {
-  shell(shop, "printf 'out/\\ndeps/\\n' >.gitignore; git add .; git commit -qm ignore");
-  set("run.worktree_setup", "mkdir deps; touch deps/x");
-  const auto report = done("mkdir out; touch out/report.md");
-  const auto nested = done("git init -q lib; touch lib/x.c");
-  const auto idle = done("true");
-  expect_refusal({"rm", report}, 1, "/out/. Move that");
-  expect_refusal({"rm", nested}, 1, "/lib/. Move that");
-  EXPECT_THAT(cmdq({"merge", nested}).err, HasSubstr("such as lib/"));
-  EXPECT_EQ(query({"clean"})["removed"].dump(), '[' + idle + ']');
 }
 
 TEST_F(ScriptedWorktrees, AStashDoesNotTurnTheSetUpsFilesIntoWork) {
@@ -149,7 +83,8 @@ TEST_F(ScriptedWorktrees, AFailedSetUpUsesNoQuotaAndCanBeRetried) {
   expect_refusal({"rm", id}, 1, "unmerged work");
   open_gate("online");
   succeed({"retry", id});
-  EXPECT_EQ(settled(id)["result"], "no_changes");
+  EXPECT_EQ(settled(id)["result"], "unchecked");
+  EXPECT_EQ(merge(id), "by-hand.txt\n");
 }
 
 TEST_F(ScriptedWorktrees, DiffShowsAnyTasksOwnChangesAndOutsideGitThereIsNoWorktree) {
@@ -162,6 +97,71 @@ TEST_F(ScriptedWorktrees, DiffShowsAnyTasksOwnChangesAndOutsideGitThereIsNoWorkt
   expect_refusal({"add", "-C", gate("plain"), "x", "--worktree"}, 2, "commit");
   shell(shop, "git branch cmdq");
   expect_refusal({"add", "-C", shop, "x", "--worktree"}, 2, "a branch named cmdq");
+}
+
+TEST_F(ScriptedWorktrees, ADirectoryThatEndsInAnAtSignAndAFileNamedHeadBreakNothing) {
+  const os::Path repository = make_repository(gate("odd@/shop@"));
+  shell(repository, "mkdir -p pkg@/app; touch HEAD main pkg@/app/x; git add .; git commit -qm odd");
+  const std::string id =
+      add("odd@/shop@/pkg@/app", "echo work >>x; echo work >../../HEAD; finish", {"--worktree"});
+  EXPECT_EQ(settled(id)["path"], (repository / "pkg@/app").string());
+  EXPECT_EQ(files_in_diff(id), "HEAD\npkg@/app/x\n");
+  shell(repository, "echo mine >main; git commit -qam mine");
+  EXPECT_THAT(succeed({"digest"}), HasSubstr("cmdq merge 1"));
+  succeed({"merge", id});
+  EXPECT_EQ(contents(repository / "HEAD"), "work\n");
+  EXPECT_EQ(query({"clean"})["removed"].dump(), "[1]");
+  EXPECT_EQ(shell(repository, "git branch"), "* main\n");
+}
+
+TEST_F(ScriptedWorktrees, OneWorkingTreeRunsOneTaskAtATimeAlsoInItsSubdirectories) {
+  const auto outer = add("shop", "begin; touch outer.txt; await go; say ok; succeed");
+  await_status(outer, "running");
+  const auto inner = add("shop/sub", "touch inner.txt; finish");
+  const auto beside = done("touch beside.txt");
+  EXPECT_THAT(reason(inner), HasSubstr("after #1"));
+  open_gate("go");
+  settled(inner);
+  EXPECT_EQ(files_in_diff(outer), "outer.txt\n");
+  EXPECT_EQ(files_in_diff(inner), "sub/inner.txt\n");
+}
+
+TEST_F(ScriptedWorktrees, APersonMayStillRunASecondTaskInOneWorkingTree) {
+  await_status(add("shop", "begin; await go; say ok; succeed"), "running");
+  const auto inner = add("shop/sub", "finish");
+  succeed({"run", inner});
+  EXPECT_EQ(settled(inner)["status"], "done");
+  open_gate("go");
+}
+
+TEST_F(ScriptedWorktrees, AWorktreeThatIsDeletedByHandIsMadeAgainWithItsWork) {
+  set("run.worktree_setup", "touch .env");
+  const auto id = done(then_obeying("touch b.txt"));
+  fs::remove_all(worktree_of(id));
+  EXPECT_EQ(files_in_diff(id), "b.txt\n");
+  succeed({"reply", id, "test -e .env && cp b.txt c.txt"});
+  settled(id);
+  EXPECT_EQ(merge(id), "b.txt\nc.txt\n");
+}
+
+TEST_F(ScriptedWorktrees, HooksThatGitHasInItsConfigurationDoNotRun) {
+  const os::Path git = CMDQ_BUILD_DIR "/new-git/bin/git";
+  if (!fs::exists(git)) {
+    GTEST_SKIP() << "this needs git 2.54, which scripts/test installs if there is a micromamba";
+  }
+  fs::create_symlink(git, gate("bin/git"));
+  for (const char* event : {"pre-commit", "post-checkout", "post-index-change", "post-merge",
+                            "reference-transaction"}) {
+    shell(shop, std::string("git config --add hook.strict.event ") + event);
+  }
+  shell(shop, "git config hook.strict.command 'touch " + gate("hooked") + "; false'");
+  succeed({"merge", done("touch b.txt")});
+  succeed({"clean"});
+  EXPECT_TRUE(fs::exists(shop / "b.txt"));
+  EXPECT_FALSE(fs::exists(gate("hooked")));
+  // Git itself does run them.
+  shell(shop, git.string() + " commit -q --allow-empty -m mine || true");
+  EXPECT_TRUE(fs::exists(gate("hooked")));
 }
 
 }  // namespace

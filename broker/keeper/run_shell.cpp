@@ -5,7 +5,6 @@
 #include <csignal>
 
 #include "broker/keeper/keeper.hpp"
-#include "core/git/task_worktree.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
 
@@ -46,22 +45,15 @@ bool copy_some(int pipe, BoundedOutput& output) {
   return count > 0;
 }
 
-Worktree own_worktree() {
-  if (const auto tree = worktree_at(os::env("PWD").value_or(""))) {
-    return *tree;
-  }
-  throw std::runtime_error("this is no worktree of cmdq's");
-}
-
 }  // namespace
 
-int run_shell(const std::string& command, const os::Path& directory) {
+int run_shell(const std::string& command) {
   const os::Fd signals = os::signal_pipe({SIGCHLD, SIGTERM});
   const os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end.get());
   const pid_t shell = os::spawn({.argv = {"/bin/sh", "-c", command},
                                  .environment = os::current_environment(),
-                                 .directory = directory,
+                                 .directory = ".",
                                  .fds = {STDIN_FILENO, pipe.write_end.get(), pipe.write_end.get()},
                                  .lifetime = os::Lifetime::with_parent});
   BoundedOutput output;
@@ -83,20 +75,6 @@ int run_shell(const std::string& command, const os::Path& directory) {
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGTERM, SIG_DFL);
   return os::exit_code(status);
-}
-
-int prepare_worktree(const std::string& command) {
-  const Worktree tree = own_worktree();
-  git::check_out(tree);
-  const int code = text::is_blank(command) ? 0 : run_shell(command, tree.directory);
-  if (code == 0) {
-    git::mark_prepared(tree);
-  }
-  return code;
-}
-
-void commit_worktree(const std::string& message) {
-  git::commit_work(own_worktree(), message);
 }
 
 }  // namespace cmdq::keeper

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/git/git.hpp"
+
+// The working trees of a repository, and what git is in the middle of in them.
+namespace cmdq::git {
+
+struct Checkout {
+  os::Path root;
+  Commit head;
+  std::optional<std::string> branch;  // Unset if HEAD is detached.
+  std::optional<std::string> lock;  // The reason given to `git worktree lock`, which may be empty.
+};
+
+// The main one and the linked ones, also those whose folders are gone.
+std::vector<Checkout> checkouts_of(const Git& repository);
+
+struct Operation {
+  std::string name;  // "a merge".
+  // A rebase detaches HEAD, and moves or restores this branch when it ends.
+  std::optional<std::string> branch;
+};
+
+// What has been begun in git's working tree, and neither concluded nor aborted.
+std::optional<Operation> unfinished_operation(const Git& git);
+
+// Git leaves a lock file behind if it is killed. This deletes the lock of one of its files, such as
+// "index", unless a live git lets go of it within a moment.
+void clear_stale_lock(const os::Path& lock_file);
+
+}  // namespace cmdq::git

@@ -1,0 +1,181 @@
+#include "core/git/commits.hpp"
+
+#include <set>
+
+#include "core/git/index.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::git {
+namespace {
+
+Commit write_commit(const Git& git, const Tree& tree, const Words& parents,
+                    const std::string& rest) {
+  std::string object = "tree " + tree + '\n';
+  for (const Commit& parent : parents) {
+    object += "parent " + parent + '\n';
+  }
+  return git.run({"hash-object", "-t", "commit", "-w", "--stdin"}, object + rest);
+}
+
+// Before 2.40 git merges only commits, and finds their base itself.
+Commit scaffold(const Git& git, const Tree& tree, const Words& parents) {
+  return write_commit(git, tree, parents,
+                      "author cmdq <cmdq@localhost> 0 +0000\n"
+                      "committer cmdq <cmdq@localhost> 0 +0000\n\nscaffold\n");
+}
+
+std::optional<Commit> replay_one_by_one(const Git& git, const std::string& before,
+                                        const Commit& after, Commit onto) {
+  if (git.run({"cat-file", "-t", before}) != "commit") {
+    return std::nullopt;
+  }
+  Commit previous = before;
+  for (const Commit& commit : commits_up_to(git, after, {before})) {
+    const auto tree = parents_of(git, commit) == Words{previous}
+                          ? try_change(git, previous, commit, onto)
+                          : std::nullopt;
+    if (!tree) {
+      return std::nullopt;
+    }
+    onto = *tree == tree_of(git, onto) ? onto : remake_commit(git, commit, *tree, {onto});
+    previous = commit;
+  }
+  return onto;
+}
+
+}  // namespace
+
+Tree tree_of(const Git& git, const std::string& commit) {
+  return git.run({"rev-parse", "--verify", commit + "^{tree}"});
+}
+
+Words parents_of(const Git& git, const Commit& commit) {
+  return git.list({"rev-parse", commit + "^@"}, '\n');
+}
+
+std::optional<Commit> merge_base(const Git& git, const Commit& one, const Commit& other) {
+  return git.ask({"merge-base", one, other});
+}
+
+Words commits_up_to(const Git& git, const Commit& tip, const Words& known) {
+  std::string revisions = tip + '\n';
+  for (const Commit& commit : known) {
+    revisions += '^' + commit + '\n';
+  }
+  return git.list({"rev-list", "--reverse", "--topo-order", "--stdin", "--"}, '\n', revisions);
+}
+
+Commit make_commit(const Git& git, const Tree& tree, const Words& parents,
+                   const std::string& message) {
+  Git committer = git;
+  if (git.attempt({"var", "GIT_COMMITTER_IDENT"}).code != 0) {
+    for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
+      committer.set(role + "_NAME", "cmdq");
+      committer.set(role + "_EMAIL", "cmdq@localhost");
+    }
+  }
+  Words words{"commit-tree", "--no-gpg-sign", tree_of(git, tree)};
+  for (const Commit& parent : parents) {
+    words.insert(words.end(), {"-p", parent});
+  }
+  return committer.run(words, message.ends_with('\n') ? message : message + '\n');
+}
+
+Commit remake_commit(const Git& git, const Commit& original, const Tree& tree,
+                     const Words& parents) {
+  const std::string object = git.run({"cat-file", "commit", original}) + '\n';
+  const std::size_t header_end = object.find("\n\n");
+  // A signature would no longer be true, so it goes with the other headers.
+  std::string rest;
+  for (const std::string& line : text::split(object.substr(0, header_end), '\n')) {
+    if (line.starts_with("author ") || line.starts_with("committer ") ||
+        line.starts_with("encoding ")) {
+      rest += line + '\n';
+    }
+  }
+  return write_commit(git, tree_of(git, tree), parents, rest + object.substr(header_end + 1));
+}
+
+Conflict::Conflict(const Words& files) : runtime_error(text::one_line(text::some_of(files))) {}
+
+Tree apply_change(const Git& git, const Tree& before, const Tree& after, const Tree& onto) {
+  const Words trees =
+      git.list({"rev-parse", before + "^{tree}", after + "^{tree}", onto + "^{tree}"}, '\n');
+  const Tree& base = trees.at(0);
+  const Tree& theirs = trees.at(1);
+  const Tree& ours = trees.at(2);
+  if (base == ours || base == theirs || ours == theirs) {
+    return base == ours ? theirs : ours;
+  }
+  const Commit root = scaffold(git, base, {});
+  const os::Finished merged =
+      git.attempt({"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
+                   scaffold(git, ours, {root}), scaffold(git, theirs, {root})});
+  const Words lines = text::split(merged.out, '\0');
+  if (merged.code == 1 && !lines.empty()) {
+    throw Conflict({lines.begin() + 1, lines.end()});
+  }
+  if (merged.code != 0) {
+    throw std::runtime_error("git, which must be 2.38 or later, cannot merge: " +
+                             text::one_line(text::first_bytes(merged.err, 300)));
+  }
+  return lines.at(0);
+}
+
+std::optional<Tree> try_change(const Git& git, const Tree& before, const Tree& after,
+                               const Tree& onto) {
+  try {
+    return apply_change(git, before, after, onto);
+  } catch (const Conflict&) {
+    return std::nullopt;
+  }
+}
+
+Commit replay(const Git& git, const std::string& before, const Commit& after, const Commit& onto,
+              const std::string& message) {
+  const Tree result = apply_change(git, before, after, onto);
+  if (result == tree_of(git, onto)) {
+    return onto;
+  }
+  const auto tip = replay_one_by_one(git, before, after, onto);
+  return tip && tree_of(git, *tip) == result ? *tip : make_commit(git, result, {onto}, message);
+}
+
+bool has_taken_in(const Git& git, const Commit& tip, const Commit& since, const Tree& before,
+                  const Tree& after) {
+  const auto has_it = [&](const Commit& commit) {
+    return try_change(git, before, after, commit) == tree_of(git, commit);
+  };
+  if (has_it(tip)) {
+    return true;
+  }
+  // Later commits may have changed the same lines again. The one that completed the change has
+  // touched one of its files, and all of those have been touched by then.
+  std::set<std::string> files;
+  for (EntryChange& change : changes_between(git, before, after)) {
+    files.insert(std::move(change.name));
+  }
+  std::set<std::string> untouched = files;
+  constexpr int most_commits_tried = 50;
+  int tried = 0;
+  // With --always, each commit's id is followed by a line of modes and a name for each file.
+  const Words parts = git.list({"diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames"},
+                               '\0', text::join(commits_up_to(git, tip, {since}), "\n") + '\n');
+  for (std::size_t at = 0; at < parts.size() && tried < most_commits_tried;) {
+    const Commit& commit = parts[at++];
+    bool is_relevant = false;
+    for (; at + 1 < parts.size() && parts[at].starts_with(':'); at += 2) {
+      is_relevant = is_relevant || files.contains(parts[at + 1]);
+      untouched.erase(parts[at + 1]);
+    }
+    if (is_relevant && untouched.empty()) {
+      ++tried;
+      if (has_it(commit)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace cmdq::git

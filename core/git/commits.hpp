@@ -1,0 +1,45 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "core/git/git.hpp"
+
+// Making and combining commits. None of this touches a ref, an index or a working tree. Wherever a
+// tree is asked for, a commit will do.
+namespace cmdq::git {
+
+Tree tree_of(const Git& git, const std::string& commit);
+Words parents_of(const Git& git, const Commit& commit);
+// Unset if they have no history in common.
+std::optional<Commit> merge_base(const Git& git, const Commit& one, const Commit& other);
+// Those in the history of `tip` and of none of `known`, each after its parents.
+Words commits_up_to(const Git& git, const Commit& tip, const Words& known);
+
+// It is not signed, and is in cmdq's name if git does not know the person's.
+Commit make_commit(const Git& git, const Tree& tree, const Words& parents,
+                   const std::string& message);
+// With the message, the names and the dates of the original, so the same call gives the same id.
+Commit remake_commit(const Git& git, const Commit& original, const Tree& tree,
+                     const Words& parents);
+
+struct Conflict : std::runtime_error {
+  explicit Conflict(const Words& files);  // Its text lists them.
+};
+
+// The tree `onto` with the change from `before` to `after` made to it. Throws Conflict.
+Tree apply_change(const Git& git, const Tree& before, const Tree& after, const Tree& onto);
+// The same, but unset if there is a conflict.
+std::optional<Tree> try_change(const Git& git, const Tree& before, const Tree& after,
+                               const Tree& onto);
+
+// Makes the change from `before` to `after` on top of `onto`, and returns the new tip. That is done
+// commit by commit where possible, and otherwise in one with the message. Throws Conflict.
+Commit replay(const Git& git, const std::string& before, const Commit& after, const Commit& onto,
+              const std::string& message);
+
+// Whether a commit in the history of `tip` has that whole change, however it got there: by a merge,
+// a squash or a rebase. Commits up to `since` are not looked at.
+bool has_taken_in(const Git& git, const Commit& tip, const Commit& since, const Tree& before,
+                  const Tree& after);
+
+}  // namespace cmdq::git

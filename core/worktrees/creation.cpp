@@ -1,0 +1,167 @@
+#include "core/worktrees/creation.hpp"
+
+#include "core/git/checkouts.hpp"
+#include "core/worktrees/adoption.hpp"
+#include "core/worktrees/leavings.hpp"
+
+namespace cmdq::worktrees {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The repository's path is in it only so that a person can tell whose it is.
+Worktree worktree_named(const os::Paths& paths, const os::Path& repository,
+                        const std::string& name) {
+  return {.owner = os::one_spelling(paths.state_dir),
+          .repository = repository,
+          .root = os::one_spelling(paths.worktrees()).string() + repository.string() + "@/" +
+                  repository.filename().string() + '-' + name,
+          .branch = "cmdq/" + name};
+}
+
+bool has_free_place(store::Store& store, const Worktree& tree) {
+  return !fs::exists(tree.root) && !store.worktree_at(tree.root);
+}
+
+std::string numbered(const std::string& name, int number) {
+  return number == 1 ? name : name + '-' + std::to_string(number);
+}
+
+// A name is also taken if there are branches below it, or a worktree is still on it.
+bool is_taken(const git::Git& git, const std::string& branch) {
+  return !git.run({"for-each-ref", "--count=1", git::ref_of(branch)}).empty() ||
+         std::ranges::count(git::checkouts_of(git), branch, &git::Checkout::branch) > 0;
+}
+
+void add_files(const git::Git& git, const Worktree& tree) {
+  fs::create_directories(os::Path(tree.root).parent_path());
+  os::write_file(os::repository_note_of(tree.root), tree.repository);
+  // Clears what git remembers of one that was deleted by hand, or cut off in the middle.
+  git.attempt({"worktree", "remove", "--force", "--force", tree.root});
+  fs::remove_all(tree.root);
+  git.run({"worktree", "add", "--quiet", tree.root, tree.branch});
+}
+
+// Another queue may have taken the planned name since.
+void claim_branch(Workspace& workspace) {
+  const git::Git& git = workspace.repository();
+  const auto head = git.commit_named("HEAD");
+  if (!head) {
+    throw Trouble(workspace.tree().repository + " has no commit for a worktree to begin from.");
+  }
+  const auto target = git.current_branch();
+  const auto base = target ? git.tip_of(*target) : head;
+  int number = 1;
+  while (is_taken(git, numbered(workspace.tree().branch, number))) {
+    ++number;
+  }
+  const std::string branch = numbered(workspace.tree().branch, number);
+  git.run({"update-ref", "--create-reflog", "-m", "cmdq: begin", git::ref_of(branch),
+           base.value_or(*head), ""});
+  workspace.update([&](Worktree& tree) {
+    tree.branch = branch;
+    tree.base = base.value_or(*head);
+    tree.target = target;
+    tree.state = WorktreeState::unprepared;
+  });
+}
+
+// Git writes the index last, and no set-up runs before that.
+bool was_cut_off(const Workspace& workspace) {
+  const Worktree& tree = workspace.tree();
+  if (tree.state != WorktreeState::unprepared || !workspace.steps().empty() ||
+      Leavings(tree.root).has_seen_a_set_up()) {
+    return false;
+  }
+  try {
+    return !fs::exists(workspace.checkout().own_file("index"));
+  } catch (const Trouble&) {
+    return true;
+  }
+}
+
+}  // namespace
+
+os::Path require_repository(const os::Path& project) {
+  const auto root = git::repository_of(project);
+  if (!root) {
+    throw std::invalid_argument(project.string() +
+                                " is not in a git repository, so it can have no worktree.");
+  }
+  const git::Git git(*root);
+  if (!git.commit_named("HEAD")) {
+    throw std::invalid_argument(root->string() +
+                                " has no commit yet for a worktree to begin from.");
+  }
+  if (git.tip_of("cmdq")) {
+    throw std::invalid_argument(
+        root->string() +
+        " has a branch named cmdq, beside which git allows no branch cmdq/…. Rename it.");
+  }
+  return *root;
+}
+
+Worktree plan_task_worktree(store::Store& store, const os::Paths& paths, const os::Path& project,
+                            TaskId task) {
+  const os::Path repository = git::enclosing_repository(project).value_or(project);
+  for (int attempt = 1;; ++attempt) {
+    Worktree tree = worktree_named(paths, repository,
+                                   numbered("task-" + std::to_string(number(task)), attempt));
+    // The task may have had this plan before it was edited.
+    if (auto earlier = store.worktree_at(tree.root);
+        earlier && earlier->root == tree.root && earlier->state == WorktreeState::planned) {
+      return std::move(*earlier);
+    }
+    if (has_free_place(store, tree)) {
+      store.insert(tree);
+      return tree;
+    }
+  }
+}
+
+void check_out(Workspace& workspace) {
+  const Worktree& tree = workspace.tree();
+  const git::Git& git = workspace.repository();
+  // A store that has been restored from a backup does not know what has happened since.
+  if (tree.state == WorktreeState::planned && fs::exists(tree.root)) {
+    workspace.update([](Worktree& row) { row.state = WorktreeState::unread; });
+    read_from_git(workspace);
+  }
+  if (tree.state == WorktreeState::planned) {
+    claim_branch(workspace);
+  }
+  if (workspace.has_folder() && !was_cut_off(workspace)) {
+    return;
+  }
+  if (!git.tip_of(tree.branch)) {
+    git.run({"update-ref", git::ref_of(tree.branch), workspace.next_step().start, ""});
+  }
+  workspace.update([](Worktree& row) { row.state = WorktreeState::unprepared; });
+  Leavings(tree.root).forget();
+  add_files(git, tree);
+}
+
+Worktree add_session_worktree(store::Store& store, const os::Paths& paths,
+                              const os::Path& project) {
+  const git::Git git(require_repository(project), std::chrono::hours(1));
+  const git::RepositoryLock lock(git);
+  for (int number = 1;; ++number) {
+    Worktree tree = worktree_named(paths, git.directory(), "session-" + std::to_string(number));
+    if (!has_free_place(store, tree) || is_taken(git, tree.branch)) {
+      continue;
+    }
+    tree.is_for_tasks = false;
+    tree.state = WorktreeState::prepared;
+    tree.base = git.commit_named("HEAD").value_or("");
+    tree.target = git.current_branch();
+    auto transaction = store.write();
+    store.insert(tree);
+    transaction.commit();
+    git.run({"update-ref", git::ref_of(tree.branch), tree.base, ""});
+    add_files(git, tree);
+    fs::create_directories(tree.in_worktree(project));
+    return tree;
+  }
+}
+
+}  // namespace cmdq::worktrees

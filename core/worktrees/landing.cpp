@@ -1,0 +1,269 @@
+#include "core/worktrees/landing.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/git/checkouts.hpp"
+#include "core/git/commits.hpp"
+#include "core/os/lock.hpp"
+#include "core/queue/edits.hpp"
+#include "core/text/text.hpp"
+#include "core/worktrees/position.hpp"
+#include "core/worktrees/steps.hpp"
+
+namespace cmdq::worktrees {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Otherwise a person has accepted it or taken it over, and its work has not been committed.
+bool is_done_by_its_runs(const Task& task) {
+  return task.status == Status::done && task.reason.empty() && !task.handed_off;
+}
+
+IsWanted wanted_with(const Workspace& workspace, const Task& named) {
+  return [&workspace, id = named.id](const WorktreeStep& step) {
+    const auto status = workspace.store().status_of(step.task.value_or(TaskId{}));
+    return status && (step.is_finished || status == Status::done || step.task == id);
+  };
+}
+
+// How much of what has happened since the last step goes with the named task. Unset for none.
+std::optional<Take> share_of_latest(const Workspace& workspace, const Task& named, bool is_forced) {
+  const auto worker = workspace.store().find_task(workspace.tree().worker.value_or(named.id));
+  if (!worker || (worker->id != named.id && worker->status != Status::done)) {
+    return std::nullopt;
+  }
+  return is_forced || !is_done_by_its_runs(*worker) || named.handed_off ? Take::uncommitted_too
+                                                                        : Take::commits;
+}
+
+WorktreeStep latest_step(const Workspace& workspace, const Task& named, Take take) {
+  Task worker = workspace.store().task(workspace.tree().worker.value_or(named.id));
+  worker.check.has_passed = false;  // No check has seen this.
+  WorktreeStep step = pending_step(workspace, take, commit_message(worker));
+  step.task = worker.id;
+  step.is_finished = worker.status == Status::done;
+  return step;
+}
+
+struct Preview {
+  Work work;
+  std::optional<std::string> into;
+  std::optional<Commit> latest;  // Unset if the files on disk are not the named task's to judge.
+  std::optional<std::string> trouble;
+};
+
+Preview preview(const Workspace& workspace, const Task& task, const MergeOptions& options) {
+  if (workspace.tree().base.empty()) {
+    refuse(task, "it has no worktree yet, and so has changed nothing.");
+  }
+  Preview seen{.into = options.into ? options.into : workspace.target()};
+  std::vector<WorktreeStep> steps = workspace.steps();
+  try {
+    if (const auto take = share_of_latest(workspace, task, options.is_forced)) {
+      const WorktreeStep step = latest_step(workspace, task, *take);
+      seen.latest = step.end;
+      if (step.end != workspace.next_step().start) {
+        steps.push_back(step);
+      }
+    }
+  } catch (const Trouble& trouble) {
+    seen.trouble = trouble.what();
+  }
+  seen.work = work_of(workspace, steps, wanted_with(workspace, task),
+                      seen.into ? workspace.repository().tip_of(*seen.into) : std::nullopt);
+  const auto worker = workspace.tree().worker;
+  if (!seen.latest && !seen.trouble && worker && workspace.store().status_of(*worker)) {
+    seen.work.passed_over.insert(*worker);
+  }
+  return seen;
+}
+
+Commit require_tip(const Workspace& workspace, const Task& task,
+                   const std::optional<std::string>& branch) {
+  const std::string advice = command_for("merge", task, " --into BRANCH") + " names another.";
+  if (!branch) {
+    throw std::runtime_error(label(task.id) + " has no target, and " + workspace.tree().repository +
+                             " is on no branch. " + command_for("merge", task, " --into BRANCH") +
+                             " names one.");
+  }
+  if (workspace.tree().branch == *branch) {
+    throw std::runtime_error(*branch + " is the task's own branch. " + advice);
+  }
+  // Anything else would be read as an expression, such as main~1.
+  const bool is_a_name =
+      workspace.repository().attempt({"check-ref-format", git::ref_of(*branch)}).code == 0;
+  if (auto tip = is_a_name ? workspace.repository().tip_of(*branch) : std::nullopt) {
+    return std::move(*tip);
+  }
+  throw std::runtime_error("there is no branch " + *branch + " to merge " + label(task.id) +
+                           " into. " + advice);
+}
+
+void check_checkout_is_quiet(const Workspace& workspace, const std::string& branch) {
+  for (const git::Checkout& checkout : git::checkouts_of(workspace.repository())) {
+    if (checkout.branch != branch || !fs::exists(checkout.root / ".git")) {
+      continue;
+    }
+    for (const Run& run : workspace.store().live_runs()) {
+      if (git::enclosing_repository(run.path) == checkout.root) {
+        throw std::runtime_error(label(run.task) + " is running in " + checkout.root.string() +
+                                 ". Merge when it has ended.");
+      }
+    }
+    const git::Git git = workspace.repository().in(checkout.root);
+    if (!git.run({"status", "--porcelain", "--untracked-files=no"}).empty()) {
+      throw std::runtime_error(checkout.root.string() +
+                               " has uncommitted changes. Commit or stash them first.");
+    }
+  }
+}
+
+// The commit that the target is to move to. Its files are the target's with the diff applied.
+Commit commit_that_lands(const Workspace& workspace, const Task& task, const Work& work,
+                         const std::string& into, const Commit& target) {
+  const git::Git& git = workspace.repository();
+  const std::string& branch = workspace.tree().branch;
+  const std::string message = "Merge " + branch + ": " + text::opening_line(task.prompt, 50);
+  try {
+    if (!work.has_only_own_commits) {
+      return git::replay(git, work.from, work.tip, target, message);
+    }
+    const git::Tree result = git::apply_change(git, work.from, work.tip, target);
+    return git.is_ancestor(target, work.tip) && result == git::tree_of(git, work.tip)
+               ? work.tip
+               : git::make_commit(git, result, {target, work.tip}, message);
+  } catch (const git::Conflict& conflict) {
+    const bool is_plain = work.has_only_own_commits && git.tip_of(branch) == work.tip;
+    throw std::runtime_error(
+        branch + " conflicts with " + into + " in " + conflict.what() + ". " +
+        (is_plain ? "`git merge " + branch + "` lets you resolve that, and " : "") +
+        command_for("reply", task, " 'Merge " + into + " into your branch'") +
+        " has its agent do so.");
+  }
+}
+
+// While it exists, any later command of this queue knows to look at the repository.
+class NoteOfMerge {
+ public:
+  NoteOfMerge(const os::Paths& paths, const std::string& repository)
+      : file_(paths.merges_under_way() / std::to_string(::getpid())) {
+    os::make_private_directory(file_.parent_path());
+    lock_ = os::lock_file(file_);
+    os::write_all(lock_.get(), repository, file_);
+  }
+  NoteOfMerge(const NoteOfMerge&) = delete;
+  NoteOfMerge& operator=(const NoteOfMerge&) = delete;
+  ~NoteOfMerge() { ::unlink(file_.c_str()); }
+
+ private:
+  os::Path file_;
+  os::Fd lock_;
+};
+
+Merged land(Workspace& workspace, const Task& task, const MergeOptions& options) {
+  const git::Git& git = workspace.repository();
+  const auto into = options.into ? options.into : workspace.target();
+  const Commit target = require_tip(workspace, task, into);
+  Merged merged{.branch = workspace.tree().branch, .into = into.value_or("")};
+
+  if (const auto take = share_of_latest(workspace, task, options.is_forced)) {
+    bring_work_back(workspace);
+    if (*take == Take::commits) {
+      check_is_own_work(workspace, find_work(workspace));
+    }
+    record_step(workspace, latest_step(workspace, task, *take));
+  }
+  std::vector<WorktreeStep> steps = workspace.steps();
+  const Work work = work_of(workspace, steps, wanted_with(workspace, task), target);
+  if (work.is_in_branch) {
+    return merged;
+  }
+  check_checkout_is_quiet(workspace, merged.into);
+  const Commit landing = commit_that_lands(workspace, task, work, merged.into, target);
+  // Recorded first, since it counts only once the target has that commit.
+  for (const std::size_t index : work.steps) {
+    steps[index].landed_as = landing;
+  }
+  workspace.save(std::move(steps));
+
+  const NoteOfMerge note(workspace.paths(), workspace.tree().repository);
+  workspace.lock().move_branch(merged.into, target, landing);
+  merged.commits =
+      git::commits_up_to(git, work.has_only_own_commits ? work.tip : landing, {target}).size();
+  return merged;
+}
+
+}  // namespace
+
+Offer offer_of(store::Store& store, const os::Paths& paths, const Task& task,
+               const MergeOptions& options) {
+  const Workspace workspace(store, paths, worktree_of(task), Access::look);
+  const git::Git& git = workspace.repository();
+  const Preview seen = preview(workspace, task, options);
+  return {.diff = git::compare(git, {seen.work.from, seen.work.tip}),
+          .into = seen.into,
+          .is_merged = seen.work.is_in_branch && !is_empty(git, seen.work),
+          .tasks = seen.work.tasks,
+          .passed_over = seen.work.passed_over,
+          .left_out = seen.latest && is_checked_out(workspace, find_work(workspace))
+                          ? left_out_of(workspace, *seen.latest)
+                          : std::vector<LeftOut>(),
+          .trouble = seen.trouble};
+}
+
+bool awaits_merging(store::Store& store, const os::Paths& paths, const Task& task) {
+  const Workspace workspace(store, paths, worktree_of(task), Access::look);
+  return !preview(workspace, task, {}).work.is_in_branch;
+}
+
+void check_mergeable(const Task& task, const MergeOptions& options) {
+  worktree_of(task);
+  if (task.status == Status::running || task.owns_path) {
+    refuse(task, "it can be merged once it has ended.");
+  }
+  if (task.runs == 0) {
+    refuse(task, "its agent has not run, so there is nothing to merge.");
+  }
+  if (task.status != Status::done && !options.is_forced) {
+    refuse(task, "its work may be unfinished. " + command_for("diff", task) + " shows it, and " +
+                     command_for("merge", task, " --force") + " takes it as it is.");
+  }
+}
+
+Merged merge(store::Store& store, const os::Paths& paths, TaskId id, const MergeOptions& options) {
+  try {
+    Workspace workspace(store, paths, worktree_of(store.task(id)), Access::change);
+    // The task may have moved on while this waited for the lock.
+    const Task task = store.task(id);
+    check_mergeable(task, options);
+    return land(workspace, task, options);
+  } catch (const Trouble& trouble) {
+    throw std::runtime_error(label(id) + " was not merged: " + trouble.what());
+  } catch (const std::runtime_error& error) {
+    const std::string cause = error.what();
+    throw std::runtime_error(cause + (cause.ends_with('.') ? "" : ".") + " Nothing was merged.");
+  }
+}
+
+std::vector<os::Path> undo_interrupted_merges(const os::Paths& paths) {
+  std::vector<os::Path> restored;
+  std::error_code none;
+  for (const auto& note : fs::directory_iterator(paths.merges_under_way(), none)) {
+    const os::Fd lock = os::try_lock_file(note);
+    const std::string repository = lock ? os::read_up_to(lock.get(), 65536) : "";
+    if (const auto root = !repository.empty() && fs::exists(repository + "/.git")
+                              ? git::settle_moves_in(repository)
+                              : std::nullopt) {
+      restored.push_back(*root);
+    }
+    if (lock) {
+      fs::remove(note);
+    }
+  }
+  return restored;
+}
+
+}  // namespace cmdq::worktrees

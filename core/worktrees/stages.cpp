@@ -1,0 +1,179 @@
+#include "core/worktrees/stages.hpp"
+
+#include <algorithm>
+
+#include "core/git/commits.hpp"
+#include "core/text/text.hpp"
+#include "core/worktrees/creation.hpp"
+#include "core/worktrees/leavings.hpp"
+#include "core/worktrees/left_out.hpp"
+#include "core/worktrees/position.hpp"
+#include "core/worktrees/steps.hpp"
+#include "core/worktrees/work.hpp"
+
+namespace cmdq::worktrees {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The commits stay on the branch, so nothing is lost, and one more takes their changes back.
+void take_out_deleted_work(Workspace& workspace) {
+  const git::Git& git = workspace.repository();
+  const auto target = workspace.target();
+  const auto has_a_task = [&](const WorktreeStep& step) {
+    return workspace.store().status_of(step.task.value_or(TaskId{})).has_value();
+  };
+  Work kept;
+  try {
+    kept = work_of(workspace, workspace.steps(), has_a_task,
+                   target ? git.tip_of(*target) : std::nullopt);
+  } catch (const Trouble&) {
+    return;  // Later work builds on it, which `merge` will say.
+  }
+  WorktreeStep step = workspace.next_step();
+  const auto files = git::try_change(git, kept.base, kept.tip, step.base);
+  if (kept.passed_over.empty() || !files || *files == git::tree_of(git, step.start)) {
+    return;
+  }
+  step.task.reset();
+  step.end = git::make_commit(git, *files, {step.start}, "Take out the work of deleted tasks");
+  workspace.lock().move_branch(workspace.tree().branch, step.start, step.end);
+  record_step(workspace, step);
+}
+
+// Closes the last worker's step, takes the work of deleted tasks out of the files, and makes the
+// task the worker.
+void hand_over(Workspace& workspace, TaskId to) {
+  const Worktree& tree = workspace.tree();
+  if (tree.worker && (tree.worker != to || tree.has_deleted_work)) {
+    const auto worker = workspace.store().find_task(*tree.worker);
+    bring_work_back(workspace);
+    WorktreeStep step =
+        pending_step(workspace, Take::uncommitted_too,
+                     "What task " + label(*tree.worker) + " of cmdq has left uncommitted\n");
+    step.is_finished = worker && worker->status == Status::done;
+    record_step(workspace, step);
+    take_out_deleted_work(workspace);
+  }
+  workspace.update([to](Worktree& row) {
+    row.worker = to;
+    row.has_deleted_work = false;
+  });
+}
+
+// Brings the work back to the task's branch, and returns the commit on which it ends.
+Commit gather_work(const Workspace& workspace, const Task& task) {
+  if (!workspace.has_folder()) {
+    throw Trouble("its worktree is gone from " + workspace.tree().root + '.');
+  }
+  bring_work_back(workspace);
+  Commit tip = find_work(workspace);
+  check_is_own_work(workspace, tip);
+  check_for_work_elsewhere(workspace, task, tip);
+  return tip;
+}
+
+void note_on_task(store::Store& store, TaskId id, const Words& left_out, bool has_changed_files) {
+  auto transaction = store.write();
+  if (auto task = store.find_task(id)) {
+    std::erase_if(task->warnings, describes_what_is_left_out);
+    task->warnings.insert(task->warnings.end(), left_out.begin(), left_out.end());
+    task->footprint = has_changed_files ? Footprint::some : task->footprint;
+    store.save(*task);
+  }
+  transaction.commit();
+}
+
+}  // namespace
+
+bool needs_preparing(const Task& task, const os::Paths& paths) {
+  const Worktree* tree = task.conversation.task_worktree();
+  std::error_code unreadable;
+  return tree != nullptr && (tree->state != WorktreeState::prepared || tree->worker != task.id ||
+                             tree->has_deleted_work || tree->is_doomed || !is_own(*tree, paths) ||
+                             !fs::exists(tree->root, unreadable));
+}
+
+int prepare(store::Store& store, const os::Paths& paths, const Task& task,
+            const RunCommand& set_up) {
+  const WorktreeId id = worktree_of(task);
+  std::optional<git::Git> checkout;
+  Commit tip;
+  {
+    Workspace workspace(store, paths, id, Access::change);
+    if (workspace.tree().is_doomed) {
+      throw Trouble(
+          "its worktree is being removed, since the tasks that it was made for are gone.");
+    }
+    check_out(workspace);
+    hand_over(workspace, task.id);
+    fs::create_directories(task.conversation.path);
+    if (workspace.tree().state == WorktreeState::prepared) {
+      return 0;
+    }
+    checkout = git::Git(workspace.checkout().directory(), std::chrono::days(366));
+    tip = workspace.next_step().start;
+  }
+  // Without the lock, since this may take minutes. Its run has a time limit.
+  if (const int code = Leavings(checkout->directory()).watch_set_up(*checkout, tip, set_up);
+      code != 0) {
+    return code;
+  }
+  Workspace workspace(store, paths, id, Access::change);
+  workspace.checkout();  // Or a set-up that deletes its worktree would be run without end.
+  workspace.update([](Worktree& tree) { tree.state = WorktreeState::prepared; });
+  return 0;
+}
+
+int check(store::Store& store, const os::Paths& paths, const Task& task,
+          const RunCommand& command) {
+  const os::Path root = [&] {
+    const Workspace workspace(store, paths, worktree_of(task), Access::change);
+    gather_work(workspace, task);
+    return workspace.tree().root;
+  }();
+  return Leavings(root).watch_check(git::Git(root, std::chrono::days(366)), command);
+}
+
+void commit(store::Store& store, const os::Paths& paths, const Task& task) {
+  Workspace workspace(store, paths, worktree_of(task), Access::change);
+  const Words aside = work_put_aside(workspace, gather_work(workspace, task));
+  WorktreeStep step = pending_step(workspace, Take::uncommitted_too, commit_message(task));
+  if (step.end == step.start && !aside.empty()) {
+    throw Trouble("its agent has changed no files, but has put work aside in " +
+                  text::some_of(aside) + '.');
+  }
+  step.is_finished = true;
+  record_step(workspace, step);
+
+  std::vector<LeftOut> left_out = left_out_of(workspace, step.end);
+  for (const std::string& name : aside) {
+    left_out.push_back({Cause::put_aside, name});
+  }
+  note_on_task(store, task.id, describe(left_out),
+               std::ranges::count(workspace.steps(), task.id, &WorktreeStep::task) > 0);
+}
+
+void drop_deleted_work(store::Store& store, const os::Paths& paths, WorktreeId id) {
+  if (const auto tree = store.find_worktree(id);
+      !tree || !tree->has_deleted_work || !is_own(*tree, paths)) {
+    return;
+  }
+  Workspace workspace(store, paths, id, Access::change);
+  const auto is_there = [&](const Run& run) { return is_within(run.path, workspace.tree().root); };
+  if (workspace.tree().base.empty() || std::ranges::any_of(store.live_runs(), is_there)) {
+    return;
+  }
+  // What a person does there from now on belongs to the last task that is left.
+  std::optional<TaskId> heir;
+  for (const Task& task : store.tasks_in(id)) {
+    if (task.started_at && (!heir || heir != workspace.tree().worker)) {
+      heir = task.id;
+    }
+  }
+  if (heir) {
+    hand_over(workspace, *heir);
+  }
+}
+
+}  // namespace cmdq::worktrees

@@ -1,0 +1,228 @@
+#include "core/worktrees/steps.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/git/commits.hpp"
+#include "core/text/text.hpp"
+#include "core/worktrees/leavings.hpp"
+#include "core/worktrees/nested.hpp"
+#include "core/worktrees/position.hpp"
+
+namespace cmdq::worktrees {
+namespace {
+
+// Takes out of commits what must not land.
+class Sieve {
+ public:
+  // `start` has none of that, and `base` is the person's own.
+  Sieve(const Workspace& workspace, Commit start, Commit base)
+      : workspace_(workspace),
+        leavings_(workspace.tree().root),
+        start_(std::move(start)),
+        base_(std::move(base)) {}
+
+  git::Tree sift(const Commit& commit) const {
+    const git::Git& git = workspace_.repository();
+    std::vector<git::EntryChange> unwanted = git::changes_between(git, start_, commit);
+    std::erase_if(unwanted, [this](const git::EntryChange& change) { return may_land(change); });
+    if (unwanted.empty()) {
+      return git::tree_of(git, commit);
+    }
+    const git::ScratchIndex index(git);
+    index.git().run({"read-tree", commit});
+    git::set_entries(index.git(), unwanted, &git::EntryChange::before);
+    return index.write_tree();
+  }
+
+  // Returns the new tip. A commit stays as it is unless it or an earlier one has to change.
+  Commit sift_history(const Commit& tip) const {
+    const git::Git& git = workspace_.repository();
+    std::map<Commit, Commit> remade;
+    const auto now = [&](const Commit& commit) {
+      return remade.contains(commit) ? remade.at(commit) : commit;
+    };
+    for (const Commit& commit : git::commits_up_to(git, tip, {start_, base_})) {
+      const Words old_parents = git::parents_of(git, commit);
+      Words parents;
+      std::ranges::transform(old_parents, std::back_inserter(parents), now);
+      const git::Tree tree = sift(commit);
+      if (parents != old_parents || tree != git::tree_of(git, commit)) {
+        const bool is_empty = parents.size() == 1 && tree == git::tree_of(git, parents.front());
+        remade[commit] =
+            is_empty ? parents.front() : git::remake_commit(git, commit, tree, parents);
+      }
+    }
+    return now(tip);
+  }
+
+ private:
+  bool may_land(const git::EntryChange& change) const {
+    // A tracked file that both the set-up and the task have changed is the task's.
+    const bool is_the_set_ups = leavings_.came_from_set_up(change.name) &&
+                                (!change.before.exists() || leavings_.has(change.name));
+    const bool leads_nowhere =
+        change.after.is_link_to_repository() && workspace_.has_folder() &&
+        !can_be_linked_to(workspace_.checkout(), change.name, change.after.id);
+    return (!is_the_set_ups && !leads_nowhere) || has_come_with_the_base(change);
+  }
+
+  bool has_come_with_the_base(const git::EntryChange& change) const {
+    return change.after.exists() &&
+           workspace_.repository().ask(
+               {"rev-parse", "--quiet", "--verify", base_ + ':' + change.name}) == change.after.id;
+  }
+
+  const Workspace& workspace_;
+  Leavings leavings_;
+  Commit start_;
+  Commit base_;
+};
+
+// The newest commit of the target in the history of `tip`, if the step has brought in a newer one.
+std::optional<Commit> newer_base(const Workspace& workspace, const Commit& tip) {
+  const git::Git& git = workspace.repository();
+  const auto branch = workspace.target();
+  const auto target =
+      branch && branch != workspace.tree().branch ? git.tip_of(*branch) : std::nullopt;
+  const auto common = target ? git::merge_base(git, tip, *target) : std::nullopt;
+  const WorktreeStep last = workspace.next_step();
+  if (!common || git.is_ancestor(*common, last.start)) {
+    return std::nullopt;
+  }
+  // If the person has taken the old base off the target, moving on from it would make it look like
+  // the task's work.
+  return git.is_ancestor(last.base, *common) || !git.is_ancestor(last.base, tip) ? common
+                                                                                 : std::nullopt;
+}
+
+git::Tree files_on_disk(const Workspace& workspace) {
+  const git::Git& checkout = workspace.checkout();
+  const Survey survey(checkout);
+  const Leavings leavings(workspace.tree().root);
+  const git::Git& git = survey.index().git();
+
+  Words names = survey.changed;
+  std::erase_if(names, [&](const std::string& name) { return leavings.has(name); });
+  const auto is_work = [&](const std::string& name) { return !leavings.came_from_set_up(name); };
+  std::ranges::copy_if(survey.untracked, std::back_inserter(names), is_work);
+  for (const std::string& folder : survey.repositories) {
+    if (folder.ends_with("/.git") || leavings.has(folder)) {
+      continue;
+    }
+    if (is_work(folder) && is_scaffolding(checkout, folder)) {
+      git.run({"update-index", "--force-remove", "--", folder});
+      std::ranges::copy(files_of_scaffolding(checkout, folder), std::back_inserter(names));
+    } else if (git.run({"ls-files", "--", folder}) == folder) {
+      git.attempt({"update-index", "--", folder});  // A submodule may be at another commit.
+    }
+  }
+  git::add_files(git, names);
+  return survey.index().write_tree();
+}
+
+}  // namespace
+
+WorktreeStep step_up_to(const Workspace& workspace, const Commit& tip, const std::string& message) {
+  const git::Git& git = workspace.repository();
+  WorktreeStep step = workspace.next_step();
+  if (tip == step.start) {
+    return step;
+  }
+  const auto moved_base = newer_base(workspace, tip);
+  step.base = moved_base.value_or(step.base);
+  // A rebase has rewritten nothing that matters if there is no earlier step.
+  if (moved_base && workspace.steps().empty()) {
+    step.start = *moved_base;
+  }
+  const Sieve sieve(workspace, step.start, step.base);
+  if (git.is_ancestor(step.start, tip)) {
+    step.end = sieve.sift_history(tip);
+    return step;
+  }
+  // The agent has rewritten earlier commits. Those stay, and what differs goes on top of them.
+  Words parents{step.start};
+  if (moved_base) {
+    parents.push_back(*moved_base);
+  }
+  const git::Tree tree = sieve.sift(tip);
+  if (moved_base || tree != git::tree_of(git, step.start)) {
+    step.end = git::make_commit(git, tree, parents, message);
+  }
+  return step;
+}
+
+WorktreeStep pending_step(const Workspace& workspace, Take take, const std::string& message) {
+  const git::Git& git = workspace.repository();
+  Commit tip = find_work(workspace);
+  if (take == Take::uncommitted_too && is_checked_out(workspace, tip)) {
+    if (const git::Tree tree = files_on_disk(workspace); tree != git::tree_of(git, tip)) {
+      tip = git::make_commit(git, tree, {tip}, message);
+    }
+  }
+  return step_up_to(workspace, tip, message);
+}
+
+void record_step(Workspace& workspace, const WorktreeStep& step) {
+  const std::string& branch = workspace.tree().branch;
+  const git::Git& git = workspace.has_folder() ? workspace.checkout() : workspace.repository();
+  const Commit tip = git.tip_of(branch).value_or("");
+  if (tip != step.end) {
+    git.run({"update-ref", "--create-reflog", "-m", "cmdq: commit", git::ref_of(branch), step.end,
+             tip});
+  }
+  if (git.tip_of(branch) != step.end) {
+    throw std::runtime_error("git has reported success, but " + branch + " has not moved.");
+  }
+  if (workspace.has_folder() && git.current_branch() == branch) {
+    git.run({"read-tree", "--reset", "-i", step.end});
+  }
+
+  std::vector<WorktreeStep> steps = workspace.steps();
+  const bool is_news = step.end != workspace.next_step().start;
+  bool has_changed = is_news;
+  for (WorktreeStep& earlier : steps) {
+    if (step.is_finished && earlier.task == step.task && !earlier.is_finished) {
+      earlier.is_finished = has_changed = true;
+    }
+  }
+  if (is_news) {
+    steps.push_back(step);
+  }
+  if (has_changed) {
+    workspace.save(std::move(steps));
+  }
+}
+
+void check_is_own_work(const Workspace& workspace, const Commit& tip) {
+  if (const auto source = source_of_foreign_commits(workspace, tip)) {
+    throw Trouble("its branch has taken in commits of " + *source +
+                  ", which are not the task's own work.");
+  }
+  const git::Git& git = workspace.repository();
+  const Commit base = workspace.next_step().base;
+  if (git.is_ancestor(base, tip) || newer_base(workspace, tip)) {
+    return;
+  }
+  // After `commit --amend` or `reset --soft` the files still have what the dropped commits did.
+  const auto common = git::merge_base(git, base, tip);
+  const auto still_changed =
+      common ? git::changes_between(git, *common, tip) : std::vector<git::EntryChange>();
+  if (!common ||
+      std::ranges::any_of(git::changes_between(git, *common, base), [&](const auto& dropped) {
+        return std::ranges::count(still_changed, dropped.name, &git::EntryChange::name) == 0;
+      })) {
+    throw Trouble("its branch has been reset to before " + base.substr(0, 12) +
+                  ", where it began, so merging it would take your commits back.");
+  }
+}
+
+std::string commit_message(const Task& task) {
+  return text::opening_line(task.prompt, 72) + "\n\nTask " + label(task.id) + " of cmdq, by " +
+         std::string(title_of(task.conversation.agent)) + '.' +
+         (task.check.has_passed ? "\nChecked with: " + text::opening_line(task.check.command, 200)
+                                : "") +
+         '\n';
+}
+
+}  // namespace cmdq::worktrees
