@@ -95,7 +95,7 @@ struct ChildrenAwaited {
 
 void add_handover_notes(Briefing& briefing, const Task& task, store::Store& store,
                         const os::Paths& paths) {
-  if (!task.handover || !task.handover->is_pending) {
+  if (!task.is_changing_session && !(task.handover && task.handover->is_pending)) {
     return;
   }
   std::string diff;
@@ -103,7 +103,9 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
     const ChildrenAwaited for_git;
     diff = live::change_of(store, paths, task).diff.patch;
   } catch (const std::runtime_error&) {
-    diff = task.handover->had_begun ? "(Unknown. Look at the files.)" : "";
+    diff = task.is_changing_session || (task.handover && task.handover->had_begun)
+               ? "(Unknown. Look at the files.)"
+               : "";
   }
   briefing.message.preface += text::harmless(handover_notes(store.chain_of(task.id), task, diff));
 }

@@ -34,7 +34,10 @@ void LiveRun::catch_up(Now now) {
     behind_ = false;
     return;
   }
-  const auto read_line = [&](std::string_view line) { reader_->read_line(line, now.wall); };
+  const auto read_line = [&](std::string_view line) {
+    has_printed_ = true;
+    reader_->read_line(line, now.wall);
+  };
   int blocks = 0;
   while (blocks < blocks_per_pass && (log_.read_some(read_line) || reader_->read_own_files())) {
     last_output_ = now.awake;
@@ -81,7 +84,8 @@ std::optional<Obstacle> LiveRun::take_new_obstacle() {
 Watchdogs LiveRun::watchdogs_in(const config::Settings& settings) const {
   return {.silence = Seconds(settings.silence_timeout_secs),
           .duration = Seconds(stage_ == Stage::agent ? settings.max_duration_secs
-                                                     : settings.check_timeout_secs)};
+                                                     : settings.check_timeout_secs),
+          .start_up = Seconds(settings.startup_timeout_secs)};
 }
 
 Footprint LiveRun::footprint() const {
@@ -96,7 +100,8 @@ Footprint LiveRun::footprint() const {
 Pulse LiveRun::pulse(const config::Settings& settings) const {
   return {.last_output = last_output_,
           .activity = facts().activity,
-          .watchdogs = watchdogs_in(settings)};
+          .watchdogs = watchdogs_in(settings),
+          .has_started = has_printed_};
 }
 
 Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTime now) const {

@@ -56,6 +56,7 @@ class LiveRun {
   std::optional<agents::Exit> exit_;
   std::optional<Obstacle> obstacle_taken_;
   bool behind_ = true;
+  bool has_printed_ = false;
   bool is_asking_ = false;
   bool told_to_stop_ = false;
 };

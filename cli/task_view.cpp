@@ -18,6 +18,17 @@ std::string next_step_after_end(const Task& task) {
   if (task.status == Status::todo) {
     return "`cmdq promote " + id + "` queues it.";
   }
+  if (task.status == Status::failed && task.reason == request_is_too_long) {
+    return task.is_changing_session && task.unanswered_reply
+               ? "`cmdq reply " + id + " TEXT` sends a shorter one in its place."
+               : "`cmdq edit " + id +
+                     "` can shorten it, or `--model` name a larger model; then run `cmdq retry " +
+                     id + "`.";
+  }
+  if (task.status == Status::needs_input && task.reason == session_is_full) {
+    return "Open the session and have its client compact it, then run `cmdq retry " + id +
+           "`. `cmdq retry " + id + " --fresh` sends only the task's own prompt to a new session.";
+  }
   if (task.status == Status::failed) {
     return "`cmdq logs " + id + "` shows what happened, and `cmdq retry " + id + "` tries again.";
   }

@@ -60,6 +60,7 @@ add_executable(
   e2e/checks_test.cpp
   e2e/codex_test.cpp
   e2e/commands_test.cpp
+  e2e/context_test.cpp
   e2e/crashes_test.cpp
   e2e/digest_test.cpp
   e2e/export_test.cpp
@@ -89,6 +90,7 @@ add_executable(
   e2e/terminals_test.cpp
   e2e/update_test.cpp
   e2e/usage_test.cpp
+  e2e/worktree_adoption_test.cpp
   e2e/worktree_landing_test.cpp
   e2e/worktree_property_test.cpp
   e2e/worktree_recovery_test.cpp

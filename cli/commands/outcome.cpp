@@ -42,7 +42,8 @@ void remember(Context& context, const std::string& path, const std::vector<std::
 int retry_command(Context& context, Arguments& arguments) {
   RetryOptions options;
   bool remembers = false;
-  arguments.flag("--fresh", options.fresh, "Run the original prompt in a new session");
+  arguments.flag("--fresh", options.fresh,
+                 "Run the prompt, and any unanswered reply, in a new session");
   arguments.flag("--allow-denied", options.allow_denied, "Allow exactly what it was denied");
   arguments.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
   arguments.flag("--remember", remembers, "Grant those to the project's other tasks too");

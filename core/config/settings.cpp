@@ -83,6 +83,8 @@ std::vector<Setting> declare_settings() {
            "Further variables passed from the broker's environment to runs."),
       number("run.max_attempts", &Settings::max_attempts, 5, {1, 100},
              "How many crashes and passing errors make a task fail."),
+      number("run.startup_timeout_secs", &Settings::startup_timeout_secs, 120, {1, year_secs},
+             "A client that prints nothing at all for this long is ended and tried again."),
       number("run.silence_timeout_secs", &Settings::silence_timeout_secs, 1800, {1, year_secs},
              "A run that prints nothing for this long fails. Ten silent minutes are normal."),
       number("run.max_duration_secs", &Settings::max_duration_secs, 21600, {1, year_secs},

@@ -31,6 +31,7 @@ struct Settings {
   std::string codex_sandbox;
   List pass_env;
   std::int64_t max_attempts{};
+  std::int64_t startup_timeout_secs{};
   std::int64_t silence_timeout_secs{};
   std::int64_t max_duration_secs{};
   std::string check;

@@ -163,6 +163,9 @@ class Decider {
     if (has_come(run.started_awake + pulse.watchdogs.duration)) {
       return StopReason::too_long;
     }
+    if (!pulse.has_started && has_come(run.started_awake + pulse.watchdogs.start_up)) {
+      return StopReason::never_started;
+    }
     if (has_come(pulse.last_output + pulse.watchdogs.silence)) {
       return StopReason::silent;
     }

@@ -59,6 +59,7 @@ const std::string& place_of(const Work& work) {
 struct Watchdogs {
   Seconds silence{};
   Seconds duration{};
+  Seconds start_up{};
 };
 
 // What only the broker, which reads the output, knows of a live run.
@@ -66,6 +67,7 @@ struct Pulse {
   AwakeTime last_output{};
   Activity activity = Activity::working;
   Watchdogs watchdogs;
+  bool has_started = true;  // The client has printed something.
 };
 
 struct Switches {

@@ -77,7 +77,7 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
   }
   if (options.fresh) {
     forget_session(task);
-    task.follow_up.reset();
+    task.follow_up = task.unanswered_reply;
   } else if (!granted.empty() && !task.denials.empty()) {
     add_follow_up(task, std::string(tools_now_allowed));
   }
@@ -90,10 +90,18 @@ void reply(Task& task, const std::string& text) {
     refuse(task, "a reply can follow once it has ended. " + command_for("wait", task) +
                      " waits for that.");
   }
-  if (!task.conversation.session_id) {
+  if (!task.conversation.session_id && !task.is_changing_session) {
     refuse(task, "it never got a session to reply in. " + command_for("retry", task) + " runs it.");
   }
-  task.follow_up = text;  // In place of one that was cancelled or blocked before it got through.
+  // It takes the place of one that was cancelled or blocked before it got through.
+  std::string earlier = task.unanswered_reply.value_or("");
+  if (task.follow_up && earlier.ends_with(*task.follow_up)) {
+    earlier.resize(earlier.size() - task.follow_up->size());
+  }
+  earlier.erase(earlier.find_last_not_of('\n') + 1);
+  task.unanswered_reply =
+      earlier.empty() || task.is_changing_session ? text : earlier + "\n\n" + text;
+  task.follow_up = text;
   requeue(task);
 }
 
@@ -118,6 +126,7 @@ void rewrite(Task& task, std::string prompt) {
   if (prompt != task.prompt) {
     task.prompt = std::move(prompt);
     task.follow_up.reset();
+    task.unanswered_reply.reset();
     task.prompt_delivered = false;
   }
 }

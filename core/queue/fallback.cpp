@@ -78,12 +78,15 @@ std::string handover_notes(const Chain& chain, const Task& task, const std::stri
     }
   }
   notes += section("last-reply", task.last_words) + section("diff-so-far", diff);
-  return notes.empty()
-             ? ""
-             : "Another agent has worked here until it met a usage limit. Its changes are in the "
-               "files already. "
-               "Take over the request that follows these notes, and do not redo finished work.\n" +
-                   notes;
+  const std::string cause =
+      task.handover && task.handover->is_pending
+          ? "Another agent has worked here until it met a usage limit."
+          : "An earlier session has worked here until it outgrew the context window.";
+  return notes.empty() ? ""
+                       : cause +
+                             " Its changes are in the files already. Take over the request that "
+                             "follows these notes, and do not redo finished work.\n" +
+                             notes;
 }
 
 }  // namespace cmdq

@@ -25,10 +25,11 @@ enum class StopReason : std::uint8_t {
   stalled,
   handed_off,
   budget,
+  never_started,
 };
-constexpr std::array<std::string_view, 10> names_of(StopReason /*tag*/) {
-  return {"cancelled", "parked",    "shutdown", "held",       "silent",
-          "too_long",  "lingering", "stalled",  "handed_off", "budget"};
+constexpr std::array<std::string_view, 11> names_of(StopReason /*tag*/) {
+  return {"cancelled", "parked",  "shutdown",   "held",   "silent",       "too_long",
+          "lingering", "stalled", "handed_off", "budget", "never_started"};
 }
 
 // One process started for a task. The row outlives a deleted task until the process is gone.
@@ -100,6 +101,7 @@ struct Interrupted {
 };
 struct SessionMissing {};
 struct SessionBusy {};  // Another process opened it just before the run did.
+struct ContextFull {};  // The session has become too long for the model.
 struct Failed {
   std::string reason;
   bool unexplained = false;  // An error that cmdq does not know, which may be the account's.
@@ -109,6 +111,6 @@ struct Failed {
 
 using Outcome = std::variant<outcome::Done, outcome::NeedsInput, outcome::Held, outcome::Transient,
                              outcome::Interrupted, outcome::SessionMissing, outcome::SessionBusy,
-                             outcome::Failed>;
+                             outcome::ContextFull, outcome::Failed>;
 
 }  // namespace cmdq

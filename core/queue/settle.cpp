@@ -109,6 +109,32 @@ struct ApplyOutcome {
     task.retry_at = ending.at + backoff(1);
   }
 
+  void operator()(const outcome::ContextFull& /*full*/) const {
+    const bool has_history =
+        ending.facts.served || !task.last_words.empty() || !begins_its_session(task);
+    if (task.targets_session && task.last_words.empty()) {
+      // The request leans on a conversation of the person's, of which cmdq knows nothing.
+      conclude(task, Status::needs_input, std::string(session_is_full), ending.at);
+    } else if (task.is_changing_session || !has_history) {
+      const bool was_changing = task.is_changing_session;
+      start_a_new_session();  // Or a shorter request would be added to the long one.
+      task.is_changing_session = was_changing;
+      conclude(task, Status::failed, std::string(request_is_too_long), ending.at);
+    } else {
+      start_a_new_session();
+      task.is_changing_session = true;
+      try_again(Status::queued, std::string(session_is_full) + ", so it goes on in a new one");
+      task.retry_at.reset();
+    }
+  }
+
+  void start_a_new_session() const {
+    std::string last_words = std::move(task.last_words);
+    forget_session(task);
+    task.last_words = std::move(last_words);
+    task.follow_up = task.unanswered_reply ? task.unanswered_reply : task.follow_up;
+  }
+
   void operator()(const outcome::Failed& failure) const {
     conclude(task, Status::failed, failure.reason, ending.at);
   }
@@ -164,6 +190,12 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
           task, Status::failed,
           "ran longer than " + in_seconds(ending.watchdogs.duration) + " (run.max_duration_secs)",
           ending.at);
+      break;
+    case StopReason::never_started:
+      ApplyOutcome{task, ending}.try_again(Status::interrupted,
+                                           "the client did not start within " +
+                                               in_seconds(ending.watchdogs.start_up) +
+                                               " (run.startup_timeout_secs)");
       break;
     case StopReason::lingering:
       ApplyOutcome{task, ending}.try_again(Status::interrupted,
@@ -279,6 +311,10 @@ bool absorb(Task& task, const Facts& facts) {
   };
   learn(task.conversation.session_id, facts.session_id);
   learn(task.conversation.model, facts.model);
+  if (facts.served && task.is_changing_session) {
+    task.is_changing_session = false;
+    news = true;
+  }
   if (facts.served && task.handover && task.handover->is_pending) {
     task.handover->is_pending = false;
     task.denials.clear();  // The new agent starts over, under rules of its own.

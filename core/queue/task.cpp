@@ -85,12 +85,14 @@ void forget_session(Task& task) {
   task.prompt_delivered = false;
   task.last_follow_up.reset();
   task.last_words.clear();
+  task.is_changing_session = false;
 }
 
 void conclude(Task& task, Status status, std::string reason, WallTime now) {
   task.status = status;
   task.reason = std::move(reason);
   task.stage = status == Status::done ? Stage::agent : task.stage;
+  task.unanswered_reply = status == Status::done ? std::nullopt : task.unanswered_reply;
   task.owns_path = false;
   task.run_now = false;
   task.has_failed = status == Status::failed || (task.has_failed && status != Status::done);

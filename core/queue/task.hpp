@@ -169,6 +169,10 @@ struct Task {
   std::optional<std::string> follow_up;  // Text for the session that is not yet known to be in it.
   std::optional<std::string> last_follow_up;  // The last that did enter it.
   std::string last_words;                     // The model's, also from a run that was cut off.
+  // What the person has replied since it was last Done. A new session is told that too.
+  std::optional<std::string> unanswered_reply;
+  // Its session has outgrown the model's context, and the new one has yet to answer.
+  bool is_changing_session = false;
   std::optional<Handover> handover;
 
   Stage stage = Stage::agent;  // Past that once the agent has finished. See next_stage().
@@ -229,6 +233,12 @@ constexpr std::string_view tools_now_allowed =
 constexpr std::string_view cut_off_reminder =
     "You were cut off while working on the request below. Go on with it, and do not redo finished "
     "work.\n\n";
+
+// Why a task needs a person whose session can neither go on nor be summed up for a new one.
+constexpr std::string_view session_is_full = "its session has outgrown the model's context";
+// Why a task fails that a new session could not take either.
+constexpr std::string_view request_is_too_long =
+    "its request is too long for the model, even in a new session";
 
 // What the next run is told. "Continue" is safe only when the session has everything else.
 std::string next_message(const Task& task, const std::string& continuation_prompt);

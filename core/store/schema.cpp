@@ -384,6 +384,13 @@ DROP INDEX tasks_in_worktrees;
 
 ALTER TABLE runs ADD COLUMN project TEXT NOT NULL DEFAULT '';
 UPDATE runs SET project = coalesce((SELECT project FROM tasks WHERE id = task), path);
+
+ALTER TABLE tasks ADD COLUMN is_changing_session INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN unanswered_reply TEXT;
+-- Every other follow-up is in cmdq's own words.
+UPDATE tasks SET unanswered_reply = coalesce(follow_up, last_follow_up) WHERE status != 'done'
+  AND coalesce(follow_up, last_follow_up) NOT GLOB 'The check `*'
+  AND coalesce(follow_up, last_follow_up) NOT GLOB 'The tool calls that were denied*';
 )sql"};
 
 // The step after which the worktrees of 0.1.0 get their rows.

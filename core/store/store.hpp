@@ -125,6 +125,9 @@ class Store {
   std::string project_of(const std::string& directory);
   // Those that are for tasks.
   std::vector<Worktree> task_worktrees();
+  // For a commit that names no task: whose run was under way there in that second, or else had been
+  // last. Of a deleted task only the repository is still known.
+  std::optional<TaskId> task_at_work_in(const Worktree& tree, WallTime second);
   // In the order that they were made.
   std::vector<WorktreeStep> steps_of(WorktreeId id);
   // Gives it an id if it has none.

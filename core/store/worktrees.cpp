@@ -72,6 +72,15 @@ std::vector<Worktree> Store::task_worktrees() {
                  read_worktree);
 }
 
+std::optional<TaskId> Store::task_at_work_in(const Worktree& tree, WallTime second) {
+  return database_.value<std::optional<TaskId>>(R"sql(
+    SELECT task FROM ledger LEFT JOIN tasks t ON t.id = task LEFT JOIN conversations c ON c.id = conversation
+    WHERE ledger.started_at < ?3 + 1000 AND (worktree = ?1 OR (t.id IS NULL AND ended_at >= ?3
+      AND substr(ledger.project || '/', 1, length(?2) + 1) = ?2 || '/'))
+    ORDER BY ended_at >= ?3 DESC, t.id IS NULL, run DESC LIMIT 1)sql",
+                                                tree.id, tree.repository, second);
+}
+
 std::vector<WorktreeStep> Store::steps_of(WorktreeId id) {
   return collect(
       database_.query("SELECT id, task, start_commit, end_commit, base, is_finished, landed_as"

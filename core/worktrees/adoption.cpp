@@ -1,7 +1,5 @@
 #include "core/worktrees/adoption.hpp"
 
-#include <map>
-
 #include "core/git/commits.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/leavings.hpp"
@@ -26,10 +24,8 @@ Commit base_of(const git::Git& git, const std::string& branch, const Commit& tip
   return own.empty() ? tip : git.commit_named(own.back() + '^').value_or(own.back());
 }
 
-// cmdq's own commits name their task. An agent's belongs to the task whose run began last before
-// it.
-std::optional<TaskId> author_of(const Workspace& workspace, const Commit& commit,
-                                const std::map<WallTime, TaskId>& starts) {
+// cmdq's own commits name their task. For an agent's the time must tell.
+std::optional<TaskId> author_of(const Workspace& workspace, const Commit& commit) {
   const std::string about = workspace.repository().run(
       {"rev-list", "--max-count=1", "--no-commit-header", "--format=%ct%n%b", commit, "--"});
   constexpr std::string_view opening = "\nTask #";
@@ -39,25 +35,18 @@ std::optional<TaskId> author_of(const Workspace& workspace, const Commit& commit
       return TaskId{*id};
     }
   }
-  // Git keeps whole seconds.
-  const WallTime made_before(
-      Seconds(text::parse_number<std::int64_t>(about.substr(0, about.find('\n'))).value_or(0) + 1));
-  const auto later = starts.lower_bound(made_before);
-  return later == starts.begin() ? workspace.tree().worker : std::prev(later)->second;
+  const WallTime made_at(
+      Seconds(text::parse_number<std::int64_t>(about.substr(0, about.find('\n'))).value_or(0)));
+  const auto task = workspace.store().task_at_work_in(workspace.tree(), made_at);
+  return task ? task : workspace.tree().worker;
 }
 
 void read_steps(Workspace& workspace, const Commit& tip) {
-  std::map<WallTime, TaskId> starts;
-  for (const Task& task : workspace.store().tasks_in(workspace.tree().id)) {
-    for (const store::PastRun& run : workspace.store().runs_of(task.id)) {
-      starts[run.started_at] = task.id;
-    }
-  }
   const Words commits = workspace.repository().list(
       {"rev-list", "--reverse", "--first-parent", tip, "--not", workspace.tree().base, "--"}, '\n');
   std::vector<std::optional<TaskId>> authors;
   for (const Commit& commit : commits) {
-    authors.push_back(author_of(workspace, commit, starts));
+    authors.push_back(author_of(workspace, commit));
   }
   for (std::size_t index = 0; index < commits.size(); ++index) {
     if (index + 1 < commits.size() && authors[index + 1] == authors[index]) {

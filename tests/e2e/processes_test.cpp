@@ -24,6 +24,16 @@ TEST_F(Processes, SilenceFailsTheTaskAndEndsItsWholeTree) {
   EXPECT_FALSE(is_alive(await_pid("grandchild")));
 }
 
+TEST_F(Processes, AClientThatNeverStartsIsEndedAndTriedAgain) {
+  set("run.startup_timeout_secs", "2");
+  const auto id = add("shop", "[ -e ~/agent ] || { echo $$ >~/agent; await never; }; finish");
+  await_status(id, "interrupted");
+  EXPECT_THAT(reason(id), HasSubstr("did not start within 2 s"));
+  EXPECT_FALSE(is_alive(await_pid("agent")));
+  set("run.startup_timeout_secs", "120");
+  EXPECT_EQ(settled(id)["status"], "done");
+}
+
 TEST_F(Processes, ARunThatKeepsTalkingFailsAtTheProjectsMaximumDuration) {
   home.make_project("shop");
   succeed({"config", "set", "-C", "shop", "run.max_duration_secs", "4"});

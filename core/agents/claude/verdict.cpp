@@ -53,9 +53,11 @@ Outcome judge_error(const Result& result, const ApiError& error, bool api_billin
       result.http_status == 408) {
     return outcome::Transient{message};
   }
-  const bool is_the_tasks_own = kind == "model_not_found" || ending == "prompt_too_long" ||
-                                ending == "blocking_limit" || ending == "max_turns" ||
-                                ending == "budget_exhausted";
+  if (ending == "prompt_too_long" || ending == "blocking_limit") {
+    return outcome::ContextFull{};
+  }
+  const bool is_the_tasks_own =
+      kind == "model_not_found" || ending == "max_turns" || ending == "budget_exhausted";
   return outcome::Failed{.reason = message, .unexplained = !is_the_tasks_own};
 }
 

@@ -122,7 +122,10 @@ Outcome judge_failure(const FailedTurn& turn, bool api_billing) {
                   "connection failed"})) {
     return outage_hold(shown);
   }
-  return outcome::Failed{.reason = shown, .unexplained = !opens_with({"codex ran out of room"})};
+  if (opens_with({"codex ran out of room"})) {
+    return outcome::ContextFull{};
+  }
+  return outcome::Failed{.reason = shown, .unexplained = true};
 }
 
 Outcome judge_failed_start(const Exit& exit) {

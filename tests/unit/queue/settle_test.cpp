@@ -57,6 +57,39 @@ TEST(Settle, ATaskThatIsParkedAsItsAgentFinishesKeepsItsCheckForLater) {
   EXPECT_EQ(next_stage(task), Stage::check);
 }
 
+TEST(Settle, AFreshRetrySendsTheRepliesThatHaveHadNoAnswer) {
+  Task task{.prompt = "prompt"};
+  run_once(task, outcome::Done{});
+  reply(task, "answered");
+  run_once(task, outcome::Done{});
+  for (const char* text : {"first", "second"}) {
+    reply(task, text);
+    run_once(task, outcome::Failed{});
+  }
+  reply(task, "cancelled before it was sent");
+  cancel(task, now);
+  reply(task, "third");
+  cancel(task, now);
+  retry(task, {.fresh = true});
+  EXPECT_EQ(next_message(task, "continue"), "prompt\n\nfirst\n\nsecond\n\nthird");
+}
+
+TEST(Settle, AFullContextCannotMakeATaskBeginNewSessionsWithoutEnd) {
+  Task task;
+  run_once(task, outcome::ContextFull{});
+  EXPECT_EQ(task.status, Status::queued);
+  EXPECT_EQ(task.conversation.session_id, std::nullopt);
+  run_once(task, outcome::ContextFull{});
+  EXPECT_EQ(task.status, Status::failed);
+}
+
+TEST(Settle, APersonsFullSessionIsNotSwappedForOneThatKnowsNothing) {
+  Task task{.conversation = {.session_id = "s"}, .targets_session = true};
+  run_once(task, outcome::ContextFull{}, {.session_id = "s", .message_accepted = true});
+  EXPECT_EQ(task.status, Status::needs_input);
+  EXPECT_EQ(task.conversation.session_id, "s");
+}
+
 TEST(Settle, CrashesBackOffAndUseAttemptsWhileHoldsDoNot) {
   Task task;
   run_once(task, outcome::Interrupted{});
