@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <ctime>
 #include <map>
 #include <set>
@@ -23,10 +24,16 @@ struct Refusal : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+constexpr std::string_view digits = "0123456789";
+
+bool is_digit(char c) {
+  return digits.find(c) != std::string_view::npos;
+}
+
 // In lower case and English, with single spaces and no filler.
 std::string normalized(std::string_view typed) {
   std::string words = ' ' + lower(one_line(typed)) + ' ';
-  constexpr std::array<std::pair<const char*, const char*>, 19> respellings{
+  constexpr std::array<std::pair<const char*, const char*>, 14> respellings{
       {{",", " "},
        {"a.m.", "am"},
        {"p.m.", "pm"},
@@ -34,50 +41,71 @@ std::string normalized(std::string_view typed) {
        {" noon ", " 12:00 "},
        {" midnight ", " 0:00 "},
        {" utc ", "z "},
-       {" in ", " +"},
        {"어제", "yesterday "},
        {"오늘", "today "},
        {"내일", "tomorrow "},
        {"오전", "am "},
        {"오후", "pm "},
-       {"1st ", "1 "},
-       {"2nd ", "2 "},
-       {"3rd ", "3 "},
-       {"th ", " "},
        {" sept ", " sep "},
        {". ", "."}}};
   for (const auto& [from, to] : respellings) {
     words = replace_all(words, from, to);
   }
+  for (const char digit : digits) {
+    for (const char* ordinal : {"st ", "nd ", "rd ", "th "}) {
+      words = replace_all(words, digit + std::string(ordinal), std::string{digit, ' '});
+    }
+  }
   return std::string(trim(one_line(words)));
 }
 
-// "2h", "1h 30m" or "90 minutes".
-std::optional<chrono::seconds> parse_length(const std::string& words) {
-  const std::map<std::string, double> units{
+// Removes and returns the start of `text`, up to the first character that `belongs` rejects.
+template <class Predicate>
+std::string_view take_while(std::string_view& text, const Predicate& belongs) {
+  const auto length =
+      static_cast<std::size_t>(std::ranges::find_if_not(text, belongs) - text.begin());
+  const std::string_view taken = text.substr(0, length);
+  text.remove_prefix(length);
+  return taken;
+}
+
+// "1.5", or "1,5" as most of Europe writes it.
+std::optional<double> parse_amount(std::string_view number) {
+  const auto amount = parse_number<double>(replace_all(number, ",", "."));
+  const std::size_t comma = number.find(',');
+  if (amount && comma != std::string_view::npos && number.size() - comma == 4 &&
+      !number.starts_with('0')) {
+    throw Refusal("is ambiguous: its comma could mark decimals or thousands. Write " +
+                  replace_all(number, ",", ".") + " or " + replace_all(number, ",", "") + ".");
+  }
+  return amount;
+}
+
+// "2h", "1h 30m", "1,5 hours" or "1 hr. and 30 min.". Each number needs a unit of its own.
+std::optional<chrono::seconds> parse_length(std::string_view words) {
+  const std::map<std::string_view, double> units{
       {"s", 1},         {"sec", 1},   {"second", 1},  {"m", 60},     {"min", 60},    {"minute", 60},
       {"h", 3600},      {"hr", 3600}, {"hour", 3600}, {"d", 86400},  {"day", 86400}, {"w", 604800},
       {"week", 604800}, {"초", 1},    {"분", 60},     {"시간", 3600}};
-  constexpr std::string_view digits = "0123456789.";
-  const std::string packed = replace_all(words, " ", "");
+  const auto is_in_number = [](char c) { return is_digit(c) || c == '.' || c == ','; };
   double total = 0;
-  for (std::size_t at = 0; at < packed.size();) {
-    const auto unit_at = std::min(packed.find_first_not_of(digits, at), packed.size());
-    const auto end = std::min(packed.find_first_of(digits, unit_at), packed.size());
-    const auto amount = parse_number<double>(packed.substr(at, unit_at - at));
-    std::string unit = packed.substr(unit_at, end - unit_at);
-    if (unit.size() > 2 && unit.ends_with('s')) {
-      unit.pop_back();
-    }
-    if (!amount || !units.contains(unit)) {
+  do {
+    words = trim(words);
+    const std::string_view number = take_while(words, is_in_number);
+    words = trim(words);
+    std::string_view unit = take_while(words, [&](char c) { return c != ' ' && !is_in_number(c); });
+    unit.remove_suffix(unit.size() > 2 && unit.ends_with('s') ? 1 : 0);
+    const auto amount = units.contains(unit) ? parse_amount(number) : std::nullopt;
+    if (!amount) {
       return std::nullopt;
     }
     total += *amount * units.at(unit);
-    at = end;
-  }
+    // Punctuation that touches a unit belongs to it, and not to the next number.
+    take_while(words, [](char c) { return c == '.' || c == ','; });
+    words.remove_prefix(words.starts_with(" and ") ? 4 : 0);
+  } while (!words.empty());
   // Capped well past the horizon, so that it cannot overflow the clock.
-  return packed.empty() ? std::nullopt
-                        : std::optional(chrono::seconds(static_cast<long>(std::min(total, 1e9))));
+  return chrono::seconds(std::lround(std::min(total, 1e9)));
 }
 
 std::tm local_fields(std::time_t seconds) {
@@ -160,13 +188,14 @@ class Parser {
         today_(date_in(local_fields(chrono::system_clock::to_time_t(now)))) {}
 
   // Every moment that the words could mean.
-  std::set<Moment> readings_of(const std::string& words) {
+  std::set<Moment> readings_of(std::string_view typed) {
+    const std::string plain = lower(trim(one_line(typed)));
+    if (const auto length = parse_length(without_direction(plain))) {
+      return {now_ + (sign_ * *length)};
+    }
+    const std::string words = normalized(plain);
     if (words == "now") {
       return {now_};
-    }
-    if (const auto length =
-            parse_length(words.substr(words.starts_with(sign_ > 0 ? '+' : '-') ? 1 : 0))) {
-      return {now_ + (sign_ * *length)};
     }
     if (const auto time = parse_time_of_day(words)) {
       add_next(today_ - chrono::days(time->zone_offset ? sign_ : 0), chrono::days(1), *time);
@@ -176,10 +205,22 @@ class Parser {
     if (const auto space = words.rfind(' '); readings_.empty() && space != std::string::npos) {
       read_with_day_first(words.substr(space + 1) + ' ' + words.substr(0, space));
     }
+    if (!readings_.empty() && contains(plain, "midnight") && !parse_time_of_day(words)) {
+      throw Refusal(
+          "is ambiguous: midnight could be the start or the end of that day. Write 0:00 or 23:59.");
+    }
     return readings_;
   }
 
  private:
+  // Without the "+" or "in" of a length ahead, or the "-" of one back.
+  std::string_view without_direction(std::string_view words) const {
+    if (sign_ > 0 && words.starts_with("in ")) {
+      return words.substr(3);
+    }
+    return words.substr(words.starts_with(sign_ > 0 ? '+' : '-') ? 1 : 0);
+  }
+
   // The rest of the words after a day: nothing for its start, or else a time of day.
   static std::optional<TimeOfDay> time_after(std::string_view rest) {
     if (rest.empty() || rest == ".") {
@@ -227,8 +268,24 @@ class Parser {
     }
   }
 
+  // Whether that time lies on the side of now that is not wanted. One that the clocks skip or
+  // repeat can do so too, and must then not be refused.
+  bool is_behind(Day day, const TimeOfDay& time) const {
+    const auto is_on_that_side = [&](std::time_t moment) {
+      return sign_ * (chrono::system_clock::from_time_t(moment) - now_) <= Moment::duration::zero();
+    };
+    const chrono::seconds on_the_wall = day.time_since_epoch() + time.since_midnight;
+    if (time.zone_offset) {
+      return is_on_that_side((on_the_wall - *time.zone_offset).count());
+    }
+    const std::set<std::time_t> readings = moments_showing(on_the_wall);
+    const long offset_now = local_fields(chrono::system_clock::to_time_t(now_)).tm_gmtoff;
+    return readings.empty() ? is_on_that_side(on_the_wall.count() - offset_now)
+                            : std::ranges::all_of(readings, is_on_that_side);
+  }
+
   void add_next(Day day, chrono::days step, const TimeOfDay& time) {
-    while (sign_ * (moment_of(day, time) - now_) <= Moment::duration::zero()) {
+    while (is_behind(day, time)) {
       day += sign_ * step;
     }
     readings_.insert(moment_of(day, time));
@@ -253,7 +310,7 @@ Moment only_reading(const std::set<Moment>& readings, const std::string& example
 }
 
 Moment start_time_in(const std::string& words, Moment now) {
-  const Moment first = only_reading(Parser(now, Direction::ahead).readings_of(normalized(words)),
+  const Moment first = only_reading(Parser(now, Direction::ahead).readings_of(words),
                                     "23:30, 7am, 'tomorrow 9:00', +2h or '2027-01-31 09:00'");
   if (first < chrono::floor<chrono::seconds>(now)) {
     throw Refusal("is past, by " + span(chrono::ceil<chrono::seconds>(now - first)) +
@@ -268,7 +325,7 @@ Moment start_time_in(const std::string& words, Moment now) {
 Moment past_time_in(const std::string& words, Moment now) {
   const Moment first =
       only_reading(Parser(now, Direction::back)
-                       .readings_of(normalized(replace_all(lower(words) + ' ', " ago ", " "))),
+                       .readings_of(replace_all(lower(one_line(words)) + ' ', " ago ", " ")),
                    "22:00, 'yesterday 18:00', 12h or '2027-01-31 09:00'");
   if (first > now) {
     throw Refusal("lies ahead. Give a time that is past.");

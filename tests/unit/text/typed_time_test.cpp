@@ -124,5 +124,43 @@ TEST(TypedTime, APastTimeIsTheLastSuch) {
   EXPECT_THROW(parse_past_time("tomorrow 9:00", now), std::invalid_argument);
 }
 
+TEST(TypedTime, ALengthIsReadAsItIsWritten) {
+  for (const char* typed : {"+1,5h", "+1.5h", "in 1,50 hours", "+1h30m", "+1 h 30 m", "+1h,30m",
+                            "1 hour, 30 minutes", "In 1 hr. 30 min.", "+1h.30m",
+                            "in 1 hour and 30 minutes", "+ 90 mins", "1시간 30분", "+0,0625d"}) {
+    EXPECT_EQ(meaning_of(typed), "2026-12-25T20:30:00Z") << typed;
+  }
+  EXPECT_EQ(meaning_of("in 0,5 hours"), "2026-12-25T19:30:00Z");
+  EXPECT_EQ(meaning_of("+0,250h"), "2026-12-25T19:15:00Z");
+  EXPECT_EQ(rfc3339(parse_past_time("1,5 hours ago", in_central_europe("2026-12-25T19:00:00Z"))),
+            "2026-12-25T17:30:00Z");
+}
+
+TEST(TypedTime, PartsAreNeverJoinedIntoSomethingElse) {
+  for (const char* typed : {"+1 30m", "+1 000s", "+1, 5h", "+1. 5h", "+1,5,0h", "+1h30", "+1 m in",
+                            "+h", "+", "in", "+1h and", "month 9:00"}) {
+    EXPECT_THAT(meaning_of(typed), ::testing::HasSubstr("is not a time")) << typed;
+  }
+  EXPECT_THAT(meaning_of("+1,500 minutes"), ::testing::HasSubstr("Write 1.500 or 1500"));
+  EXPECT_THAT(meaning_of("sat midnight"), ::testing::HasSubstr("the start or the end of that day"));
+  EXPECT_EQ(meaning_of("at midnight"), "2026-12-25T23:00:00Z");
+  EXPECT_EQ(meaning_of("Dec 31st,2026 9:00"), "2026-12-31T08:00:00Z");
+}
+
+TEST(TypedTime, AChangeOfTheClocksMattersOnlyToTheTimeThatIsMeant) {
+  const auto next = [](const char* typed, const char* now) {
+    return rfc3339(parse_start_time(typed, in_central_europe(now)));
+  };
+  // On both Sundays, at noon and just after the change.
+  EXPECT_EQ(next("2:30", "2027-03-28T10:00:00Z"), "2027-03-29T00:30:00Z");
+  EXPECT_EQ(next("2:30", "2027-03-28T01:10:00Z"), "2027-03-29T00:30:00Z");
+  EXPECT_EQ(next("2:30", "2027-10-31T11:00:00Z"), "2027-11-01T01:30:00Z");
+  EXPECT_EQ(next("sun 2:30", "2027-10-31T01:40:00Z"), "2027-11-07T01:30:00Z");
+  EXPECT_THROW(next("2:30", "2027-03-27T22:00:00Z"), std::invalid_argument);
+  EXPECT_THROW(next("2:30", "2027-10-30T22:00:00Z"), std::invalid_argument);
+  EXPECT_EQ(rfc3339(parse_past_time("2:30", in_central_europe("2027-03-28T00:00:00Z"))),
+            "2027-03-27T01:30:00Z");
+}
+
 }  // namespace
 }  // namespace cmdq::text
