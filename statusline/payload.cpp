@@ -2,8 +2,10 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "core/os/paths.hpp"
+#include "core/text/json.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::statusline {
@@ -49,7 +51,8 @@ void read_window(board::Window& window, std::string_view field, double value) {
 class Picker final : public json::json_sax_t {
  public:
   explicit Picker(Payload& payload) : payload_(payload) {}
-  bool has_enough() const { return has_enough_; }
+  // It ended the parsing itself, because it had all that it needs.
+  bool has_stopped() const { return has_stopped_; }
 
   bool key(std::string& name) override {
     if (depth_ < starts_.size()) {
@@ -60,9 +63,10 @@ class Picker final : public json::json_sax_t {
     if (path_ != ".tool_input") {
       return true;
     }
-    has_enough_ = !payload_.event.empty() && !payload_.session_id.empty() &&
-                  !payload_.cwd.empty() && !payload_.tool.empty();
-    return !has_enough_ || (payload_.event == "PreToolUse" && payload_.tool == "Bash");
+    const bool needs_command = payload_.event == "PreToolUse" && payload_.tool == "Bash";
+    has_stopped_ = !needs_command && !payload_.event.empty() && !payload_.session_id.empty() &&
+                   !payload_.cwd.empty() && !payload_.tool.empty();
+    return !has_stopped_;
   }
 
   bool start_object(std::size_t /*size*/) override {
@@ -128,16 +132,23 @@ class Picker final : public json::json_sax_t {
   std::string path_;  // Such as ".cost.total_cost_usd". Arrays add nothing to it.
   std::array<std::size_t, 6> starts_{};  // The length of the path at each open object.
   std::size_t depth_ = 0;
-  bool has_enough_ = false;
+  bool has_stopped_ = false;
 };
+
+std::optional<Payload> pick_from(std::string_view json_text) {
+  Payload payload;
+  Picker picker(payload);
+  const bool is_read = json::sax_parse(json_text, &picker) || picker.has_stopped();
+  return is_read ? std::optional(std::move(payload)) : std::nullopt;
+}
 
 }  // namespace
 
 Payload parse_payload(std::string_view json_text) {
-  Payload payload;
-  Picker picker(payload);
-  const bool whole = json::sax_parse(json_text, &picker);
-  return whole || picker.has_enough() ? payload : Payload();
+  if (auto payload = pick_from(json_text)) {
+    return std::move(*payload);
+  }
+  return pick_from(text::mended_json(json_text)).value_or(Payload());
 }
 
 std::string project_of(const Payload& payload) {

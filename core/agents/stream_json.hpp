@@ -4,15 +4,27 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/queue/time.hpp"
+#include "core/text/json.hpp"
 
 // Lenient reading of a client's events, any part of which may be missing or of another type.
 namespace cmdq::agents {
 
 // A value that may be missing, so that lookups can be chained without checks.
 using Json = simdjson::simdjson_result<simdjson::dom::element>;
+
+// Reads whatever JSON a client can write. The result lasts until the parser is used again.
+inline Json parse_record(simdjson::dom::parser& parser, std::string_view line) {
+  if (const Json record = parser.parse(line.data(), line.size());
+      record.error() == simdjson::SUCCESS) {
+    return record;
+  }
+  const std::string mended = text::mended_json(line);
+  return parser.parse(mended.data(), mended.size());
+}
 
 template <class Type>
 std::optional<Type> get(const Json& json) {

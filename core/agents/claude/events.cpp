@@ -130,7 +130,7 @@ Event parse_result(const Json& event) {
 Event parse_event(std::string_view line, WallTime now) {
   // A parser of its own for each line, so that one huge line does not keep its memory.
   simdjson::dom::parser parser;
-  const Json event = parser.parse(line.data(), line.size());
+  const Json event = parse_record(parser, line);
   const std::string type = text_of(event["type"]);
   if (type == "system") {
     return parse_system(event);

@@ -35,7 +35,7 @@ struct Stream::Item {
 
 void Stream::read_line(std::string_view line, WallTime now) {
   simdjson::dom::parser parser;
-  const Json event = parser.parse(line.data(), line.size());
+  const Json event = parse_record(parser, line);
   const std::string type = text_of(event["type"]);
   if (const std::string id = text_of(event["thread_id"]); type == "thread.started" && !id.empty()) {
     facts_.session_id = id;
