@@ -6,6 +6,7 @@
 
 #include "core/config/document.hpp"
 #include "core/queue/worktree.hpp"
+#include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::config {
@@ -131,6 +132,10 @@ class Reader {
 }  // namespace
 
 toml::table parse_document(std::string_view text, const os::Path& file) {
+  if (const auto excess = text::excess_nesting_in_toml(text)) {
+    throw std::invalid_argument(file.string() + ", " + *excess +
+                                ". Fix it with `cmdq config edit`.");
+  }
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

@@ -94,5 +94,36 @@ TEST_F(UnderAMemoryCap, TheHookGivesUpOnEndlessInputWithoutFailing) {
   EXPECT_EQ(capped({"hook", "statusline"}).code, 0);
 }
 
+TEST_F(SavedFiles, SettingsThatAreNestedTooDeeplyAreRefusedAndLeftAlone) {
+  const std::string cause = "line 1: the nesting is over the limit of 100 levels";
+  set("run.check_rounds", "5");
+  std::string dotted;
+  for (int level = 0; level < 100'000; ++level) {
+    dotted += "a.";
+  }
+  for (const std::string& deep :
+       {dotted + "a = 1\n", "[" + dotted + "a]\n", "a = {" + dotted + "a = 1}\n",
+        "a = " + std::string(100'000, '[')}) {
+    os::write_file(home.paths().config_file(), deep);
+    const os::Finished added = cmdq({"add", "--todo", "it"});
+    EXPECT_EQ(added.code, 0);
+    EXPECT_THAT(cmdq({"status"}).err, HasSubstr(cause));
+    expect_refusal({"config", "set", "run.sandbox", "true"}, 2, cause);
+    EXPECT_THAT(cmdq({"doctor"}).out, HasSubstr(cause));
+    EXPECT_TRUE(contents(home.paths().config_file()) == deep);
+  }
+  fs::remove(home.paths().config_file());
+  expect_refusal({"config", "set", "run.allow", "[{" + dotted.substr(100'000) + "a = 1}]"}, 2,
+                 cause);
+
+  const os::Path settings = home.make_project(".claude") / "settings.json";
+  const std::string deep =
+      R"({"env": {"a": )" + std::string(100'000, '[') + std::string(100'000, ']') + "}}";
+  os::write_file(settings, deep);
+  expect_refusal({"setup", "--yes"}, 2, cause);
+  EXPECT_THAT(cmdq({"doctor"}).out, HasSubstr(cause));
+  EXPECT_TRUE(contents(settings) == deep);
+}
+
 }  // namespace
 }  // namespace cmdq::test
