@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
 
 #include "cli/attaching.hpp"
@@ -24,17 +25,15 @@ void edit_task(Context& context, TaskId id, const std::function<void(Task&)>& ch
 }
 
 // A project's list replaces the global one, so it begins as a copy of the rules in force.
-void remember(Context& context, const std::string& path, const std::vector<std::string>& rules) {
-  config::Editor editor(context.paths());
-  config::List allow =
-      config::parse(editor.text(), context.paths().config_file()).for_path(path).allow;
+void add_rules(config::Editor& editor, const os::Path& file, const std::string& path,
+               const std::vector<std::string>& rules) {
+  config::List allow = config::parse(editor.text(), file).for_path(path).allow;
   for (const std::string& rule : rules) {
     if (std::ranges::find(allow, rule) == allow.end()) {
       allow.push_back(rule);
     }
   }
   editor.apply({.setting = &config::require_setting("run.allow"), .value = allow, .project = path});
-  editor.save();
 }
 
 }  // namespace
@@ -54,6 +53,7 @@ int retry_command(Context& context, Arguments& arguments) {
   }
 
   std::vector<std::string> granted;
+  std::optional<config::Editor> settings;
   edit_task(context, id, [&](Task& task) {
     if (options.grants_rules() && task.conversation.agent != Agent::claude) {
       throw std::invalid_argument("Codex has no permission rules. " +
@@ -62,9 +62,16 @@ int retry_command(Context& context, Arguments& arguments) {
     }
     granted = retry(task, options);
     if (remembers) {
-      remember(context, project_of(task.conversation.path), granted);
+      config::Editor& editor = settings.emplace(context.paths());
+      add_rules(editor, context.paths().config_file(), project_of(task.conversation.path), granted);
+      editor.prepare();
     }
   });
+  // Only now, so that a retry which fails grants nothing.
+  if (settings) {
+    settings->save();
+    settings.reset();
+  }
   for (const std::string& rule : granted) {
     note(std::string("allowed for this ") + (remembers ? "project: " : "task: ") + rule);
   }

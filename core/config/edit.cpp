@@ -7,6 +7,7 @@
 #include "core/config/config.hpp"
 #include "core/config/document.hpp"
 #include "core/os/lock.hpp"
+#include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::config {
@@ -147,8 +148,12 @@ bool holds_change(const std::string& text, const Change& change, const os::Path&
 }
 
 List parse_array(const std::string& word) {
+  const std::string assignment = "list = " + word;
+  if (const auto excess = text::excess_nesting_in_toml(assignment)) {
+    throw std::invalid_argument("that is not a list: " + *excess + ".");
+  }
   try {
-    const toml::table document = toml::parse("list = " + word);
+    const toml::table document = toml::parse(assignment);
     List items;
     for (const toml::node& item : *document["list"].as_array()) {
       items.push_back(item.value<std::string>().value_or(""));
@@ -249,16 +254,31 @@ Editor::Editor(const os::Paths& paths) : paths_(paths) {
 }
 
 void Editor::apply(const Change& change) {
+  prepared_.clear();
   text_ = with_change(text_, change, paths_.config_file());
   if (const auto* action = std::get_if<Action>(&change.setting->member)) {
     check_no_clash(parse(text_, paths_.config_file()).global.keys, *action);
   }
 }
 
-void Editor::save() const {
+void Editor::prepare() {
   std::filesystem::create_directories(paths_.config_dir);
-  os::replace_file(paths_.config_file(), text_, os::Survive::power_cut);
-  keep_as_last_good(paths_, text_);
+  prepared_.clear();
+  std::list<os::StagedFile> files;
+  for (const os::Path& file : {paths_.config_file(), paths_.last_good_config()}) {
+    files.emplace_back(file, text_, os::Survive::power_cut);
+  }
+  prepared_.swap(files);
+}
+
+void Editor::save() {
+  if (prepared_.empty()) {
+    prepare();
+  }
+  for (const os::StagedFile& file : prepared_) {
+    file.commit();
+  }
+  prepared_.clear();
 }
 
 }  // namespace cmdq::config

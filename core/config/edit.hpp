@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,12 +34,15 @@ class Editor {
   explicit Editor(const os::Paths& paths);
   const std::string& text() const { return text_; }
   void apply(const Change& change);
-  void save() const;
+  // Writes the text beside the file, so that a save() after it cannot fail for lack of space.
+  void prepare();
+  void save();
 
  private:
   os::Paths paths_;
   os::Fd lock_;
   std::string text_;
+  std::list<os::StagedFile> prepared_;  // The file, and its last good copy.
 };
 
 }  // namespace cmdq::config

@@ -85,24 +85,36 @@ void write_file(const Path& path, std::string_view bytes) {
 }
 
 void replace_file(const Path& path, std::string_view bytes, Survive survive) {
-  const Path target = fs::weakly_canonical(path);
-  const Path draft = target.string() + ".new" + std::to_string(::getpid());
+  StagedFile(path, bytes, survive).commit();
+}
+
+StagedFile::StagedFile(const Path& path, std::string_view bytes, Survive survive)
+    : target_(fs::weakly_canonical(path)),
+      draft_(target_.string() + ".new" + std::to_string(::getpid())),
+      survive_(survive) {
   try {
-    const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
-    write_all(file.get(), bytes, target);
-    if (const auto old = fs::status(target); fs::exists(old)) {
-      fs::permissions(draft, old.permissions());
+    const Fd file = open_file(draft_, O_WRONLY | O_CREAT | O_TRUNC);
+    write_all(file.get(), bytes, target_);
+    if (const auto old = fs::status(target_); fs::exists(old)) {
+      fs::permissions(draft_, old.permissions());
     }
     if (survive == Survive::power_cut && ::fsync(file.get()) != 0) {
-      fail("write", target);
+      fail("write", target_);
     }
-    fs::rename(draft, target);
   } catch (...) {
-    ::unlink(draft.c_str());
+    ::unlink(draft_.c_str());
     throw;
   }
-  if (survive == Survive::power_cut) {
-    sync_directory(target.parent_path());
+}
+
+StagedFile::~StagedFile() {
+  ::unlink(draft_.c_str());
+}
+
+void StagedFile::commit() const {
+  fs::rename(draft_, target_);
+  if (survive_ == Survive::power_cut) {
+    sync_directory(target_.parent_path());
   }
 }
 

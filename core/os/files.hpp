@@ -31,6 +31,24 @@ void write_file(const Path& path, std::string_view bytes);
 enum class Survive : std::uint8_t { crash, power_cut };
 // Readers see the old content or the new, never a part. A symlink and the file's mode are kept.
 void replace_file(const Path& path, std::string_view bytes, Survive survive);
+
+// replace_file() in two steps, for a change that must be made together with another or not at all.
+// The constructor does all that needs free space. Unless it is committed, nothing changes.
+class StagedFile {
+ public:
+  StagedFile(const Path& path, std::string_view bytes, Survive survive);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  void commit() const;
+
+ private:
+  Path target_;
+  Path draft_;
+  Survive survive_;
+};
+
 void sync_directory(const Path& directory);
 
 void make_private_directory(const Path& directory);
