@@ -2,8 +2,12 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <boost/interprocess/mapped_region.hpp>
+#include <cerrno>
+#include <csignal>
 #include <map>
+#include <utility>
 
 #include "core/os/platform.hpp"
 
@@ -33,7 +37,31 @@ std::uint64_t key_of(std::string_view session_id) {
 
 // Lower is older. A time far ahead is damage, and must not keep its slot for good.
 std::int64_t age_rank(std::int64_t used_at, std::int64_t now) {
-  return used_at > now + 60'000 ? 0 : used_at;
+  return used_at < 0 || used_at > now + 60'000 ? 0 : used_at;
+}
+
+enum class Need : std::uint8_t { none, open, in_mid_turn };
+
+bool has_process(const Origin& origin) {
+  return origin.pid > 0 && (::kill(static_cast<pid_t>(origin.pid), 0) == 0 || errno == EPERM);
+}
+
+// How much it would matter to forget the session that has claimed this slot.
+Need need_for(const Slot& slot, std::uint64_t key, std::int64_t unused_for_millis) {
+  const auto is_the_owners = [&](const auto& record) {
+    return key_of(record.origin.session_id.view()) == key;
+  };
+  if (const auto activity = slot.activity.load(); activity && is_the_owners(*activity)) {
+    if (activity->state == SessionState::ended || !has_process(activity->origin)) {
+      return Need::none;
+    }
+    return is_mid_turn(activity->state) ? Need::in_mid_turn : Need::open;
+  }
+  if (const auto figures = slot.figures.load(); figures && is_the_owners(*figures)) {
+    return has_process(figures->origin) ? Need::open : Need::none;
+  }
+  // Its owner is about to write the first record, unless that was long ago.
+  return unused_for_millis < 60'000 ? Need::open : Need::none;
 }
 
 // Lets Boost map the descriptor that is open already.
@@ -84,25 +112,46 @@ Slot& Board::claim(std::string_view session_id, Time now) {
   const std::int64_t now_millis = now.time_since_epoch().count();
   auto& claims = layout_->claims;
   while (true) {
-    std::size_t chosen = 0;
-    std::int64_t chosen_use = 0;
     for (std::size_t index = 0; index < slot_count; ++index) {
-      const std::int64_t used_at = claims[index].used_at.load();
       if (claims[index].key.load() == key) {
         claims[index].used_at.store(now_millis);
         return layout_->slots.at(index);
       }
-      if (age_rank(used_at, now_millis) < age_rank(chosen_use, now_millis) || index == 0) {
-        chosen = index;
-        chosen_use = used_at;
-      }
     }
+    Vacancy chosen = least_needed(now_millis);
     // Of those that chose this slot, only one changes its time. The others choose again.
-    if (claims[chosen].used_at.compare_exchange_strong(chosen_use, now_millis)) {
-      claims[chosen].key.store(key);
-      return layout_->slots.at(chosen);
+    if (claims[chosen.index].used_at.compare_exchange_strong(chosen.used_at, now_millis)) {
+      claims[chosen.index].key.store(key);
+      return layout_->slots.at(chosen.index);
     }
   }
+}
+
+// It looks at the oldest first, because each slot that it reads costs the hook a page fault.
+Board::Vacancy Board::least_needed(std::int64_t now) const {
+  std::array<Vacancy, slot_count> by_age{};
+  for (std::size_t index = 0; index < slot_count; ++index) {
+    by_age.at(index) = {.index = index, .used_at = layout_->claims.at(index).used_at.load()};
+  }
+  std::ranges::sort(by_age, {}, [&](const Vacancy& each) {
+    return std::pair(age_rank(each.used_at, now), each.index);
+  });
+  Vacancy chosen = by_age.front();
+  Need least = Need::in_mid_turn;
+  for (const Vacancy& each : by_age) {
+    const Need need = each.used_at == 0 ? Need::none
+                                        : need_for(layout_->slots.at(each.index),
+                                                   layout_->claims.at(each.index).key.load(),
+                                                   now - age_rank(each.used_at, now));
+    if (need == Need::none) {
+      return each;
+    }
+    if (need < least) {
+      least = need;
+      chosen = each;
+    }
+  }
+  return chosen;
 }
 
 Cell<Summary>& Board::summary() {

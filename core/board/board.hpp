@@ -36,14 +36,22 @@ class Board {
   explicit Board(const os::Paths& paths);
   ~Board();
 
-  // The session's slot. If it has none, it takes the one that has gone unused for longest, which
-  // may still hold another session's records.
+  // The session's slot. If it has none, it takes that of a session which has ended; failing
+  // that of an idle one; and only then of one in mid-turn. Among equals it takes the one that has
+  // gone unused for longest. The slot may still hold the other session's records.
   Slot& claim(std::string_view session_id, Time now);
   Cell<Summary>& summary();
   std::vector<Session> sessions() const;
 
  private:
   struct Layout;
+  struct Vacancy {
+    std::size_t index = 0;
+    std::int64_t used_at = 0;
+  };
+
+  Vacancy least_needed(std::int64_t now) const;
+
   std::unique_ptr<boost::interprocess::mapped_region> region_;
   Layout* layout_ = nullptr;
 };

@@ -140,5 +140,33 @@ TEST_F(Hook, InsideARunItDoesNothing) {
   EXPECT_EQ(query({"sessions", "--all"}), json::array());
 }
 
+TEST_F(Hook, AWorkingSessionIsStillKnownAfterMoreShortOnesThanTheBoardHolds) {
+  send_event("long", "app", "PreToolUse");
+  for (int number = 0; number < 130; ++number) {
+    for (const char* event : {"SessionStart", "SessionEnd"}) {
+      send_event("short" + std::to_string(number), "elsewhere", event);
+    }
+  }
+  const auto waiting = add("app", "finish");
+  EXPECT_EQ(settled(add("elsewhere", "finish"))["status"], "done");
+  EXPECT_EQ(show(waiting)["runs"], 0);
+  send_event("long", "app", "Stop");
+  await_status(waiting, "done");
+}
+
+TEST_F(Hook, TextThatIsCutInsideAnEmojiLosesNeitherAnEventNorAResult) {
+  hook(
+      {"event"},
+      R"({"session_id": "s", "cwd": "/", "hook_event_name": "UserPromptSubmit", "prompt": "\ud83d"})");
+  EXPECT_EQ(query({"sessions", "--live"}).at(0)["state"], "working");
+
+  const auto id = add("shop", R"(finish 'cut \ud83d')");
+  const json task = settled(id);
+  EXPECT_EQ(task["status"], "done");
+  EXPECT_EQ(task["response"], "cut �");
+  EXPECT_THAT(succeed({"logs", id}), HasSubstr("cut �"));
+  EXPECT_EQ(query({"logs", id, "--raw"}).back()["result"], "cut �");
+}
+
 }  // namespace
 }  // namespace cmdq::test

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <random>
+#include <set>
 #include <thread>
 
 #include "core/os/process.hpp"
@@ -129,6 +130,38 @@ TEST_F(BoardTest, WhenItIsFullTheSessionUnusedForLongestMakesRoom) {
   EXPECT_EQ(present.size(), Board::slot_count);
   EXPECT_TRUE(present.contains("0") && present.contains("new"));
   EXPECT_FALSE(present.contains("1"));
+}
+
+TEST_F(BoardTest, ASessionInMidTurnIsTheLastToMakeRoom) {
+  Board board(paths);
+  const auto write = [&](const std::string& session, SessionState state, pid_t process) {
+    now += 1ms;
+    board.claim(session, now)
+        .activity.store(
+            {.origin = {.session_id = Text<64>(session), .pid = process}, .state = state});
+  };
+  const auto crowd = [&](const std::string& name, SessionState state, pid_t process) {
+    for (std::size_t index = 0; index < 2 * Board::slot_count; ++index) {
+      write(name + std::to_string(index), state, process);
+    }
+    std::set<std::string> present;
+    for (const Session& session : board.sessions()) {
+      present.emplace(session.activity.value_or(Activity()).origin.session_id.view());
+    }
+    std::erase_if(present, [](const std::string& id) { return id.find('-') != std::string::npos; });
+    return present;
+  };
+  const pid_t crashed = os::spawn({.argv = {"/bin/sh", "-c", ":"}});
+  os::wait_for_exit(crashed);
+  write("working", SessionState::working, ::getpid());
+  write("asking", SessionState::needs_input, ::getpid());
+  write("idle", SessionState::idle, ::getpid());
+
+  const std::set<std::string> all{"asking", "idle", "working"};
+  EXPECT_EQ(crowd("ended-", SessionState::ended, ::getpid()), all);
+  EXPECT_EQ(crowd("crashed-", SessionState::working, crashed), all);
+  EXPECT_EQ(crowd("open-", SessionState::idle, ::getpid()),
+            (std::set<std::string>{"asking", "working"}));
 }
 
 }  // namespace
