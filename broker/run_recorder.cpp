@@ -3,25 +3,32 @@
 #include <algorithm>
 
 #include "core/live/policy.hpp"
+#include "core/live/sessions.hpp"
 #include "core/store/operations.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::broker {
 namespace {
 
-// The run itself, the others on its account, and the person if a session is in mid-turn.
-int users_beside(const Run& run, const std::vector<Run>& runs,
-                 const std::vector<board::Session>& sessions, WallTime now) {
-  const auto others = std::ranges::count_if(runs, [&](const Run& other) {
-    return other.id != run.id && other.account == run.account && other.stage == Stage::agent;
-  });
-  const bool is_person_at_work =
-      run.agent == Agent::claude &&
-      std::ranges::any_of(sessions, [&](const board::Session& session) {
-        return session.activity && session.activity->state == board::SessionState::working &&
-               now < session.activity->origin.written_at + std::chrono::minutes(5);
-      });
-  return 1 + static_cast<int>(others) + (is_person_at_work ? 1 : 0);
+// Whether one of the person's own sessions is drawing on this account's quota.
+bool is_person_at_work(const Account& account, const std::vector<board::Session>& sessions,
+                       WallTime now) {
+  return account.agent == Agent::claude &&
+         std::ranges::any_of(sessions, [&](const board::Session& session) {
+           const auto& hooked = session.activity;
+           return hooked && hooked->state == board::SessionState::working &&
+                  now < hooked->origin.written_at + std::chrono::minutes(5) &&
+                  live::resolved(hooked->origin.client_home.view()) == account.home &&
+                  live::settle_sessions({session}, now).front().state ==
+                      board::SessionState::working;
+         });
+}
+
+// The run itself and the others on its account.
+int runs_on_account_of(const Run& run, const std::vector<Run>& runs) {
+  return 1 + static_cast<int>(std::ranges::count_if(runs, [&](const Run& other) {
+           return other.id != run.id && other.account == run.account && other.stage == Stage::agent;
+         }));
 }
 
 }  // namespace
@@ -33,7 +40,8 @@ void RunRecorder::record(LiveRuns& watched_runs, const std::vector<board::Sessio
   for (Run& run : runs) {
     LiveRun& watched = watched_runs.at(run.id);
     record_progress(run, watched, now);
-    record_expense(run, watched, users_beside(run, runs, sessions, now), now);
+    const int people = is_person_at_work(store_.account(run.account), sessions, now) ? 1 : 0;
+    record_expense(run, watched, runs_on_account_of(run, runs) + people, now);
     if (watched.is_over()) {
       record_end(run, watched, now);
       after_commit_.add([&watched_runs, id = run.id] {
@@ -165,7 +173,8 @@ void RunRecorder::record_end(const Run& run, const LiveRun& watched, WallTime no
   }
 }
 
-void RunRecorder::raise(const Run& run, const Obstacle& obstacle, WallTime now) {
+void RunRecorder::raise(const Run& run, const Obstacle& met, WallTime now) {
+  const Obstacle obstacle = with_known_reset(met, store_.account(run.account).usage, now);
   if (store::record_obstacle(store_, obstacle, report_of(run, now), run.task,
                              Seconds(config_.get().global.resume_buffer_secs))) {
     after_commit_.log(run.account + " is held: " + obstacle.reason +

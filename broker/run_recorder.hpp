@@ -31,7 +31,7 @@ class RunRecorder {
   void record_conflicts(const std::vector<Run>& runs, const LiveRuns& watched_runs, WallTime now);
   void record_end(const Run& run, const LiveRun& watched, WallTime now);
   void record_accounts_part(const Run& run, const Task* task, Ending& ending, WallTime now);
-  void raise(const Run& run, const Obstacle& obstacle, WallTime now);
+  void raise(const Run& run, const Obstacle& met, WallTime now);
   Report report_of(const Run& run, WallTime now);
 
   const os::Paths& paths_;

@@ -44,6 +44,15 @@ std::optional<Obstacle> limit_in(const Usage& usage, WallTime now) {
   return std::nullopt;
 }
 
+Obstacle with_known_reset(Obstacle obstacle, const Usage& usage, WallTime now) {
+  // The figures say nothing of one model's limit.
+  if (const auto full = limit_in(usage, now);
+      full && obstacle.resets() && obstacle.model_family.empty() && obstacle.until <= now) {
+    obstacle.until = full->until;
+  }
+  return obstacle;
+}
+
 bool Obstacle::binds(const std::optional<std::string>& model) const {
   return model_family.empty() || (model && model->find(model_family) != std::string::npos);
 }
@@ -66,10 +75,11 @@ Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& rep
   if (obstacle.until <= report.at) {
     obstacle.until.reset();
   }
-  // What a probe runs into replaces what it was sent to test.
+  // What a probe runs into replaces what it was sent to test. A hold whose reset is still ahead
+  // stays, for the next probe to confirm or lift.
   const auto replaced = std::erase_if(holds, [&](const Hold& hold) {
     return was_probing(hold, report) && hold.is_due(report.at) &&
-           !is_same_obstacle(hold, obstacle, report);
+           hold.obstacle.until <= report.at && !is_same_obstacle(hold, obstacle, report);
   });
 
   auto hold = std::ranges::find_if(
@@ -86,11 +96,15 @@ Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& rep
     raised = Raised::again;
   }
 
-  hold->obstacle = obstacle;
+  // A refusal that names no reset says nothing against the one that is known.
+  if (obstacle.until || hold->obstacle.until <= report.at) {
+    hold->obstacle = obstacle;
+  }
+  hold->obstacle.foreseen = obstacle.foreseen;
   hold->newest_run = report.newest_run;
-  if (obstacle.until) {
+  if (const std::optional<WallTime> until = hold->obstacle.until) {
     hold->failed_tries = 0;
-    hold->next_try = *obstacle.until + resume_buffer;
+    hold->next_try = *until + resume_buffer;
     return raised;
   }
   ++hold->failed_tries;

@@ -36,6 +36,8 @@ Obstacle account_limit(std::string reason, std::optional<WallTime> until);
 Obstacle overage_obstacle(std::optional<WallTime> resets_at);
 // The limit that the figures show, if a window is full.
 std::optional<Obstacle> limit_in(const Usage& usage, WallTime now);
+// Gives a limit that names no reset ahead the reset of the window that the figures show as full.
+Obstacle with_known_reset(Obstacle obstacle, const Usage& usage, WallTime now);
 
 // An obstacle on record. It stands until a run that started after it is served.
 struct Hold {
@@ -70,7 +72,8 @@ enum class Raised : std::uint8_t {
 };
 
 // Records an obstacle. The next try is at the reset plus `resume_buffer` or, if the reset is
-// unknown or already past, after a pause that grows with each failed probe.
+// unknown or already past, after a pause that grows with each failed probe. A reset that is on
+// record stands until it has passed or another is named.
 Raised raise_hold(std::vector<Hold>& holds, Obstacle obstacle, const Report& report,
                   Seconds resume_buffer);
 

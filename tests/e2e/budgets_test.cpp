@@ -121,6 +121,26 @@ TEST_F(Ledger, ARunThatNeverReportsStillGetsItsPartOfAnOverlap) {
   EXPECT_EQ(total, 40);
 }
 
+TEST_F(Ledger, OnlyASessionOnTheSameAccountSharesARunsCost) {
+  script(R"({"first": [{"used": 10}], "second": [{"used": 30}], "third": [{"used": 50}]})");
+  const auto share_of = [&](const std::string& project, const std::string& prompt) {
+    settled(add(project, prompt));
+    for (const json& spending : query({"usage", "--by", "project"})) {
+      if (spending["path"] == gate(project)) {
+        return spending["five_hour_percent"];
+      }
+    }
+    return json();
+  };
+  settled(add("shop", "first"));
+  home.environment()["CLAUDE_CONFIG_DIR"] = home.make_project(".claude-work");
+  send_event("on-another", "notes", "PreToolUse");
+  home.environment().erase("CLAUDE_CONFIG_DIR");
+  EXPECT_EQ(share_of("blog", "second"), 20);
+  send_event("on-the-same", "notes", "PreToolUse");
+  EXPECT_EQ(share_of("docs", "third"), 10);
+}
+
 using BudgetSettings = EndToEnd;
 
 TEST_F(BudgetSettings, OneThatLetsNothingRunIsReportedAtOnce) {

@@ -80,6 +80,19 @@ TEST_F(Limits, WhileTheServerStillRefusesOneTaskProbesAndUsesNoAttempts) {
   succeed({"wait", probing, other});
 }
 
+TEST_F(Limits, AProbeThatIsRefusedWithNoTimeLeavesTheKnownResetStanding) {
+  script(R"({"task": [{"limit": "seven_day", "reset_in": 259200}, {"limit": "seven_day"}]})");
+  const auto id = add("shop", "task");
+  await_status(id, "waiting_limit");
+  const json known = holds().at(0);
+  succeed({"probe"});
+  await_requests(2);
+  await_status(id, "waiting_limit");
+  EXPECT_EQ(holds().at(0)["until"], known["until"]);
+  EXPECT_EQ(holds().at(0)["next_try"], known["next_try"]);
+  EXPECT_EQ(show(id)["runs"], 2);
+}
+
 TEST_F(Limits, ALimitWithNoResetTimeIsTriedSoon) {
   script(R"({"task": [{"limit": "five_hour"}, {"text": "through"}]})");
   const json task = settled(add("shop", "task"));

@@ -86,5 +86,44 @@ TEST_F(Holds, AModelLimitAlwaysBindsTheRunThatMetIt) {
   EXPECT_TRUE(holds.at(0).binds("claude", "sonnet"));
 }
 
+TEST_F(Holds, ARefusalThatNamesNoResetLeavesTheKnownOneStanding) {
+  const WallTime reset = now + 72h;
+  raise(account_limit("weekly limit", reset), 1);
+  int run = 1;
+  for (const std::optional<WallTime> named : {std::optional<WallTime>(), {now - 1s}}) {
+    holds.at(0).next_try = now;  // As `cmdq probe` does.
+    EXPECT_EQ(raise(account_limit("usage limit", named), ++run), Raised::again);
+    EXPECT_EQ(holds.at(0).next_try, reset + 5s);
+    EXPECT_EQ(holds.at(0).obstacle, account_limit("weekly limit", reset));
+  }
+  now = reset + 5s;
+  raise(account_limit("usage limit", std::nullopt), ++run);
+  EXPECT_EQ(holds.at(0).next_try, now + 5s);
+}
+
+TEST_F(Holds, AKnownResetOutlastsAProbeThatMeetsSomethingElse) {
+  const WallTime reset = now + 72h;
+  raise({.until = reset}, 1);
+  holds.at(0).next_try = now;
+  raise({.kind = HoldKind::outage}, 2);
+  now += 5s;
+  std::vector<Hold> if_served = holds;
+  EXPECT_TRUE(lift_holds(if_served, from_run(3), true));
+  EXPECT_TRUE(if_served.empty());
+  raise({}, 3);
+  ASSERT_EQ(holds.size(), 1);
+  EXPECT_EQ(holds[0].next_try, reset + 5s);
+}
+
+TEST_F(Holds, TheFiguresSupplyAResetThatTheRefusalLeavesOut) {
+  const Usage full{.seven_day =
+                       UsageWindow{.used_percent = 100, .resets_at = now + 72h, .seen_at = now}};
+  EXPECT_EQ(with_known_reset({}, full, now).until, now + 72h);
+  EXPECT_EQ(with_known_reset({.until = now + 1h}, full, now).until, now + 1h);
+  EXPECT_EQ(with_known_reset({.model_family = "opus"}, full, now).until, std::nullopt);
+  EXPECT_EQ(with_known_reset({.kind = HoldKind::login}, full, now).until, std::nullopt);
+  EXPECT_EQ(with_known_reset({}, full, now + 73h).until, std::nullopt);
+}
+
 }  // namespace
 }  // namespace cmdq
