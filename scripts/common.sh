@@ -46,12 +46,12 @@ need_build_packages() {
   need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
     nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
     zlib1g-dev libpango1.0-dev libcairo2-dev libcmark-gfm-dev libcmark-gfm-extensions-dev \
-    libgtest-dev libgmock-dev
+    libzstd-dev libgtest-dev libgmock-dev
 }
 
 need_test_packages() {
   need_packages git procps tmux time poppler-utils fonts-dejavu-core fonts-nanum \
-    dpkg-dev file libfaketime man-db zsh fish
+    dpkg-dev file libfaketime man-db zsh fish zstd
 }
 
 # Debian 12 has no FTXUI, so this takes Debian 13's source package from the machine's own mirror.

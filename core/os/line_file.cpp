@@ -3,16 +3,53 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <deque>
 
+#include "core/os/line_reader.hpp"
 #include "core/os/platform.hpp"
+#include "core/os/zstd.hpp"
 
 namespace cmdq::os {
+namespace {
+
+void unpack_forwards(const Path& path, std::size_t max_line, const LineFile::OnLine& on_line) {
+  LineReader reader(path, max_line);
+  bool goes_on = true;
+  const auto pass_on = [&](std::string_view line) { goes_on = goes_on && on_line(line); };
+  while (goes_on && reader.read_some(pass_on)) {
+  }
+  reader.finish(pass_on);
+}
+
+void unpack_backwards(const Path& path, std::size_t max_line, const LineFile::OnLine& on_line) {
+  constexpr std::size_t max_kept_bytes = std::size_t{16} << 20U;
+  std::deque<std::string> last_lines;
+  std::size_t kept_bytes = 0;
+  unpack_forwards(path, max_line, [&](std::string_view line) {
+    kept_bytes += last_lines.emplace_back(line).size() + sizeof(std::string);
+    while (kept_bytes > max_kept_bytes && last_lines.size() > 1) {
+      kept_bytes -= last_lines.front().size() + sizeof(std::string);
+      last_lines.pop_front();
+    }
+    return true;
+  });
+  while (!last_lines.empty() && on_line(last_lines.back())) {
+    last_lines.pop_back();
+  }
+}
+
+}  // namespace
 
 LineFile::LineFile(const Path& path)
-    : file_(open_file(path, O_RDONLY)),
+    : path_(path),
+      file_(open_file(path, O_RDONLY)),
       size_(static_cast<std::size_t>(std::max<off_t>(::lseek(file_.get(), 0, SEEK_END), 0))) {}
 
 void LineFile::read_forwards(std::size_t max_line, const OnLine& on_line) {
+  if (is_zstd(path_)) {
+    unpack_forwards(path_, max_line, on_line);
+    return;
+  }
   for (std::size_t start = 0; start < size_;) {
     const std::size_t end = end_of_line(start);
     if (end - start <= max_line && !pass_on(start, end, on_line)) {
@@ -23,6 +60,10 @@ void LineFile::read_forwards(std::size_t max_line, const OnLine& on_line) {
 }
 
 void LineFile::read_backwards(std::size_t max_line, const OnLine& on_line) {
+  if (is_zstd(path_)) {
+    unpack_backwards(path_, max_line, on_line);
+    return;
+  }
   for (std::size_t end = size_; end > 0;) {
     const std::size_t start = start_of_line(end);
     if ((end - start <= max_line && !pass_on(start, end, on_line)) || start == 0) {

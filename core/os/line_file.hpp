@@ -9,7 +9,8 @@
 namespace cmdq::os {
 
 // The lines that a file had when it was opened, from either end. Only what is asked for is read,
-// and only one line is held at a time.
+// and only one line is held at a time. A file whose name ends in .zst is unpacked. It has to be
+// read from its start, so read_backwards() keeps and gives only its last 16 MiB.
 class LineFile {
  public:
   // Returns whether to go on.
@@ -30,6 +31,7 @@ class LineFile {
   std::size_t next_block_size();
   void load(std::size_t start, std::size_t length);
 
+  Path path_;
   Fd file_;
   std::size_t size_;
   std::size_t block_size_ = 2048;

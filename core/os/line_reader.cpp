@@ -19,6 +19,9 @@ void LineReader::skip_to_last(std::size_t bytes) {
 
 std::string LineReader::next_block() {
   constexpr unsigned block_bytes = 65536;
+  if (is_zstd(path_)) {
+    return (zstd_ ? *zstd_ : zstd_.emplace(path_)).read_up_to(block_bytes);
+  }
   if (!file_ && !compressed_) {
     if (std::filesystem::exists(path_)) {
       file_ = open_file(path_, O_RDONLY);

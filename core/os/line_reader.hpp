@@ -8,11 +8,13 @@
 
 #include "core/os/files.hpp"
 #include "core/os/gzip.hpp"
+#include "core/os/zstd.hpp"
 
 namespace cmdq::os {
 
 // Follows a file that another process is still writing, and may not have created yet. If it has
-// been compressed, that is read instead; if it is emptied, reading starts over.
+// been compressed, that is read instead; if it is emptied, reading starts over. A file whose name
+// ends in .zst is unpacked.
 class LineReader {
  public:
   static constexpr std::size_t default_max_line = std::size_t{64} << 20U;
@@ -37,6 +39,7 @@ class LineReader {
   std::size_t max_line_;
   Fd file_;
   std::optional<GzipFile> compressed_;
+  std::optional<ZstdFile> zstd_;
   std::string line_;
   bool skipping_ = false;
 };

@@ -208,5 +208,28 @@ TEST_F(Sessions, AnUnnamedBookmarkFallsBackOnTheIdAndMayComeBeforeTheSession) {
   EXPECT_EQ(query({"history", "same"}).at(0)["question"], "42");
 }
 
+TEST_F(Sessions, ACodexThreadThatHasBeenCompressedIsListedReadAndResumed) {
+  const os::Path codex_home = set_up_codex();
+  script(R"({"Review": [{"text": "Looks fine."}]})");
+  const std::string thread = session_of("shop", "Review it", {"--agent", "codex"});
+  succeed({"clean"});
+  const json listed = sessions_in("shop");
+  ASSERT_EQ(listed.size(), 1);
+  const json history = query({"history", thread});
+  ASSERT_EQ(os::run({.argv = {"/usr/bin/env", "zstd", "-q", "-r", "--rm", codex_home / "sessions"},
+                     .environment = home.environment()})
+                .code,
+            0);
+
+  EXPECT_EQ(sessions_in("shop"), listed);
+  EXPECT_EQ(query({"history", thread}), history);
+  const json resumed = settled(query({"resume", thread, "Once more"})["id"].dump());
+  EXPECT_EQ(resumed["status"], "done");
+  EXPECT_EQ(resumed["session_id"], thread);
+  EXPECT_THAT(requests().back().dump(), HasSubstr("Review it"));
+  EXPECT_GT(query({"usage", "--by", "task"}).back()["output_tokens"], 0);
+  EXPECT_THAT(succeed({"history", thread}), HasSubstr("Once more"));
+}
+
 }  // namespace
 }  // namespace cmdq::test

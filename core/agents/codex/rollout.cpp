@@ -4,6 +4,7 @@
 
 #include "core/agents/codex/threads.hpp"
 #include "core/agents/stream_json.hpp"
+#include "core/os/zstd.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::codex {
@@ -36,7 +37,8 @@ bool Rollout::read_some(const std::string& thread_id) {
   try {
     if (!file_) {
       const auto found = find_rollouts(directory_, thread_id);
-      if (found.empty()) {
+      // A compressed one holds only earlier turns, and is about to be unpacked.
+      if (found.empty() || os::is_zstd(found.begin()->second)) {
         return false;
       }
       file_.emplace(found.begin()->second).skip_to_last(tail_bytes);
@@ -49,7 +51,7 @@ bool Rollout::read_some(const std::string& thread_id) {
 
 void Rollout::read_line(std::string_view line) {
   simdjson::dom::parser parser;
-  const Json record = parser.parse(line.data(), line.size());
+  const Json record = parse_record(parser, line);
   const auto written = text::parse_rfc3339(text_of(record["timestamp"]));
   // A request that fails repeats the count of the one before, which may be an earlier run's.
   const std::int64_t total =

@@ -3,6 +3,7 @@
 #include "core/agents/json_fields.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/os/platform.hpp"
+#include "core/os/zstd.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::codex {
@@ -22,7 +23,7 @@ SavedSession read_thread(const std::string& id, const os::Path& rollout) {
     if (!text::contains(head, "session_meta") && !text::contains(head, "turn_context")) {
       return;
     }
-    const auto record = nlohmann::json::parse(line, nullptr, false);
+    const auto record = parse_json(line);
     if (std::string path = text_field(field(record, "payload"), "cwd"); !path.empty()) {
       thread.path = std::move(path);
     }
@@ -42,11 +43,14 @@ std::map<std::string, os::Path> find_rollouts(const os::Path& directory,
   std::error_code unreadable;
   for (fs::recursive_directory_iterator entry(directory / "sessions", unreadable), end;
        entry != end; entry.increment(unreadable)) {
-    const std::string name = entry->path().stem();
+    const bool is_packed = os::is_zstd(entry->path());
+    const os::Path plain = is_packed ? entry->path().stem() : entry->path().filename();
+    const std::string name = plain.stem();
     const std::string id = name.substr(name.size() - std::min(name.size(), id_length));
-    if (entry->path().extension() == ".jsonl" && name.size() > id_length &&
-        id.starts_with(prefix)) {
-      found.emplace(id, entry->path());
+    // Codex unpacks a thread to go on with it, so where there are both, the plain one is current.
+    if (plain.extension() == ".jsonl" && name.size() > id_length && id.starts_with(prefix) &&
+        (!found.contains(id) || (!is_packed && os::is_zstd(found.at(id))))) {
+      found[id] = entry->path();
     }
   }
   return found;

@@ -2,7 +2,8 @@
 
 #include "core/agents/adapter.hpp"
 
-// Codex's sessions, which it calls threads. Each is a rollout file of JSON lines.
+// Codex's sessions, which it calls threads. Each is a rollout file of JSON lines, which Codex may
+// have compressed if it is old.
 namespace cmdq::agents::codex {
 
 // The rollout files, by thread id, of the threads whose ids begin with `prefix`.
