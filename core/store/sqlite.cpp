@@ -30,6 +30,29 @@ void check(sqlite3* connection, int result) {
   }
 }
 
+// SQLite calls this after each commit, in place of its own checkpoint.
+//
+// Up to 3.51.2, SQLite can lose a commit or damage the file if one connection starts the journal
+// over while another begins a checkpoint ("The WAL-Reset Bug", sqlite.org/wal.html). Only a writer
+// starts the journal over, so a second connection holds the write lock for the whole checkpoint.
+// SQLite's FULL mode is no substitute: when it cannot get that lock, it goes on without it. The
+// only other checkpoint, on closing the last connection, has the whole file locked.
+int checkpoint_if_due(void* /*context*/, sqlite3* connection, const char* name, int journal_pages) {
+  constexpr int due_at_pages = 1000;
+  if (journal_pages < due_at_pages) {
+    return SQLITE_OK;
+  }
+  // If another writer has the lock, its own commit comes here next.
+  sqlite3* guard = nullptr;
+  if (sqlite3_open_v2(sqlite3_db_filename(connection, name), &guard, SQLITE_OPEN_READWRITE,
+                      nullptr) == SQLITE_OK &&
+      sqlite3_exec(guard, "BEGIN IMMEDIATE", nullptr, nullptr, nullptr) == SQLITE_OK) {
+    sqlite3_wal_checkpoint(connection, name);
+  }
+  sqlite3_close_v2(guard);
+  return SQLITE_OK;  // The commit stands, whatever became of the checkpoint.
+}
+
 }  // namespace
 
 void report_damage(const os::Path& file, const std::string& detail) {
@@ -115,6 +138,7 @@ Database::Database(const os::Path& file) {
     fail(connection, file);
   }
   sqlite3_busy_timeout(connection, 30'000);
+  sqlite3_wal_hook(connection, checkpoint_if_due, nullptr);
 }
 
 void Database::run_script(const std::string& sql) {
