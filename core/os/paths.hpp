@@ -52,6 +52,8 @@ struct Paths {
   Path store() const { return state_dir / "cmdq.db"; }
   Path socket() const { return state_dir / "broker.sock"; }
   Path broker_lock() const { return state_dir / "broker.lock"; }
+  Path environment_socket() const { return state_dir / "environment.sock"; }
+  Path host() const { return state_dir / "host"; }
   Path start_lock() const { return state_dir / "start.lock"; }
   Path broker_log() const { return state_dir / "broker.log"; }
   Path older_broker_log() const { return state_dir / "broker.log.1"; }

@@ -14,6 +14,11 @@ namespace cmdq::os {
 
 Path own_executable();
 
+// Differs between any two machines, and between any two boots of one.
+std::string boot_id();
+// Whether the directory is on a file system that other machines may have mounted too.
+bool is_on_network(const Path& directory);
+
 // Time since boot, not counting sleep. The same in every process.
 std::chrono::milliseconds awake_time();
 

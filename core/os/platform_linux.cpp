@@ -5,7 +5,9 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <csignal>
@@ -59,6 +61,32 @@ std::optional<long long> start_tick(pid_t process) {
 
 Path own_executable() {
   return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+std::string boot_id() {
+  return read_file("/proc/sys/kernel/random/boot_id", 36).value_or("");
+}
+
+bool is_on_network(const Path& directory) {
+  constexpr std::array<std::uint32_t, 14> kinds{
+      0x00006969,  // NFS
+      0xFF534D42,  // CIFS
+      0xFE534D42,  // SMB 2 and 3
+      0x65735546,  // FUSE, as for sshfs, GlusterFS and a virtual machine's shared folders
+      0x01021997,  // 9P
+      0x00C36400,  // Ceph
+      0x5346414F,  // OpenAFS
+      0x6B414653,  // The kernel's AFS
+      0x73757245,  // Coda
+      0x0BD00BD0,  // Lustre
+      0x47504653,  // GPFS
+      0x19830326,  // BeeGFS
+      0x01161970,  // GFS2
+      0x7461636F,  // OCFS2
+  };
+  struct statfs about{};
+  return ::statfs(directory.c_str(), &about) == 0 &&
+         std::ranges::count(kinds, static_cast<std::uint32_t>(about.f_type)) > 0;
 }
 
 std::chrono::milliseconds awake_time() {

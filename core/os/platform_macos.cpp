@@ -3,6 +3,7 @@
 #include <mach-o/dyld.h>
 #include <malloc/malloc.h>
 #include <sys/event.h>
+#include <sys/mount.h>
 #include <sys/sysctl.h>
 
 #include <array>
@@ -32,6 +33,18 @@ Path own_executable() {
   std::uint32_t size = path.size();
   ::_NSGetExecutablePath(path.data(), &size);
   return std::filesystem::weakly_canonical(path.data());
+}
+
+std::string boot_id() {
+  std::array<char, 64> id{};
+  std::size_t size = id.size() - 1;
+  ::sysctlbyname("kern.bootsessionuuid", id.data(), &size, nullptr, 0);
+  return id.data();
+}
+
+bool is_on_network(const Path& directory) {
+  struct statfs about{};
+  return ::statfs(directory.c_str(), &about) == 0 && (about.f_flags & MNT_LOCAL) == 0;
 }
 
 std::chrono::milliseconds awake_time() {

@@ -1,5 +1,8 @@
 #include "core/store/store.hpp"
 
+#include <system_error>
+
+#include "core/os/host.hpp"
 #include "core/store/schema.hpp"
 
 namespace cmdq::store {
@@ -7,6 +10,11 @@ namespace {
 
 os::Path place_for_store(const os::Paths& paths) {
   paths.create_state_directories();
+  try {
+    os::claim_for_this_machine(paths);
+  } catch (const std::system_error&) {
+    return paths.store();  // The disk is full or read-only. Commands that only read may still work.
+  }
   return paths.store();
 }
 

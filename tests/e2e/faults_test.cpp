@@ -3,7 +3,9 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
+#include "core/os/lock.hpp"
 #include "core/os/socket.hpp"
+#include "core/store/store.hpp"
 #include "core/text/text.hpp"
 #include "tests/e2e/fixture.hpp"
 
@@ -72,6 +74,35 @@ TEST_F(OnItsOwnDisk, AFullDiskEndsTheRunAndTheQueueGoesOnOnceThereIsRoom) {
   EXPECT_EQ(query({"list"}).size(), 2);
 }
 
+TEST_F(OnItsOwnDisk, ACommandThatFailsOnAFullDiskChangesNoSettingOnAnother) {
+  // The state stays where it is, and the settings move to the home's own disk.
+  home.environment()["XDG_STATE_HOME"] = home.root();
+  const std::string state = home.environment().extract("CMDQ_HOME").mapped();
+  set("run.check_rounds", "5");
+  const auto id = add("shop", "begin; say no; fail 'it went wrong'");
+  succeed({"cancel", id});
+  const Words retry{"retry", id, "--allow", "Bash(make)", "--remember"};
+  const std::string before = contents(gate(".config/cmdq/config.toml"));
+  succeed({"stop"});
+  {
+    // With this open, a command needs no room to read the store, and gets as far as its commit.
+    store::Store held_open({.config_dir = disk, .state_dir = disk});
+    os::write_file(disk / "room", "for the last good settings, and no more");
+    fill();
+    for (const Words& words : {Words{"config", "set", "run.sandbox", "true"}, retry}) {
+      EXPECT_THAT(cmdq(words).err, HasSubstr("No space"));
+    }
+    fs::remove(disk / "room");
+    EXPECT_THAT(cmdq(retry).err, HasSubstr("cannot use the store"));
+    fs::remove(disk / "filler");
+  }
+  EXPECT_EQ(contents(gate(".config/cmdq/config.toml")), before);
+  EXPECT_EQ(std::distance(fs::directory_iterator(gate(".config/cmdq")), {}), 1);
+  succeed(retry);
+  EXPECT_THAT(contents(gate(".config/cmdq/config.toml")), HasSubstr("Bash(make)"));
+  home.environment()["CMDQ_HOME"] = state;
+}
+
 TEST_F(OnItsOwnDisk, AReadOnlyStateIsAClearErrorAndLosesNothing) {
   succeed({"stop"});
   const auto kept = add("shop", "finish");
@@ -90,6 +121,26 @@ TEST_F(OnItsOwnDisk, AReadOnlyStateIsAClearErrorAndLosesNothing) {
 }
 
 using Faults = WithFakeClient;
+
+TEST_F(Faults, AStateThatAnotherMachineIsUsingIsRefusedAndOneThatItHasLeftIsTakenOver) {
+  const auto kept = add("shop", "finish", {"--todo"});
+  succeed({"stop"});
+  const std::string own_record = contents(home.paths().host());
+  os::write_file(home.paths().host(), "another-boot desk\n");
+  {
+    // As a broker elsewhere looks from here: its lock is held, and its socket leads nowhere.
+    const os::Fd lock = os::lock_file(home.paths().broker_lock());
+    for (const Words& words :
+         {Words{"list"}, Words{"add", "finish"}, Words{"restart"}, Words{"stop"}}) {
+      const os::Finished finished = cmdq(words);
+      EXPECT_EQ(finished.code, 1);
+      EXPECT_THAT(finished.err, HasSubstr("belongs to the machine desk"));
+    }
+  }
+  EXPECT_EQ(query({"list", "--all"}).size(), 1);
+  EXPECT_EQ(show(kept)["status"], "todo");
+  EXPECT_EQ(contents(home.paths().host()), own_record);
+}
 
 TEST_F(Faults, AProjectThatVanishesUnderARunIsNotDoneAndHoldsUpNoOther) {
   const auto doomed = add("shop", "begin; await go; say ok; succeed", {"--check", "true"});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "core/os/host.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/line_file.hpp"
 #include "core/os/line_reader.hpp"
@@ -90,6 +91,48 @@ TEST_F(Os, ALifelineCarriesATugAndShowsWhenItsHolderGoes) {
 TEST_F(Os, SpawnReportsAProgramThatCannotRunAndADeathBySignal) {
   EXPECT_THROW(run({.argv = {file}}), std::system_error);
   EXPECT_EQ(run({.argv = {"/bin/sh", "-c", "kill -9 $$"}}).code, 137);
+}
+
+TEST_F(Os, AZstdFileGivesItsLinesFromEitherEndAndUpToAnyDamage) {
+  std::vector<std::string> lines;
+  std::string content;
+  for (int number = 0; number < 100'000; ++number) {
+    content += lines.emplace_back(std::to_string(number * 7919)) + '\n';
+  }
+  content.pop_back();
+  const auto pack = [](std::string_view bytes) {
+    return run({.argv = {"/usr/bin/env", "zstd", "-c"}, .environment = current_environment()},
+               bytes)
+        .out;
+  };
+  const std::string packed = pack(content.substr(0, 1001)) + pack(content.substr(1001));
+  const auto read = [&](std::string_view bytes, auto direction) {
+    write_file(directory.path() / "file.zst", bytes);
+    std::vector<std::string> found;
+    LineFile reader(directory.path() / "file.zst");
+    (reader.*direction)(100,
+                        [&](std::string_view line) { return !found.emplace_back(line).empty(); });
+    return found;
+  };
+  EXPECT_TRUE(read(packed, &LineFile::read_forwards) == lines);
+  EXPECT_TRUE(read(packed, &LineFile::read_backwards) == std::vector(lines.rbegin(), lines.rend()));
+  const auto cut = read(packed.substr(0, packed.size() / 2), &LineFile::read_forwards);
+  ASSERT_GT(cut.size(), 1000);
+  EXPECT_TRUE(std::equal(cut.begin(), cut.end() - 1, lines.begin()));
+  EXPECT_THAT(read("not compressed at all\n", &LineFile::read_forwards), ::testing::IsEmpty());
+}
+
+TEST(Host, ARebootARenamingOrACopyIsNoSecondMachine) {
+  const Host owner{.name = "desk", .boot = "1"};
+  const Host container{.name = "c0ffee", .boot = "1"};
+  const Host rebooted{.name = "desk", .boot = "2"};
+  const Host other{.name = "laptop", .boot = "2"};
+  EXPECT_FALSE(is_another_machines(owner, container, {.is_on_network = true, .has_broker = true}));
+  EXPECT_FALSE(is_another_machines(owner, rebooted, {.is_on_network = true}));
+  EXPECT_FALSE(is_another_machines(owner, other, {}));
+  EXPECT_TRUE(is_another_machines(owner, other, {.is_on_network = true}));
+  EXPECT_TRUE(is_another_machines(owner, other, {.has_broker = true}));
+  EXPECT_TRUE(is_another_machines(owner, rebooted, {.has_broker = true}));
 }
 
 }  // namespace
