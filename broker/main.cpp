@@ -8,6 +8,8 @@
 #include "broker/log.hpp"
 #include "broker/reconciler.hpp"
 #include "broker/successor.hpp"
+#include "core/os/environment_offer.hpp"
+#include "core/os/host.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
 #include "core/store/schema.hpp"
@@ -83,6 +85,7 @@ class Broker {
 void run() {
   const os::Paths paths = os::Paths::from_environment();
   paths.create_state_directories();
+  os::claim_for_this_machine(paths);
   const os::Fd lock = os::try_lock_file(paths.broker_lock());
   if (!lock) {
     log("another broker is running already");
@@ -90,6 +93,7 @@ void run() {
   }
   // A successor keeps the lock, or a command could start another broker, with no login, in between.
   ::fcntl(lock.get(), F_SETFD, 0);
+  os::take_offered_environment(paths.environment_socket());
   copy_log_to(paths.broker_log());
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_IGN);  // Keepers report through files, and need no reaping.

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "cli/client.hpp"
+#include "core/os/environment_offer.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
 #include "core/os/socket.hpp"
@@ -17,23 +18,71 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto patience = 20s;
+constexpr const char* no_answer = "the broker does not answer. Run `cmdq restart`.";
 
-pid_t spawn_broker(const os::Paths& paths) {
+os::Environment environment_to_start_with(const os::Paths& paths) {
   os::Environment environment = environment_for_broker();
   if (os::env("CMDQ_HOME")) {
     environment["CMDQ_HOME"] = paths.state_dir;  // It may have been relative.
   }
+  return environment;
+}
+
+os::Fd start_under_keeper(const os::Paths& paths) {
   const os::Fd nothing = os::open_file("/dev/null", O_RDONLY);
   const os::Fd log = os::open_file(paths.broker_log(), O_WRONLY | O_CREAT | O_APPEND);
-  return os::spawn({.argv = {os::sibling_program("cmdq-keeper"), "broker"},
-                    .environment = std::move(environment),
-                    .fds = {nothing.get(), log.get(), log.get()}});
+  const pid_t keeper = os::spawn({.argv = {os::sibling_program("cmdq-keeper"), "broker"},
+                                  .environment = environment_to_start_with(paths),
+                                  .fds = {nothing.get(), log.get(), log.get()}});
+  os::Fd socket;
+  bool keeper_left = false;
+  os::poll_until(patience, [&] {
+    keeper_left = keeper_left || ::waitpid(keeper, nullptr, WNOHANG) != 0;
+    socket = os::connect_to(paths.socket());
+    return socket || (keeper_left && !broker_pid(paths));
+  });
+  return socket;
+}
+
+// The connection is not open if the broker did not come up.
+os::Fd start_broker(const os::Paths& paths) {
+  if (const os::Service service = broker_service(paths);
+      os::env("HOME") && os::is_installed(service)) {
+    const os::EnvironmentOffer offer(paths.environment_socket(), environment_to_start_with(paths));
+    // Where no service manager runs, as in a container, the queue must work all the same.
+    if (const auto failure = os::start_service(service); !failure) {
+      os::Fd socket;
+      os::poll_until(patience, [&] {
+        offer.serve();
+        socket = os::connect_to(paths.socket());
+        return static_cast<bool>(socket);
+      });
+      return socket;
+    }
+  }
+  return start_under_keeper(paths);
+}
+
+// Asks to watch, and waits for the next pass. False if the broker hung up instead.
+bool is_answered(const os::Fd& socket) {
+  os::send_bytes(socket.get(), os::watch_request);
+  if (os::wait_for_any({socket.get()}, 3 * patience).empty()) {
+    throw std::runtime_error(no_answer);
+  }
+  return os::receive(socket.get()).has_value();
 }
 
 }  // namespace
 
 std::optional<pid_t> broker_pid(const os::Paths& paths) {
   return os::lock_holder(paths.broker_lock());
+}
+
+os::Service broker_service(const os::Paths& paths) {
+  return {.name = "cmdq",
+          .program = os::sibling_program("cmdq-broker"),
+          .environment_file = paths.config_dir / "env",
+          .log = paths.broker_log()};
 }
 
 os::Fd reach_broker(const os::Paths& paths) {
@@ -45,15 +94,10 @@ os::Fd reach_broker(const os::Paths& paths) {
   const os::Fd turn = os::lock_file(paths.start_lock());
   // A broker that holds its lock and does not answer is on its way in or out.
   if (!os::poll_until(patience, [&] { return connected() || !broker_pid(paths); })) {
-    throw std::runtime_error("the broker does not answer. Run `cmdq restart`.");
+    throw std::runtime_error(no_answer);
   }
   if (!socket) {
-    const pid_t keeper = spawn_broker(paths);
-    bool keeper_left = false;
-    os::poll_until(patience, [&] {
-      keeper_left = keeper_left || ::waitpid(keeper, nullptr, WNOHANG) != 0;
-      return connected() || (keeper_left && !broker_pid(paths));
-    });
+    socket = start_broker(paths);
   }
   if (!socket) {
     throw std::runtime_error("the broker did not start. `cmdq logs broker` says why.");
@@ -63,11 +107,27 @@ os::Fd reach_broker(const os::Paths& paths) {
 
 os::Fd watch_broker(const os::Paths& paths) {
   os::Fd socket = reach_broker(paths);
-  os::send_bytes(socket.get(), os::watch_request);
-  if (os::wait_for_any({socket.get()}, 3 * patience).empty()) {
-    throw std::runtime_error("the broker does not answer. Run `cmdq restart`.");
+  if (is_answered(socket)) {
+    return socket;
   }
-  return os::receive(socket.get()) ? std::move(socket) : os::Fd();
+  // A hang-up does not say whether the broker has left. One that hands over to an upgrade closes
+  // its connections and its socket one by one, so it can hang up on a new connection too. But it
+  // keeps its lock throughout.
+  const bool is_settled = os::poll_until(patience, [&] {
+    socket = os::connect_to(paths.socket());
+    if (socket && !is_answered(socket)) {
+      socket = os::Fd();
+    }
+    return socket || !broker_pid(paths);
+  });
+  if (!is_settled) {
+    throw std::runtime_error(no_answer);
+  }
+  return socket;
+}
+
+bool does_broker_stay(const os::Paths& paths) {
+  return broker_pid(paths) && is_answered(reach_broker(paths));
 }
 
 void dismiss_broker(const os::Paths& paths) {

@@ -3,17 +3,26 @@
 #include <optional>
 
 #include "core/os/paths.hpp"
+#include "core/os/service.hpp"
 
 namespace cmdq::cli {
 
 std::optional<pid_t> broker_pid(const os::Paths& paths);
 
-// A connection to the broker, which is started if there is none. Closing it rings the bell.
+// The service that runs this queue's broker, less the variables that its installation adds.
+os::Service broker_service(const os::Paths& paths);
+
+// A connection to the broker. Closing it rings the bell. If there is no broker, one is started: by
+// the service manager if the service is installed, so that it has the service's environment file.
 os::Fd reach_broker(const os::Paths& paths);
 
-// A connection that becomes readable at each change. It is returned once the broker has acted on
-// all that the store held at the call, and is not open if the broker left instead.
+// A connection that becomes readable at each change. It is returned once the broker, or the upgrade
+// that it hands over to, has acted on all that the store held at the call. It is not open if the
+// broker left instead.
 os::Fd watch_broker(const os::Paths& paths);
+
+// Whether the broker goes on as it is, and neither leaves nor hands over to an upgrade.
+bool does_broker_stay(const os::Paths& paths);
 
 // Ends the broker but not its runs, and waits until it has gone.
 void dismiss_broker(const os::Paths& paths);

@@ -14,27 +14,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-os::Service broker_service(const os::Paths& paths) {
-  os::Service service{.name = "cmdq",
-                      .program = os::sibling_program("cmdq-broker"),
-                      .environment_file = paths.config_dir / "env",
-                      .log = paths.broker_log()};
-  // Enough to find the same queue and the same client as this shell does.
+// Enough to find the same queue and the same client as this shell does.
+os::Environment environment_for_service() {
+  os::Environment environment;
   for (const char* name : {"PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}) {
     if (const auto value = os::env(name)) {
-      service.environment[name] = *value;
+      environment[name] = *value;
     }
   }
   for (const char* name : {"CMDQ_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"}) {
     if (const auto value = os::env(name)) {
-      service.environment[name] = os::one_spelling(os::expand_home(*value));
+      environment[name] = os::one_spelling(os::expand_home(*value));
     }
   }
-  return service;
+  return environment;
 }
 
 std::vector<std::string> install(Context& context) {
-  const os::Service service = broker_service(context.paths());
+  os::Service service = broker_service(context.paths());
+  service.environment = environment_for_service();
   context.paths().create_state_directories();
   fs::create_directories(context.paths().config_dir);
   os::open_file(service.environment_file, O_RDONLY | O_CREAT);
@@ -42,7 +40,7 @@ std::vector<std::string> install(Context& context) {
                                  "; the broker starts at login."};
   // Replacing a running broker could cost it the token that its shell gave it.
   if (broker_pid(context.paths())) {
-    lines.emplace_back("The broker that is running stays until then.");
+    lines.emplace_back("The broker that is running stays until then, or until `cmdq restart`.");
   } else if (const auto failure = os::start_service(service)) {
     lines.push_back("It could not be started now: " + text::one_line(*failure));
   }

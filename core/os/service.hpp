@@ -19,7 +19,11 @@ struct Service {
 
 // Returns the file that it wrote.
 Path install_service(const Service& service);
-// Returns why it could not, as when no service manager is running.
+// Whether it is installed with this very program and log, and so for the same installation and
+// queue.
+bool is_installed(const Service& service);
+// Starts it anew, ending any process that it has. Returns why it could not, as when no service
+// manager is running.
 std::optional<std::string> start_service(const Service& service);
 // False if it was not installed. It is not stopped.
 bool remove_service(const Service& service);

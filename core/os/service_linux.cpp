@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "core/os/paths.hpp"
 #include "core/os/service.hpp"
 
@@ -32,9 +34,19 @@ std::optional<std::string> systemctl(std::vector<std::string> arguments) {
     return "there is no systemctl";
   }
   arguments.insert(arguments.begin(), {*program, "--user"});
-  const Finished finished =
-      run({.argv = std::move(arguments), .environment = current_environment()});
+  Command command{.argv = std::move(arguments), .environment = current_environment()};
+  // cron sets no such variable, and without it systemctl finds no manager.
+  command.environment.try_emplace("XDG_RUNTIME_DIR", "/run/user/" + std::to_string(::getuid()));
+  const Finished finished = run(std::move(command));
   return finished.code == 0 ? std::nullopt : std::optional(finished.err);
+}
+
+std::string program_line(const Service& service) {
+  return "ExecStart=" + escaped(service.program, true) + '\n';
+}
+
+std::string log_line(const Service& service) {
+  return "StandardError=append:" + escaped(service.log, false) + '\n';
 }
 
 }  // namespace
@@ -44,12 +56,12 @@ Path install_service(const Service& service) {
   const auto add = [&](const char* key, const std::string& value) {
     unit.append(key).append("=").append(value).append("\n");
   };
-  add("ExecStart", escaped(service.program, true));
+  unit += program_line(service);
   for (const auto& [name, value] : service.environment) {
     add("Environment", escaped(std::string(name).append("=").append(value), true));
   }
   add("EnvironmentFile", "-" + escaped(service.environment_file, false));
-  add("StandardError", "append:" + escaped(service.log, false));
+  unit += log_line(service);
   unit +=
       "Restart=on-failure\nRestartSec=1\n# Its runs outlive "
       "it.\nKillMode=process\n\n[Install]\nWantedBy=default.target\n";
@@ -62,8 +74,17 @@ Path install_service(const Service& service) {
   return unit_file(service);
 }
 
+bool is_installed(const Service& service) {
+  const std::string unit = read_file(unit_file(service), std::size_t{1} << 20U).value_or("");
+  return unit.find(program_line(service)) != std::string::npos &&
+         unit.find(log_line(service)) != std::string::npos;
+}
+
 std::optional<std::string> start_service(const Service& service) {
-  return systemctl({"start", unit_file(service).filename()});
+  // systemd refuses a sixth start within ten seconds, unless its count is reset.
+  systemctl({"reset-failed", unit_file(service).filename()});
+  // "start" would do nothing while systemd has yet to notice that the last process has left.
+  return systemctl({"restart", unit_file(service).filename()});
 }
 
 bool remove_service(const Service& service) {

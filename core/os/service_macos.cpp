@@ -41,10 +41,20 @@ Path install_service(const Service& service) {
   return agent_file(service);
 }
 
+bool is_installed(const Service& service) {
+  const std::string plist = read_file(agent_file(service), std::size_t{1} << 20U).value_or("");
+  return plist.find(element("string", service.program)) != std::string::npos &&
+         plist.find(element("string", service.log)) != std::string::npos;
+}
+
 std::optional<std::string> start_service(const Service& service) {
+  const std::string domain = "gui/" + std::to_string(::getuid());
+  // An agent that is loaded already cannot be loaded again.
+  if (run({.argv = {"/bin/launchctl", "kickstart", "-k", domain + '/' + service.name}}).code == 0) {
+    return std::nullopt;
+  }
   const Finished finished =
-      run({.argv = {"/bin/launchctl", "bootstrap", "gui/" + std::to_string(::getuid()),
-                    agent_file(service)}});
+      run({.argv = {"/bin/launchctl", "bootstrap", domain, agent_file(service)}});
   return finished.code == 0 ? std::nullopt : std::optional(finished.err);
 }
 

@@ -186,13 +186,68 @@ TEST_F(Connecting, TheServiceLeavesRunsAliveAndNamesAnEnvironmentFile) {
   EXPECT_THAT(contents(enabled), HasSubstr("KillMode=process"));
   EXPECT_THAT(contents(enabled), HasSubstr("EnvironmentFile=-" + gate("cmdq/env")));
   EXPECT_THAT(contents(enabled), Not(HasSubstr("made-up-token")));
-  EXPECT_THAT(contents(gate("systemctl-calls")), HasSubstr("--user start cmdq.service"));
+  EXPECT_THAT(contents(gate("systemctl-calls")), HasSubstr("--user restart cmdq.service"));
 
   os::write_file(gate("cmdq/env"), "MINE=1\n");
   succeed({"service", "install"});
   succeed({"service", "remove"});
   EXPECT_FALSE(fs::is_symlink(enabled));
   EXPECT_EQ(contents(gate("cmdq/env")), "MINE=1\n");
+}
+
+// A stand-in for systemctl runs the unit as systemd would: with the unit's variables and the
+// file's.
+class AsAService : public WithFakeClient {
+ protected:
+  AsAService() {
+    os::write_file(gate("bin/systemctl"), R"sh(#!/bin/bash
+[[ -e ~/no-manager ]] && echo 'Failed to connect to bus' >&2 && exit 1
+[[ $2 == *start ]] || exit 0
+value() { sed -n "s/^$1=-\?//p" ~/.config/systemd/user/"$2" | tr -d '"'; }
+mapfile -t variables < <(value Environment "$3"; cat "$(value EnvironmentFile "$3")")
+env -i HOME="$HOME" "${variables[@]}" "$(value ExecStart "$3")" </dev/null &>/dev/null &
+echo $! >~/service
+)sh");
+    fs::permissions(gate("bin/systemctl"), fs::perms::owner_all);
+    succeed({"service", "install"});
+    eventually("the service's broker", [&] { return broker_pid() == await_pid("service"); });
+  }
+
+  json login_of_a_run() {
+    return settled(add("shop", "finish $CLAUDE_CODE_OAUTH_TOKEN"))["response"];
+  }
+};
+
+TEST_F(AsAService, ItsBrokerStaysInItWithTheEnvironmentFile) {
+  os::write_file(gate("cmdq/env"), "CLAUDE_CODE_OAUTH_TOKEN=from-the-file\n");
+  for (const Words& commands : {Words{"restart"}, Words{"stop", "start"}}) {
+    const pid_t before = broker_pid();
+    for (const std::string& command : commands) {
+      succeed({command});
+    }
+    EXPECT_NE(broker_pid(), before);
+    EXPECT_EQ(broker_pid(), await_pid("service"));
+    EXPECT_EQ(login_of_a_run(), "from-the-file");
+  }
+}
+
+TEST_F(AsAService, RestartStillBringsALoginThatOnlyTheShellHas) {
+  succeed({"restart"});
+  EXPECT_EQ(broker_pid(), await_pid("service"));
+  EXPECT_EQ(login_of_a_run(), "made-up-token");
+  EXPECT_FALSE(fs::exists(home.paths().environment_socket()));
+}
+
+TEST_F(AsAService, AnotherQueueOrAMachineWithNoManagerGetsABrokerOfItsOwn) {
+  const pid_t service = await_pid("service");
+  const std::string own = std::exchange(home.environment()["CMDQ_HOME"], gate("another"));
+  succeed({"start"});
+  succeed({"stop"});
+  home.environment()["CMDQ_HOME"] = own;
+  open_gate("no-manager");
+  succeed({"restart"});
+  EXPECT_EQ(await_pid("service"), service);
+  EXPECT_EQ(login_of_a_run(), "made-up-token");
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "core/os/lock.hpp"
 #include "core/os/socket.hpp"
 #include "core/store/sqlite.hpp"
 #include "core/text/text.hpp"
@@ -79,6 +80,27 @@ TEST_F(Upgrade, WhoeverWatchesTheOldBrokerIsHungUpOn) {
   eventually("it to hang up", [&] { return !os::receive(watcher.get()); });
   EXPECT_EQ(settled(add("shop", "finish"))["status"], "done");
   EXPECT_EQ(broker_pid(), broker);
+}
+
+TEST_F(Upgrade, ABrokerThatHangsUpAndKeepsItsLockHasNotLeft) {
+  succeed({"stop"});
+  // This process plays a broker that is slow to close its socket as it hands over.
+  const os::Fd lock = os::lock_file(home.paths().broker_lock());
+  const os::Fd listener = os::listen_on(home.paths().socket());
+  const pid_t start = in_background({"start"}, "said");
+  int requests = 0;
+  eventually("`start` to end", [&] {
+    if (const os::Fd caller = os::accept_from(listener.get())) {
+      os::wait_for_any({caller.get()}, std::nullopt);
+      if (os::receive(caller.get()) == os::watch_request && ++requests > 4) {
+        os::send_bytes(caller.get(), ".");
+      }
+    }
+    return !is_alive(start);
+  });
+  EXPECT_EQ(os::wait_for_exit(start), 0);
+  EXPECT_EQ(contents(gate("said")), "The broker is running already.\n");
+  EXPECT_EQ(requests, 5);
 }
 
 TEST_F(Upgrade, TheFirstCommandAfterOneInPlaceMigratesUnderTheSameBroker) {
