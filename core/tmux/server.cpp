@@ -121,7 +121,12 @@ std::string Server::describe_clients(const std::string& session) const {
 
 void Server::attach(const std::string& session) const {
   // -N, or it could start a server with all of this shell's environment; -E keeps the session's.
-  os::Command client = command({"-N", "attach-session", "-E", "-t", exactly(session)});
+  std::vector<std::string> words{"-N", "attach-session", "-E", "-t", exactly(session)};
+  // Most terminals that have 24-bit colour say so only in this variable, which tmux 3.3 ignores.
+  if (const auto colours = os::env("COLORTERM"); colours == "truecolor" || colours == "24bit") {
+    words.insert(words.begin(), {"-T", "RGB"});
+  }
+  os::Command client = command(words);
   client.environment = os::current_environment();
   client.environment.erase("TMUX");  // It may well be inside the person's own.
   client.fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
@@ -133,6 +138,12 @@ void Server::paste(const std::string& session, const std::string& text) const {
   checked(run({"load-buffer", "-b", session, "-", ";", "paste-buffer", "-p", "-d", "-b", session,
                "-t", exactly(session)},
               text::harmless(text)));
+}
+
+void Server::press_escape(const std::string& session) const {
+  // The person may be scrolling back, and tmux would then take the key for itself.
+  checked(run({"copy-mode", "-q", "-t", exactly(session), ";", "send-keys", "-t", exactly(session),
+               "Escape"}));
 }
 
 void Server::copy(const std::string& text) const {

@@ -35,6 +35,7 @@ class Server {
   void attach(const std::string& session) const;
   // As a paste, with no Enter.
   void paste(const std::string& session, const std::string& text) const;
+  void press_escape(const std::string& session) const;
   // To the clipboard of the person's terminal, if that allows it.
   void copy(const std::string& text) const;
 

@@ -1,6 +1,10 @@
 #include "tests/e2e/terminals.hpp"
 
+#include <fcntl.h>
+#include <sys/ioctl.h>
+
 #include <csignal>
+#include <cstdlib>
 
 namespace cmdq::test {
 namespace {
@@ -283,6 +287,44 @@ TEST_F(Terminals, ASessionThatIsOpenElsewhereIsRefused) {
   eventually("the transcript", [&] { return cmdq({"history", session["session_id"]}).code == 0; });
   expect_refusal({"term", "open", session["session_id"]}, 1, "would branch its history");
   expect_refusal({"term", "open", "--agent", "codex"}, 2, "terminals are for Claude Code");
+}
+
+TEST_F(Terminals, ThePersonsEmulatorIsAskedForItsKeysAndGetsOnlyColoursThatItHas) {
+  open({"-C", gate("shop")});
+  // On a terminal that answers no question, so that tmux does not recognise it.
+  const auto features_with = [&](const std::string& term, const std::string& colours) {
+    const os::Fd master(::posix_openpt(O_RDWR | O_NOCTTY));
+    EXPECT_TRUE(master && ::grantpt(master.get()) == 0 && ::unlockpt(master.get()) == 0);
+    const winsize size{.ws_row = 24, .ws_col = 80};
+    ::ioctl(master.get(), TIOCSWINSZ, &size);
+    const os::Fd slave = os::open_file(::ptsname(master.get()), O_RDWR | O_NOCTTY);
+    os::Command command = home.command({"term", "open", "t1"});
+    command.environment["TERM"] = term;
+    command.environment["COLORTERM"] = colours;
+    command.fds = {slave.get(), slave.get(), slave.get()};
+    const pid_t client = os::spawn(command);
+    const auto discard_output = [&] {
+      while (os::is_ready(master.get())) {
+        os::read_up_to(master.get(), 1);
+      }
+    };
+    std::string features;
+    eventually("it to attach", [&] {
+      discard_output();
+      features = terminals_tmux({"list-clients", "-F", "#{client_termfeatures}"}).out;
+      return text::contains(features, "clipboard");
+    });
+    terminals_tmux({"detach-client"});
+    eventually("it to detach", [&] {
+      discard_output();
+      return !is_alive(client);
+    });
+    os::wait_for_exit(client);
+    return features;
+  };
+  EXPECT_THAT(features_with("screen-256color", ""), Not(HasSubstr("RGB")));
+  EXPECT_THAT(features_with("xterm-256color", "truecolor"),
+              ::testing::AllOf(HasSubstr("extkeys"), HasSubstr("RGB")));
 }
 
 }  // namespace
