@@ -6,7 +6,9 @@
 #include "cli/live/addressee.hpp"
 #include "cli/live/launch.hpp"
 #include "cli/live/outboxes.hpp"
+#include "cli/live/unsent_text.hpp"
 #include "cli/named_session.hpp"
+#include "core/agents/claude/prompt_box.hpp"
 #include "core/agents/claude/transcript_end.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
@@ -104,12 +106,35 @@ void bury(Context& context, const Terminal& dead) {
   });
 }
 
-void close_for_limit(Context& context, TerminalId id) {
+// It is continued in place after the reset, which the client's menu would prevent.
+void keep_open(Context& context, TerminalId id) {
+  std::optional<Terminal> in_menu;
+  change(context, id, [&](store::Store& store, Terminal& terminal) {
+    if (std::exchange(terminal.must_close, false) && terminal.phase == Phase::needs_input) {
+      in_menu = terminal;
+    }
+    store.save(terminal);
+  });
+  if (in_menu) {
+    tmux_for(context, *in_menu).press_escape(tmux_session(*in_menu));
+  }
+}
+
+void close_for_limit(Context& context, const Terminal& limited) {
+  const TerminalId id = limited.id;
+  // One that is closing already has had its text kept.
+  const std::string box =
+      limited.phase == Phase::closing ? "" : ask_for_prompt_box(context.paths(), limited);
+  if (agents::claude::has_hidden_content(box)) {
+    keep_open(context, id);
+    return;
+  }
   std::optional<Terminal> closing;
   change(context, id, [&](store::Store& store, Terminal& terminal) {
     if (!terminal.resets_at) {
       return;  // It has just begun another turn.
     }
+    keep_unsent_text(context.paths(), terminal.conversation.session_id.value_or(""), box);
     enter(terminal, Phase::closing, now());
     store.save(terminal);
     closing = terminal;
@@ -191,8 +216,18 @@ void reopen(Context& context, TerminalId id) {
   start_terminal(context, id);
 }
 
+bool has_declined_wait(store::Store& store, const Terminal& terminal) {
+  const auto transcript = live::find_transcript(live::target_of(store, terminal.conversation));
+  return transcript && agents::claude::has_declined_wait(*transcript);
+}
+
 // True if the session has been continued.
 bool take(Context& context, Step step, const Terminal& terminal) {
+  // The plugin is not told of every way to decline, so the transcript has the last word.
+  if ((step == Step::nudge || step == Step::bury) && terminal.resets_at &&
+      has_declined_wait(context.store(), terminal)) {
+    cancel_continuation(context, terminal.id);
+  }
   switch (step) {
     case Step::start:
       start_terminal(context, terminal.id);
@@ -201,7 +236,7 @@ bool take(Context& context, Step step, const Terminal& terminal) {
       notify(context, terminal);
       break;
     case Step::close:
-      close_for_limit(context, terminal.id);
+      close_for_limit(context, terminal);
       break;
     case Step::bury:
       bury(context, terminal);

@@ -4,7 +4,7 @@ export type Verb = 'up' | 'down' | 'now' | 'edit' | 'rm' | 'send' | 'clear'
 
 export type News =
   | { kind: 'loaded' | 'changed' }
-  | { kind: 'turn_began' | 'typed'; text: string }
+  | { kind: 'turn_began' | 'typed' | 'noticed'; text: string }
   | { kind: 'turn_ended'; reason: string; began_at: number }
   | { kind: 'pressed'; verb: Verb; id?: number }
   | { kind: 'rewrote'; id: number; text: string }
@@ -21,6 +21,8 @@ export type Report = Moment & {
   permission_mode?: string
   joined: boolean
   editing?: number
+  prompt_box: string
+  has_restored: boolean
   news: News
 }
 
@@ -40,5 +42,6 @@ export type Reply = {
   say: string[]
   fill?: Draft
   edit?: Draft
+  restore?: string
   send?: Dispatch
 }

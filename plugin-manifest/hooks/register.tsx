@@ -27,6 +27,9 @@ let rows: Row[] = []
 let waiting = ''
 let editor: Draft | undefined
 let filling: number | undefined
+// The text that was unsent when cmdq closed this session's terminal is back, and cmdq has yet to hear.
+let hasRestored = false
+let triesToRestore = 20
 let bandId = ''
 let bandHadFocus = false
 
@@ -68,6 +71,8 @@ async function ask($: EngineInterface, then: Moment, news: News): Promise<Reply>
     permission_mode: permissionMode,
     joined,
     editing: editor?.id ?? filling,
+    prompt_box: (await $.prompt.read()).text,
+    has_restored: hasRestored,
     news,
   }
   // With no CLAUDECODE, cmdq takes this for the person's word and not an agent's.
@@ -76,6 +81,7 @@ async function ask($: EngineInterface, then: Moment, news: News): Promise<Reply>
     env: { CLAUDECODE: '', CODEX_THREAD_ID: '', CLAUDE_PROJECT_DIR: message.directory },
   })
   if (run.exitCode !== 0) throw new Error(run.stderr.trim().replace(/^cmdq: /, ''))
+  hasRestored = false
   if (message.cleared_from === clearedFrom && message.session_id !== clearedFrom) clearedFrom = undefined
   return JSON.parse(run.stdout) as Reply
 }
@@ -94,6 +100,16 @@ async function obey($: EngineInterface, reply: Reply): Promise<void> {
     filling = fill.id
     report($, { kind: 'pressed', verb: 'rm', id: fill.id })
   }
+  if (reply.restore !== undefined) await restore($, reply.restore)
+}
+
+// cmdq offers the text with each reply until it is in the box, which is not drawn at first.
+async function restore($: EngineInterface, text: string): Promise<void> {
+  const separator = (await $.prompt.read()).text === '' ? '' : '\n'
+  const filled = await $.prompt.fill({ text: separator + text, mode: 'append' })
+  hasRestored = filled.isFilled
+  if (hasRestored) report($, { kind: 'changed' })
+  else if (filled.refusal === 'no_composer' && triesToRestore-- > 0) $.clock.after(500, () => report($, { kind: 'changed' }))
 }
 
 // With cmdq broken or gone, a session that holds nothing is not disturbed, and no text is lost.
@@ -212,6 +228,14 @@ export const register: Register = (on, options) => {
     state = e
     mayBeInTurn &&= e.status !== 'idle'
     report($, { kind: 'changed' })
+    return next(e)
+  })
+
+  // No other event tells that the person has cancelled the client's wait for a reset.
+  on('session.append', { door: 'notice' }, ($, e, next) => {
+    for (const block of e.message.content) {
+      if (typeof block.text === 'string') report($, { kind: 'noticed', text: block.text })
+    }
     return next(e)
   })
 

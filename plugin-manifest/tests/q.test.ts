@@ -27,6 +27,7 @@ async function start($: Engine, on: On, answer: (news: News) => Partial<Reply> |
   on('session.info', () => ({ value: { transcriptPath: '/transcript' } }))
   on('command.register', (_, e) => ({ value: { command: e.name } }))
   on('ui.log', (_, e) => (seen.logged.push(e.text), { value: undefined }))
+  on('prompt.read', () => ({ value: { text: seen.filled.join(''), cursor: 0 } }))
   on('prompt.fill', (_, e) => (seen.filled.push(e.text), { isFilled: true }))
   on('prompt.submit', (_, e) => (seen.submitted.push(e.text), drop ? { drop } : { text: e.text }))
   on('process.run', (_, e) => {
@@ -133,4 +134,19 @@ test('each button names its entry, and the editor has all of its lines', { optio
   await band.input({ key: 'editor', text: 'changed\ntoo' })
   expect((await session.settle()).at(-2)).toEqual({ kind: 'rewrote', id: 9, text: 'changed\ntoo' })
   expect(session.reports.at(-1)?.joined).toBe(true)
+})
+
+test('unsent text is put back once, however many reports are under way', async ($, on) => {
+  let isKept = false
+  const session = await start($, on, () => {
+    isKept &&= !session.reports.at(-1)?.has_restored
+    return isKept ? { restore: 'half a thought' } : {}
+  })
+  isKept = true
+  await $.session.state({ status: 'busy' })
+  await $.session.state({ status: 'idle' })
+  await session.settle()
+  expect(session.filled).toEqual(['half a thought'])
+  expect(isKept).toBe(false)
+  expect(session.reports.at(-1)?.prompt_box).toBe('half a thought')
 })

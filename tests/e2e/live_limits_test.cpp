@@ -9,6 +9,8 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::SizeIs;
 
+constexpr const char* program = CMDQ_BUILD_DIR "/bin/cmdq";
+
 class LiveLimits : public WithTerminals {
  protected:
   void SetUp() override {
@@ -85,7 +87,6 @@ TEST_F(LiveLimits, AClientThatShowsItsMenuForANearResetIsReopenedAndThenSendsWha
 TEST_F(LiveLimits, WhatThePersonDidDuringTheLastTurnSurvivesTheClosing) {
   script(json{{"work", {{{"wait_for", gate("go")}, {"limit", "seven_day"}, {"reset_in", 200'000}}}}}
              .dump());
-  const std::string program = CMDQ_BUILD_DIR "/bin/cmdq";
   open_window({program, "term", "open", "work", "--permission-mode", "acceptEdits"}, "shop");
   await_prompt("work");
   succeed({"tell", "shop", "pushed"});
@@ -102,6 +103,90 @@ TEST_F(LiveLimits, WhatThePersonDidDuringTheLastTurnSurvivesTheClosing) {
   EXPECT_THAT(await_prompt("told meanwhile").dump(), HasSubstr("pushed"));
   EXPECT_THAT(command_line_of(await_terminal("t1", "idle")["pid"]),
               HasSubstr("--permission-mode plan"));
+}
+
+TEST_F(LiveLimits, UnsentTextIsBackInThePromptBoxOnceAndIsNeverSent) {
+  script(json{{"work", {{{"wait_for", gate("go")}, {"limit", "seven_day"}, {"reset_in", 200'000}}}}}
+             .dump());
+  open_window({program, "term", "open", "work"}, "shop");
+  await_prompt("work");
+  paste("반쯤 쓴 thought\nand its second line");
+  see("and its second line");
+  open_gate("go");
+  await_terminal("t1", "waiting_limit");
+
+  script(R"({"Go on now": [{"text": "carried on"}]})");
+  skip_ahead(Seconds(10));
+  await_prompt("Go on now");
+  await_terminal("t1", "idle");
+  open_window({program, "term", "open", "t1"}, "shop");
+  see("and its second line");
+  EXPECT_THAT(prompts(), ElementsAre("work", "Go on now"));
+  press("Enter");
+  await_prompt("thought");
+  EXPECT_EQ(prompts().back(), "반쯤 쓴 thought\nand its second line");
+}
+
+TEST_F(LiveLimits, UnsentTextIsThereForAPersonWhoOpensTheTerminalBeforeTheReset) {
+  script(json{{"work", {{{"wait_for", gate("go")}, {"limit", "seven_day"}, {"reset_in", 200'000}}}}}
+             .dump());
+  open_window({program, "term", "open", "work"}, "shop");
+  await_prompt("work");
+  paste("half a thought");
+  see("half a thought");
+  open_gate("go");
+  await_terminal("t1", "waiting_limit");
+  eventually("the window to close", [&] { return tmux({"has-session"}).code != 0; });
+  open_window({program, "term", "open", "t1"}, "shop");
+  see("half a thought");
+}
+
+TEST_F(LiveLimits, OneWhosePromptBoxHoldsALongPasteStaysOpenAndIsContinuedInPlace) {
+  script(json{{"work", {{{"wait_for", gate("go")}, {"limit", "seven_day"}, {"reset_in", 200'000}}}}}
+             .dump());
+  open_window({program, "term", "open", "work"}, "shop");
+  await_prompt("work");
+  const json process = await_terminal("t1", "working")["pid"];
+  paste("one\ntwo\nthree\nfour\nthe fifth line");
+  see("[Pasted text #1");
+  open_gate("go");
+  await_terminal("t1", "limited");
+  eventually("cmdq to dismiss the menu", [&] {
+    const Terminal terminal = store::Store(home.paths()).terminals().at(0);
+    return !terminal.must_close && terminal.phase == Phase::idle;
+  });
+
+  script("{}");
+  skip_ahead(clients_turn);
+  await_prompt("Go on now");
+  EXPECT_EQ(await_terminal("t1", "idle")["pid"], process);
+  press("Enter");
+  await_prompt("the fifth line");
+}
+
+TEST_F(LiveLimits, APersonWhoCancelsTheClientsWaitIsNotContinuedForThatReset) {
+  script(R"({"work": [{"limit": "five_hour", "reset_in": 3600}]})");
+  open_window({program, "term", "open", "work"}, "shop");
+  await_terminal("t1", "limited");
+  see("esc to cancel");
+  press("Escape");
+  EXPECT_EQ(await_terminal("t1", "idle")["resets_at"], nullptr);
+
+  // As if the plugin had not been heard. The transcript still says no.
+  eventually("the client to write that down", [&] {
+    return std::ranges::any_of(
+        std::filesystem::recursive_directory_iterator(gate(".claude/projects")),
+        [](const auto& file) {
+          return file.is_regular_file() && text::contains(contents(file), "continue cancelled");
+        });
+  });
+  skip_ahead(clients_turn);
+  const json terminal = await_terminal("t1", "idle");
+  EXPECT_EQ(terminal["resets_at"], nullptr);
+  EXPECT_THAT(notices("resumed"), SizeIs(0));
+  ::kill(terminal["pid"], SIGKILL);
+  eventually("it to be gone for good", [&] { return query({"term", "list"}).empty(); });
+  EXPECT_THAT(prompts(), ElementsAre("work"));
 }
 
 TEST_F(LiveLimits, ParkingTheTaskOfOneThatWasOpenedEarlyDropsItsContinuation) {

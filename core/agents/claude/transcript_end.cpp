@@ -9,9 +9,10 @@ namespace cmdq::agents::claude {
 namespace {
 
 constexpr std::size_t tail_bytes = std::size_t{256} << 10U;
+constexpr std::string_view wait_command = "/rate-limit-options";
 
 std::optional<TurnError> error_in(std::string_view line, WallTime began) {
-  const auto record = nlohmann::json::parse(line, nullptr, false);
+  const auto record = parse_json(line);
   if (field(record, "isApiErrorMessage") != true || field(record, "isSidechain") == true ||
       text::parse_rfc3339(text_field(record, "timestamp")) < began) {
     return std::nullopt;
@@ -22,6 +23,17 @@ std::optional<TurnError> error_in(std::string_view line, WallTime began) {
                    .resets_at = is_limit && reset.is_number()
                                     ? from_epoch_seconds(reset.get<double>())
                                     : std::nullopt};
+}
+
+// What the client itself has told the person in this record, if anything.
+std::string notice_in(std::string_view line) {
+  constexpr std::string_view command_output = "<local-command-stdout>";
+  const auto record = parse_json(line);
+  if (text_field(record, "type") == "system") {
+    return text_field(record, "content");
+  }
+  const std::string message = text_field(field(record, "message"), "content");
+  return message.starts_with(command_output) ? message.substr(command_output.size()) : "";
 }
 
 }  // namespace
@@ -40,10 +52,31 @@ TurnError error_of_turn(const os::Path& transcript, WallTime began) {
   return error.value_or(TurnError());
 }
 
+bool declines_wait(std::string_view notice) {
+  return notice.starts_with("Automatic continue cancelled") && text::contains(notice, wait_command);
+}
+
+bool has_declined_wait(const os::Path& transcript) {
+  WallTime reset{};
+  bool is_declined = false;
+  for (const std::string& line : text::split(os::read_tail(transcript, tail_bytes), '\n')) {
+    const auto error =
+        text::contains(line, "isApiErrorMessage") ? error_in(line, WallTime()) : std::nullopt;
+    if (error && error->resets_at) {
+      // A prompt that fails on the same limit does not start the client's wait again.
+      is_declined = is_declined && std::chrono::abs(*error->resets_at - reset) <= same_reset;
+      reset = *error->resets_at;
+    } else if (text::contains(line, wait_command) && declines_wait(notice_in(line))) {
+      is_declined = true;
+    }
+  }
+  return is_declined;
+}
+
 std::optional<std::string> mode_at_exit(const os::Path& transcript) {
   std::string mode;
   for (const std::string& line : text::split(os::read_tail(transcript, tail_bytes), '\n')) {
-    const auto record = nlohmann::json::parse(line, nullptr, false);
+    const auto record = parse_json(line);
     if (text_field(record, "type") == "permission-mode") {
       mode = text_field(record, "permissionMode");
     } else if (field(record, "isApiErrorMessage") == true) {
