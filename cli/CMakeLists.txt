@@ -49,6 +49,7 @@ add_library(
   live/plugin_link.cpp
   live/plugin_messages.cpp
   live/snippets.cpp
+  live/unsent_text.cpp
   commands/account.cpp
   commands/add.cpp
   commands/arrange.cpp

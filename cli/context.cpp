@@ -50,7 +50,7 @@ store::Store& Context::store() {
   // hangs up, to hand over to its successor; any other has to be replaced.
   bool needs_broker = false;
   store::Store& opened = store_.emplace(paths(), [&] {
-    needs_broker = !inside_a_run() && broker_pid(paths()) && watch_broker(paths());
+    needs_broker = !inside_a_run() && does_broker_stay(paths());
     if (needs_broker) {
       dismiss_broker(paths());
     }

@@ -4,6 +4,7 @@
 #include "cli/releases.hpp"
 #include "core/attachments/copies.hpp"
 #include "core/notify/notifiers.hpp"
+#include "core/text/json.hpp"
 
 namespace cmdq::cli::json {
 namespace {
@@ -341,7 +342,8 @@ void LogArray::add(int run, const agents::LogEntry& entry) {
 }
 
 void LogArray::add_raw(std::string_view line) {
-  add_item(Json::accept(line) ? std::string(line) : dumped(line));
+  const std::string mended = text::mended_json(line);
+  add_item(Json::accept(mended) ? mended : dumped(line));
 }
 
 void LogArray::add_item(const std::string& item) {

@@ -1,7 +1,7 @@
 # One target a folder. Each links only what it may use; docs/architecture.md has the map.
 
 add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/text.cpp text/times.cpp
-                             text/typed_time.cpp)
+                             text/typed_time.cpp text/json.cpp text/nesting.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
@@ -12,8 +12,9 @@ add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.c
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
-                           os/temporary_directory.cpp)
-target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY})
+                           os/temporary_directory.cpp os/environment_offer.cpp os/host.cpp os/zstd.cpp)
+target_include_directories(cmdq_os SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY} ${ZSTD_LIBRARY})
 if(APPLE)
   target_sources(cmdq_os PRIVATE os/platform_macos.cpp os/service_macos.cpp)
 else()

@@ -17,7 +17,9 @@ add_executable(
   unit-tests
   unit/agents/claude_test.cpp
   unit/agents/codex_test.cpp
+  unit/agents/odd_json_test.cpp
   unit/agents/rules_test.cpp
+  unit/agents/transcript_end_test.cpp
   unit/attachments/attachments_test.cpp
   unit/config/config_test.cpp
   unit/git/snapshots_test.cpp
@@ -36,8 +38,10 @@ add_executable(
   unit/queue/settle_test.cpp
   unit/queue/terminal_test.cpp
   unit/queue/usage_test.cpp
+  unit/store/checkpoint_test.cpp
   unit/store/random_queue_test.cpp
   unit/store/store_test.cpp
+  unit/text/nesting_test.cpp
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)

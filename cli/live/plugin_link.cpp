@@ -8,6 +8,7 @@
 #include "cli/live/addressee.hpp"
 #include "cli/live/chores.hpp"
 #include "cli/live/outboxes.hpp"
+#include "cli/live/unsent_text.hpp"
 #include "cli/named_session.hpp"
 #include "core/agents/claude/transcript_end.hpp"
 #include "core/live/sessions.hpp"
@@ -32,6 +33,7 @@ struct ApplyToOutbox {
   TurnError error;
 
   void operator()(const news::Changed& /*news*/) const {}
+  void operator()(const news::Noticed& /*news*/) const {}
   void operator()(const news::Loaded& /*news*/) const { give_up_claims(reply.outbox); }
   void operator()(const news::TurnBegan& /*news*/) const { begin_turn(reply.outbox); }
   void operator()(const news::Delivered& sent) const { confirm(reply.outbox, sent.ids); }
@@ -152,9 +154,11 @@ class Exchange {
     reply_.waiting = why_waiting(reply_.outbox, report_.moment, now());
     const bool concerns_broker = store_.terminals() != before;
     const bool may_start_broker = !store_.switches().stopped;
+    const std::optional<Terminal> own = own_terminal(store_.terminals());
     transaction.commit();
 
     try {
+      carry_unsent_text(own);
       if (concerns_broker && error_.resets_at && may_start_broker) {
         reach_broker(context_.paths());
       } else if (concerns_broker) {
@@ -203,6 +207,25 @@ class Exchange {
 
   bool is_closing(const std::vector<Terminal>& terminals) const {
     return own_terminal(terminals).value_or(Terminal()).phase == Phase::closing;
+  }
+
+  void carry_unsent_text(const std::optional<Terminal>& own) {
+    if (report_.has_restored) {
+      forget_unsent_text(context_.paths(), report_.session_id);
+    }
+    if (own && own->phase == Phase::closing) {
+      return;
+    }
+    reply_.restore = unsent_text(context_.paths(), report_.session_id);
+    if (own) {
+      note_prompt_box(context_.paths(), *own, report_.prompt_box);
+    }
+  }
+
+  bool has_declined_wait() const {
+    const auto* notice = std::get_if<news::Noticed>(&report_.news);
+    return (notice != nullptr && agents::claude::declines_wait(notice->text)) ||
+           agents::claude::has_declined_wait(report_.transcript);
   }
 
   // Returns the session's terminal if its bar is out of date.
@@ -264,6 +287,11 @@ class Exchange {
     }
     if (report_.in_menu) {
       see_menu(terminal, now());
+    }
+    if (terminal.resets_at && has_declined_wait()) {
+      leave_limit(terminal);
+      terminal.owes_notice = false;
+      release_task(store_, terminal);
     }
   }
 

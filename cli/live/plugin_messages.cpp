@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "cli/json_parts.hpp"
+#include "core/text/json.hpp"
 
 namespace cmdq::cli::plugin {
 namespace {
@@ -28,6 +29,9 @@ News parse_news(const Json& event) {
   }
   if (kind == "typed") {
     return news::Typed{event.at("text")};
+  }
+  if (kind == "noticed") {
+    return news::Noticed{event.at("text")};
   }
   if (kind == "pressed") {
     return news::Pressed{.verb = from_name<outbox::Verb>(event.at("verb").get<std::string>())
@@ -63,7 +67,7 @@ Json dispatch_json(const outbox::Dispatch& dispatch) {
 
 Report parse_report(const std::string& text) {
   try {
-    const Json report = Json::parse(text);
+    const Json report = Json::parse(text::mended_json(text));
     const std::string status = report.at("status");
     return {.session_id = report.at("session_id"),
             .directory = report.at("directory"),
@@ -72,6 +76,8 @@ Report parse_report(const std::string& text) {
             .permission_mode = report.value("permission_mode", ""),
             .is_busy = status == "busy",
             .in_menu = report.value("waiting_for", "") == "dialog open",
+            .prompt_box = report.value("prompt_box", ""),
+            .has_restored = report.value("has_restored", false),
             .moment = {.in_turn = report.at("in_turn"),
                        .in_dialog = status == "waiting",
                        .joined = report.at("joined"),
@@ -94,6 +100,9 @@ void print_reply(const Reply& reply) {
   }
   if (reply.edit) {
     document["edit"] = draft_json(*reply.edit);
+  }
+  if (reply.restore) {
+    document["restore"] = *reply.restore;
   }
   if (reply.send) {
     document["send"] = dispatch_json(*reply.send);

@@ -19,6 +19,9 @@ struct TurnEnded {
   std::string reason;  // answer, aborted, error or refusal.
   WallTime began_at{};
 };
+struct Noticed {
+  std::string text;  // That the client has shown to the person.
+};
 struct Typed {
   std::string text;
 };
@@ -42,7 +45,7 @@ struct Dropped {
 
 using News =
     std::variant<news::Changed, news::Loaded, news::TurnBegan, news::TurnEnded, news::Typed,
-                 news::Pressed, news::Rewrote, news::Delivered, news::Dropped>;
+                 news::Pressed, news::Rewrote, news::Delivered, news::Dropped, news::Noticed>;
 
 struct Report {
   std::string session_id;
@@ -52,6 +55,8 @@ struct Report {
   std::string permission_mode;
   bool is_busy = false;  // Also with a subagent in the background.
   bool in_menu = false;
+  std::string prompt_box;
+  bool has_restored = false;  // The last reply's `restore` is in the prompt box.
   outbox::Moment moment;
   News news;
 };
@@ -64,9 +69,10 @@ struct Draft {
 struct Reply {
   outbox::Outbox outbox;
   std::string waiting;
-  std::vector<std::string> say;  // To the person, and never to the model.
-  std::optional<Draft> fill;     // For the prompt box.
-  std::optional<Draft> edit;     // For the band's editor.
+  std::vector<std::string> say;        // To the person, and never to the model.
+  std::optional<Draft> fill;           // For the prompt box.
+  std::optional<Draft> edit;           // For the band's editor.
+  std::optional<std::string> restore;  // What the box held when cmdq closed the session's terminal.
   std::optional<outbox::Dispatch> send;
 };
 

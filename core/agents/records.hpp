@@ -17,12 +17,6 @@ constexpr std::size_t max_record_bytes = os::LineReader::default_max_line;
 constexpr std::size_t max_tail_bytes = std::size_t{16} << 20U;
 constexpr std::size_t max_tail_record_bytes = std::size_t{1} << 20U;
 
-// The result lasts until the parser is used again.
-inline Json parse_record(simdjson::dom::parser& parser, std::string_view line) {
-  line = text::without_bom(line);
-  return parser.parse(line.data(), line.size());
-}
-
 // Much quicker than parsing a line that cannot be of interest.
 inline bool mentions(std::string_view line, std::string_view word) {
   return ::memmem(line.data(), line.size(), word.data(), word.size()) != nullptr;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/text/json.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::inbox {
@@ -18,7 +19,7 @@ constexpr std::size_t most_hunks = 10;
 // A model may put words or a code fence around it.
 json object_in(const std::string& reply) {
   const std::size_t start = std::min(reply.find('{'), reply.size());
-  return json::parse(reply.substr(start, reply.rfind('}') + 1 - start));
+  return json::parse(text::mended_json(reply.substr(start, reply.rfind('}') + 1 - start)));
 }
 
 [[noreturn]] void reject(const std::string& reply) {

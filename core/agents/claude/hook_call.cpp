@@ -6,6 +6,7 @@
 #include "core/agents/claude/rules.hpp"
 #include "core/agents/json_fields.hpp"
 #include "core/git/snapshots.hpp"
+#include "core/text/json.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
@@ -104,7 +105,7 @@ Request edit_in(const HookCall& call, const json& input, const os::Paths& paths)
 }  // namespace
 
 HookCall parse_hook_call(std::string_view payload) {
-  const json document = json::parse(payload);
+  const json document = json::parse(text::mended_json(payload));
   const json& input = field(document, "tool_input");
   const std::string tool = text_field(document, "tool_name");
   return {.event = text_field(document, "hook_event_name"),

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/text/json.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 using nlohmann::json;
 
 Denial parse_request(std::string_view text) {
-  const json request = json::parse(text);
+  const json request = json::parse(text::mended_json(text));
   const json& input = request.at("tool_input");
   const auto* field = std::ranges::find_if(
       subject_fields, [&](std::string_view name) { return input.contains(name); });

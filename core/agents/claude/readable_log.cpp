@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/text/json.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
@@ -78,7 +79,7 @@ std::vector<LogEntry> result_entries(const json& event) {
 
 std::vector<LogEntry> readable_entries(std::string_view line) {
   try {
-    const json event = json::parse(line);
+    const json event = json::parse(text::mended_json(line));
     const std::string type = event.value("type", "");
     if (type == "assistant" || type == "user") {
       return message_entries(event);

@@ -20,7 +20,8 @@ std::optional<SessionFile> read_session_file(const std::string& home, pid_t proc
   try {
     const os::Path path =
         client_directory(Agent::claude, home) / "sessions" / (std::to_string(process) + ".json");
-    const auto file = nlohmann::json::parse(os::read_file(path, 65536).value_or(""));
+    const auto file =
+        nlohmann::json::parse(text::mended_json(os::read_file(path, 65536).value_or("")));
     if (file.value("waitingFor", nlohmann::json()) == "dialog open") {
       return SessionFile{.session_id = file.at("sessionId"), .status = ProcessStatus::in_menu};
     }
@@ -46,7 +47,7 @@ std::map<std::string, Holder> open_sessions(const os::Path& directory) {
     nlohmann::json file;
     // The client rewrites it at each change of status, and a miss here would cost a turn.
     os::poll_until(std::chrono::milliseconds(20), [&] {
-      file = nlohmann::json::parse(os::read_file(entry, 65536).value_or("{}"), nullptr, false);
+      file = parse_json(os::read_file(entry, 65536).value_or("{}"));
       return file.is_object();
     });
     if (os::is_process_from_tick(*process, text_field(file, "procStart"))) {

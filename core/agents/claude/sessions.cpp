@@ -14,7 +14,7 @@ std::string directory_of(const os::Path& transcript) {
   std::string path;
   os::LineFile(transcript)
       .read_forwards(os::LineReader::default_max_line, [&](std::string_view line) {
-        path = text_field(nlohmann::json::parse(line, nullptr, false), "cwd");
+        path = text_field(parse_json(line), "cwd");
         return path.empty();
       });
   return path;

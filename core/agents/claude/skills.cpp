@@ -52,7 +52,7 @@ void gather(Found& found, const os::Path& root, SkillSource source, const std::s
 }
 
 nlohmann::json document_in(const os::Path& file) {
-  return nlohmann::json::parse(start_of(file, std::size_t{1} << 20U), nullptr, false);
+  return parse_json(start_of(file, std::size_t{1} << 20U));
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ UsageAnswer parse_usage_answer(std::string_view output, std::string_view error_o
                 .finished_at = now,
                 .error = complaint.empty() ? "the client gave no answer" : complaint}};
   for (const std::string& line : text::split(output, '\n')) {
-    const json event = json::parse(line, nullptr, false);
+    const json event = parse_json(line);
     const json& body = field(field(event, "response"), "response");
     if (body.contains("account")) {
       answer.check.login = describe_login(body.at("account"));

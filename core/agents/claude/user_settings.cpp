@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/text/json.hpp"
+#include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
@@ -74,6 +76,9 @@ Json parse_checked(std::string_view text, const os::Path& file) {
     return std::invalid_argument(file.string() + " cannot be read (" + std::string(cause) +
                                  "), and has been left as it is. Fix it, then try again.");
   };
+  if (const auto excess = text::excess_nesting_in_json(text)) {
+    throw refusal(*excess);
+  }
   try {
     Json document = parse(text);
     for (const std::string section : {"statusLine", "enabledPlugins", "extraKnownMarketplaces"}) {
@@ -141,7 +146,7 @@ std::optional<std::string> without_cmdq(std::string_view text,
   Json document = parse(text);
   const Json before = text::is_blank(backup.value_or(""))
                           ? Json::object()
-                          : Json::parse(backup.value_or(""), nullptr, false);
+                          : Json::parse(text::mended_json(backup.value_or("")), nullptr, false);
   if (const auto line = from_command(text_at(document, "/statusLine/command").value_or(""))) {
     if (line->own_command) {
       document["statusLine"]["command"] = *line->own_command;
@@ -169,7 +174,8 @@ std::string first_run_answers(const std::vector<std::string>& trusted) {
 bool is_plugin_installed(const os::Path& client_directory) {
   const auto record =
       os::read_file(client_directory / "plugins/installed_plugins.json", std::size_t{16} << 20U);
-  return !at(Json::parse(record.value_or(""), nullptr, false), std::string("/plugins/") + plugin_id)
+  return !at(Json::parse(text::mended_json(record.value_or("")), nullptr, false),
+             std::string("/plugins/") + plugin_id)
               .empty();
 }
 

@@ -44,7 +44,7 @@ std::vector<LogEntry> completed_entries(const json& item) {
 }  // namespace
 
 std::vector<LogEntry> readable_entries(std::string_view line) {
-  const json event = json::parse(line, nullptr, false);
+  const json event = parse_json(line);
   const std::string type = text_field(event, "type");
   if (!event.is_object()) {
     return {{EntryKind::output, std::string(line)}};

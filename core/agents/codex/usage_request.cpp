@@ -14,7 +14,7 @@ constexpr int not_a_chatgpt_login = -32600;
 
 json reply_in(std::string_view output) {
   for (const std::string& line : text::split(output, '\n')) {
-    if (json reply = json::parse(line, nullptr, false); field(reply, "id") == 2) {
+    if (json reply = parse_json(line); field(reply, "id") == 2) {
       return reply;
     }
   }
