@@ -100,7 +100,8 @@ void note_unchecked_steps(Context& context, const Task& merged, const Offer& off
 int diff_command(Context& context, Arguments& arguments) {
   bool only_sizes = false;
   arguments.flag("--stat", only_sizes, "Only the files and their counts of lines");
-  const Task task = context.store().task(arguments.parse_with_task_id());
+  const TaskId id = arguments.parse_with_task_id();
+  const Task task = context.store().task(id);
   const Offer offer = changes_of(context, task);
   if (context.json) {
     json::Json files = json::Json::array();
@@ -127,7 +128,8 @@ int merge_command(Context& context, Arguments& arguments) {
                  "Also uncommitted work, and that of a task that is not Done");
   arguments.optional("--into", "BRANCH", options.into,
                      "Instead of the branch that was checked out when it began");
-  const Task task = context.store().task(arguments.parse_with_task_id());
+  const TaskId id = arguments.parse_with_task_id();
+  const Task task = context.store().task(id);
   refuse_inside_a_run();
   worktrees::check_mergeable(task, options);
 
