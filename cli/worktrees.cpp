@@ -5,8 +5,8 @@
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/creation.hpp"
+#include "core/worktrees/removal.hpp"
 #include "core/worktrees/stages.hpp"
-#include "core/worktrees/trash.hpp"
 
 namespace cmdq::cli {
 namespace {

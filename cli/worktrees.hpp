@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "cli/context.hpp"
-#include "core/worktrees/removal.hpp"
+#include "core/worktrees/assessment.hpp"
+#include "core/worktrees/trash.hpp"
 
 namespace cmdq::cli {
 

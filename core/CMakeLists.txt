@@ -65,6 +65,7 @@ target_link_libraries(cmdq_trash PUBLIC cmdq_os)
 add_library(
   cmdq_worktrees STATIC
   worktrees/adoption.cpp
+  worktrees/assessment.cpp
   worktrees/creation.cpp
   worktrees/landing.cpp
   worktrees/leavings.cpp
@@ -72,6 +73,7 @@ add_library(
   worktrees/nested.cpp
   worktrees/position.cpp
   worktrees/removal.cpp
+  worktrees/salvage.cpp
   worktrees/stages.cpp
   worktrees/steps.cpp
   worktrees/survey.cpp

@@ -208,9 +208,7 @@ Offer offer_of(store::Store& store, const os::Paths& paths, const Task& task,
           .is_merged = seen.work.is_in_branch && !is_empty(git, seen.work),
           .tasks = seen.work.tasks,
           .passed_over = seen.work.passed_over,
-          .left_out = seen.latest && is_checked_out(workspace, find_work(workspace))
-                          ? left_out_of(workspace, *seen.latest)
-                          : std::vector<LeftOut>(),
+          .left_out = seen.latest ? left_out_of(workspace, *seen.latest) : std::vector<LeftOut>(),
           .trouble = seen.trouble};
 }
 

@@ -111,6 +111,10 @@ Leavings::Leavings(os::Path root) : root_(std::move(root)) {
   for (std::size_t at = 0; at + 1 < words.size(); at += 2) {
     files_[words[at].substr(1)] = {words[at].starts_with('s'), words[at + 1]};
   }
+  if (fs::exists(note_of_running_set_up(root_))) {
+    const Words names = words_in(note_of_running_set_up(root_));
+    before_set_up_.emplace(names.begin(), names.end());
+  }
 }
 
 bool Leavings::has(const std::string& name) const {
@@ -129,7 +133,7 @@ bool Leavings::came_from_set_up(const std::string& name) const {
              (each == name || found->second.stamp.starts_with("folder "));
     }
   }
-  return false;
+  return before_set_up_ && !before_set_up_->contains(name);
 }
 
 int Leavings::watch_set_up(const git::Git& checkout, const git::Commit& tip,
@@ -188,18 +192,14 @@ std::set<std::string> Leavings::work_among(const Words& names) const {
 
 // A new file may as well be the person's, so it gets no stamp: it is not merged, and not deleted.
 void Leavings::claim_what_a_cut_off_set_up_left(const Survey& survey) {
-  if (!fs::exists(note_of_running_set_up(root_))) {
-    return;
-  }
-  const Words names_before = words_in(note_of_running_set_up(root_));
-  const std::set<std::string> were_there(names_before.begin(), names_before.end());
   for (const Words* names : {&survey.untracked, &survey.ignored, &survey.repositories}) {
     for (const std::string& name : *names) {
-      if (!were_there.contains(name)) {
+      if (before_set_up_ && !before_set_up_->contains(name)) {
         files_[name] = {.is_from_set_up = true};
       }
     }
   }
+  before_set_up_.reset();
 }
 
 bool Leavings::adopt_earlier_record(const git::Git& checkout, const git::Commit& base) {
@@ -236,6 +236,7 @@ bool Leavings::has_seen_a_set_up() const {
 
 void Leavings::forget() {
   files_.clear();
+  before_set_up_.reset();
   for (const os::Path& file :
        {record_of(root_), note_of_running_set_up(root_), earlier_record_of(root_)}) {
     fs::remove(file);

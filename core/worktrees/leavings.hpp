@@ -46,6 +46,8 @@ class Leavings {
 
   os::Path root_;
   std::map<std::string, Leaving> files_;
+  // Set if a set-up was cut off, or is running: the loose files that were there before it.
+  std::optional<std::set<std::string>> before_set_up_;
 };
 
 }  // namespace cmdq::worktrees

@@ -5,6 +5,7 @@
 #include "core/text/text.hpp"
 #include "core/worktrees/leavings.hpp"
 #include "core/worktrees/nested.hpp"
+#include "core/worktrees/position.hpp"
 
 namespace cmdq::worktrees {
 namespace {
@@ -14,7 +15,8 @@ constexpr std::string_view opening = "left out of the merge, ";
 }  // namespace
 
 std::vector<LeftOut> left_out_of(const Workspace& workspace, const Commit& commit) {
-  if (!workspace.has_folder()) {
+  // The files of another commit, which the agent has only gone to look at, are nobody's work.
+  if (!is_checked_out(workspace, find_work(workspace))) {
     return {};
   }
   const std::string& root = workspace.tree().root;

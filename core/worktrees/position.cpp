@@ -1,6 +1,7 @@
 #include "core/worktrees/position.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "core/git/checkouts.hpp"
@@ -74,12 +75,26 @@ bool has_uncommitted_work(const Workspace& workspace, const Commit& head) {
          std::ranges::any_of(survey.untracked, is_work);
 }
 
-bool agent_has_named(const Workspace& workspace, const Task& task, const std::string& word) {
+// Whether the text has a path with that name in it, and not only a longer name.
+bool has_folder_named(std::string_view text, const std::string& name) {
+  const std::string part = '/' + name;
+  for (std::size_t at = text.find(part); at != std::string_view::npos;
+       at = text.find(part, at + 1)) {
+    const std::string_view next = text.substr(at + part.size(), 1);
+    if (next.empty() || (std::isalnum(static_cast<unsigned char>(next.front())) == 0 &&
+                         next != "-" && next != "_")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool agent_has_named(const Workspace& workspace, const Task& task, const std::string& folder) {
   bool is_named = false;
   for (const store::PastRun& run : workspace.store().runs_of(task.id)) {
     os::LineReader log(workspace.paths().run(number(run.id)).log);
     while (run.stage == Stage::agent && !is_named && log.read_some([&](std::string_view line) {
-      is_named = is_named || text::contains(line, word);
+      is_named = is_named || has_folder_named(line, folder);
     })) {
     }
   }
@@ -96,8 +111,7 @@ bool is_the_agents(const Workspace& workspace, const Task& task, const os::Path&
   const auto age = fs::file_time_type::clock::now() - fs::last_write_time(root / ".git");
   const auto made_at = std::chrono::system_clock::now() - age;
   return !workspace.store().worktree_at(root) && fs::is_regular_file(root / ".git") &&
-         made_at >= task.started_at &&
-         agent_has_named(workspace, task, '/' + root.filename().string());
+         made_at >= task.started_at && agent_has_named(workspace, task, root.filename());
 }
 
 }  // namespace

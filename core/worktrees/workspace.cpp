@@ -1,5 +1,7 @@
 #include "core/worktrees/workspace.hpp"
 
+#include <algorithm>
+
 #include "core/worktrees/adoption.hpp"
 
 namespace cmdq::worktrees {
@@ -67,6 +69,18 @@ const git::Git& Workspace::checkout() const {
     checkout_ = inside;
   }
   return *checkout_;
+}
+
+std::optional<git::Checkout> Workspace::record() const {
+  const std::vector<git::Checkout> all = git::checkouts_of(repository_);
+  const auto found = std::ranges::find(all, os::Path(tree_.root), &git::Checkout::root);
+  return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+// Git itself holds a lock with this reason while it checks a new worktree out.
+bool Workspace::is_locked() const {
+  const auto known = record();
+  return known && known->lock && known->lock != "initializing";
 }
 
 WorktreeStep Workspace::next_step() const {

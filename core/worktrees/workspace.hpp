@@ -3,6 +3,7 @@
 #include <functional>
 #include <stdexcept>
 
+#include "core/git/checkouts.hpp"
 #include "core/git/repository_lock.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/store/store.hpp"
@@ -40,6 +41,10 @@ class Workspace {
   bool has_folder() const;
   // Git in that folder. Throws Trouble if that is no longer a worktree of the repository.
   const git::Git& checkout() const;
+  // Unset if git knows of no worktree there.
+  std::optional<git::Checkout> record() const;
+  // With `git worktree lock`.
+  bool is_locked() const;
 
   // A step that changes nothing, from where the last one ended.
   WorktreeStep next_step() const;

@@ -134,6 +134,16 @@ TEST_F(Recovery, ACheckoutThatWasCutOffIsMadeAgainOnTheSameBranch) {
   EXPECT_EQ(merge(id), "d.txt\n");
 }
 
+TEST_F(Recovery, WhatASetUpThatWasCutOffHasLeftIsNotTakenForWork) {
+  set("run.worktree_setup", "[ -e ~/begun ] || { echo secret >.env; touch ~/begun; sleep 600; }");
+  const auto id = add("shop", "touch b.txt; finish", {"--worktree"});
+  await_gate("begun");
+  succeed({"cancel", id});
+  succeed({"retry", id});
+  settled(id);
+  EXPECT_EQ(merge(id), "b.txt\n");
+}
+
 TEST_F(Recovery, ARemovalThatWasCutOffIsFinishedAndStillNamesTheTrash) {
   ignore("out/\n");
   const auto id = done("mkdir out; touch out/report.md b.txt");

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/worktrees/trash.hpp"
+#include "core/worktrees/workspace.hpp"
+
+namespace cmdq::worktrees {
+
+// Fills a folder of the trash with all that would be lost with the worktree and its branch:
+// `files`, `commits.bundle` and `submodules`. It makes no folder if there is nothing.
+void save_what_exists_nowhere_else(const Workspace& workspace, const os::Path& trash);
+
+Trashed contents_of(const os::Path& trash);
+
+}  // namespace cmdq::worktrees
