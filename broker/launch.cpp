@@ -132,18 +132,23 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
       if (run.stage != Stage::check || !task_worktree_at(run.path)) {
         files.trees.clear();
       }
-      start_run(stage_command(run.stage, task, settings), "", run, files);
+      start_run(stage_command(run.stage, task, settings, briefing.sources, files), "", run, files);
       return std::nullopt;
     }
     if (auto needs = check(briefing, task, paths)) {
       return std::move(*needs);
     }
-    const auto setup = live::client_setup(settings, agent, account.home, task.options);
+    const auto setup = live::client_setup(
+        settings, {.agent = agent, .home = account.home, .directory = run.path, .is_wrapped = true},
+        task.options, briefing.sources);
     if (!setup) {
       return agents::client_unusable(
           agent, policy.executable.empty()
                      ? name + " is not on the PATH of " + label(task.id) + ", or in ~/.local/bin"
                      : name + ".executable is not a program: " + policy.executable);
+    }
+    if (const auto& blocker = setup->login.blocker) {
+      return outcome::Transient{blocker->reason};  // It has come up since the task was admitted.
     }
     auto [command, input] =
         agents::adapter_for(agent).start_task(task, message_of(task, briefing, paths), *setup);
@@ -166,20 +171,24 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
 
 os::Fd launch_usage_check(const Account& account, const config::Settings& settings,
                           const os::Paths& paths) {
-  const auto setup = live::client_setup(settings, account.agent, account.home,
-                                        {.search_path = os::env("PATH").value_or("")});
+  // In no project, whose settings could change the login.
+  const auto setup = live::own_client_setup(
+      settings, {.agent = account.agent, .home = account.home, .directory = paths.state_dir});
   if (!setup) {
     throw std::runtime_error("the broker cannot find " + std::string(name_of(account.agent)));
   }
   const agents::Adapter& adapter = agents::adapter_for(account.agent);
-  auto [command, input] = adapter.ask_for_usage(*setup);
-  command.directory = paths.state_dir;  // No project, whose settings could change the login.
-  command.environment[agents::run_variable] = "usage";
+  agents::Invocation question = adapter.ask_for_usage(*setup);
+  question.command.environment[agents::run_variable] = "usage";
+  os::Fd input = launch_question(std::move(question), paths.usage_check(account.name));
+  return adapter.has_answered == nullptr ? os::Fd() : std::move(input);
+}
 
+os::Fd launch_question(agents::Invocation question, const os::RunFiles& files) {
   os::Pipe pipe = os::make_pipe();
-  os::write_all(pipe.write_end.get(), input, "the usage request");
-  start_keeper(std::move(command), pipe.read_end, paths.usage_check(account.name));
-  return adapter.has_answered == nullptr ? os::Fd() : std::move(pipe.write_end);
+  os::write_all(pipe.write_end.get(), question.input, "the question for the client");
+  start_keeper(std::move(question.command), pipe.read_end, files);
+  return std::move(pipe.write_end);
 }
 
 void end_strays(const os::RunFiles& files) {

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "core/agents/adapter.hpp"
+#include "core/agents/environment.hpp"
 #include "core/attachments/markers.hpp"
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
@@ -16,6 +18,7 @@ struct Briefing {
   attachments::Expansion message;
   attachments::List attachments;
   std::string check;
+  agents::Sources sources;  // Of its environment.
 };
 
 // It may take a while, for a task that has just moved to its fallback agent.
@@ -31,6 +34,9 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
 // std::runtime_error if it cannot start.
 os::Fd launch_usage_check(const Account& account, const config::Settings& settings,
                           const os::Paths& paths);
+
+// Starts a client under a keeper, with the question as its input. Returns that input, still open.
+os::Fd launch_question(agents::Invocation question, const os::RunFiles& files);
 
 // Ends whatever is left of a run whose keeper was killed.
 void end_strays(const os::RunFiles& files);

@@ -37,6 +37,7 @@ void LiveConfig::load() {
   config_ = config::parse(text, paths_.config_file());
   config::keep_as_last_good(paths_, text);
   text_ = std::move(text);
+  ++revision_;
   for (const std::string& warning : config_.warnings) {
     log(warning);
   }

@@ -16,6 +16,8 @@ class LiveConfig {
 
   void refresh();
   const config::Config& get() const { return config_; }
+  // Goes up whenever the settings have changed.
+  int revision() const { return revision_; }
 
  private:
   void load();
@@ -24,6 +26,7 @@ class LiveConfig {
   config::Config config_;
   std::optional<std::string> text_;
   std::string last_error_;
+  int revision_ = 0;
 };
 
 }  // namespace cmdq::broker

@@ -2,6 +2,7 @@
 
 #include "broker/launch.hpp"
 #include "broker/stages.hpp"
+#include "core/agents/verdict.hpp"
 #include "core/git/run_trees.hpp"
 #include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
@@ -12,6 +13,25 @@ namespace {
 
 constexpr int blocks_per_pass = 64;
 constexpr std::size_t error_output_kept = 65536;
+
+void blame_own_setup(const OwnSetup& own, Ending& ending) {
+  if (auto* failure = std::get_if<outcome::Failed>(&ending.outcome);
+      failure != nullptr && failure->unexplained && own.env_command && !ending.facts.session_id) {
+    ending.outcome =
+        agents::held(HoldKind::setup, "with run.env_command, " + failure->reason,
+                     "Try it in the project's directory, put it right, then run `cmdq probe`.");
+  } else if (failure != nullptr && (own.login || own.network)) {
+    failure->unexplained = false;
+  }
+  const auto* held = std::get_if<outcome::Held>(&ending.outcome);
+  if (held == nullptr || held->obstacle.resets()) {
+    return;
+  }
+  const HoldKind kind = held->obstacle.kind;
+  ending.facts.is_own_fault =
+      held->alone || (kind == HoldKind::setup ? own.sandbox || own.env_command : own.login) ||
+      (kind == HoldKind::outage && own.network);
+}
 
 }  // namespace
 
@@ -116,17 +136,19 @@ Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTim
   }
   const bool ended_by_cmdq = run.stop_reason && exit.code;
   const bool api_billing = live::client_policy(settings, agent_).api_billing;
-  return {.outcome =
-              never_started_.value_or(ended_by_cmdq ? reader_->outcome_as_printed(exit, api_billing)
-                                                    : reader_->outcome(exit, api_billing)),
-          .facts = facts(),
-          .stop_reason = run.stop_reason,
-          .warnings = reader_->warnings(exit),
-          .watchdogs = watchdogs_in(settings),
-          .max_attempts = static_cast<int>(settings.max_attempts),
-          .at = now,
-          .was_manual = run.manual,
-          .footprint = footprint()};
+  Ending ending{.outcome = never_started_.value_or(
+                    ended_by_cmdq ? reader_->outcome_as_printed(exit, api_billing)
+                                  : reader_->outcome(exit, api_billing)),
+                .facts = facts(),
+                .stop_reason = run.stop_reason,
+                .warnings = reader_->warnings(exit),
+                .watchdogs = watchdogs_in(settings),
+                .max_attempts = static_cast<int>(settings.max_attempts),
+                .at = now,
+                .was_manual = run.manual,
+                .footprint = footprint()};
+  blame_own_setup(own_setup_, ending);
+  return ending;
 }
 
 void LiveRun::stop() {

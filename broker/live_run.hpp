@@ -11,6 +11,14 @@
 
 namespace cmdq::broker {
 
+// What a run has that is not its account's. A fault in one of these stops no other task.
+struct OwnSetup {
+  bool login = false;    // Its address, its provider or its key.
+  bool network = false;  // Its proxies or certificates.
+  bool sandbox = false;
+  bool env_command = false;
+};
+
 // The broker's view of a run that has not been settled. It is built from the run's files alone, so
 // one that an earlier broker started is no different from one that this broker did.
 class LiveRun {
@@ -37,6 +45,7 @@ class LiveRun {
   Ending ending(const Run& run, const config::Settings& settings, WallTime now) const;
 
   void stop();
+  void set_own_setup(OwnSetup own) { own_setup_ = own; }
   void remove_scratch_files() const;
 
  private:
@@ -53,6 +62,7 @@ class LiveRun {
   std::unique_ptr<agents::Reader> reader_;
   AwakeTime last_output_;
   std::optional<Outcome> never_started_;
+  OwnSetup own_setup_;
   std::optional<agents::Exit> exit_;
   std::optional<Obstacle> obstacle_taken_;
   bool behind_ = true;

@@ -29,6 +29,7 @@ Reconciler::Reconciler(const os::Paths& paths)
 
 std::vector<int> Reconciler::fds() const {
   std::vector<int> fds = usage_checks_.fds();
+  std::ranges::copy(admission_.fds(), std::back_inserter(fds));
   std::ranges::copy(terminals_.fds(), std::back_inserter(fds));
   for (const auto& [id, watched] : live_) {
     fds.push_back(watched.lifeline());
@@ -71,13 +72,17 @@ PassResult Reconciler::reconcile(Now now) {
   const std::vector<board::Session> sessions = live::read_board(paths_);
 
   auto transaction = store_.write();
+  // With no run alive, only a command or a deadline can have woken the broker.
+  const bool has_news = live_.empty() || store_.revision() != revision_;
+  const auto own_faults = admission_.own_faults_in(live_, now.wall);
   run_recorder_.record(live_, sessions, now.wall);
+  admission_.tend(own_faults, has_news, now);
   live::take_in_usage(store_, sessions, config_.get().global, now.wall);
   usage_checks_.tend(store_, config_.get().global, now);
   lift_allowed_overage();
   const Situation situation = current_situation(sessions, now.wall);
   const Decision decision = decide(situation, now);
-  record_decision(decision, situation.runs, now);
+  record_decision(decision, situation, now);
   const auto next_digest = tend_digest(store_, situation, decision, now.wall);
   tell_the_user(decision, now.wall);
   const std::int64_t revision = store_.revision();
@@ -90,13 +95,18 @@ PassResult Reconciler::reconcile(Now now) {
   const auto next_chore = terminals_.tend(store_, config_.get().global, now);
   const bool behind =
       std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
+  const bool finished = situation.switches.stopped && !is_busy();
+  if (finished) {
+    admission_.forget_unneeded_secrets();
+  }
   return {
       .changed = std::exchange(revision_, revision) != revision,
-      .finished = situation.switches.stopped && !is_busy(),
+      .finished = finished,
       .look_again_in = behind || !decision.read_usage.empty()
                            ? Millis::zero()
                            : sooner(sooner(decision.look_again_in, next_chore),
-                                    sooner(next_digest, usage_checks_.time_to_next_deadline(now)))};
+                                    sooner(sooner(next_digest, admission_.time_to_next_look(now)),
+                                           usage_checks_.time_to_next_deadline(now)))};
 }
 
 bool Reconciler::is_asking(const Run& run, WallTime now) {
@@ -106,8 +116,8 @@ bool Reconciler::is_asking(const Run& run, WallTime now) {
   });
 }
 
-void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs, Now now) {
-  for (Run& run : runs) {
+void Reconciler::record_decision(const Decision& decision, const Situation& situation, Now now) {
+  for (Run run : situation.runs) {
     if (const auto stop = decision.stop.find(run.id); stop != decision.stop.end()) {
       record_stop(run, stop->second);
     }
@@ -116,8 +126,11 @@ void Reconciler::record_decision(const Decision& decision, std::vector<Run> runs
     }
   }
   for (const Candidate& candidate : decision.start) {
-    record_start(candidate, now);
+    if (auto admitted = admission_.admit(candidate, now)) {
+      record_start(candidate, std::move(*admitted), now);
+    }
   }
+  admission_.look_ahead(situation, now);
   for (const std::string& name : decision.read_usage) {
     Account account = store_.account(name);
     account.check.wanted = true;
@@ -155,7 +168,7 @@ Situation Reconciler::current_situation(const std::vector<board::Session>& sessi
   return situation;
 }
 
-void Reconciler::record_start(const Candidate& candidate, Now now) {
+void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now now) {
   if (candidate.falls_back) {
     const agents::Policy usual = live::client_policy(config_.get().for_path(candidate.path),
                                                      store_.task(candidate.id).conversation.agent);
@@ -164,7 +177,8 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
   }
   Task task = store_.task(candidate.id);
   const auto tree = task_worktree_at(candidate.path);
-  Briefing briefing{.check = live::check_for(task, config_.get().for_path(candidate.path))};
+  Briefing briefing{.check = live::check_for(task, config_.get().for_path(candidate.path)),
+                    .sources = std::move(admitted.sources)};
   const Stage stage = tree && !git::is_prepared(*tree) ? Stage::setup : next_stage(task);
   if (stage == Stage::agent) {
     briefing.attachments = store_.attachments_of(task.conversation.id);
@@ -202,13 +216,15 @@ void Reconciler::record_start(const Candidate& candidate, Now now) {
     }
   }
 
-  after_commit_.add([this, run, task, briefing = std::move(briefing), account, now]() mutable {
+  after_commit_.add([this, run, task, briefing = std::move(briefing), account, now,
+                     own = admitted.own]() mutable {
     if (run.stage == Stage::agent) {
       add_handover_notes(briefing, task, store_, paths_);
     }
     auto failure = launch(run, task, briefing, account, config_.get().for_path(run.path), paths_);
     live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,
                       std::move(failure));
+    live_.at(run.id).set_own_setup(own);
     log(label(task.id) +
         (run.stage == Stage::agent ? "" : "'s " + std::string(name_of(run.stage))) +
         " started as run " + std::to_string(number(run.id)) + " in " + run.path);

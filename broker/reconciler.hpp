@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "broker/admission.hpp"
 #include "broker/after_commit.hpp"
 #include "broker/housekeeping.hpp"
 #include "broker/keep_awake.hpp"
@@ -30,18 +31,21 @@ class Reconciler {
 
   // All or nothing: after an exception the next pass starts from the store and the files again.
   PassResult pass();
-  // One of these becomes ready when a run prints or ends, or a usage check or a terminal ends.
+  // One of these becomes ready when a run prints or ends, or a question to a client or a terminal
+  // ends.
   std::vector<int> fds() const;
 
  private:
-  bool is_busy() const { return !live_.empty() || !usage_checks_.fds().empty(); }
+  bool is_busy() const {
+    return !live_.empty() || !usage_checks_.fds().empty() || !admission_.fds().empty();
+  }
   PassResult reconcile(Now now);
   bool is_asking(const Run& run, WallTime now);
   void lift_allowed_overage();
   Situation current_situation(const std::vector<board::Session>& sessions, WallTime now);
-  void record_decision(const Decision& decision, std::vector<Run> runs, Now now);
+  void record_decision(const Decision& decision, const Situation& situation, Now now);
   void tell_the_user(const Decision& decision, WallTime now);
-  void record_start(const Candidate& candidate, Now now);
+  void record_start(const Candidate& candidate, Admitted admitted, Now now);
   void record_stop(Run& run, StopReason reason);
 
   os::Paths paths_;
@@ -49,6 +53,7 @@ class Reconciler {
   LiveConfig config_;
   os::GrowthWatch growth_;
   UsageChecks usage_checks_;
+  Admission admission_{paths_, store_, config_};
   TerminalWatch terminals_;
   Housekeeping housekeeping_;
   KeepAwake keep_awake_;

@@ -1,6 +1,6 @@
 #include "broker/stages.hpp"
 
-#include "core/agents/environment.hpp"
+#include "core/agents/env_command.hpp"
 #include "core/attachments/markers.hpp"
 #include "core/live/policy.hpp"
 #include "core/text/text.hpp"
@@ -31,19 +31,24 @@ std::string as_quotation(const std::string& output) {
 
 }  // namespace
 
-os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings) {
+os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings,
+                          const agents::Sources& sources, const os::RunFiles& files) {
   const std::string& path = task.conversation.path;
-  os::Command command{.argv = {os::sibling_program("cmdq-keeper"), std::string(name_of(stage))},
-                      .environment = agents::environment_for_commands(
-                          live::client_policy(settings, Agent::claude), task.options.search_path),
-                      .directory = stage == Stage::setup ? "/" : path};
+  os::Command command{
+      .argv = {os::sibling_program("cmdq-keeper"), std::string(name_of(stage))},
+      .environment = agents::project_environment(
+          sources, live::client_policy(settings, Agent::claude), task.options.search_path),
+      .directory = stage == Stage::setup ? "/" : path};
   command.environment["PWD"] = path;
   command.environment["CMDQ_PROJECT"] = project_of(path);
   command.environment["CMDQ_TASK"] = std::to_string(number(task.id));
   if (stage == Stage::commit) {
     command.argv.push_back(live::commit_message(task));
   } else {
-    command.argv.push_back(stage == Stage::setup ? settings.worktree_setup : task.check.command);
+    command.argv.push_back(agents::wrapped_command(
+        settings.env_command, project_of(path),
+        stage == Stage::setup ? settings.worktree_setup : task.check.command,
+        files.prompt.string() + ".begun"));
   }
   return command;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/agents/environment.hpp"
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/process.hpp"
@@ -9,7 +10,8 @@ namespace cmdq::broker {
 
 // The runs that are not the agent's: a worktree's set-up, a check and a commit.
 
-os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings);
+os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings,
+                          const agents::Sources& sources, const os::RunFiles& files);
 
 // From the run's log and the end of its error log.
 StageExit stage_exit(std::optional<int> code, const os::RunFiles& files, const std::string& errors);

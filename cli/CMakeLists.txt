@@ -3,6 +3,7 @@ add_library(
   arguments.cpp
   attaching.cpp
   bar_item.cpp
+  billing.cpp
   broker_link.cpp
   budgets.cpp
   checks.cpp
@@ -22,6 +23,7 @@ add_library(
   plan_view.cpp
   prompt_input.cpp
   releases.cpp
+  shell.cpp
   spending_view.cpp
   target_options.cpp
   task_list.cpp

@@ -40,7 +40,8 @@ void check_can_start(const std::string& command, const std::string& directory,
   if (const os::Finished parsed = shell({"-n", "-c", command}); parsed.code != 0) {
     throw std::invalid_argument("the check cannot start: " + text::one_line(parsed.err));
   }
-  const std::string program = program_in(command);
+  // Only a run can tell which programs its run.env_command brings.
+  const std::string program = text::is_blank(settings.env_command) ? program_in(command) : "";
   if (program.empty() || shell({"-c", "command -v -- \"$0\"", program}).code == 0) {
     return;
   }

@@ -25,7 +25,15 @@ bool is_worth_checking(Context& context, Agent agent) {
 Finding check_broker(Context& context) {
   if (const auto pid = broker_pid(context.paths())) {
     watch_broker(context.paths());
-    return ok("running (process " + std::to_string(*pid) + ")");
+    const std::string running = "running (process " + std::to_string(*pid) + ")";
+    if (const auto blocked = context.store().blocked_tasks(); !blocked.empty()) {
+      const auto& [id, is_fallback, blocker] = blocked.front();
+      return quoting(warning(running + ", but " + label(id) +
+                                 (is_fallback ? " cannot use its fallback: " : " waits: ") +
+                                 blocker.reason,
+                             blocker.advice));
+    }
+    return ok(running);
   }
   if (context.store().switches().stopped) {
     return warning("stopped, so no task runs", "Run `cmdq start`.");

@@ -7,44 +7,56 @@
 #include "cli/checkup.hpp"
 #include "cli/client.hpp"
 #include "cli/overview.hpp"
-#include "cli/releases.hpp"
 #include "cli/terminal.hpp"
+#include "core/agents/claude/login_settings.hpp"
 #include "core/agents/claude/user_settings.hpp"
-#include "core/agents/codex/command.hpp"
-#include "core/agents/codex/verdict.hpp"
+#include "core/agents/inquiry.hpp"
+#include "core/agents/variables.hpp"
 #include "core/board/board.hpp"
+#include "core/live/policy.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
 
 namespace claude = agents::claude;
-namespace codex = agents::codex;
-
-// Function hooks came with this.
-constexpr const char* first_with_q = "2.1.272";
 
 claude::UserSettings settings_in(const os::Path& file) {
   return claude::inspect_settings(read_settings(file).value_or(""), file);
 }
 
 Finding check_client(Context& context, Agent agent) {
-  const std::string tested = agent == Agent::claude ? "2.1.358" : "0.177.3";
-  std::string version = text::one_line(run_client(context, agent, {"--version"}));
-  version.erase(0, version.find_first_of("0123456789"));
-  version = version.substr(0, version.find(' '));
-  const std::string detail =
-      std::string(title_of(agent)) + " " + version + " at " +
-      short_path(client_setup(context, agent).value_or(agents::Setup()).program);
-  if (agent == Agent::claude && version_numbers(version) < version_numbers(first_with_q)) {
-    return warning(detail + ", too old for /q, tell and terminals, which need " + first_with_q,
-                   "Run `claude update`.");
+  const auto setup = client_setup(context, agent);
+  if (!setup) {
+    return problem(std::string(title_of(agent)) + " was not found",
+                   agents::how_to_install(agent) + ".");
   }
-  if (version_numbers(version) < version_numbers(tested)) {
-    return warning(detail + ", older than the tested " + tested,
-                   "Run `" + std::string(name_of(agent)) + " update`.");
+  const std::string version = agents::ask_version(*setup);
+  const std::string place = " at " + short_path(setup->program);
+  if (const auto too_old = agents::judge_version(agent, version)) {
+    return problem(too_old->reason + ", and runs no task with the one" + place, too_old->advice);
   }
-  return ok(detail);
+  return ok(std::string(title_of(agent)) + " " + version + place);
+}
+
+// What the client would do for a task that is added here, from this shell.
+struct Prospect {
+  ClientReport report;
+  std::optional<Blocker> blocker;
+};
+
+Prospect prospect_for(Context& context, Agent agent, const std::string& home) {
+  const std::string here = os::one_spelling(std::filesystem::current_path());
+  const auto setup =
+      live::own_client_setup(context.config().for_path(here),
+                             {.agent = agent, .home = home, .directory = here, .is_wrapped = true});
+  if (!setup || setup->login.blocker) {
+    return {.blocker = setup ? setup->login.blocker : std::nullopt};
+  }
+  Prospect prospect{.report = agents::ask_client(*setup, "/", now())};
+  prospect.report.version.clear();  // That has a check of its own.
+  prospect.blocker = agents::judge_report(*setup, prospect.report);
+  return prospect;
 }
 
 std::optional<Finding> login_hold_of(Context& context, Agent agent) {
@@ -67,13 +79,16 @@ UsageCheck ask_for_login(Context& context, bool through_broker) {
   }
   if (through_broker) {
     check_usage_now(context);
-    if (const auto account = context.store().find_account(Agent::claude, setup->home)) {
+    if (const auto account = context.store().find_account(Agent::claude, setup->request.home)) {
       return context.store().account(*account).check;
     }
   }
   const agents::Adapter& adapter = agents::adapter_for(Agent::claude);
   const auto [command, input] = adapter.ask_for_usage(*setup);
-  const os::Finished finished = os::run(command, input);
+  const os::Finished finished =
+      os::run_within(command, input,
+                     {.time = agents::inquiry_timeout, .output_bytes = std::size_t{4} << 20U})
+          .value_or(os::Finished());
   return adapter.parse_usage_answer(finished.out, finished.err, now()).check;
 }
 
@@ -130,42 +145,58 @@ Finding check_status_line(Context& context) {
   return ok(line->own_command ? "runs cmdq-hook, then your own" : "runs cmdq-hook");
 }
 
-Finding check_api_keys(Context& context) {
+std::vector<std::string> keys_in_sight(Agent agent) {
+  const agents::LoginVariables& names = agents::login_variables(agent);
   std::vector<std::string> sources;
-  for (const char* name : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}) {
-    if (os::env(name)) {
-      sources.push_back(std::string(name) + " in this shell");
+  const auto look_in = [&](const os::Environment& variables, const std::string& place) {
+    for (const auto& billed : {names.keys, names.providers, agents::Names{claude::key_helper}}) {
+      for (const std::string& name : billed) {
+        if (variables.contains(name) && !variables.at(name).empty()) {
+          sources.push_back(std::string(name).append(" in ").append(place));
+        }
+      }
     }
+  };
+  look_in(os::current_environment(), "this shell");
+  if (agent == Agent::claude) {
+    const auto settings =
+        claude::login_settings(client_home(agent), std::filesystem::current_path());
+    look_in(settings.of_user, "your settings");
+    look_in(settings.of_project, "this project's settings");
   }
-  const os::Path project = std::filesystem::current_path() / ".claude";
-  for (const os::Path& file : std::set{client_files().settings, project / "settings.json",
-                                       project / "settings.local.json"}) {
-    for (const std::string& source : settings_in(file).api_key_sources) {
-      sources.push_back(source + " in " + short_path(file));
-    }
+  return sources;
+}
+
+Finding check_api_keys(Context& context, Agent agent) {
+  const std::string setting = "`cmdq config set " + std::string(name_of(agent)) + ".api_billing ";
+  const auto [report, blocker] = prospect_for(context, agent, client_home(agent));
+  if (blocker) {
+    return quoting(problem("tasks from here wait: " + blocker->reason, blocker->advice));
+  }
+  std::vector<std::string> sources = keys_in_sight(agent);
+  if (sources.empty() && (report.is_billed || !report.withheld.empty())) {
+    sources.push_back(report.is_billed ? report.login.value_or("") : report.withheld);
   }
   if (sources.empty()) {
-    return ok("none in this shell, your settings or this project's");
+    return ok("none in this shell, in the client's settings or in its stored login");
   }
-  if (context.config().global.claude_api_billing) {
+  if (live::client_policy(context.config().global, agent).api_billing) {
     return warning(text::join(sources, ", ") + "; runs may use it, and are billed by the token",
-                   "If that is not meant, run `cmdq config set claude.api_billing false`.");
+                   "If that is not meant, run " + setting + "false`.");
   }
-  return warning(
-      text::join(sources, ", ") +
-          "; cmdq keeps it from runs, but your own sessions may be billed to it",
-      "Remove it; or, to pay by the token, run `cmdq config set claude.api_billing true`.");
+  return warning(text::join(sources, ", ") +
+                     "; cmdq keeps it from runs, but your own sessions may be billed to it",
+                 "Remove it; or, to pay by the token, run " + setting + "true`.");
 }
 
 Finding check_codex_login(Context& context) {
-  auto setup = client_setup(context, Agent::codex);
-  if (!setup) {
+  if (!client_setup(context, Agent::codex)) {
     return problem("there is no client to ask", agents::how_to_install(Agent::codex) + ".");
   }
   if (const auto held = login_hold_of(context, Agent::codex)) {
     return *held;
   }
-  std::set homes{setup->home};
+  std::set homes{client_home(Agent::codex)};
   for (const Account& account : context.store().accounts()) {
     if (account.agent == Agent::codex) {
       homes.insert(account.home);
@@ -174,51 +205,36 @@ Finding check_codex_login(Context& context) {
   Finding finding;
   std::vector<std::string> logins;
   for (const std::string& home : homes) {
-    setup->home = home;
     const std::string place = short_path(agents::client_directory(Agent::codex, home));
-    const os::Finished status = os::run(codex::ask_for_login(*setup));
-    const std::string said = text::one_line(codex::without_warnings(status.out + status.err));
-    if (status.code != 0) {
-      finding = warning(
-          "", "Run `codex login` there, unless its provider takes a key named in run.pass_env.");
-      logins.push_back(place + " has no login");
-    } else if (text::contains(said, "API key")) {  // What it says goes on with a part of the key.
-      finding = warning("", "If that is not meant, run `codex login` there with ChatGPT.");
-      logins.push_back(place + " has an API key, and is billed by the token");
+    const auto [report, blocker] = prospect_for(context, Agent::codex, home);
+    if (report.is_billed) {
+      finding =
+          warning("", blocker ? blocker->advice
+                              : "If that is not meant, run `codex login` there with ChatGPT.");
+      logins.push_back(place + " has " + report.login.value_or("") +
+                       ", which is billed by the token");
+    } else if (report.login.value_or("").empty()) {
+      finding = warning("", "Run `codex login` there.");
+      logins.push_back(place + (report.login ? " has no login" : " could not be asked"));
     } else {
-      logins.push_back(place + " is logged in");
+      logins.push_back(place + " is logged in with " + report.login.value_or(""));
     }
   }
   finding.detail = text::join(logins, "; ");
   return finding;
 }
 
-Finding check_codex_keys(Context& context) {
-  std::vector<std::string> keys = codex::billing_variables();
-  std::erase_if(keys, [](const std::string& name) { return !os::env(name.c_str()); });
-  if (keys.empty()) {
-    return ok("none in this shell");
-  }
-  const std::string found = text::join(keys, ", ") + " in this shell; ";
-  if (context.config().global.codex_api_billing) {
-    return warning(found + "runs may use it, and are billed by the token",
-                   "If that is not meant, run `cmdq config set codex.api_billing false`.");
-  }
-  return warning(found + "cmdq keeps it from runs",
-                 "To pay by the token, run `cmdq config set codex.api_billing true`.");
-}
-
 }  // namespace
 
 std::vector<Check> checks_of(Agent agent) {
   const auto client = [agent](Context& context) { return check_client(context, agent); };
+  const auto keys = [agent](Context& context) { return check_api_keys(context, agent); };
   if (agent == Agent::codex) {
-    return {
-        {"codex", client}, {"codex login", check_codex_login}, {"codex API key", check_codex_keys}};
+    return {{"codex", client}, {"codex login", check_codex_login}, {"codex API key", keys}};
   }
   return {{"client", client},
           {"login", check_login},
-          {"API key", check_api_keys},
+          {"API key", keys},
           {"plugin", check_plugin},
           {"status line", check_status_line}};
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "cli/billing.hpp"
 #include "cli/terminal.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
@@ -53,8 +54,8 @@ std::vector<std::string> variables_set_by(const os::Path& file) {
 }  // namespace
 
 std::optional<agents::Setup> client_setup(Context& context, Agent agent) {
-  return live::client_setup(context.config().global, agent, client_home(agent),
-                            {.search_path = os::env("PATH").value_or("")});
+  return live::own_client_setup(context.config().global,
+                                {.agent = agent, .home = client_home(agent), .directory = "/"});
 }
 
 void warn_of_what_will_delay(Context& context, const Task& task) {
@@ -65,6 +66,7 @@ void warn_of_what_will_delay(Context& context, const Task& task) {
     note(std::string(title_of(agent)) + " was not found, so the task will wait. " +
          agents::how_to_install(agent) + ".");
   }
+  warn_of_withheld_key(context, task);
   const bool is_used_by_a_run =
       std::ranges::count(context.store().live_runs(), conversation.id, &Run::conversation) > 0;
   if (begins_its_session(task) || !conversation.session_id || is_used_by_a_run) {
@@ -87,8 +89,8 @@ std::string run_client(Context& context, Agent agent, std::vector<std::string> a
       "`" + std::string(name_of(agent)) + " " + text::join(arguments, " ") + "`";
   arguments.insert(arguments.begin(), setup->program);
   os::Command command{.argv = std::move(arguments), .environment = os::current_environment()};
-  if (!setup->home.empty()) {
-    command.environment[agents::home_variable(agent)] = setup->home;  // It may have been relative.
+  if (const std::string& home = setup->request.home; !home.empty()) {
+    command.environment[agents::home_variable(agent)] = home;  // It may have been relative.
   }
   const os::Finished finished = os::run(command);
   if (finished.code != 0) {

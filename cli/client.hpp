@@ -13,7 +13,7 @@ namespace cmdq::cli {
 
 // Unset if the client cannot be found.
 std::optional<agents::Setup> client_setup(Context& context, Agent agent);
-// Warns if its client is missing, or another process has its session open.
+// Warns if its client is missing, its key is withheld, or another process has its session open.
 void warn_of_what_will_delay(Context& context, const Task& task);
 // Throws, with what it printed, if it cannot be found or fails.
 std::string run_client(Context& context, Agent agent, std::vector<std::string> arguments);

@@ -203,6 +203,12 @@ void print_overview(const Overview& overview) {
   for (const auto& [status, count] : overview.counts) {
     counts[std::string(name_of(status))] = count;
   }
+  Json blocked = Json::array();
+  for (const store::BlockedTask& task : overview.blocked) {
+    blocked.push_back({{"task", number(task.id)},
+                       {"reason", task.blocker.reason},
+                       {"next_step", task.blocker.advice}});
+  }
 
   print_document({{"broker",
                    {{"running", overview.broker.has_value()},
@@ -210,6 +216,7 @@ void print_overview(const Overview& overview) {
                     {"paused", overview.switches.paused},
                     {"stopped", overview.switches.stopped}}},
                   {"counts", counts},
+                  {"blocked", blocked},
                   {"unread", overview.unread},
                   {"inbox", overview.cards},
                   {"budget_set", overview.has_budget},

@@ -100,6 +100,12 @@ Overview overview(Context& context) {
       .unread = store.unread_events(),
       .cards = store.count_open_cards() - live::stale_cards(store, context.paths(), now()).size(),
       .own_agent = context.default_agent()};
+  for (store::BlockedTask& task : store.blocked_tasks()) {
+    if (!task.is_fallback &&
+        std::ranges::count(result.blocked, task.blocker, &store::BlockedTask::blocker) == 0) {
+      result.blocked.push_back(std::move(task));
+    }
+  }
   if (const Budget budget = live::budget_at(context.config().global, now()); budget.is_set()) {
     result.has_budget = true;
     for (const auto& [account, standing] : live::standings(

@@ -15,6 +15,7 @@ struct Overview {
   std::map<Status, std::size_t> counts;
   std::vector<Account> accounts;
   std::vector<Hold> holds;
+  std::vector<store::BlockedTask> blocked;  // One for each cause.
   bool has_budget = false;
   std::map<std::string, Ceilings> ceilings;  // By account.
 

@@ -105,12 +105,13 @@ TaskOptions::TaskOptions(Arguments& arguments, EmptyValue empty) : empty_(empty)
   if (empty == EmptyValue::clears) {
     arguments.flag("--no-worktree", no_worktree_, "Undo --worktree, before it has begun");
     arguments.flag("--no-spare", no_spare_, "Undo --spare");
+    arguments.flag("--refresh-env", refreshes_env_, "Give it this shell's PATH and variables");
   }
 }
 
 bool TaskOptions::any() const {
   return model_ || effort_ || priority_ || at_ || key_ || grants_rights() || !images_.empty() ||
-         worktree_ || no_worktree_ || spare_ || no_spare_ || fallback_;
+         worktree_ || no_worktree_ || spare_ || no_spare_ || fallback_ || refreshes_env_;
 }
 
 void TaskOptions::apply_to(Task& task) const {

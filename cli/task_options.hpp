@@ -22,6 +22,7 @@ class TaskOptions {
 
   bool any() const;
   bool grants_rights() const { return permission_mode_ || !allow_.empty() || check_ || no_check_; }
+  bool refreshes_env() const { return refreshes_env_; }
   const std::vector<std::string>& images() const { return images_; }
 
   // Sets those that were given, except the images. What is valid depends on the task's agent.
@@ -52,6 +53,7 @@ class TaskOptions {
   bool no_worktree_ = false;
   bool spare_ = false;
   bool no_spare_ = false;
+  bool refreshes_env_ = false;
 };
 
 // Has the task's client looked for as this shell would.

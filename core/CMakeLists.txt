@@ -12,6 +12,7 @@ add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.c
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
+                           os/secret_holder.cpp os/variable_list.cpp
                            os/temporary_directory.cpp)
 target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY})
 if(APPLE)
@@ -51,6 +52,7 @@ target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 add_library(cmdq_store STATIC store/accounts.cpp store/arrange.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
+                              store/blockers.cpp store/shells.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
@@ -60,10 +62,16 @@ add_library(
   cmdq_agents STATIC
   agents/adapter.cpp
   agents/client.cpp
+  agents/env_command.cpp
   agents/environment.cpp
+  agents/inquiry.cpp
+  agents/login.cpp
+  agents/variables.cpp
   agents/verdict.cpp
   agents/claude/command.cpp
   agents/claude/hook_call.cpp
+  agents/claude/login_question.cpp
+  agents/claude/login_settings.cpp
   agents/claude/transcript_end.cpp
   agents/claude/permit.cpp
   agents/claude/readable_log.cpp
@@ -74,6 +82,7 @@ add_library(
   agents/claude/usage_request.cpp
   agents/claude/user_settings.cpp
   agents/codex/command.cpp
+  agents/codex/login_question.cpp
   agents/codex/readable_log.cpp
   agents/codex/threads.cpp
   agents/codex/usage_request.cpp
@@ -90,6 +99,7 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_live STATIC live/cards.cpp live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
+                             live/shells.cpp
                              live/targets.cpp live/task_changes.cpp live/terminals.cpp)
 target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 

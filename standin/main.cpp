@@ -90,6 +90,8 @@ class Api {
                      {"session", body.value("prompt_cache_key",
                                             request.get_header_value("x-claude-code-session-id"))},
                      {"model", body.at("model")},
+                     {"effort", body.value("/output_config/effort"_json_pointer, "")},
+                     {"gateway_key", request.get_header_value("x-gateway-key")},
                      {"api_key", request.get_header_value("x-api-key")},
                      {"authorization", request.get_header_value("authorization")},
                      {"images", images},

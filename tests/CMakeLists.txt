@@ -17,6 +17,8 @@ add_executable(
   unit-tests
   unit/agents/claude_test.cpp
   unit/agents/codex_test.cpp
+  unit/agents/environment_test.cpp
+  unit/agents/inquiry_test.cpp
   unit/agents/rules_test.cpp
   unit/attachments/attachments_test.cpp
   unit/config/config_test.cpp
@@ -58,10 +60,12 @@ add_executable(
   e2e/cards_test.cpp
   e2e/chains_test.cpp
   e2e/checks_test.cpp
+  e2e/clients_test.cpp
   e2e/codex_test.cpp
   e2e/commands_test.cpp
   e2e/crashes_test.cpp
   e2e/digest_test.cpp
+  e2e/environment_test.cpp
   e2e/export_test.cpp
   e2e/fallback_test.cpp
   e2e/fixture.cpp
@@ -73,6 +77,7 @@ add_executable(
   e2e/interactive.cpp
   e2e/interactive_test.cpp
   e2e/live_limits_test.cpp
+  e2e/logins_test.cpp
   e2e/manual_test.cpp
   e2e/money_test.cpp
   e2e/notifications_test.cpp

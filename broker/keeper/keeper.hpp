@@ -6,8 +6,8 @@
 #include "core/os/files.hpp"
 #include "core/os/paths.hpp"
 
-// cmdq-keeper is the small parent of anything that must be watched over. It opens no store and
-// parses nothing, so there is little in it that could crash.
+// cmdq-keeper is the small parent of anything that must be watched over. It opens no store and,
+// while it watches, parses nothing, so there is little in it that could crash.
 namespace cmdq::keeper {
 
 // A run's keeper is given the prompt, log and error log as descriptors 0 to 2, and this one.

@@ -2,6 +2,8 @@
 #include <exception>
 
 #include "broker/keeper/keeper.hpp"
+#include "core/agents/env_command.hpp"
+#include "core/os/secret_holder.hpp"
 
 int main(int argc, char** argv) {
   try {
@@ -19,6 +21,13 @@ int main(int argc, char** argv) {
     }
     if (words.size() == 2 && words[0] == "terminal") {
       cmdq::keeper::become_terminal(words[1]);
+    }
+    if (words.size() == 2 && words[0] == "secrets") {
+      cmdq::os::hold_secrets({.state_dir = words[1]});
+      return 0;
+    }
+    if (!words.empty() && words[0] == "client") {
+      return cmdq::agents::become_client(std::span(words).subspan(1));
     }
     if (words.size() == 2 && words[0] == "check") {
       return cmdq::keeper::run_shell(words[1], ".");

@@ -2,11 +2,13 @@
 #include <stdexcept>
 
 #include "cli/attaching.hpp"
+#include "cli/billing.hpp"
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/images.hpp"
 #include "cli/permissions.hpp"
 #include "cli/prompt_input.hpp"
+#include "cli/shell.hpp"
 #include "cli/target_options.hpp"
 #include "cli/task_log.hpp"
 #include "cli/task_options.hpp"
@@ -98,7 +100,8 @@ int add(Context& context, const AddOptions& options,
     base = chain.back().conversation;
     task.priority = chain.front().priority;
   }
-  task.conversation = options.target.resolve(context, base).conversation;
+  const live::Target target = options.target.resolve(context, base);
+  task.conversation = target.conversation;
   options.task.apply_to(task);
   record_shell(task);
   context.require_config();
@@ -106,6 +109,8 @@ int add(Context& context, const AddOptions& options,
   ImageCopies images(context, options.task.images());
   task.options.images = images.names();
   agree_on_permissions(context, task);
+  agree_on_billing(context, task, target.home.directory);
+  const auto shell = this_shell(context, task.conversation.path);
 
   store::Added added;
   attachments::List attached;
@@ -117,6 +122,9 @@ int add(Context& context, const AddOptions& options,
         task.conversation = live::conversation_for(store, options.target.resolve(context, base));
         task.created_at = now();
         added = add_task(store, task, under);
+        if (added.is_new) {
+          give_shell(store, store.task(added.id), shell);
+        }
         if (Task stored = store.task(added.id); added.is_new && options.task.needs_store()) {
           options.task.apply_in_store(context, stored);
           store.save(stored);
@@ -172,8 +180,8 @@ int resume_command(Context& context, Arguments& arguments) {
 
 bool is_an_option_of_add(const std::string& name) {
   // Those of every command, and of `edit`.
-  constexpr std::array<std::string_view, 6> reserved{"json",   "yes",         "version",
-                                                     "prompt", "no-worktree", "no-spare"};
+  constexpr std::array<std::string_view, 7> reserved{
+      "json", "yes", "refresh-env", "version", "prompt", "no-worktree", "no-spare"};
   Arguments arguments("add", "", "", {});
   const AddOptions options(arguments);
   return arguments.declares("--" + name) || std::ranges::count(reserved, name) > 0;

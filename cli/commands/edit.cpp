@@ -7,6 +7,7 @@
 #include "cli/images.hpp"
 #include "cli/permissions.hpp"
 #include "cli/prompt_input.hpp"
+#include "cli/shell.hpp"
 #include "cli/target_options.hpp"
 #include "cli/task_options.hpp"
 #include "cli/task_view.hpp"
@@ -36,7 +37,7 @@ Task edited(Context& context, TaskId id, const TargetOptions& target, const Task
     retarget(chain, id, live::conversation_for(store, target.resolve(context, task.conversation)));
   }
   Task task = step_of(chain, id);
-  if (task.conversation.agent != agent) {
+  if (task.conversation.agent != agent || options.refreshes_env()) {
     record_shell(task);
   }
   options.apply_to(task);
@@ -58,6 +59,13 @@ void edit_with_options(Context& context, TaskId id, const PromptInput& input,
     agree_on_permissions(context, preview);
   }
 
+  // One project's variables must not follow a task into another.
+  const bool changes_project = project_of(preview.conversation.path) !=
+                               project_of(context.store().task(id).conversation.path);
+  const auto shell = options.refreshes_env() || changes_project
+                         ? this_shell(context, preview.conversation.path)
+                         : std::nullopt;
+
   std::vector<std::string> replaced_images;
   Task before;
   Task task;
@@ -71,7 +79,16 @@ void edit_with_options(Context& context, TaskId id, const PromptInput& input,
       replaced_images = std::exchange(task.options.images, images.names());
       task.prompt_delivered = task.prompt_delivered && task.options.images.empty();
     }
+    if (options.refreshes_env() && task.times_held > 0) {
+      task.retry_at.reset();  // It was backing off from a fault in the old environment.
+    }
     update_task(store, task);
+    // The steps of a chain move together.
+    for (const Task& step : changes_project ? store.chain_of(id) : Chain{task}) {
+      if (shell && step.conversation.path == task.conversation.path) {
+        give_shell(store, step, shell);
+      }
+    }
     if (prompt) {
       check_markers(context, task);
     }

@@ -7,6 +7,7 @@
 #include "cli/live/plugin_link.hpp"
 #include "cli/named_session.hpp"
 #include "cli/permissions.hpp"
+#include "cli/shell.hpp"
 #include "cli/task_options.hpp"
 #include "core/store/arrange.hpp"
 #include "core/text/text.hpp"
@@ -115,6 +116,7 @@ int queue(Context& context, Arguments& arguments) {
   record_shell(task);
   context.require_config();
   agree_on_permissions(context, task);
+  const auto shell = this_shell(context, task.conversation.path);
 
   std::vector<TaskView> added;
   Outbox outbox;
@@ -127,6 +129,7 @@ int queue(Context& context, Arguments& arguments) {
         task.prompt = as_prompt(entry);
         task.created_at = now();
         tasks.push_back(store.task(add_task(store, task, std::nullopt).id));
+        give_shell(store, tasks.back(), shell);
         moved.push_back(entry.id);
       }
     }

@@ -50,6 +50,11 @@ int status_command(Context& context, Arguments& arguments) {
   } else {
     print("Broker    " + describe_broker(current));
     print("Tasks     " + describe_counts(current));
+    for (const store::BlockedTask& task : current.blocked) {
+      print("Blocked   " + label(task.id) + ": " + text::one_line(task.blocker.reason),
+            Style::yellow);
+      print("          " + task.blocker.advice);
+    }
     if (current.cards > 0) {
       print("Inbox     " + text::count_of(current.cards, "card") + "; see `cmdq inbox`");
     }

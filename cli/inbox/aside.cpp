@@ -60,9 +60,10 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
   const bool knows_session = knowledge == Knowledge::whole_session;
   const std::string account = require_no_hold(
       context, session.home, knows_session ? session.conversation.model : std::nullopt);
-  const auto setup =
-      live::client_setup(context.config().global, Agent::claude, session.home.directory,
-                         {.search_path = os::env("PATH").value_or("")});
+  // In no project, whose settings could change the login.
+  const auto setup = live::own_client_setup(
+      context.config().global,
+      {.home = session.home.directory, .directory = context.paths().state_dir});
   if (!setup) {
     throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
                              ".");
@@ -71,8 +72,6 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
   auto [command, input] = agents::claude::ask_aside(
       text::harmless(question), knows_session ? session.conversation.session_id : std::nullopt,
       *setup);
-  command.directory =
-      context.paths().state_dir;  // No project, whose settings could change the login.
   command.environment[agents::run_variable] = "aside";
   const auto finished = os::run_within(
       command, input, {.time = std::chrono::minutes(4), .output_bytes = std::size_t{8} << 20U});

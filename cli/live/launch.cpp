@@ -8,6 +8,7 @@
 #include "core/agents/claude/command.hpp"
 #include "core/attachments/copies.hpp"
 #include "core/live/policy.hpp"
+#include "core/live/shells.hpp"
 #include "core/live/terminals.hpp"
 #include "core/os/platform.hpp"
 #include "core/text/text.hpp"
@@ -93,7 +94,7 @@ pid_t start_client(Context& context, const Terminal& terminal, bool resumes,
                                           .permission_mode = terminal.permission_mode,
                                           .search_path = terminal.search_path},
                               .briefing = briefing,
-                              .plugin = plugin_to_bring(context.paths(), setup.home)};
+                              .plugin = plugin_to_bring(context.paths(), setup.request.home)};
   give_rights(start, setup, task, context.config().for_path(start.path));
   give_prompt(start, terminal, task, context);
   if (start.prompt.size() > longest_argument) {
@@ -132,14 +133,26 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
             ? "its worktree is made when it runs, which `cmdq run` has it do now."
             : "its directory is gone: " + conversation.path);
   }
-  auto setup = live::client_setup(context.config().for_path(conversation.path), Agent::claude,
-                                  context.store().account(conversation.account).home,
-                                  {.search_path = terminal.search_path});
+  const config::Settings& settings = context.config().for_path(conversation.path);
+  const std::string project = project_of(conversation.path);
+  // The broker reopens a terminal after a limit, and its environment is not the terminal's. One
+  // that is not stored yet is being opened from this shell.
+  agents::Sources sources = terminal.id == TerminalId{}
+                                ? agents::sources_in(environment_for_broker(), settings.pass_env)
+                                : live::sources_for(context.paths(), project,
+                                                    context.store().shell_of(terminal.id, project));
+  sources.account = environment_for_broker();
+  auto setup = live::client_setup(
+      settings,
+      {.home = context.store().account(conversation.account).home, .directory = conversation.path},
+      {.search_path = terminal.search_path}, sources);
   if (!setup) {
     throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
                              ".");
   }
-  setup->broker = environment_for_broker();
+  if (const auto& blocker = setup->login.blocker) {
+    throw std::runtime_error(blocker->reason + ". " + blocker->advice);
+  }
   return std::move(*setup);
 }
 

@@ -8,6 +8,7 @@
 #include "cli/live/launch.hpp"
 #include "cli/live/outboxes.hpp"
 #include "cli/named_session.hpp"
+#include "cli/shell.hpp"
 #include "cli/watcher.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
@@ -147,10 +148,17 @@ Terminal claim(Context& context, const Opening& opening, std::optional<TaskId> a
   terminal.must_close = false;
   terminal.phase = Phase::opening;
   terminal.since = now();
+  const auto shell = this_shell(context, conversation.path);
+  if (shell && terminal.id != TerminalId{}) {
+    store.save_shell(terminal.id, *shell);
+  }
   check_startable(context, terminal);
   with_attachments(opening.prompt.value_or(""), store.attachments_of(conversation.id),
                    context.paths());
   store.save(terminal);
+  if (shell) {
+    store.save_shell(terminal.id, *shell);
+  }
   return terminal;
 }
 

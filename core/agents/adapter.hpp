@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/agents/client.hpp"
+#include "core/agents/login.hpp"
 #include "core/queue/account.hpp"
 #include "core/queue/task.hpp"
 
@@ -13,9 +14,15 @@ namespace cmdq::agents {
 // What a client is started with, apart from the task.
 struct Setup {
   os::Path program;
-  std::string home;  // The account's; empty for the default.
   Policy policy;
-  os::Environment broker;
+  LoginRequest request;
+  os::Environment environment;
+  Login login;  // Unknown while run.env_command has yet to run; see env_command.hpp.
+  // The words that go before the client's command line, to have it started by run.env_command.
+  std::vector<std::string> wrapper;
+
+  // The client with these arguments. Throws std::runtime_error if its login has a blocker.
+  os::Command command(const std::vector<std::string>& arguments) const;
 };
 
 struct Message {
@@ -76,6 +83,20 @@ struct Adapter {
   bool (*has_answered)(std::string_view output);
   UsageAnswer (*parse_usage_answer)(std::string_view output, std::string_view error_output,
                                     WallTime now);
+
+  // The oldest version that the tests run, and so the oldest that cmdq starts.
+  std::string_view oldest_version;
+  // The arguments and the input that have it say which login it would use, with no model request.
+  std::vector<std::string> (*login_arguments)(const Policy& policy);
+  std::string_view login_question;
+  // As `has_answered`.
+  bool (*has_told_login)(std::string_view output);
+  // Fills in the login, and any trouble with it. `report` has the keys that were withheld.
+  void (*read_login)(std::string_view output, ClientReport& report);
+  // Changes when the client's own files change in a way that may change that answer.
+  std::string (*login_fingerprint)(const LoginRequest& request);
+  // Whether this directory has settings of its own for the client.
+  bool (*has_project_settings)(const os::Path& directory);
 
   // What a person would want to see of one line of a run's output; often nothing.
   std::vector<LogEntry> (*readable_entries)(std::string_view line);

@@ -27,6 +27,16 @@ std::string home_for(Agent agent, const os::Path& directory) {
   return os::env("HOME") && home == os::one_spelling(client_directory(agent, "")) ? "" : home;
 }
 
+std::string read_clients_file(const os::Path& file) {
+  constexpr std::size_t max_bytes = std::size_t{16} << 20U;
+  try {
+    return std::filesystem::is_regular_file(file) ? os::read_file(file, max_bytes).value_or("")
+                                                  : "";
+  } catch (const std::system_error&) {
+    return "";
+  }
+}
+
 std::string with_extra_paths(const std::string& search_path, const Policy& policy) {
   std::string path;
   for (const std::string& directory : policy.extra_paths) {

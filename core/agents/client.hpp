@@ -18,6 +18,7 @@ struct Policy {
   std::string permission_mode;  // For Codex, its sandbox.
   std::vector<std::string> allow;
   std::vector<std::string> pass_env;
+  std::string env_command;
   bool sandbox = false;
   bool api_billing = false;
 };
@@ -30,6 +31,9 @@ std::string home_in(Agent agent, const os::Environment& environment);
 os::Path client_directory(Agent agent, const std::string& home);
 // The other way round, for a directory that a person named.
 std::string home_for(Agent agent, const os::Path& directory);
+
+// Empty unless it is a regular file that can be read. A named pipe would hang the broker.
+std::string read_clients_file(const os::Path& file);
 
 std::string with_extra_paths(const std::string& search_path, const Policy& policy);
 

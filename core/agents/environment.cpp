@@ -1,80 +1,71 @@
 #include "core/agents/environment.hpp"
 
+#include "core/agents/variables.hpp"
+#include "core/text/text.hpp"
+
 namespace cmdq::agents {
 namespace {
 
-void pass_on(const os::Environment& from, const std::vector<std::string>& names,
-             os::Environment& to) {
-  for (const std::string& name : names) {
-    if (const auto found = from.find(name); found != from.end()) {
-      to.insert_or_assign(name, found->second);
-    }
-  }
+bool is_gone(const std::string& name, const std::string& value) {
+  std::error_code unreadable;
+  return is_short_lived(name) && !std::filesystem::exists(value, unreadable);
 }
 
-os::Environment common_environment(const os::Environment& broker) {
-  os::Environment run;
-  pass_on(broker, {"HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "SSH_AUTH_SOCK"}, run);
-  pass_on(broker, {"LANG", "LANGUAGE", "TZ"}, run);
-  pass_on(broker,
-          {"CMDQ_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME",
-           "XDG_RUNTIME_DIR"},
-          run);
-  pass_on(broker,
-          {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy",
-           "all_proxy", "no_proxy"},
-          run);
-  pass_on(broker,
-          {"SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE",
-           "REQUESTS_CA_BUNDLE"},
-          run);
-  for (const auto& [name, value] : broker) {
-    if (name.starts_with("LC_")) {
+bool has_in_either_case(const os::Environment& environment, const std::string& name) {
+  return std::ranges::any_of(environment, [&](const auto& variable) {
+    return text::same_ignoring_case(variable.first, name);
+  });
+}
+
+// A proxy with a password is the account's, and so is the list of hosts that bypass it.
+void add_accounts_proxies(os::Environment& run, const os::Environment& account) {
+  if (std::ranges::none_of(account, [](const auto& variable) {
+        return is_proxy(variable.first) && has_password(variable.second);
+      })) {
+    return;
+  }
+  const os::Environment own = run;
+  for (const auto& [name, value] : account) {
+    if (is_proxy(name) && !has_in_either_case(own, name)) {
       run.emplace(name, value);
     }
   }
-  return run;
 }
 
 }  // namespace
 
-os::Environment environment_for(const ClientVariables& client, const Setup& setup,
-                                const std::string& search_path) {
-  os::Environment run = common_environment(setup.broker);
-  for (const auto& names :
-       {client.settings, {client.token}, client.billing, setup.policy.pass_env}) {
-    pass_on(setup.broker, names, run);
-  }
-
-  // A credential belongs to the account that the broker's own environment selects.
-  const bool is_brokers_account = setup.home == home_in(client.agent, setup.broker);
-  if (!is_brokers_account) {
-    run.erase(client.token);
-  }
-  if (!is_brokers_account || !setup.policy.api_billing) {
-    for (const std::string& name : client.billing) {
-      run.erase(name);
-    }
-  }
-
-  run.erase(home_variable(client.agent));
-  if (!setup.home.empty()) {
-    run[home_variable(client.agent)] = setup.home;
-  }
-  run["PATH"] = with_extra_paths(search_path, setup.policy);
-  return run;
+Sources sources_in(const os::Environment& environment, const std::vector<std::string>& pass_env) {
+  return {.shell = describe_shell(environment, pass_env),
+          .passed = secrets_to_pass(environment, pass_env),
+          .account = environment};
 }
 
-os::Environment environment_for_commands(const Policy& policy, const std::string& search_path) {
-  const os::Environment broker = os::current_environment();
-  os::Environment run = common_environment(broker);
-  pass_on(broker, policy.pass_env, run);
+os::Environment project_environment(const Sources& sources, const Policy& policy,
+                                    const std::string& search_path) {
+  os::Environment run = sources.shell.variables;
+  std::erase_if(run, [](const auto& variable) { return is_gone(variable.first, variable.second); });
+  for (const std::string& name : policy.pass_env) {
+    if (sources.shell.secrets.contains(name) && sources.passed.contains(name)) {
+      run[name] = sources.passed.at(name);
+    }
+  }
+  for (const auto& [name, value] : sources.account) {
+    if (belongs_to_the_machine(name) || is_short_lived(name) || is_privacy_switch(name)) {
+      run.emplace(name, value);
+    }
+  }
+  add_accounts_proxies(run, sources.account);
   run["PATH"] = with_extra_paths(search_path, policy);
   return run;
 }
 
-std::string search_path_in(const Setup& setup) {
-  return setup.broker.contains("PATH") ? setup.broker.at("PATH") : "";
+std::vector<std::string> lost_variables(const Sources& sources, const Policy& policy,
+                                        const os::Environment& run) {
+  std::vector<std::string> lost = policy.pass_env;
+  std::erase_if(lost, [&](const std::string& name) {
+    return !sources.shell.secrets.contains(name) || run.contains(name);
+  });
+  return lost;
 }
 
 }  // namespace cmdq::agents

@@ -1,32 +1,36 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "core/agents/adapter.hpp"
+#include "core/agents/client.hpp"
 #include "core/os/process.hpp"
+#include "core/queue/shell.hpp"
 
 namespace cmdq::agents {
 
 // Every run carries its number in this variable, and `cmdq` only reads when it sees it.
 constexpr const char* run_variable = "CMDQ_RUN";
 
-// The variables that one client reads.
-struct ClientVariables {
-  Agent agent = Agent::claude;
-  std::vector<std::string> settings;
-  std::string token;                 // A subscription's login.
-  std::vector<std::string> billing;  // Each has the client billed by the token.
+// All that a run's environment is made from.
+struct Sources {
+  Shell shell;
+  os::Environment passed;  // The run.pass_env values that are still in memory.
+  // The broker's environment. It came from some project's shell, so only what belongs to the
+  // account or the machine is taken from it.
+  os::Environment account;
 };
 
-// A client's environment. The broker was started from some project's shell, and nothing else of
-// that may leak into another project.
-os::Environment environment_for(const ClientVariables& client, const Setup& setup,
-                                const std::string& search_path);
-// For a command of the user's, such as a check: the same, with nothing of any client's.
-os::Environment environment_for_commands(const Policy& policy, const std::string& search_path);
+// For a client that this very process starts, on behalf of the shell that it runs in.
+Sources sources_in(const os::Environment& environment, const std::vector<std::string>& pass_env);
 
-// The broker's own.
-std::string search_path_in(const Setup& setup);
+// What a check or a set-up gets. A client gets its login as well; see login.hpp.
+os::Environment project_environment(const Sources& sources, const Policy& policy,
+                                    const std::string& search_path);
+
+// The run.pass_env variables that the shell had and that are missing from `run`.
+std::vector<std::string> lost_variables(const Sources& sources, const Policy& policy,
+                                        const os::Environment& run);
 
 }  // namespace cmdq::agents

@@ -30,6 +30,7 @@ struct Settings {
   bool sandbox{};
   std::string codex_sandbox;
   List pass_env;
+  std::string env_command;
   std::int64_t max_attempts{};
   std::int64_t silence_timeout_secs{};
   std::int64_t max_duration_secs{};

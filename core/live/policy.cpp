@@ -1,5 +1,7 @@
 #include "core/live/policy.hpp"
 
+#include "core/agents/env_command.hpp"
+#include "core/agents/variables.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
 
@@ -13,6 +15,7 @@ agents::Policy client_policy(const config::Settings& settings, Agent agent,
             .extra_paths = settings.claude_extra_paths,
             .permission_mode = options.permission_mode.value_or(settings.codex_sandbox),
             .pass_env = settings.pass_env,
+            .env_command = settings.env_command,
             .api_billing = settings.codex_api_billing};
   }
   return {.executable = settings.claude_executable,
@@ -20,6 +23,7 @@ agents::Policy client_policy(const config::Settings& settings, Agent agent,
           .permission_mode = options.permission_mode.value_or(settings.permission_mode),
           .allow = settings.allow,
           .pass_env = settings.pass_env,
+          .env_command = settings.env_command,
           .sandbox = settings.sandbox,
           .api_billing = settings.claude_api_billing};
 }
@@ -29,17 +33,41 @@ store::LimitPolicy limit_policy(const config::Settings& settings, Agent agent) {
           .resume_buffer = Seconds(settings.resume_buffer_secs)};
 }
 
-std::optional<agents::Setup> client_setup(const config::Settings& settings, Agent agent,
-                                          const std::string& home, const RunOptions& options) {
-  agents::Policy policy = client_policy(settings, agent, options);
-  const auto program = agents::find_client(agent, policy, options.search_path);
+std::optional<agents::Setup> client_setup(const config::Settings& settings,
+                                          const ClientPlace& place, const RunOptions& options,
+                                          const agents::Sources& sources) {
+  agents::Policy policy = client_policy(settings, place.agent, options);
+  const auto program = agents::find_client(place.agent, policy, options.search_path);
   if (!program) {
     return std::nullopt;
   }
-  return agents::Setup{.program = *program,
-                       .home = home,
-                       .policy = std::move(policy),
-                       .broker = os::current_environment()};
+  if (!place.is_wrapped) {
+    policy.env_command.clear();
+  }
+  agents::Setup setup{
+      .program = *program,
+      .policy = policy,
+      .request = {.agent = place.agent,
+                  .home = place.home,
+                  .api_billing = policy.api_billing,
+                  .had = sources.shell.secrets,
+                  .directory = place.directory},
+      .environment = agents::project_environment(sources, policy, options.search_path)};
+  agents::arrange_login(setup, sources.account, project_of(place.directory));
+  return setup;
+}
+
+std::optional<agents::Setup> own_client_setup(const config::Settings& settings,
+                                              const ClientPlace& place) {
+  // The environment may be another account's, whose logins are no part of this one's shell.
+  agents::Sources sources = agents::sources_in(os::current_environment(), settings.pass_env);
+  if (place.home != agents::home_in(place.agent, sources.account)) {
+    for (const std::string& name : agents::login_variables(place.agent).all()) {
+      sources.shell.variables.erase(name);
+      sources.shell.secrets.erase(name);
+    }
+  }
+  return client_setup(settings, place, {.search_path = os::env("PATH").value_or("")}, sources);
 }
 
 Budget budget_at(const config::Settings& settings, WallTime now) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/agents/adapter.hpp"
+#include "core/agents/environment.hpp"
 #include "core/config/settings.hpp"
 #include "core/queue/budget.hpp"
 #include "core/store/operations.hpp"
@@ -15,9 +16,21 @@ agents::Policy client_policy(const config::Settings& settings, Agent agent,
                              const RunOptions& options = {});
 store::LimitPolicy limit_policy(const config::Settings& settings, Agent agent);
 
-// For this process's own environment. Unset if the client cannot be found.
-std::optional<agents::Setup> client_setup(const config::Settings& settings, Agent agent,
-                                          const std::string& home, const RunOptions& options);
+// Which client starts where.
+struct ClientPlace {
+  Agent agent = Agent::claude;
+  std::string home;  // The account's; empty for the default.
+  std::string directory;
+  bool is_wrapped = false;  // By run.env_command, which is only for a task's runs.
+};
+
+// Unset if the client cannot be found.
+std::optional<agents::Setup> client_setup(const config::Settings& settings,
+                                          const ClientPlace& place, const RunOptions& options,
+                                          const agents::Sources& sources);
+// The same for this process's own environment and PATH.
+std::optional<agents::Setup> own_client_setup(const config::Settings& settings,
+                                              const ClientPlace& place);
 
 Budget budget_at(const config::Settings& settings, WallTime now);
 // Takes its project's settings. Empty for none.

@@ -12,6 +12,10 @@ bool uses_quota(Stage stage) {
   return stage <= Stage::agent;
 }
 
+Wait wait_for(const Blocker& blocker) {
+  return {.reason = blocker.reason, .advice = blocker.advice, .needs_person = !blocker.may_pass};
+}
+
 class Decider {
  public:
   Decider(const Situation& situation, Now now) : situation_(situation), now_(now) {}
@@ -38,6 +42,8 @@ class Decider {
                     .needs_person = situation_.switches.paused});
       } else if (task.yields_to_open_session()) {
         wait(task, wait_for_open_session(task));
+      } else if (task.yields_to_blocker()) {
+        wait(task, wait_for(task.blocker.value_or(Blocker())));
       } else {
         in_line.push_back(&task);
       }
@@ -105,6 +111,9 @@ class Decider {
   }
 
   std::optional<Wait> why_not(const Candidate& task) {
+    if (task.blocker) {
+      return wait_for(*task.blocker);
+    }
     if (task.needs_agent) {
       return task.run_now ? why_not_now(task) : why_wait(task);
     }
@@ -118,7 +127,7 @@ class Decider {
 
   // The task as it would be there. Unset unless a limit holds it.
   std::optional<Candidate> on_fallback(const Candidate& task) const {
-    if (!task.fallback || !task.needs_agent ||
+    if (!task.fallback || !task.needs_agent || task.blocker ||
         std::ranges::none_of(holds_on(task.account, task.model), [&](const Hold* hold) {
           return hold->obstacle.resets() && !hold->is_due(now_.wall);
         })) {

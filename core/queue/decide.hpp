@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/queue/account.hpp"
+#include "core/queue/blocker.hpp"
 #include "core/queue/budget.hpp"
 #include "core/queue/hold.hpp"
 #include "core/queue/run.hpp"
@@ -37,6 +38,7 @@ struct Candidate {
   std::optional<std::string> fallback;  // An account.
   bool falls_back = false;              // Set by decide(), which then also changes `account`.
   std::optional<OpenStep> after;
+  std::optional<Blocker> blocker;
   Priority priority = Priority::normal;
   std::int64_t position = 0;
   RunId last_run{};
@@ -45,6 +47,7 @@ struct Candidate {
 
   // A terminal may stay open for days, so only work that is under way holds its path meanwhile.
   bool yields_to_open_session() const { return open_in && !owns_path && !is_child; }
+  bool yields_to_blocker() const { return blocker && !owns_path && !is_child; }
 };
 
 struct Watchdogs {
@@ -116,13 +119,13 @@ constexpr Seconds session_check_step{2};
 // What happens next.
 //
 // Some tasks stand aside and block nobody: one whose start time has not come, a child whose earlier
-// steps are not all Done, one that has not begun while its session is open elsewhere, and spare
-// ones. In a path the others line up: started tasks, then children, then by priority, then by
-// position. Paths go in the order of their first tasks. Under a hold with no reset they take turns
-// instead, since the fault may be one task's own.
+// steps are not all Done, one that has not begun while its session is open elsewhere or it has a
+// blocker, and spare ones. In a path the others line up: started tasks, then children, then by
+// priority, then by position. Paths go in the order of their first tasks. Under a hold with no
+// reset they take turns instead, since the fault may be one task's own.
 //
 // A task in line starts when all of these hold, and otherwise waits for the first that does not:
-//   1. The queue is not stopped.
+//   1. The queue is not stopped, and the task has no blocker.
 //   2. No hold that binds it has time left.
 //   3. The queue is not paused.
 //   4. Its account is under its ceilings.

@@ -76,6 +76,7 @@ struct Facts {
   std::vector<Denial> denials;
   std::set<std::string> edited_files;  // With the client's own tools; commands go unseen.
   bool may_have_written = false;       // It has called a tool that does more than read.
+  bool is_own_fault = false;           // What it met lies in its task's set-up, not the account.
 };
 
 namespace outcome {

@@ -307,6 +307,9 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
 
 bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& facts,
                    const std::vector<Hold>& holds) {
+  if (facts.is_own_fault) {
+    return true;
+  }
   return task.times_held > 0 && !obstacle.resets() && !facts.served &&
          std::ranges::count(holds, task.conversation.account, &Hold::account) == 0;
 }

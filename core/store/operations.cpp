@@ -184,6 +184,7 @@ std::optional<std::string> remove_account(Store& store, const std::string& name)
 
 void probe_now(Store& store, WallTime now, std::optional<HoldKind> only) {
   store.release_tasks_held_alone();
+  store.forget_blockers();
   std::vector<Hold> holds = store.holds();
   for (Hold& hold : holds) {
     if (!hold.obstacle.paid_overage && (!only || hold.obstacle.kind == *only)) {

@@ -42,7 +42,9 @@ const std::string line_in_path =
     "SELECT id, conversation, spare AND NOT owns_path FROM tasks t INDEXED BY tasks_in_turn "
     "WHERE " +
     waiting + " AND path = ?1 AND (start_at IS NULL OR start_at <= ?2) AND (" + open_step +
-    ") IS NULL ORDER BY owns_path DESC, parent IS NULL, priority, position";
+    ") IS NULL AND (owns_path OR parent IS NOT NULL OR NOT EXISTS (SELECT 1 FROM blockers"
+    " WHERE task = t.id AND NOT is_fallback)) ORDER BY owns_path DESC, parent IS NULL, priority, "
+    "position";
 
 const std::string asked_for_or_next_due =
     "SELECT id FROM tasks INDEXED BY tasks_to_run_now WHERE run_now UNION ALL SELECT id FROM ("
@@ -99,6 +101,7 @@ Candidate Store::candidate(TaskId id) {
   if (const auto step = row.take<std::optional<TaskId>>()) {
     task.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};
   }
+  add_blocker_to(task);
   return task;
 }
 

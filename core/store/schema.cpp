@@ -347,6 +347,56 @@ CREATE TABLE ledger (
 );
 CREATE INDEX ledger_by_task ON ledger (task);
 CREATE INDEX ledger_by_end ON ledger (ended_at);
+)sql",
+                                R"sql(
+-- Each NAME=value in `variables`, and each name in `secrets`, ends in a zero byte.
+CREATE TABLE shells (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  receipt TEXT NOT NULL,
+  secrets TEXT NOT NULL,
+  variables TEXT NOT NULL
+);
+CREATE INDEX shells_by_content ON shells (variables);
+CREATE TABLE task_shells (task INTEGER PRIMARY KEY, shell INTEGER NOT NULL);
+CREATE TABLE terminal_shells (terminal INTEGER PRIMARY KEY, shell INTEGER NOT NULL);
+CREATE TABLE project_shells (project TEXT PRIMARY KEY, shell INTEGER NOT NULL) WITHOUT ROWID;
+
+ALTER TABLE switches ADD COLUMN brokers_address TEXT NOT NULL DEFAULT '';
+
+-- The broker looks only at the `sample`, and what it finds applies to all rows that name it.
+CREATE TABLE blockers (
+  task INTEGER PRIMARY KEY,
+  sample INTEGER NOT NULL,
+  is_fallback INTEGER NOT NULL,
+  reason TEXT NOT NULL,
+  advice TEXT NOT NULL,
+  may_pass INTEGER NOT NULL
+);
+CREATE INDEX blockers_by_sample ON blockers (sample);
+CREATE TRIGGER task_unblocked AFTER UPDATE OF status ON tasks BEGIN
+  DELETE FROM blockers WHERE task = old.id OR sample = old.id;
+END;
+CREATE TRIGGER task_shell_deleted AFTER DELETE ON tasks BEGIN
+  DELETE FROM blockers WHERE task = old.id OR sample = old.id;
+  DELETE FROM task_shells WHERE task = old.id;
+END;
+CREATE TRIGGER terminal_shell_deleted AFTER DELETE ON terminals BEGIN
+  DELETE FROM terminal_shells WHERE terminal = old.id;
+END;
+
+CREATE TABLE client_reports (
+  fingerprint TEXT PRIMARY KEY,
+  at INTEGER NOT NULL,
+  version TEXT NOT NULL,
+  login TEXT,
+  is_billed INTEGER NOT NULL,
+  key_variable TEXT NOT NULL,
+  withheld TEXT NOT NULL,
+  troubles_in_a_row INTEGER NOT NULL,
+  trouble TEXT,
+  advice TEXT NOT NULL,
+  may_pass INTEGER NOT NULL
+) WITHOUT ROWID;
 )sql"};
 
 os::Path journal_of(const os::Path& file) {

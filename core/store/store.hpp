@@ -15,6 +15,7 @@
 #include "core/queue/chain.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/event.hpp"
+#include "core/queue/shell.hpp"
 #include "core/queue/terminal.hpp"
 #include "core/store/sqlite.hpp"
 
@@ -32,6 +33,13 @@ struct PastRun {
   Stage stage = Stage::agent;
   WallTime started_at{};
   bool alive = false;
+};
+
+// A task that stands for all that are blocked for the same cause.
+struct BlockedTask {
+  TaskId id{};
+  bool is_fallback = false;  // Only its move to the fallback agent is blocked.
+  Blocker blocker;
 };
 
 enum class Grouping : std::uint8_t { task, project };
@@ -108,6 +116,31 @@ class Store {
   // them. `inspect` says whether a session is open elsewhere.
   std::vector<Candidate> contenders(WallTime now, const std::function<void(Candidate&)>& inspect);
   Candidate candidate(TaskId id);
+
+  // The first also makes it the project's last shell.
+  void save_shell(TaskId task, const std::string& project, const Shell& shell);
+  void save_shell(TerminalId terminal, const Shell& shell);
+  // Gives a task that has no shell behind it the project's last one, if there is any.
+  void inherit_shell(TaskId task, const std::string& project);
+  // Its own, or else the project's last.
+  std::optional<Shell> shell_of(TaskId task, const std::string& project);
+  std::optional<Shell> shell_of(TerminalId terminal, const std::string& project);
+  // Changes each stored shell for which `change` returns true.
+  void change_shells(const std::function<bool(Shell&)>& change);
+  void erase_unused_shells();
+  // Notes the address that this broker has for Claude, and returns that of the broker before it.
+  std::string exchange_brokers_address(const std::string& address);
+
+  // Blocks it along with the waiting tasks that have the same directory, account and shell. Any
+  // change to a task unblocks it.
+  void block(const BlockedTask& task);
+  // Takes one of those that blocked_tasks() returns, and unblocks all that it stands for.
+  void unblock(TaskId id);
+  std::vector<BlockedTask> blocked_tasks();
+  std::optional<ClientReport> client_report(const std::string& fingerprint);
+  void save(const std::string& fingerprint, const ClientReport& report);
+  // Has the broker look at every blocked task again, and ask the clients anew.
+  void forget_blockers();
 
   std::int64_t new_first_position();
   std::int64_t new_last_position();
@@ -226,6 +259,8 @@ class Store {
 
  private:
   void write_row(const Task& task);
+  std::int64_t id_of(const Shell& shell);
+  void add_blocker_to(Candidate& task);
   void take_belongings_along(Task& task, ConversationId from);
 
   Database database_;

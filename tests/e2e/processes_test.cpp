@@ -85,9 +85,10 @@ TEST_F(Processes, RemovingARunningTaskKeepsItsPathUntilItIsGone) {
 TEST_F(Processes, ARunGetsItsOwnPathAndNothingElseOfAnotherShell) {
   const std::string path = std::exchange(home.environment()["PATH"], "/nowhere");
   home.environment()["PROJECT_SECRET"] = "hush";
-  home.environment()["WANTED"] = "yes";
+  home.environment()["WANTED"] = "the broker's";
   set("run.pass_env", "WANTED");
   succeed({"start"});
+  home.environment()["WANTED"] = "yes";
   home.environment()["PATH"] = path;
   EXPECT_EQ(settled(add("shop", "finish \"$PATH,$PROJECT_SECRET,$WANTED,$CMDQ_RUN\""))["response"],
             path + ",,yes,1");
@@ -110,20 +111,6 @@ TEST_F(Processes, AMissingClientHoldsTheAccountUntilItIsThere) {
   set("claude.executable", "");
   succeed({"probe"});
   EXPECT_EQ(await_status(id, "done")["failed_attempts"], 0);
-}
-
-TEST_F(Processes, OneTaskThatCannotFindTheClientDoesNotHoldTheOthersForGood) {
-  succeed({"start"});
-  const std::string path = std::exchange(home.environment()["PATH"], "/nowhere");
-  const auto from_cron = add("shop", "finish");
-  settled(from_cron);
-  home.environment()["PATH"] = path;
-  await_status(add("blog", "finish"), "done");
-  eventually("its second try",
-             [&] { return show(from_cron)["runs"] >= 2 && show(from_cron)["status"] == "queued"; });
-  EXPECT_EQ(holds(), json::array());
-  EXPECT_THAT(reason(from_cron), HasSubstr("PATH of #1"));
-  EXPECT_EQ(show(from_cron)["failed_attempts"], 0);
 }
 
 TEST_F(Processes, AVanishedDirectoryFailsOnlyItsTask) {

@@ -8,26 +8,16 @@
 #include "core/agents/claude/rules.hpp"
 #include "core/agents/claude/usage_request.hpp"
 #include "core/agents/claude/user_settings.hpp"
-#include "core/agents/environment.hpp"
 #include "core/agents/image.hpp"
+#include "core/agents/variables.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
 
-// Each of these silently wins over a subscription, and is billed by the token.
-std::vector<std::string> billing_variables() {
-  return {"ANTHROPIC_API_KEY",
-          "ANTHROPIC_AUTH_TOKEN",
-          "CLAUDE_CODE_USE_BEDROCK",
-          "CLAUDE_CODE_USE_VERTEX",
-          "CLAUDE_CODE_USE_FOUNDRY",
-          "CLAUDE_CODE_USE_ANTHROPIC_AWS",
-          "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
-          "CLAUDE_CODE_USE_MANTLE",
-          "CLAUDE_CODE_USE_GATEWAY"};
-}
+// It outranks --effort.
+constexpr const char* effort_variable = "CLAUDE_CODE_EFFORT_LEVEL";
 
 // Settings on the command line outrank a project's, and add to the user's own rules.
 nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy& policy) {
@@ -40,8 +30,11 @@ nlohmann::json settings_for(const std::vector<std::string>& rules, const Policy&
   if (!policy.api_billing) {
     // Even an untrusted project can bring a key in these ways, before any event could warn of it.
     settings["apiKeyHelper"] = "";
-    for (const std::string& name : billing_variables()) {
-      settings["env"][name] = "";
+    const LoginVariables& names = login_variables(Agent::claude);
+    for (const Names* billed : {&names.keys, &names.providers}) {
+      for (const std::string& name : *billed) {
+        settings["env"][name] = "";
+      }
     }
   }
   return settings;
@@ -60,32 +53,19 @@ void choose_model(os::Command& command, const RunOptions& options) {
   }
   if (options.effort) {
     command.argv.insert(command.argv.end(), {"--effort", *options.effort});
+    command.environment.erase(effort_variable);
   }
 }
 
-os::Environment claude_environment(const Setup& setup, const std::string& search_path) {
-  os::Environment run = environment_for(
-      {.agent = Agent::claude,
-       .settings = {"ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "CLAUDE_CODE_EFFORT_LEVEL",
-                    "CLAUDE_CODE_MAX_RETRIES", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
-                    "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING",
-                    "API_TIMEOUT_MS"},
-       .token = "CLAUDE_CODE_OAUTH_TOKEN",
-       .billing = billing_variables()},
-      setup, search_path);
-  run["CLAUDE_CODE_STARTUP_FAILURE_RESULTS"] = "1";  // Or some failures reach only stderr.
-  return run;
+os::Command client_command(const Setup& setup, const std::vector<std::string>& arguments) {
+  os::Command command = setup.command(arguments);
+  // Or some failures reach only stderr.
+  command.environment["CLAUDE_CODE_STARTUP_FAILURE_RESULTS"] = "1";
+  return command;
 }
 
 os::Command traceless(const Setup& setup) {
-  Policy policy = setup.policy;
-  policy.sandbox = false;
-  nlohmann::json settings = settings_for({}, policy);
-  settings["disableAllHooks"] = true;
-  return {.argv = {setup.program, "-p", "--input-format", "stream-json", "--output-format",
-                   "stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config",
-                   "--settings", settings.dump()},
-          .environment = claude_environment(setup, search_path_in(setup))};
+  return client_command(setup, login_arguments(setup.policy));
 }
 
 nlohmann::json image_block(const os::Path& image) {
@@ -120,6 +100,23 @@ std::string as_input_event(const Message& message) {
 
 }  // namespace
 
+std::vector<std::string> login_arguments(const Policy& policy) {
+  Policy without_sandbox = policy;
+  without_sandbox.sandbox = false;
+  nlohmann::json settings = settings_for({}, without_sandbox);
+  settings["disableAllHooks"] = true;
+  return {"-p",
+          "--input-format",
+          "stream-json",
+          "--output-format",
+          "stream-json",
+          "--verbose",
+          "--no-session-persistence",
+          "--strict-mcp-config",
+          "--settings",
+          settings.dump()};
+}
+
 std::string new_session_id() {
   constexpr std::string_view digits = "0123456789abcdef";
   std::random_device random;
@@ -144,14 +141,16 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
       {"command", std::string("\"$") + program_variable + "\" hook permit"},
       {"timeout", longer_than_any_wait}};
   allow_reading(settings, message.readable);
+  if (task.options.effort) {
+    // The settings files and run.env_command can set the variable too, and this outranks both.
+    settings["env"][effort_variable] = *task.options.effort;
+  }
   const auto& session = task.conversation.session_id;
-  os::Command command{
-      .argv = {setup.program, "-p", "--output-format", "stream-json", "--verbose",
-               session ? "--resume" : "--session-id", session ? *session : new_session_id(),
-               // A resume does not restore the mode, so every option is given every time.
-               "--permission-mode", policy.permission_mode, "--settings", settings.dump()},
-      .environment = claude_environment(setup, task.options.search_path),
-      .directory = task.conversation.path};
+  os::Command command = client_command(
+      setup, {"-p", "--output-format", "stream-json", "--verbose",
+              session ? "--resume" : "--session-id", session ? *session : new_session_id(),
+              // A resume does not restore the mode, so every option is given every time.
+              "--permission-mode", policy.permission_mode, "--settings", settings.dump()});
   choose_model(command, task.options);
   if (!message.check.empty()) {
     command.argv.insert(command.argv.end(),
@@ -176,10 +175,8 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
   if (!start.plugin) {
     settings["enabledPlugins"][plugin_id] = true;  // Whatever the project says.
   }
-  os::Command command{.argv = {setup.program, start.resumes ? "--resume" : "--session-id",
-                               start.session_id, "--settings", settings.dump()},
-                      .environment = claude_environment(setup, start.options.search_path),
-                      .directory = start.path};
+  os::Command command = client_command(setup, {start.resumes ? "--resume" : "--session-id",
+                                               start.session_id, "--settings", settings.dump()});
   command.environment[program_variable] = os::sibling_program("cmdq");
   choose_model(command, start.options);
   if (start.options.permission_mode) {
@@ -204,7 +201,21 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
 }
 
 Invocation ask_for_usage(const Setup& setup) {
-  return {.command = traceless(setup), .input = std::string(usage_request)};
+  if (!setup.login.blocker) {
+    return {.command = traceless(setup), .input = std::string(usage_request)};
+  }
+  // The login must not reach that address, and the figures come from Anthropic in any case.
+  Setup direct = setup;
+  direct.login.blocker.reset();
+  os::Command command = traceless(direct);
+  nlohmann::json settings = nlohmann::json::parse(command.argv.back());
+  const LoginVariables& names = login_variables(Agent::claude);
+  for (const std::string& name : {names.addresses.front(), names.headers}) {
+    command.environment.erase(name);
+    settings["env"][name] = "";
+  }
+  command.argv.back() = settings.dump();
+  return {.command = std::move(command), .input = std::string(usage_request)};
 }
 
 Invocation ask_aside(const std::string& question, const std::optional<std::string>& session,

@@ -25,7 +25,8 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup);
 // A killed start can leave an id that is neither free nor resumable, so never try one twice.
 std::string new_session_id();
 
-// These two load no hook or server and leave no transcript.
+// These three load no hook or server and leave no transcript.
+std::vector<std::string> login_arguments(const Policy& policy);
 Invocation ask_for_usage(const Setup& setup);
 // With no tools. Given a session, the model sees a copy of that.
 Invocation ask_aside(const std::string& question, const std::optional<std::string>& session,

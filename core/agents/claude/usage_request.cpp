@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/agents/claude/login_question.hpp"
 #include "core/agents/json_fields.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
@@ -21,16 +22,6 @@ std::optional<UsageWindow> parse_window(const json& window, WallTime now) {
       .used_percent = used,
       .resets_at = reset ? std::optional(std::chrono::floor<Millis>(*reset)) : std::nullopt,
       .seen_at = now};
-}
-
-std::string describe_login(const json& account) {
-  for (const char* name : {"apiKeySource", "tokenSource", "subscriptionType"}) {
-    if (std::string source = text_field(account, name); !source.empty() && source != "none") {
-      return source;
-    }
-  }
-  const std::string provider = text_field(account, "apiProvider");
-  return provider == "firstParty" ? "" : provider;
 }
 
 void read_usage(const json& body, WallTime now, UsageAnswer& answer) {

@@ -111,12 +111,6 @@ UserSettings inspect_settings(std::string_view text, const os::Path& file) {
       settings.environment_names.push_back(variable.key());
     }
   }
-  for (const std::string source :
-       {"apiKeyHelper", "env/ANTHROPIC_API_KEY", "env/ANTHROPIC_AUTH_TOKEN"}) {
-    if (text_at(document, "/" + source)) {
-      settings.api_key_sources.push_back(text::replace_all(source, "/", "."));
-    }
-  }
   return settings;
 }
 

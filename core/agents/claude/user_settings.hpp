@@ -30,7 +30,6 @@ struct UserSettings {
   std::optional<std::string> marketplace_path;
   bool plugin_enabled = false;
   bool hooks_disabled = false;
-  std::vector<std::string> api_key_sources;
   std::vector<std::string> environment_names;  // What its `env` sets.
 
   bool mentions_cmdq() const { return status_line || marketplace_path || plugin_enabled; }

@@ -3,34 +3,29 @@
 #include <stdexcept>
 
 #include "core/agents/codex/usage_request.hpp"
-#include "core/agents/environment.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::codex {
 namespace {
 
-os::Environment codex_environment(const Setup& setup, const std::string& search_path) {
-  return environment_for({.agent = Agent::codex,
-                          .settings = {"OPENAI_BASE_URL", "CODEX_CA_CERTIFICATE"},
-                          .token = "CODEX_ACCESS_TOKEN",
-                          .billing = billing_variables()},
-                         setup, search_path);
+os::Command client_command(const Setup& setup, const std::vector<std::string>& arguments) {
+  os::Command command = setup.command(arguments);
+  // Codex prints a reset in its local time, and this process reads that in its own.
+  command.environment.erase("TZ");
+  if (const auto zone = os::env("TZ")) {
+    command.environment["TZ"] = *zone;
+  }
+  return command;
 }
 
 }  // namespace
-
-std::vector<std::string> billing_variables() {
-  return {"CODEX_API_KEY", "OPENAI_API_KEY"};
-}
 
 Invocation start_task(const Task& task, const Message& message, const Setup& setup) {
   const Conversation& thread = task.conversation;
   // A resume inherits neither the sandbox nor the model, so both are given every time. Without a
   // sandbox it would be read-only, and hide the writes that it refused.
-  os::Command command{.argv = {setup.program, "exec", "--json", "--skip-git-repo-check", "-C",
-                               thread.path, "-s", setup.policy.permission_mode},
-                      .environment = codex_environment(setup, task.options.search_path),
-                      .directory = thread.path};
+  os::Command command = client_command(setup, {"exec", "--json", "--skip-git-repo-check", "-C",
+                                               thread.path, "-s", setup.policy.permission_mode});
   std::vector<std::string>& argv = command.argv;
   if (const auto& model = task.options.model ? task.options.model : thread.model) {
     argv.push_back("--model=" + *model);
@@ -57,14 +52,7 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
 }
 
 Invocation ask_for_usage(const Setup& setup) {
-  return {.command = {.argv = {setup.program, "app-server"},
-                      .environment = codex_environment(setup, search_path_in(setup))},
-          .input = std::string(usage_request)};
-}
-
-os::Command ask_for_login(const Setup& setup) {
-  return {.argv = {setup.program, "login", "status"},
-          .environment = codex_environment(setup, search_path_in(setup))};
+  return {.command = client_command(setup, {"app-server"}), .input = std::string(usage_request)};
 }
 
 }  // namespace cmdq::agents::codex

@@ -75,7 +75,7 @@ Outcome login_hold(const std::string& message, bool api_billing) {
   return held(
       HoldKind::login, "login needed: " + message,
       std::string("Run `codex login`, then `cmdq probe`. A provider's own key must be named "
-                  "in run.pass_env, and be in the shell that runs `cmdq restart`.") +
+                  "in run.pass_env, and be in the shell that adds the task.") +
           (api_billing ? "" : " API keys are kept from runs unless codex.api_billing is set."));
 }
 
@@ -109,7 +109,12 @@ Outcome judge_failure(const FailedTurn& turn, bool api_billing) {
                   "to use codex with your chatgpt plan", "unexpected status 402"})) {
     return billing_hold(shown);
   }
-  if (opens_with({"unexpected status 401", "unexpected status 403", "missing environment variable",
+  if (opens_with({"missing environment variable"})) {
+    outcome::Held missing = std::get<outcome::Held>(login_hold(shown, api_billing));
+    missing.alone = true;  // Other tasks may have it from their shells.
+    return missing;
+  }
+  if (opens_with({"unexpected status 401", "unexpected status 403",
                   "your access token could not be refreshed"})) {
     return login_hold(shown, api_billing);
   }

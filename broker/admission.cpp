@@ -1,0 +1,270 @@
+#include "broker/admission.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "broker/log.hpp"
+#include "core/agents/variables.hpp"
+#include "core/live/policy.hpp"
+#include "core/live/shells.hpp"
+#include "core/os/secret_holder.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::broker {
+namespace {
+
+// Nothing tells the broker that a client has been installed or upgraded, or has logged in.
+constexpr Seconds between_reviews{30};
+
+std::string refresh_command(const Task& task) {
+  return "`cmdq edit " + std::to_string(number(task.id)) + " --refresh-env`";
+}
+
+std::optional<Blocker> find_lost(const Task& task, const agents::Sources& sources,
+                                 const agents::Policy& policy, const os::Environment& run) {
+  const auto lost = agents::lost_variables(sources, policy, run);
+  if (lost.empty() || !text::is_blank(policy.env_command)) {
+    return std::nullopt;
+  }
+  return Blocker{.reason = "it has lost " + text::join(lost, ", ") + ", which cmdq never stores",
+                 .advice = "Run " + refresh_command(task) +
+                           " in a shell that has it. To get it back after every reboot, set "
+                           "run.env_command, as in `direnv exec .`."};
+}
+
+Blocker client_not_found(const Task& task, Agent agent, const agents::Policy& policy) {
+  return {.reason = policy.executable.empty()
+                        ? std::string(name_of(agent)) + " is not on the PATH of " + label(task.id) +
+                              ", or in ~/.local/bin"
+                        : "its client is not a program: " + policy.executable,
+          .advice = agents::how_to_install(agent) + ". If it works in your shell, run " +
+                    refresh_command(task) + " there."};
+}
+
+bool has_own_network(const os::Environment& run, const os::Environment& account) {
+  const auto network_in = [](os::Environment environment) {
+    std::erase_if(environment, [](const auto& variable) {
+      return !agents::is_proxy(variable.first) && !agents::names_a_certificate(variable.first);
+    });
+    return environment;
+  };
+  return network_in(run) != network_in(account);
+}
+
+// The key of a Codex provider is a login, so the broker's will do once run.pass_env names it.
+void lend_providers_key(const std::string& name, const agents::Setup& setup,
+                        agents::Sources& sources) {
+  if (sources.account.contains(name) && !setup.environment.contains(name) &&
+      setup.request.home == agents::home_in(setup.request.agent, sources.account)) {
+    sources.shell.secrets.insert(name);
+    sources.passed.emplace(name, sources.account.at(name));
+  }
+}
+
+}  // namespace
+
+std::vector<store::BlockedTask> Admission::own_faults_in(const LiveRuns& runs, WallTime now) const {
+  std::vector<store::BlockedTask> faults;
+  if (std::ranges::none_of(runs, [](const auto& entry) { return entry.second.is_over(); })) {
+    return faults;
+  }
+  for (const Run& run : store_.live_runs()) {
+    if (!runs.at(run.id).is_over() || run.stage != Stage::agent || run.stop_reason) {
+      continue;
+    }
+    const Ending ending = runs.at(run.id).ending(run, config_.get().for_path(run.path), now);
+    if (const auto* held = std::get_if<outcome::Held>(&ending.outcome);
+        held != nullptr && ending.facts.is_own_fault) {
+      faults.push_back({.id = run.task,
+                        .blocker = {.reason = held->obstacle.reason,
+                                    .advice = held->obstacle.advice,
+                                    .may_pass = held->obstacle.kind == HoldKind::outage}});
+    }
+  }
+  return faults;
+}
+
+void Admission::tend(const std::vector<store::BlockedTask>& own_faults, bool has_news, Now now) {
+  has_blocked_ = false;
+  if (!settings_reviewed_) {
+    live::follow_corrected_address(store_);
+    store_.erase_unused_shells();
+  }
+  if (store_.switches().stopped) {
+    inquiries_.abandon_all();
+    inquiries_.collect(store_, now);
+    return;
+  }
+  for (const store::BlockedTask& fault : own_faults) {
+    if (const auto task = store_.find_task(fault.id); task && is_waiting(task->status)) {
+      block(fault, task->times_held <= 1, now.wall);
+    }
+  }
+  const bool has_answers = inquiries_.collect(store_, now);
+  const bool has_new_settings =
+      std::exchange(settings_reviewed_, config_.revision()) != config_.revision();
+  if (has_news || has_answers || has_new_settings || has_blocked_ ||
+      (next_review_ && now.awake >= *next_review_)) {
+    review(now);
+  }
+}
+
+void Admission::review(Now now) {
+  next_review_.reset();
+  for (const store::BlockedTask& blocked : store_.blocked_tasks()) {
+    const Task task = store_.task(blocked.id);
+    // What only a run could find out stands until that task's next try.
+    if (task.reason == blocked.blocker.reason && task.retry_at &&
+        !is_backoff_over(*task.retry_at, now.wall)) {
+      review_within(*task.retry_at - now.wall, now);
+    } else if (examine(task, blocked.is_fallback, Asking::if_needed, now).blocker ==
+               blocked.blocker) {
+      review_within(blocked.blocker.may_pass ? backoff(1) : between_reviews, now);
+    } else {
+      store_.unblock(blocked.id);
+    }
+  }
+}
+
+void Admission::review_within(Millis time, Now now) {
+  const AwakeTime due = now.awake + std::min<Millis>(time, between_reviews);
+  next_review_ = std::min(next_review_.value_or(due), due);
+}
+
+std::optional<Admitted> Admission::admit(const Candidate& candidate, Now now) {
+  Finding finding =
+      examine(store_.task(candidate.id), candidate.falls_back, Asking::if_needed, now);
+  if (finding.blocker) {
+    block({.id = candidate.id, .is_fallback = candidate.falls_back, .blocker = *finding.blocker},
+          true, now.wall);
+    review_within(backoff(1), now);
+  }
+  return std::move(finding.admitted);
+}
+
+void Admission::look_ahead(const Situation& situation, Now now) {
+  if (!has_blocked_) {
+    return;
+  }
+  for (const Candidate& candidate : situation.waiting) {
+    const Task task = store_.task(candidate.id);
+    if (!is_waiting(task.status) || store_.candidate(task.id).blocker) {
+      continue;
+    }
+    if (const auto blocker = examine(task, false, Asking::never, now).blocker) {
+      block({.id = task.id, .blocker = *blocker}, false, now.wall);
+    }
+  }
+}
+
+void Admission::block(const store::BlockedTask& task, bool notifies, WallTime now) {
+  const Blocker& blocker = task.blocker;
+  // A person need not hear of one cause again for each task that it stops.
+  if (notifies && !blocker.may_pass &&
+      std::ranges::count(store_.blocked_tasks(), blocker, &store::BlockedTask::blocker) == 0) {
+    store_.insert(
+        event_for({.kind = HoldKind::setup, .reason = blocker.reason, .advice = blocker.advice},
+                  task.id, now));
+  }
+  store_.block(task);
+  has_blocked_ = true;
+  log(label(task.id) + (task.is_fallback ? " cannot move to its fallback: " : " waits: ") +
+      blocker.reason);
+}
+
+Admission::Finding Admission::examine(const Task& task, bool falls_back, Asking asking, Now now) {
+  const std::string& path = task.conversation.path;
+  const std::string project = project_of(path);
+  const config::Settings& settings = config_.get().for_path(path);
+  const Account account =
+      store_.account(falls_back && task.options.fallback ? task.options.fallback->account
+                                                         : task.conversation.account);
+  const RunOptions options = falls_back ? task.options.for_any_agent() : task.options;
+  const agents::Policy policy = live::client_policy(settings, account.agent, options);
+  Admitted admitted{.sources =
+                        live::sources_for(paths_, project, store_.shell_of(task.id, project))};
+
+  // A worktree is made only once the task has begun. If the project is gone too, the run says so.
+  std::error_code unreadable;
+  const std::string directory = std::filesystem::is_directory(path, unreadable) ? path : project;
+  if (next_stage(task) == Stage::commit || ::access((directory + "/.").c_str(), X_OK) != 0) {
+    return {.admitted = std::move(admitted)};
+  }
+  if (next_stage(task) == Stage::check) {
+    auto lost =
+        find_lost(task, admitted.sources, policy,
+                  agents::project_environment(admitted.sources, policy, options.search_path));
+    return lost ? Finding{.blocker = std::move(lost)} : Finding{.admitted = std::move(admitted)};
+  }
+
+  const auto setup = live::client_setup(
+      settings,
+      {.agent = account.agent, .home = account.home, .directory = directory, .is_wrapped = true},
+      options, admitted.sources);
+  if (!setup) {
+    // A wrong path in the settings is wrong for every task, so the run has the account held.
+    return text::contains(policy.executable, "/") && !options.executable
+               ? Finding{.admitted = std::move(admitted)}
+               : Finding{.blocker = client_not_found(task, account.agent, policy)};
+  }
+  admitted.own = {.login = !setup->login.is_the_brokers,
+                  .network = has_own_network(setup->environment, admitted.sources.account),
+                  .sandbox = settings.sandbox && !config_.get().global.sandbox,
+                  .env_command = !setup->wrapper.empty()};
+  return examine_client(task, *setup, std::move(admitted), asking, now);
+}
+
+Admission::Finding Admission::examine_client(const Task& task, const agents::Setup& setup,
+                                             Admitted admitted, Asking asking, Now now) {
+  if (setup.login.blocker) {
+    return {.blocker = setup.login.blocker};
+  }
+  agents::Inquiry inquiry = agents::inquiry_for(setup, paths_.state_dir);
+  const auto report = store_.client_report(inquiry.fingerprint);
+  const bool is_known = report && agents::is_fresh(*report, now.wall);
+  if (!is_known && asking == Asking::if_needed) {
+    try {
+      inquiries_.begin(setup.request.agent, std::move(inquiry), now);
+    } catch (const std::runtime_error& error) {
+      return {.blocker =
+                  Blocker{.reason = std::string("its client cannot be asked: ") + error.what(),
+                          .advice = "cmdq keeps trying.",
+                          .may_pass = true}};
+    }
+  }
+  if (!report) {
+    return {};
+  }
+  // An old answer that blocks it stands until the new one has come.
+  if (auto blocker = agents::judge_report(setup, *report)) {
+    return {.blocker = std::move(blocker)};
+  }
+  lend_providers_key(report->key_variable, setup, admitted.sources);
+  os::Environment run = setup.environment;
+  run.merge(agents::project_environment(admitted.sources, setup.policy, ""));
+  if (auto lost = find_lost(task, admitted.sources, setup.policy, run)) {
+    return {.blocker = std::move(lost)};
+  }
+  return is_known ? Finding{.admitted = std::move(admitted)} : Finding();
+}
+
+void Admission::forget_unneeded_secrets() {
+  const auto counts = store_.counts();
+  if (std::ranges::all_of(counts, [](const auto& entry) {
+        return entry.first == Status::done || entry.first == Status::cancelled;
+      })) {
+    os::forget_secrets(paths_);
+  }
+}
+
+std::optional<Millis> Admission::time_to_next_look(Now now) const {
+  if (has_blocked_) {
+    return Millis::zero();
+  }
+  return sooner(inquiries_.time_to_next_deadline(now),
+                next_review_ ? std::optional(*next_review_ - now.awake) : std::nullopt);
+}
+
+}  // namespace cmdq::broker

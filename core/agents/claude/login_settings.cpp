@@ -1,0 +1,65 @@
+#include "core/agents/claude/login_settings.hpp"
+
+#include "core/agents/client.hpp"
+#include "core/agents/json_fields.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::agents::claude {
+namespace {
+
+os::Environment variables_in(const std::vector<os::Path>& files) {
+  os::Environment variables;
+  for (const os::Path& file : files) {
+    const std::string content = read_clients_file(file);
+    const auto settings = nlohmann::json::parse(text::without_bom(content), nullptr, false);
+    if (field(settings, key_helper).is_string()) {
+      variables.emplace(key_helper, text_field(settings, key_helper));
+    }
+    if (const nlohmann::json& table = field(settings, "env"); table.is_object()) {
+      for (const auto& [name, value] : table.items()) {
+        if (value.is_primitive()) {
+          variables.emplace(name, value.is_string() ? value.get<std::string>() : value.dump());
+        }
+      }
+    }
+  }
+  return variables;
+}
+
+// The checkout that a linked worktree belongs to; otherwise `root` itself.
+os::Path main_checkout(const os::Path& root) {
+  constexpr std::string_view label = "gitdir: ";
+  const std::string link = read_clients_file(root / ".git");
+  const std::size_t end = link.rfind("/.git/worktrees/");
+  return link.starts_with(label) && end != std::string::npos
+             ? root / link.substr(label.size(), end - label.size())
+             : root;
+}
+
+}  // namespace
+
+std::vector<os::Path> user_settings_files(const std::string& home) {
+  return {"/etc/claude-code/managed-settings.json",
+          "/Library/Application Support/ClaudeCode/managed-settings.json",
+          client_directory(Agent::claude, home) / "settings.json"};
+}
+
+std::vector<os::Path> project_settings_files(const os::Path& directory) {
+  std::vector<os::Path> files{directory / ".claude/settings.local.json"};
+  // The client shares the local settings among a repository's folders and worktrees.
+  for (os::Path each = directory; each.has_relative_path(); each = each.parent_path()) {
+    if (std::error_code unreadable; std::filesystem::exists(each / ".git", unreadable)) {
+      files.insert(files.begin(), main_checkout(each) / ".claude/settings.local.json");
+      break;
+    }
+  }
+  files.push_back(directory / ".claude/settings.json");
+  return files;
+}
+
+LoginSettings login_settings(const std::string& home, const os::Path& directory) {
+  return {.of_user = variables_in(user_settings_files(home)),
+          .of_project = variables_in(project_settings_files(directory))};
+}
+
+}  // namespace cmdq::agents::claude

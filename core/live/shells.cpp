@@ -1,0 +1,58 @@
+#include "core/live/shells.hpp"
+
+#include <algorithm>
+
+#include "core/agents/variables.hpp"
+#include "core/os/secret_holder.hpp"
+
+namespace cmdq::live {
+
+Shell capture_shell(const os::Paths& paths, const std::string& project,
+                    const config::Settings& settings, const os::Environment& environment) {
+  Shell shell = agents::describe_shell(environment, settings.pass_env);
+  if (const auto secrets = agents::secrets_to_pass(environment, settings.pass_env);
+      !secrets.empty()) {
+    shell.receipt = os::deposit_secrets(paths, project, secrets);
+  }
+  return shell;
+}
+
+agents::Sources sources_for(const os::Paths& paths, const std::string& project,
+                            const std::optional<Shell>& shell) {
+  agents::Sources sources{.shell = shell.value_or(Shell()), .account = os::current_environment()};
+  if (!shell) {
+    sources.shell.variables = agents::describe_shell(sources.account, {}).variables;
+    std::erase_if(sources.shell.variables, [](const auto& variable) {
+      return agents::is_for_tools(variable.first) || agents::selects_a_service(variable.first);
+    });
+  } else if (!shell->receipt.empty()) {
+    sources.passed = os::fetch_secrets(paths, project, shell->receipt);
+  }
+  return sources;
+}
+
+void follow_corrected_address(store::Store& store) {
+  const agents::LoginVariables& names = agents::login_variables(Agent::claude);
+  const std::string& variable = names.addresses.front();
+  const auto address_of = [&](const Shell& shell) {
+    const bool has_key = std::ranges::any_of(
+        names.keys, [&](const std::string& key) { return shell.secrets.contains(key); });
+    return !has_key && shell.variables.contains(variable) ? shell.variables.at(variable) : "";
+  };
+  const std::string address = address_of(agents::describe_shell(os::current_environment(), {}));
+  const std::string before = store.exchange_brokers_address(address);
+  const auto is_outage = [](const Hold& hold) { return hold.obstacle.kind == HoldKind::outage; };
+  if (address.empty() || before.empty() || address == before ||
+      std::ranges::none_of(store.holds(), is_outage)) {
+    return;
+  }
+  store.change_shells([&](Shell& shell) {
+    const bool follows = address_of(shell) == before;
+    if (follows) {
+      shell.variables[variable] = address;
+    }
+    return follows;
+  });
+}
+
+}  // namespace cmdq::live
