@@ -93,6 +93,7 @@ void Admission::tend(const std::vector<store::BlockedTask>& own_faults, bool has
     store_.erase_unused_shells();
   }
   if (store_.switches().stopped) {
+    next_review_.reset();
     inquiries_.abandon_all();
     inquiries_.collect(store_, now);
     return;
@@ -175,6 +176,18 @@ void Admission::block(const store::BlockedTask& task, bool notifies, WallTime no
 }
 
 Admission::Finding Admission::examine(const Task& task, bool falls_back, Asking asking, Now now) {
+  try {
+    return examine_set_up(task, falls_back, asking, now);
+  } catch (const std::runtime_error& error) {
+    // One task's unreadable file must not fail every pass.
+    return {.blocker = Blocker{.reason = std::string("its client cannot be asked: ") + error.what(),
+                               .advice = "Put that right, then run `cmdq probe`.",
+                               .may_pass = true}};
+  }
+}
+
+Admission::Finding Admission::examine_set_up(const Task& task, bool falls_back, Asking asking,
+                                             Now now) {
   const std::string& path = task.conversation.path;
   const std::string project = project_of(path);
   const config::Settings& settings = config_.get().for_path(path);
@@ -225,14 +238,7 @@ Admission::Finding Admission::examine_client(const Task& task, const agents::Set
   const auto report = store_.client_report(inquiry.fingerprint);
   const bool is_known = report && agents::is_fresh(*report, now.wall);
   if (!is_known && asking == Asking::if_needed) {
-    try {
-      inquiries_.begin(setup.request.agent, std::move(inquiry), now);
-    } catch (const std::runtime_error& error) {
-      return {.blocker =
-                  Blocker{.reason = std::string("its client cannot be asked: ") + error.what(),
-                          .advice = "cmdq keeps trying.",
-                          .may_pass = true}};
-    }
+    inquiries_.begin(setup.request.agent, std::move(inquiry), now);
   }
   if (!report) {
     return {};

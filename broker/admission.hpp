@@ -52,6 +52,7 @@ class Admission {
   };
 
   Finding examine(const Task& task, bool falls_back, Asking asking, Now now);
+  Finding examine_set_up(const Task& task, bool falls_back, Asking asking, Now now);
   Finding examine_client(const Task& task, const agents::Setup& setup, Admitted admitted,
                          Asking asking, Now now);
   void review(Now now);

@@ -28,7 +28,8 @@ void Inquiries::begin(Agent agent, agents::Inquiry inquiry, Now now) {
   const os::RunFiles files = files_for(inquiry.fingerprint);
   Running running{.agent = agent,
                   .lifeline = os::attach_to_lifeline(files.lifeline),
-                  .deadline = now.awake + agents::inquiry_timeout};
+                  .timeout = inquiry.timeout,
+                  .deadline = now.awake + inquiry.timeout};
   if (running.lifeline) {
     // An earlier broker started it, and has closed its input, so it may give half an answer.
     os::tug(running.lifeline.get());
@@ -78,7 +79,8 @@ bool Inquiries::collect(store::Store& store, Now now) {
           {.output = os::read_tail(files.log, max_answer_bytes),
            .error_output = os::read_tail(files.error_log, 4096),
            .code =
-               inquiry.has_timed_out ? std::nullopt : std::optional(code.value_or(128 + SIGKILL))},
+               inquiry.has_timed_out ? std::nullopt : std::optional(code.value_or(128 + SIGKILL)),
+           .timeout = inquiry.timeout},
           now.wall);
       if (report.trouble) {
         report.troubles_in_a_row =

@@ -32,6 +32,7 @@ class Inquiries {
     Agent agent = Agent::claude;
     os::Fd input;  // Open while the client has yet to answer, if it needs that.
     os::Fd lifeline;
+    Seconds timeout{};
     AwakeTime deadline{};
     bool is_abandoned = false;
     bool has_timed_out = false;

@@ -1,5 +1,7 @@
 #include "cli/billing.hpp"
 
+#include <stdexcept>
+
 #include "cli/client.hpp"
 #include "cli/terminal.hpp"
 #include "core/agents/inquiry.hpp"
@@ -23,20 +25,31 @@ std::optional<agents::Setup> setup_for(Context& context, const Task& task,
                             agents::sources_in(environment_for_broker(), settings.pass_env));
 }
 
+// The commands and the broker share the answers that they get.
+std::optional<Blocker> judge_client(Context& context, const agents::Setup& setup) {
+  const os::Path& neutral = context.paths().state_dir;
+  const std::string fingerprint = agents::inquiry_for(setup, neutral).fingerprint;
+  auto report = context.store().client_report(fingerprint);
+  if (!report || !agents::is_fresh(*report, now())) {
+    report = agents::ask_client(setup, neutral, now());
+    context.edit_quietly(
+        [&](store::Store& store) { store.save(fingerprint, report.value_or(ClientReport())); });
+  }
+  return agents::judge_report(setup, *report);
+}
+
 std::optional<Blocker> ask_client_once(Context& context, const agents::Setup& setup) {
   const std::string name =
       "login-asked " + std::string(name_of(setup.request.agent)) + ' ' + setup.request.home;
   if (!context.store().screen_state(name).empty()) {
     return std::nullopt;
   }
-  const os::Path& neutral = context.paths().state_dir;
-  const std::string fingerprint = agents::inquiry_for(setup, neutral).fingerprint;
-  const ClientReport report = agents::ask_client(setup, neutral, now());
-  context.edit_quietly([&](store::Store& store) {
-    store.save_screen_state(name, "yes");
-    store.save(fingerprint, report);  // The broker then need not ask the same again.
-  });
-  return agents::judge_report(setup, report);
+  auto blocker = judge_client(context, setup);
+  // A question that the person breaks off has not been asked.
+  if (!blocker || !agents::wants_api_billing(*blocker, setup.request.agent)) {
+    context.edit_quietly([&](store::Store& store) { store.save_screen_state(name, "yes"); });
+  }
+  return blocker;
 }
 
 }  // namespace
@@ -70,6 +83,13 @@ void agree_on_billing(Context& context, const Task& task, const std::string& hom
   }
   context.change_config({config::parse_change(
       billing_key(agent), {answer.starts_with('y') ? "true" : "false"}, std::nullopt)});
+}
+
+void require_fit_client(Context& context, const agents::Setup& setup) {
+  if (const auto blocker =
+          setup.login.blocker ? setup.login.blocker : judge_client(context, setup)) {
+    throw std::runtime_error(blocker->reason + ". " + blocker->advice);
+  }
 }
 
 void warn_of_withheld_key(Context& context, const Task& task) {

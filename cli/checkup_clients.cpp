@@ -7,6 +7,7 @@
 #include "cli/checkup.hpp"
 #include "cli/client.hpp"
 #include "cli/overview.hpp"
+#include "cli/releases.hpp"
 #include "cli/terminal.hpp"
 #include "core/agents/claude/login_settings.hpp"
 #include "core/agents/claude/user_settings.hpp"
@@ -21,6 +22,9 @@ namespace {
 
 namespace claude = agents::claude;
 
+// Function hooks came with this.
+constexpr const char* first_with_q = "2.1.272";
+
 claude::UserSettings settings_in(const os::Path& file) {
   return claude::inspect_settings(read_settings(file).value_or(""), file);
 }
@@ -34,7 +38,11 @@ Finding check_client(Context& context, Agent agent) {
   const std::string version = agents::ask_version(*setup);
   const std::string place = " at " + short_path(setup->program);
   if (const auto too_old = agents::judge_version(agent, version)) {
-    return problem(too_old->reason + ", and runs no task with the one" + place, too_old->advice);
+    const bool lacks_q =
+        agent == Agent::claude && version_numbers(version) < version_numbers(first_with_q);
+    return problem(too_old->reason + ", and runs no task with the one" + place +
+                       (lacks_q ? ", which is also too old for /q, tell and terminals" : ""),
+                   too_old->advice);
   }
   return ok(std::string(title_of(agent)) + " " + version + place);
 }

@@ -1,7 +1,10 @@
 #include "cli/shell.hpp"
 
+#include <set>
+
 #include "cli/client.hpp"
 #include "core/live/shells.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::cli {
 
@@ -20,6 +23,21 @@ void give_shell(store::Store& store, const Task& task, const std::optional<Shell
   } else {
     store.inherit_shell(task.id, project);
   }
+}
+
+std::string describe_variables(Context& context, const Task& task) {
+  const std::string& path = task.conversation.path;
+  const Shell shell = context.store().shell_of(task.id, project_of(path)).value_or(Shell());
+  std::set<std::string> names{"PATH"};
+  for (const auto& [name, value] : shell.variables) {
+    names.insert(name);
+  }
+  for (const std::string& name : context.config().for_path(path).pass_env) {
+    if (shell.secrets.contains(name)) {
+      names.insert(name);
+    }
+  }
+  return text::join(names, ", ");
 }
 
 }  // namespace cmdq::cli

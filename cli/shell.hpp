@@ -15,4 +15,7 @@ std::optional<Shell> this_shell(Context& context, const std::string& path);
 // Stores it with a stored task. Without one, the task gets its project's last.
 void give_shell(store::Store& store, const Task& task, const std::optional<Shell>& shell);
 
+// The names of the variables that the task has from its shell.
+std::string describe_variables(Context& context, const Task& task);
+
 }  // namespace cmdq::cli

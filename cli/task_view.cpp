@@ -63,6 +63,7 @@ void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
   if (found == decision.waits.end()) {
     view.reason = broker_runs ? "starting" : "the broker is not running; run `cmdq start`";
     view.advances_alone = true;
+    view.is_starting = true;
     return;
   }
   const Wait& wait = found->second;

@@ -16,6 +16,7 @@ struct TaskView {
   std::optional<WallTime> not_before;
   std::string next_step;  // What the user can do about it.
   bool advances_alone = false;
+  bool is_starting = false;  // Its turn has come, and nothing is known to be in its way.
 
   // "Waiting for reset: 5-hour limit; next try 19:00:05 (in 2h 10m)".
   std::string headline() const;

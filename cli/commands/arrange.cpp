@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/broker_link.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task_options.hpp"
 #include "cli/task_view.hpp"
@@ -120,10 +119,23 @@ int run_command(Context& context, Arguments& arguments) {
   const TaskId id = arguments.parse_with_task_id();
   context.require_config();
   const auto sessions = live::read_board(context.paths());
+  int runs_before = 0;
   context.edit([&](store::Store& store) {
     live::run_now(store, id, {context.config().global, sessions, now()});
+    runs_before = store.task(id).runs;
   });
-  watch_broker(context.paths());
+  // The broker may first have to ask the client for its version and login.
+  const auto is_starting = [&] {
+    const auto snapshot = context.store().read();
+    const auto task = context.store().find_task(id);
+    if (!task || !task->run_now || !is_waiting(task->status) || task->runs != runs_before) {
+      return false;
+    }
+    return explain(context, {*task}, BrokerState::running).front().is_starting;
+  };
+  for (Watcher watcher(context); is_starting();) {
+    watcher.sleep();
+  }
   return report_chain(context, id);
 }
 

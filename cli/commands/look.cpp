@@ -3,6 +3,7 @@
 #include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cli/shell.hpp"
 #include "cli/spending_view.hpp"
 #include "cli/task_list.hpp"
 #include "core/live/policy.hpp"
@@ -98,6 +99,7 @@ void print_details(Context& context, const TaskView& view) {
   field("Effort", task.options.effort.value_or(""));
   field("Mode", task.options.permission_mode.value_or(""));
   field("Allowed", text::join(task.options.allow, ", "));
+  field("Variables", describe_variables(context, task));
   field("Session", task.conversation.session_id.value_or(""));
   field("Runs", std::to_string(task.runs));
   const Spending spent = sum_of(context.store().spending_of(task.id));

@@ -1,5 +1,6 @@
 #include "cli/inbox/aside.hpp"
 
+#include "cli/billing.hpp"
 #include "cli/client.hpp"
 #include "core/agents/claude/command.hpp"
 #include "core/agents/claude/stream.hpp"
@@ -68,6 +69,7 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
     throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
                              ".");
   }
+  require_fit_client(context, *setup);
 
   auto [command, input] = agents::claude::ask_aside(
       text::harmless(question), knows_session ? session.conversation.session_id : std::nullopt,

@@ -95,9 +95,9 @@ std::optional<Blocker> trouble_in(Agent agent, const InquiryEnd& end) {
                    .may_pass = true};
   }
   if (!has_reached_the_client) {
-    const std::string ending =
-        end.code ? "exit code " + std::to_string(*end.code)
-                 : "no end within " + std::to_string(inquiry_timeout.count()) + " s";
+    const std::string ending = end.code
+                                   ? "exit code " + std::to_string(*end.code)
+                                   : "no end within " + std::to_string(end.timeout.count()) + " s";
     return Blocker{
         .reason = "run.env_command did not start the client, with " + ending +
                   (complaint.empty() ? "" : ": " + complaint),
@@ -105,7 +105,7 @@ std::optional<Blocker> trouble_in(Agent agent, const InquiryEnd& end) {
   }
   if (!end.code) {
     return Blocker{.reason = name + " has not started: it gave no answer within " +
-                             std::to_string(inquiry_timeout.count()) + " s",
+                             std::to_string(end.timeout.count()) + " s",
                    .advice = keeps_trying,
                    .may_pass = true};
   }
@@ -124,7 +124,8 @@ Inquiry inquiry_for(Setup setup, const os::Path& neutral_directory) {
   if (setup.wrapper.empty() && !adapter.has_project_settings(setup.request.directory)) {
     setup.request.directory = neutral_directory;
   }
-  Inquiry inquiry{.fingerprint = fingerprint_of(setup)};
+  Inquiry inquiry{.fingerprint = fingerprint_of(setup),
+                  .timeout = setup.wrapper.empty() ? inquiry_timeout : wrapped_inquiry_timeout};
   setup.wrapper.insert(setup.wrapper.end(), {"/bin/sh", "-c", script, "sh"});
   inquiry.invocation = {.command = setup.command(adapter.login_arguments(setup.policy)),
                         .input = std::string(adapter.login_question)};
@@ -149,7 +150,8 @@ ClientReport read_report(Agent agent, const InquiryEnd& end, WallTime now) {
 }
 
 ClientReport ask_client(const Setup& setup, const os::Path& neutral_directory, WallTime now) {
-  auto [command, question] = inquiry_for(setup, neutral_directory).invocation;
+  Inquiry inquiry = inquiry_for(setup, neutral_directory);
+  auto& [command, question] = inquiry.invocation;
   os::Pipe input = os::make_pipe();
   os::write_all(input.write_end.get(), question, "the question");
   const os::Fd output = os::nameless_file();
@@ -166,7 +168,7 @@ ClientReport ask_client(const Setup& setup, const os::Path& neutral_directory, W
     return bytes;
   };
   int status = 0;
-  const bool has_ended = os::poll_until(inquiry_timeout, [&] {
+  const bool has_ended = os::poll_until(inquiry.timeout, [&] {
     if (input.write_end && has_heard_enough(setup.request.agent, written())) {
       input.write_end = os::Fd();
     }
@@ -179,7 +181,8 @@ ClientReport ask_client(const Setup& setup, const os::Path& neutral_directory, W
   return read_report(setup.request.agent,
                      {.output = written(),
                       .error_output = os::read_back(errors),
-                      .code = has_ended ? std::optional(os::exit_code(status)) : std::nullopt},
+                      .code = has_ended ? std::optional(os::exit_code(status)) : std::nullopt,
+                      .timeout = inquiry.timeout},
                      now);
 }
 

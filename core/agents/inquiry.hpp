@@ -11,12 +11,15 @@
 namespace cmdq::agents {
 
 constexpr Seconds inquiry_timeout{20};
+// A run.env_command may first have to fetch secrets or build a shell.
+constexpr Seconds wrapped_inquiry_timeout{120};
 
 // The client is started as a run would be. Unless the project has a say in the answer, it starts in
 // `neutral_directory`, so that one answer serves many projects.
 struct Inquiry {
   Invocation invocation;
   std::string fingerprint;  // It changes with all that is known to change the answer.
+  Seconds timeout = inquiry_timeout;
 };
 Inquiry inquiry_for(Setup setup, const os::Path& neutral_directory);
 
@@ -27,6 +30,7 @@ struct InquiryEnd {
   std::string output;
   std::string error_output;
   std::optional<int> code;  // Unset if the time ran out.
+  Seconds timeout = inquiry_timeout;
 };
 ClientReport read_report(Agent agent, const InquiryEnd& end, WallTime now);
 

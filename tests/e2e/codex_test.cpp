@@ -204,6 +204,7 @@ TEST_F(CodexQueue, ItsWordsAndVariablesAreAccepted) {
 
   EXPECT_EQ(json::parse(cq({"add", "job", "--json"}).out)["account"], "main");
   cq({"add", "another"});
+  await_status("1", "running");
   EXPECT_EQ(cq({"wait", "--timeout", "300"}).code, 124);
   EXPECT_EQ(json::parse(cq({"list", "--status", "pending", "--json"}).out).size(), 1);
   open_gate("go");

@@ -83,6 +83,7 @@ TEST_F(RunEnvironment, APassedVariableReachesOnlyItsOwnProjectAndNoFile) {
   EXPECT_EQ(contents(gate("seen-1")), "[postgres://secret-of-a]\n");
   EXPECT_EQ(contents(gate("seen-2")), "[postgres://secret-of-b]\n");
   EXPECT_EQ(contents(gate("seen-3")), "[]\n");
+  EXPECT_THAT(succeed({"show", "1"}), HasSubstr(", DATABASE_URL,"));
   EXPECT_EQ(files_holding("secret-of"), "");
   EXPECT_THAT(files_holding("DATABASE_URL"), HasSubstr("cmdq.db"));
 }
