@@ -1,5 +1,7 @@
 #include "core/agents/environment.hpp"
 
+#include <algorithm>
+
 #include "core/agents/variables.hpp"
 #include "core/text/text.hpp"
 
