@@ -112,7 +112,7 @@ TEST_F(Hook, TheClientsSessionFileSettlesAnIdlenessThatNoHookReported) {
 
 TEST_F(Hook, ABrokerStartedByASlashCommandLacksThatProjectsEnvironment) {
   os::write_file(home.make_project("shop/.claude") / "settings.local.json",
-                 R"({"env": {"ANTHROPIC_MODEL": "shops-own"}})");
+                 R"({"env": {"ANTHROPIC_CUSTOM_HEADERS": "shops-own"}})");
   const auto slash = [&](const char* name, const char* arguments) {
     return hook({"event"}, json{{"session_id", "s"},
                                 {"cwd", gate("shop")},
@@ -122,10 +122,12 @@ TEST_F(Hook, ABrokerStartedByASlashCommandLacksThatProjectsEnvironment) {
                                .dump())
         .out;
   };
-  home.environment()["ANTHROPIC_MODEL"] = "shops-own";
+  home.environment()["ANTHROPIC_CUSTOM_HEADERS"] = "shops-own";
   EXPECT_THAT(slash("cmdq:add", "finish"), HasSubstr("Queued #1"));
   EXPECT_THAT(slash("cmdq:list", "--status 'needs you'"), HasSubstr("No task matches"));
-  EXPECT_EQ(settled(add("blog", "finish model=$ANTHROPIC_MODEL"))["response"], "model=");
+  home.environment().erase("ANTHROPIC_CUSTOM_HEADERS");
+  EXPECT_EQ(settled(add("blog", "finish headers=$ANTHROPIC_CUSTOM_HEADERS"))["response"],
+            "headers=");
 }
 
 TEST_F(Hook, InsideARunItDoesNothing) {

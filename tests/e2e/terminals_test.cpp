@@ -225,6 +225,11 @@ TEST_F(Terminals, OneGetsNeitherAnApiKeyNorAnothersEnvironment) {
   home.environment()["SHOP_SECRET"] = "shop's";
   home.environment()["UNLISTED"] = "1";
   home.environment()["ANTHROPIC_API_KEY"] = "sk-paid";
+  // Without that key, the subscription's login would go to the shell's custom address.
+  expect_refusal({"term", "open", "-C", gate("shop"), "--json"}, 1, "needs ANTHROPIC_API_KEY");
+  home.environment().erase("ANTHROPIC_API_KEY");
+  os::write_file(home.make_project("shop/.claude") / "settings.json",
+                 R"({"env": {"ANTHROPIC_API_KEY": "sk-paid"}})");
   const json first = open({"-C", gate("shop"), "hello"});
   home.environment().erase("SHOP_SECRET");
   const json second = open({"-C", gate("blog")});
