@@ -1,6 +1,6 @@
 #include "broker/stages.hpp"
 
-#include "core/agents/environment.hpp"
+#include "core/agents/env_command.hpp"
 #include "core/attachments/markers.hpp"
 #include "core/live/policy.hpp"
 #include "core/text/text.hpp"
@@ -41,17 +41,22 @@ std::vector<std::string> program_for(Stage stage, const Task& task, const os::Pa
 }  // namespace
 
 os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings,
-                          const os::Paths& paths) {
+                          const agents::Sources& sources, const os::Paths& paths,
+                          const os::RunFiles& files) {
   const std::string& path = task.conversation.path;
-  os::Command command{.argv = program_for(stage, task, paths),
-                      .environment = agents::environment_for_commands(
-                          live::client_policy(settings, Agent::claude), task.options.search_path),
-                      .directory = stage == Stage::setup ? "/" : path};
+  os::Command command{
+      .argv = program_for(stage, task, paths),
+      .environment = agents::project_environment(
+          sources, live::client_policy(settings, Agent::claude), task.options.search_path),
+      .directory = stage == Stage::setup ? "/" : path};
   command.environment["PWD"] = path;
   command.environment["CMDQ_PROJECT"] = task.conversation.project();
   command.environment["CMDQ_TASK"] = std::to_string(number(task.id));
   if (stage != Stage::commit) {
-    command.argv.push_back(stage == Stage::setup ? settings.worktree_setup : task.check.command);
+    command.argv.push_back(agents::wrapped_command(
+        settings.env_command, task.conversation.project(),
+        stage == Stage::setup ? settings.worktree_setup : task.check.command,
+        files.prompt.string() + ".begun"));
   }
   return command;
 }

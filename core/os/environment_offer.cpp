@@ -6,15 +6,14 @@
 #include <utility>
 
 #include "core/os/socket.hpp"
+#include "core/os/variable_list.hpp"
 
 namespace cmdq::os {
 
 EnvironmentOffer::EnvironmentOffer(Path socket, const Environment& environment)
-    : socket_(std::move(socket)), listener_(listen_on(socket_)) {
-  for (const auto& [name, value] : environment) {
-    entries_.append(name).append("=").append(value).push_back('\0');
-  }
-}
+    : socket_(std::move(socket)),
+      listener_(listen_on(socket_)),
+      entries_(to_variable_list(environment)) {}
 
 EnvironmentOffer::~EnvironmentOffer() {
   ::unlink(socket_.c_str());
@@ -37,11 +36,8 @@ void take_offered_environment(const Path& socket) {
     }
     entries += *more;
   }
-  for (std::size_t start = 0, end = 0; (end = entries.find('\0', start)) != std::string::npos;
-       start = end + 1) {
-    const std::string entry = entries.substr(start, end - start);
-    const std::size_t equals = entry.find('=');
-    ::setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 0);
+  for (const auto& [name, value] : from_variable_list(entries)) {
+    ::setenv(name.c_str(), value.c_str(), 0);
   }
 }
 
