@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <ranges>
 
 #include "broker/stages.hpp"
 #include "core/agents/environment.hpp"
@@ -98,16 +99,24 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
   if (!task.is_changing_session && !(task.handover && task.handover->is_pending)) {
     return;
   }
+  const Chain chain = store.chain_of(task.id);
   std::string diff;
-  try {
-    const ChildrenAwaited for_git;
-    diff = live::change_of(store, paths, task).diff.patch;
-  } catch (const std::runtime_error&) {
-    diff = task.is_changing_session || (task.handover && task.handover->had_begun)
-               ? "(Unknown. Look at the files.)"
-               : "";
+  // Its own changes come first, as the notes may be cut short.
+  for (const Task& step : std::views::reverse(chain)) {
+    const bool has_begun = step.id != task.id || task.is_changing_session ||
+                           (task.handover && task.handover->had_begun);
+    if (!has_begun || step.runs == 0 || (step.id != task.id && !is_in_handover_notes(step, task))) {
+      continue;
+    }
+    try {
+      const ChildrenAwaited for_git;
+      diff += live::change_of(store, paths, step).diff.patch + '\n';
+    } catch (const std::runtime_error&) {
+      diff += "(The changes of " + label(step.id) + " are unknown. Look at the files.)\n";
+    }
   }
-  briefing.message.preface += text::harmless(handover_notes(store.chain_of(task.id), task, diff));
+  briefing.message.preface +=
+      text::harmless(handover_notes(chain, task, std::string(text::trim(diff))));
 }
 
 std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,

@@ -55,7 +55,7 @@ void LiveRun::catch_up(Now now) {
     return;
   }
   const auto read_line = [&](std::string_view line) {
-    has_printed_ = true;
+    has_printed_ = has_printed_ || line.starts_with('{');  // A shim's notice is no event.
     reader_->read_line(line, now.wall);
   };
   int blocks = 0;

@@ -9,6 +9,7 @@
 #include "core/live/situation.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
+#include "core/worktrees/left_out.hpp"
 
 namespace cmdq::cli {
 namespace {
@@ -230,7 +231,7 @@ void print_outcome(const TaskView& view) {
     }
   }
   for (const std::string& warning : task.warnings) {
-    print("  Claude warns: " + warning);
+    print((worktrees::describes_what_is_left_out(warning) ? "  " : "  Claude warns: ") + warning);
   }
   if (!task.left_out.empty()) {
     print("  " + task.left_out, Style::yellow);

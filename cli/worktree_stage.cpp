@@ -43,7 +43,9 @@ int run_worktree_stage(const std::vector<std::string>& words) {
                                  : worktrees::check(store, paths, task, command);
   } catch (const std::exception& error) {
     // Not the exit code of a failed check, which would be sent to the agent to fix.
-    os::write_all(STDERR_FILENO, '\n' + std::string(error.what()) + '\n', "the log");
+    std::string reason = error.what();
+    reason.erase(reason.find_last_not_of('.') + 1);  // A task's reason ends in no full stop.
+    os::write_all(STDERR_FILENO, '\n' + reason + '\n', "the log");
     return exit_cannot_start;
   }
 }

@@ -38,7 +38,7 @@ add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
 target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
 
 add_library(cmdq_git STATIC git/checkouts.cpp git/commits.cpp git/diff.cpp git/git.cpp git/index.cpp
-                            git/repository_lock.cpp git/run_trees.cpp git/snapshots.cpp)
+                            git/reflog.cpp git/repository_lock.cpp git/run_trees.cpp git/snapshots.cpp)
 target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_modes STATIC modes/modes.cpp)
@@ -74,6 +74,7 @@ add_library(
   worktrees/left_out.cpp
   worktrees/nested.cpp
   worktrees/position.cpp
+  worktrees/put_aside.cpp
   worktrees/removal.cpp
   worktrees/salvage.cpp
   worktrees/stages.cpp

@@ -46,13 +46,13 @@ json::Json numbers_of(const std::set<TaskId>& tasks) {
   return all;
 }
 
-Offer changes_of(Context& context, const Task& task) {
+Offer changes_of(Context& context, const Task& task, const worktrees::MergeOptions& options) {
   if (!task.conversation.task_worktree()) {
     return {.diff = live::change_of(context.store(), context.paths(), task).diff,
             .tasks = {task.id}};
   }
   try {
-    return worktrees::offer_of(context.store(), context.paths(), task);
+    return worktrees::offer_of(context.store(), context.paths(), task, options);
   } catch (const worktrees::Trouble& trouble) {
     throw std::runtime_error("the work of " + label(task.id) +
                              " cannot be shown: " + trouble.what());
@@ -100,9 +100,12 @@ void note_unchecked_steps(Context& context, const Task& merged, const Offer& off
 int diff_command(Context& context, Arguments& arguments) {
   bool only_sizes = false;
   arguments.flag("--stat", only_sizes, "Only the files and their counts of lines");
+  worktrees::MergeOptions options;
+  arguments.optional("--into", "BRANCH", options.into,
+                     "What `merge --into` that branch would land");
   const TaskId id = arguments.parse_with_task_id();
   const Task task = context.store().task(id);
-  const Offer offer = changes_of(context, task);
+  const Offer offer = changes_of(context, task, options);
   if (context.json) {
     json::Json files = json::Json::array();
     std::ranges::transform(offer.diff.files, std::back_inserter(files), file_json);
@@ -139,6 +142,7 @@ int merge_command(Context& context, Arguments& arguments) {
   } catch (const worktrees::Trouble& trouble) {
     throw std::runtime_error(label(task.id) + " was not merged: " + trouble.what());
   }
+  options.shown = offer.trouble ? std::nullopt : std::optional(offer.files);
   note_unchecked_steps(context, task, offer);
   std::ranges::for_each(omissions_of(offer), note);
   if (!offer.left_out.empty() && !offer.is_merged && !offer.diff.files.empty() && can_ask()) {

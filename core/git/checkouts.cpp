@@ -73,4 +73,11 @@ void clear_stale_lock(const os::Path& lock_file) {
   }
 }
 
+void clear_unused_lock(const os::Path& lock_file) {
+  constexpr std::uintmax_t longest_id_line = 65;
+  if (std::error_code missing; fs::file_size(lock_file, missing) <= longest_id_line) {
+    clear_stale_lock(lock_file);
+  }
+}
+
 }  // namespace cmdq::git

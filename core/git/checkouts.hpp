@@ -24,8 +24,11 @@ struct Operation {
 // What has been begun in git's working tree, and neither concluded nor aborted.
 std::optional<Operation> unfinished_operation(const Git& git);
 
-// Git leaves a lock file behind if it is killed. This deletes the lock of one of its files, such as
-// "index", unless a live git lets go of it within a moment.
+// Git leaves a lock file behind if it is killed. This deletes one, unless a live git lets go of it
+// within a moment.
 void clear_stale_lock(const os::Path& lock_file);
+// The same where a person may be at work. A git that waits for their editor has written a whole
+// index into its lock file, so one that holds more than a commit's id stays.
+void clear_unused_lock(const os::Path& lock_file);
 
 }  // namespace cmdq::git

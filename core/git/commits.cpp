@@ -1,5 +1,6 @@
 #include "core/git/commits.hpp"
 
+#include <ranges>
 #include <set>
 
 #include "core/git/index.hpp"
@@ -41,6 +42,34 @@ std::optional<Commit> replay_one_by_one(const Git& git, const std::string& befor
     previous = commit;
   }
   return onto;
+}
+
+// Those that touch one of the changed files, once all of those files have been touched.
+Words commits_that_complete(const Git& git, const Words& commits,
+                            const std::vector<EntryChange>& changes) {
+  std::set<std::string> files;
+  for (const EntryChange& change : changes) {
+    files.insert(change.name);
+  }
+  std::set<std::string> untouched = files;
+  // Each commit's id is followed by a line of modes and a name for each file.
+  const Words parts = commits.empty()
+                          ? Words()
+                          : git.list({"diff-tree", "--stdin", "-r", "-z", "--no-renames"}, '\0',
+                                     text::join(commits, "\n") + '\n');
+  Words found;
+  for (std::size_t at = 0; at < parts.size();) {
+    const Commit& commit = parts[at++];
+    bool is_relevant = false;
+    for (; at + 1 < parts.size() && parts[at].starts_with(':'); at += 2) {
+      is_relevant = is_relevant || files.contains(parts[at + 1]);
+      untouched.erase(parts[at + 1]);
+    }
+    if (is_relevant && untouched.empty()) {
+      found.push_back(commit);
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -141,41 +170,29 @@ Commit replay(const Git& git, const std::string& before, const Commit& after, co
   return tip && tree_of(git, *tip) == result ? *tip : make_commit(git, result, {onto}, message);
 }
 
-bool has_taken_in(const Git& git, const Commit& tip, const Commit& since, const Tree& before,
+bool has_change(const Git& git, const Tree& onto, const Tree& before, const Tree& after) {
+  return try_change(git, before, after, onto) == tree_of(git, onto);
+}
+
+std::optional<Commit> commit_that_made(const Git& git, const Commit& tip, const Words& known,
+                                       const Tree& before, const Tree& after) {
+  constexpr std::size_t most_commits_tried = 50;
+  Words candidates = commits_that_complete(git, commits_up_to(git, tip, known),
+                                           changes_between(git, before, after));
+  candidates.resize(std::min(candidates.size(), most_commits_tried));
+  for (const Commit& commit : std::views::reverse(candidates)) {
+    const Words parents = parents_of(git, commit);
+    if (has_change(git, commit, before, after) &&
+        (parents.empty() || !has_change(git, parents.front(), before, after))) {
+      return commit;
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_taken_in(const Git& git, const Commit& tip, const Words& known, const Tree& before,
                   const Tree& after) {
-  const auto has_it = [&](const Commit& commit) {
-    return try_change(git, before, after, commit) == tree_of(git, commit);
-  };
-  if (has_it(tip)) {
-    return true;
-  }
-  // Later commits may have changed the same lines again. The one that completed the change has
-  // touched one of its files, and all of those have been touched by then.
-  std::set<std::string> files;
-  for (EntryChange& change : changes_between(git, before, after)) {
-    files.insert(std::move(change.name));
-  }
-  std::set<std::string> untouched = files;
-  constexpr int most_commits_tried = 50;
-  int tried = 0;
-  // With --always, each commit's id is followed by a line of modes and a name for each file.
-  const Words parts = git.list({"diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames"},
-                               '\0', text::join(commits_up_to(git, tip, {since}), "\n") + '\n');
-  for (std::size_t at = 0; at < parts.size() && tried < most_commits_tried;) {
-    const Commit& commit = parts[at++];
-    bool is_relevant = false;
-    for (; at + 1 < parts.size() && parts[at].starts_with(':'); at += 2) {
-      is_relevant = is_relevant || files.contains(parts[at + 1]);
-      untouched.erase(parts[at + 1]);
-    }
-    if (is_relevant && untouched.empty()) {
-      ++tried;
-      if (has_it(commit)) {
-        return true;
-      }
-    }
-  }
-  return false;
+  return has_change(git, tip, before, after) || commit_that_made(git, tip, known, before, after);
 }
 
 }  // namespace cmdq::git

@@ -37,9 +37,16 @@ std::optional<Tree> try_change(const Git& git, const Tree& before, const Tree& a
 Commit replay(const Git& git, const std::string& before, const Commit& after, const Commit& onto,
               const std::string& message);
 
-// Whether a commit in the history of `tip` has that whole change, however it got there: by a merge,
-// a squash or a rebase. Commits up to `since` are not looked at.
-bool has_taken_in(const Git& git, const Commit& tip, const Commit& since, const Tree& before,
+// Whether making the change to `onto` would leave that as it is.
+bool has_change(const Git& git, const Tree& onto, const Tree& before, const Tree& after);
+
+// The latest commit that has brought that whole change into the history of `tip`, as a squash or a
+// rebase does: it has the change, and its parent has not. The history of `known` is not looked at.
+std::optional<Commit> commit_that_made(const Git& git, const Commit& tip, const Words& known,
+                                       const Tree& before, const Tree& after);
+
+// Either of those: later commits may have changed the same lines again.
+bool has_taken_in(const Git& git, const Commit& tip, const Words& known, const Tree& before,
                   const Tree& after);
 
 }  // namespace cmdq::git

@@ -13,14 +13,16 @@
 namespace cmdq::git {
 namespace {
 
+// Git's --config-env takes a value from a variable, and unlike -c it takes any name.
 constexpr const char* variable_holding_false = "CMDQ_GIT_FALSE";
+constexpr const char* variable_holding_plain_merge = "CMDQ_GIT_PLAIN_MERGE";
 
-// Hooks fire only where an index or a ref is written.
-bool can_fire_hooks(const Words& words) {
-  constexpr std::array<std::string_view, 8> writers{"apply",        "checkout-index", "read-tree",
-                                                    "symbolic-ref", "update-index",   "update-ref",
-                                                    "worktree",     "write-tree"};
-  return std::ranges::count(writers, words.front()) > 0;
+// Hooks fire only where an index or a ref is written, and merge drivers only in a merge.
+bool can_run_the_persons_programs(const Words& words) {
+  constexpr std::array<std::string_view, 9> commands{"apply",      "checkout-index", "merge-tree",
+                                                     "read-tree",  "symbolic-ref",   "update-index",
+                                                     "update-ref", "worktree",       "write-tree"};
+  return std::ranges::count(commands, words.front()) > 0;
 }
 
 [[noreturn]] void report_failure(const os::Finished& finished) {
@@ -79,12 +81,13 @@ Git::Git(os::Path directory, std::chrono::seconds time)
   set("GIT_LITERAL_PATHSPECS", "1");
   set("GIT_TERMINAL_PROMPT", "0");
   set(variable_holding_false, "false");
+  set(variable_holding_plain_merge, "git merge-file --quiet %A %O %B");
 }
 
 Git Git::in(os::Path directory) const {
   Git elsewhere = *this;
   elsewhere.directory_ = std::move(directory);
-  elsewhere.against_hooks_.reset();
+  elsewhere.overrides_.reset();
   return elsewhere;
 }
 
@@ -99,18 +102,21 @@ void Git::keep_new_objects_in(const os::Path& objects) {
 }
 
 // Since 2.54 git also runs hooks that are named in its configuration, whatever core.hooksPath is.
-const Words& Git::options_against_hooks() const {
-  if (!against_hooks_) {
+// A merge driver could drop a change that a diff has shown.
+const Words& Git::overrides() const {
+  if (!overrides_) {
     Words options;
-    for (const std::string& key : text::split(
-             attempt({"config", "-z", "--name-only", "--get-regexp", R"(^hook\..+\.event$)"}).out,
-             '\0')) {
-      options.push_back("--config-env=" + key.substr(0, key.rfind('.')) +
-                        ".enabled=" + variable_holding_false);
+    const os::Finished keys = attempt({"config", "-z", "--name-only", "--get-regexp",
+                                       R"(^(hook\..+\.event|merge\..+\.driver)$)"});
+    for (const std::string& key : text::split(keys.out, '\0')) {
+      options.push_back("--config-env=" +
+                        (key.starts_with("hook.")
+                             ? key.substr(0, key.rfind('.')) + ".enabled=" + variable_holding_false
+                             : key + '=' + variable_holding_plain_merge));
     }
-    against_hooks_ = std::move(options);
+    overrides_ = std::move(options);
   }
-  return *against_hooks_;
+  return *overrides_;
 }
 
 os::Finished Git::attempt(const Words& words, std::string_view input) const {
@@ -124,11 +130,12 @@ os::Finished Git::attempt(const Words& words, std::string_view input) const {
   for (const char* setting :
        {"core.hooksPath=/dev/null", "core.fsmonitor=false", "core.ignoreStat=false",
         "core.logAllRefUpdates=true", "core.quotePath=false", "core.safecrlf=false",
-        "core.splitIndex=false", "submodule.recurse=false"}) {
+        "core.splitIndex=false", "merge.default=text", "merge.directoryRenames=conflict",
+        "submodule.recurse=false"}) {
     command.argv.insert(command.argv.end(), {"-c", setting});
   }
-  if (can_fire_hooks(words)) {
-    std::ranges::copy(options_against_hooks(), std::back_inserter(command.argv));
+  if (can_run_the_persons_programs(words)) {
+    std::ranges::copy(overrides(), std::back_inserter(command.argv));
   }
   command.argv.insert(command.argv.end(), words.begin(), words.end());
   auto finished = os::run_within(

@@ -62,13 +62,13 @@ class Git {
   os::Path common_directory() const;
 
  private:
-  const Words& options_against_hooks() const;
+  const Words& overrides() const;
 
   os::Path directory_;
   os::Environment environment_;
   std::chrono::seconds time_;
   std::chrono::milliseconds deadline_;
-  mutable std::optional<Words> against_hooks_;
+  mutable std::optional<Words> overrides_;
 };
 
 inline std::string ref_of(const std::string& branch) {

@@ -120,15 +120,11 @@ void remove_with_empty_folders(const os::Path& root, const std::string& name) {
   }
 }
 
-// A git that waits for a person's editor has filled its lock file, and one that was killed while it
-// checked out files has not.
 void clear_locks_left_by(const Git& checkout, const Move& move) {
   for (const std::string& name : {std::string("index"), std::string("HEAD"), ref_of(move.branch)}) {
     const os::Path lock = checkout.own_file(name + ".lock");
-    std::error_code missing;
-    if (fs::file_size(lock, missing) <= move.to.size() + 1 &&
-        fs::last_write_time(lock, missing) >= move.began_at) {
-      clear_stale_lock(lock);
+    if (std::error_code missing; fs::last_write_time(lock, missing) >= move.began_at) {
+      clear_unused_lock(lock);
     }
   }
 }

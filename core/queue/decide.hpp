@@ -70,7 +70,7 @@ struct Pulse {
   AwakeTime last_output{};
   Activity activity = Activity::working;
   Watchdogs watchdogs;
-  bool has_started = true;  // The client has printed something.
+  bool has_started = true;  // The client has printed an event.
 };
 
 struct Switches {

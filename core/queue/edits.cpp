@@ -78,6 +78,7 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
   if (options.fresh) {
     forget_session(task);
     task.follow_up = task.unanswered_reply;
+    task.answered_replies.clear();
   } else if (!granted.empty() && !task.denials.empty()) {
     add_follow_up(task, std::string(tools_now_allowed));
   }

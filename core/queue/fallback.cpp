@@ -69,15 +69,22 @@ void undo_fallback(Task& task, const Conversation& old) {
   }
 }
 
+bool is_in_handover_notes(const Task& step, const Task& task) {
+  constexpr int steps_told = 5;
+  return step.step < task.step && step.step + steps_told >= task.step;
+}
+
 std::string handover_notes(const Chain& chain, const Task& task, const std::string& diff) {
   std::string notes;
   for (const Task& step : chain) {
-    if (step.step < task.step && step.step + 5 >= task.step) {
+    if (is_in_handover_notes(step, task)) {
       notes += section("earlier-request", step.prompt) +
+               section("follow-ups-to-it", step.answered_replies) +
                section("its-reply", step.response.value_or(""));
     }
   }
-  notes += section("last-reply", task.last_words) + section("diff-so-far", diff);
+  notes += section("follow-ups-already-answered", task.answered_replies) +
+           section("last-reply", task.last_words) + section("diff-so-far", diff);
   const std::string cause =
       task.handover && task.handover->is_pending
           ? "Another agent has worked here until it met a usage limit."

@@ -23,4 +23,7 @@ void undo_fallback(Task& task, const Conversation& old);
 // What the new agent is told before the prompt. Empty if there is nothing to pass on.
 std::string handover_notes(const Chain& chain, const Task& task, const std::string& diff);
 
+// Whether those notes tell of that other step of its chain.
+bool is_in_handover_notes(const Task& step, const Task& task);
+
 }  // namespace cmdq

@@ -92,7 +92,10 @@ void conclude(Task& task, Status status, std::string reason, WallTime now) {
   task.status = status;
   task.reason = std::move(reason);
   task.stage = status == Status::done ? Stage::agent : task.stage;
-  task.unanswered_reply = status == Status::done ? std::nullopt : task.unanswered_reply;
+  if (status == Status::done && task.unanswered_reply) {
+    task.answered_replies += (task.answered_replies.empty() ? "" : "\n\n") + *task.unanswered_reply;
+    task.unanswered_reply.reset();
+  }
   task.owns_path = false;
   task.run_now = false;
   task.has_failed = status == Status::failed || (task.has_failed && status != Status::done);

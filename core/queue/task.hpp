@@ -171,6 +171,7 @@ struct Task {
   std::string last_words;                     // The model's, also from a run that was cut off.
   // What the person has replied since it was last Done. A new session is told that too.
   std::optional<std::string> unanswered_reply;
+  std::string answered_replies;  // The earlier ones, for the notes that a new session gets.
   // Its session has outgrown the model's context, and the new one has yet to answer.
   bool is_changing_session = false;
   std::optional<Handover> handover;

@@ -51,7 +51,8 @@ struct Worktree {
   bool operator==(const Worktree&) const = default;
 };
 
-// A stretch of a worktree's branch that one task has made. Each begins where the last one ended.
+// What one task has done on a worktree's branch: the change from `start` to `end`. Each begins
+// where the last one ended, but may have rewritten its commits.
 struct WorktreeStep {
   std::int64_t id = 0;
   // Unset for a step that only takes a deleted task's work out again. A task that is named here may

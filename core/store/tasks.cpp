@@ -60,7 +60,7 @@ targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, h
 prompt_delivered, created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
 search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials,
   stage, spare, footprint, own_check, last_check, check_passed, check_rounds, last_follow_up,
-  last_words, unanswered_reply, is_changing_session, fallback_agent, fallback_account, handover, project)sql";
+  last_words, unanswered_reply, answered_replies, is_changing_session, fallback_agent, fallback_account, handover, project)sql";
 
 const std::string conversations = R"sql((
 SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model, worktree
@@ -118,7 +118,7 @@ Task Store::read_task(Rows& row) {
   read_json(row, task.denials);
   row.read(task.stage, options.is_spare, task.footprint, options.check, task.check.command,
            task.check.has_passed, task.check.rounds, task.last_follow_up, task.last_words,
-           task.unanswered_reply, task.is_changing_session);
+           task.unanswered_reply, task.answered_replies, task.is_changing_session);
   const auto fallback_agent = row.take<std::optional<Agent>>();
   if (auto account = row.take<std::string>(); fallback_agent) {
     options.fallback = {*fallback_agent, std::move(account)};
@@ -186,7 +186,8 @@ void Store::write_row(const Task& task) {
       task.follow_up, task.response, task.prompt, as_json(options.allow), as_json(options.images),
       as_json(task.warnings), as_json(task.denials), task.stage, options.is_spare, task.footprint,
       options.check, task.check.command, task.check.has_passed, task.check.rounds,
-      task.last_follow_up, task.last_words, task.unanswered_reply, task.is_changing_session,
+      task.last_follow_up, task.last_words, task.unanswered_reply, task.answered_replies,
+      task.is_changing_session,
       options.fallback ? std::optional(options.fallback->agent) : std::nullopt,
       options.fallback ? std::optional(options.fallback->account) : std::nullopt,
       task.handover ? std::optional(as_json(*task.handover)) : std::nullopt,

@@ -1,6 +1,7 @@
 #include "core/worktrees/adoption.hpp"
 
 #include "core/git/commits.hpp"
+#include "core/git/reflog.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/leavings.hpp"
 #include "core/worktrees/steps.hpp"
@@ -11,13 +12,10 @@ namespace {
 // Where the branch was created. Its reflog says so until git expires that, and otherwise it is the
 // newest commit that it shares with the person's branches.
 Commit base_of(const git::Git& git, const std::string& branch, const Commit& tip) {
-  const Words log = text::split(git.attempt({"log", "--walk-reflogs", "--no-show-signature",
-                                             "--format=%H %gs", git::ref_of(branch), "--"})
-                                    .out,
-                                '\n');
-  if (!log.empty() && (text::contains(log.back(), " branch: Created from") ||
-                       log.back().ends_with(" cmdq: begin"))) {
-    return log.back().substr(0, log.back().find(' '));
+  const std::vector<git::RefMove> log = git::moves_of(git, git::ref_of(branch));
+  if (!log.empty() &&
+      (log.back().how.starts_with("branch: Created from") || log.back().how == "cmdq: begin")) {
+    return log.back().to;
   }
   const Words own = git.list(
       {"rev-list", "--first-parent", tip, "--not", "--exclude=cmdq/*", "--branches", "--"}, '\n');

@@ -24,7 +24,8 @@ bool is_merged(const Workspace& workspace, const std::vector<WorktreeStep>& step
                const IsWanted& is_wanted) {
   const git::Git& git = workspace.repository();
   const auto is_safe = [&](const WorktreeStep& step) {
-    return !step.task || !is_wanted(step) || is_on_a_branch_of_the_persons(git, step.end) ||
+    return !step.task || !is_wanted(step) ||
+           (has_commits_of_its_own(git, step) && is_on_a_branch_of_the_persons(git, step.end)) ||
            (step.landed_as && is_on_a_branch_of_the_persons(git, *step.landed_as));
   };
   const auto has_it_all = [&](const std::optional<std::string>& branch) {
@@ -55,7 +56,7 @@ std::optional<std::string> unmergeable_work(const Workspace& workspace, const Co
     if (each.cause == Cause::repository) {
       return "unmerged work, in a repository of its own," + place;
     }
-    if (!has_changed_files) {
+    if (!has_changed_files && each.cause != Cause::put_aside) {
       return "only output that cannot be merged," + place;
     }
   }

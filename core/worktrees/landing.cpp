@@ -136,12 +136,16 @@ Commit commit_that_lands(const Workspace& workspace, const Task& task, const Wor
                ? work.tip
                : git::make_commit(git, result, {target, work.tip}, message);
   } catch (const git::Conflict& conflict) {
-    const bool is_plain = work.has_only_own_commits && git.tip_of(branch) == work.tip;
-    throw std::runtime_error(
-        branch + " conflicts with " + into + " in " + conflict.what() + ". " +
-        (is_plain ? "`git merge " + branch + "` lets you resolve that, and " : "") +
-        command_for("reply", task, " 'Merge " + into + " into your branch'") +
-        " has its agent do so.");
+    std::string advice;
+    if (workspace.target() == into) {
+      advice = command_for("reply", task, " 'Merge " + into + " into your branch'") +
+               " has its agent resolve that. ";
+    }
+    if (advice.empty() || (work.has_only_own_commits && git.tip_of(branch) == work.tip)) {
+      advice += "`git merge " + branch + "` on " + into + " lets you do so.";
+    }
+    throw std::runtime_error(branch + " conflicts with " + into + " in " + conflict.what() + ". " +
+                             std::string(text::trim(advice)));
   }
 }
 
@@ -167,19 +171,23 @@ Merged land(Workspace& workspace, const Task& task, const MergeOptions& options)
   const git::Git& git = workspace.repository();
   const auto into = options.into ? options.into : workspace.target();
   const Commit target = require_tip(workspace, task, into);
+  // From now on its agent may merge that branch in, to resolve a conflict.
+  if (const auto& usual = workspace.tree().target; options.into && !(usual && git.tip_of(*usual))) {
+    workspace.update([&](Worktree& tree) { tree.target = options.into; });
+  }
   Merged merged{.branch = workspace.tree().branch, .into = into.value_or("")};
 
   if (const auto take = share_of_latest(workspace, task, options.is_forced)) {
     bring_work_back(workspace);
-    if (*take == Take::commits) {
-      check_is_own_work(workspace, find_work(workspace));
-    }
     record_step(workspace, latest_step(workspace, task, *take));
   }
   std::vector<WorktreeStep> steps = workspace.steps();
   const Work work = work_of(workspace, steps, wanted_with(workspace, task), target);
   if (work.is_in_branch) {
     return merged;
+  }
+  if (options.shown && options.shown != git::tree_of(git, work.tip)) {
+    throw std::runtime_error("the work on " + merged.branch + " has changed meanwhile. Try again.");
   }
   check_checkout_is_quiet(workspace, merged.into);
   const Commit landing = commit_that_lands(workspace, task, work, merged.into, target);
@@ -204,6 +212,7 @@ Offer offer_of(store::Store& store, const os::Paths& paths, const Task& task,
   const git::Git& git = workspace.repository();
   const Preview seen = preview(workspace, task, options);
   return {.diff = git::compare(git, {seen.work.from, seen.work.tip}),
+          .files = git::tree_of(git, seen.work.tip),
           .into = seen.into,
           .is_merged = seen.work.is_in_branch && !is_empty(git, seen.work),
           .tasks = seen.work.tasks,

@@ -9,13 +9,16 @@
 namespace cmdq::worktrees {
 
 struct MergeOptions {
-  bool is_forced = false;           // Also uncommitted work, and a task that is not Done.
-  std::optional<std::string> into;  // Instead of the worktree's target.
+  bool is_forced = false;  // Also uncommitted work, and a task that is not Done.
+  // Instead of the worktree's target. If that is gone, this becomes its target.
+  std::optional<std::string> into;
+  std::optional<git::Tree> shown;  // The `files` of an offer. No other work is then merged.
 };
 
 // What `merge` would land. For a task that is not Done, that is with --force.
 struct Offer {
   git::Comparison diff;
+  git::Tree files;  // As the work leaves them.
   std::optional<std::string> into;
   bool is_merged = false;  // The diff is then of all the work that has been.
   std::set<TaskId> tasks;

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <boost/crc.hpp>
+#include <ranges>
 
 #include "core/text/text.hpp"
 
@@ -159,9 +161,14 @@ int Leavings::watch_set_up(const git::Git& checkout, const git::Commit& tip,
 }
 
 int Leavings::watch_check(const git::Git& checkout, const std::function<int()>& command) {
+  // One that the agent has changed and committed is no longer loose, and still its work.
+  Words names = Survey(checkout).all();
+  std::ranges::copy(std::views::keys(files_), std::back_inserter(names));
   std::set<std::string> work;
-  for (const std::string& name : Survey(checkout).all()) {
-    if (!has(name)) {
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    const bool is_merely_gone = files_.contains(name) && !files_.at(name).is_from_set_up &&
+                                !fs::exists(fs::symlink_status(root_ / name));
+    if (!is_merely_gone && !has(name)) {
       work.insert(name);
     }
   }

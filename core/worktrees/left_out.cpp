@@ -6,6 +6,7 @@
 #include "core/worktrees/leavings.hpp"
 #include "core/worktrees/nested.hpp"
 #include "core/worktrees/position.hpp"
+#include "core/worktrees/put_aside.hpp"
 
 namespace cmdq::worktrees {
 namespace {
@@ -23,18 +24,23 @@ std::vector<LeftOut> left_out_of(const Workspace& workspace, const Commit& commi
   const Survey survey(workspace.checkout(), commit);
   const Leavings leavings(root);
   std::vector<LeftOut> found;
-  const auto take = [&](const Words& names, Cause cause) {
-    for (const std::string& name : names) {
-      const bool is_from_set_up = leavings.came_from_set_up(name) && &names != &survey.changed;
-      if (!leavings.has(name) &&
-          ((cause == Cause::uncommitted && !is_from_set_up) || !generated_part_of(root, name))) {
-        found.push_back({is_from_set_up ? Cause::set_up : cause, name});
+  for (const std::string& name : survey.changed) {
+    if (!leavings.has(name)) {
+      found.push_back({Cause::uncommitted, name});
+    }
+  }
+  for (const auto& [names, usual_cause] :
+       {std::pair(&survey.untracked, Cause::uncommitted), {&survey.ignored, Cause::ignored}}) {
+    for (const std::string& name : *names) {
+      const Cause cause = leavings.came_from_set_up(name) ? Cause::set_up : usual_cause;
+      if (!leavings.has(name) && (cause == Cause::uncommitted || !generated_part_of(root, name))) {
+        found.push_back({cause, name});
       }
     }
-  };
-  take(survey.changed, Cause::uncommitted);
-  take(survey.untracked, Cause::uncommitted);
-  take(survey.ignored, Cause::ignored);
+  }
+  for (const PutAside& aside : work_put_aside(workspace, commit)) {
+    found.push_back({Cause::put_aside, aside.name});
+  }
   for (const std::string& folder : survey.repositories) {
     if (!folder.ends_with("/.git") && !leavings.has(folder) &&
         !generated_part_of(root, folder + "/.git") &&

@@ -6,7 +6,7 @@
 
 namespace cmdq::worktrees {
 
-// Why a file in a worktree is in none of its commits.
+// Why something that was made in a worktree is in none of its branch's commits.
 enum class Cause : std::uint8_t { uncommitted, ignored, set_up, repository, put_aside };
 
 constexpr std::array<std::string_view, 5> names_of(Cause /*tag*/) {
@@ -15,7 +15,8 @@ constexpr std::array<std::string_view, 5> names_of(Cause /*tag*/) {
 
 struct LeftOut {
   Cause cause = Cause::uncommitted;
-  std::string name;  // From the worktree's root. A repository's ends in a slash.
+  // From the worktree's root, with a slash after a repository's; or as a PutAside names it.
+  std::string name;
 };
 
 // What somebody has made in the worktree and the commit lacks. Dependencies, caches and build

@@ -17,14 +17,7 @@ void bring_work_back(const Workspace& workspace);
 bool is_checked_out(const Workspace& workspace, const Commit& commit);
 
 // Names a branch or another ref whose commits have got into the history of `tip` since the step
-// began. The target's do not count, nor do any that were made in the worktree.
+// began. The target's and its upstream's do not count, nor do any that were made in the worktree.
 std::optional<std::string> source_of_foreign_commits(const Workspace& workspace, const Commit& tip);
-
-// What the agent has put aside since the last step, and `tip` lacks: stashes, and commits that it
-// has walked away from. Each reads like "the stash stash@{0}".
-Words work_put_aside(const Workspace& workspace, const Commit& tip);
-
-// Throws Trouble if the task's agent has made a worktree of its own, and has left work there.
-void check_for_work_elsewhere(const Workspace& workspace, const Task& task, const Commit& tip);
 
 }  // namespace cmdq::worktrees

@@ -5,6 +5,7 @@
 #include "core/git/checkouts.hpp"
 #include "core/worktrees/leavings.hpp"
 #include "core/worktrees/salvage.hpp"
+#include "core/worktrees/steps.hpp"
 
 namespace cmdq::worktrees {
 namespace {
@@ -23,10 +24,13 @@ void delete_from_git(const Workspace& workspace) {
   if (workspace.record()) {
     git.run({"worktree", "remove", "--force", "--force", tree.root});
   }
+  git.run({"update-ref", "--stdin"},
+          git.attempt({"for-each-ref", "--format=delete %(refname)", refs_of_rewritten_steps(tree)})
+              .out);
   const auto tip = git.tip_of(tree.branch);
   // The person may have checked it out to try it.
   if (tip && std::ranges::count(git::checkouts_of(git), tree.branch, &git::Checkout::branch) == 0) {
-    git::clear_stale_lock(git.own_file(git::ref_of(tree.branch) + ".lock"));
+    git::clear_unused_lock(git.own_file(git::ref_of(tree.branch) + ".lock"));
     git.run({"update-ref", "-d", git::ref_of(tree.branch), *tip});
   }
 }

@@ -8,6 +8,7 @@
 #include "core/worktrees/leavings.hpp"
 #include "core/worktrees/left_out.hpp"
 #include "core/worktrees/position.hpp"
+#include "core/worktrees/put_aside.hpp"
 #include "core/worktrees/steps.hpp"
 #include "core/worktrees/work.hpp"
 
@@ -66,11 +67,32 @@ Commit gather_work(const Workspace& workspace, const Task& task) {
   if (!workspace.has_folder()) {
     throw Trouble("its worktree is gone from " + workspace.tree().root + '.');
   }
+  // The agent has had the worktree to itself, and its processes are gone.
+  git::clear_stale_lock(workspace.checkout().own_file("index.lock"));
   bring_work_back(workspace);
   Commit tip = find_work(workspace);
-  check_is_own_work(workspace, tip);
   check_for_work_elsewhere(workspace, task, tip);
   return tip;
+}
+
+bool has_a_step(const Workspace& workspace, const Task& task) {
+  return std::ranges::count(workspace.steps(), task.id, &WorktreeStep::task) > 0;
+}
+
+// For a task that has changed no files.
+void check_nothing_was_put_aside(const Workspace& workspace, const Task& task, const Commit& tip) {
+  Words names;
+  for (const PutAside& aside : work_put_aside(workspace, tip)) {
+    const auto made_at = text::parse_number<std::int64_t>(workspace.repository().run(
+        {"rev-list", "--max-count=1", "--no-commit-header", "--format=%ct", aside.commit, "--"}));
+    if (WallTime(Seconds(made_at.value_or(0) + 1)) > task.started_at) {
+      names.push_back(aside.name);
+    }
+  }
+  if (!names.empty()) {
+    throw Trouble("its agent has changed no files, but has put work aside in " +
+                  text::some_of(names) + '.');
+  }
 }
 
 void note_on_task(store::Store& store, TaskId id, const Words& left_out, bool has_changed_files) {
@@ -137,21 +159,16 @@ int check(store::Store& store, const os::Paths& paths, const Task& task,
 
 void commit(store::Store& store, const os::Paths& paths, const Task& task) {
   Workspace workspace(store, paths, worktree_of(task), Access::change);
-  const Words aside = work_put_aside(workspace, gather_work(workspace, task));
+  const Commit tip = gather_work(workspace, task);
   WorktreeStep step = pending_step(workspace, Take::uncommitted_too, commit_message(task));
-  if (step.end == step.start && !aside.empty()) {
-    throw Trouble("its agent has changed no files, but has put work aside in " +
-                  text::some_of(aside) + '.');
+  check_is_own_work(workspace, tip, step);
+  if (step.end == step.start && !has_a_step(workspace, task)) {
+    check_nothing_was_put_aside(workspace, task, tip);
   }
   step.is_finished = true;
   record_step(workspace, step);
-
-  std::vector<LeftOut> left_out = left_out_of(workspace, step.end);
-  for (const std::string& name : aside) {
-    left_out.push_back({Cause::put_aside, name});
-  }
-  note_on_task(store, task.id, describe(left_out),
-               std::ranges::count(workspace.steps(), task.id, &WorktreeStep::task) > 0);
+  note_on_task(store, task.id, describe(left_out_of(workspace, step.end)),
+               has_a_step(workspace, task));
 }
 
 void drop_deleted_work(store::Store& store, const os::Paths& paths, WorktreeId id) {

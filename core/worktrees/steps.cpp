@@ -15,12 +15,13 @@ namespace {
 // Takes out of commits what must not land.
 class Sieve {
  public:
-  // `start` has none of that, and `base` is the person's own.
-  Sieve(const Workspace& workspace, Commit start, Commit base)
+  // `start` has none of that, and `base` is the person's own. The work ends on `tip`.
+  Sieve(const Workspace& workspace, Commit start, Commit base, Commit tip)
       : workspace_(workspace),
         leavings_(workspace.tree().root),
         start_(std::move(start)),
-        base_(std::move(base)) {}
+        base_(std::move(base)),
+        tip_(std::move(tip)) {}
 
   git::Tree sift(const Commit& commit) const {
     const git::Git& git = workspace_.repository();
@@ -36,13 +37,13 @@ class Sieve {
   }
 
   // Returns the new tip. A commit stays as it is unless it or an earlier one has to change.
-  Commit sift_history(const Commit& tip) const {
+  Commit sift_history() const {
     const git::Git& git = workspace_.repository();
     std::map<Commit, Commit> remade;
     const auto now = [&](const Commit& commit) {
       return remade.contains(commit) ? remade.at(commit) : commit;
     };
-    for (const Commit& commit : git::commits_up_to(git, tip, {start_, base_})) {
+    for (const Commit& commit : git::commits_up_to(git, tip_, {start_, base_})) {
       const Words old_parents = git::parents_of(git, commit);
       Words parents;
       std::ranges::transform(old_parents, std::back_inserter(parents), now);
@@ -53,47 +54,67 @@ class Sieve {
             is_empty ? parents.front() : git::remake_commit(git, commit, tree, parents);
       }
     }
-    return now(tip);
+    return now(tip_);
   }
 
  private:
   bool may_land(const git::EntryChange& change) const {
-    // A tracked file that both the set-up and the task have changed is the task's.
-    const bool is_the_set_ups = leavings_.came_from_set_up(change.name) &&
-                                (!change.before.exists() || leavings_.has(change.name));
+    // A tracked file that both the set-up and the task have changed is the task's, but only as it
+    // ends up: an earlier version may be just what the set-up wrote.
+    const bool is_the_set_ups =
+        leavings_.came_from_set_up(change.name) &&
+        (!change.before.exists() || leavings_.has(change.name) || !is_as_in(tip_, change));
     const bool leads_nowhere =
         change.after.is_link_to_repository() && workspace_.has_folder() &&
         !can_be_linked_to(workspace_.checkout(), change.name, change.after.id);
-    return (!is_the_set_ups && !leads_nowhere) || has_come_with_the_base(change);
+    return (!is_the_set_ups && !leads_nowhere) ||
+           (change.after.exists() && is_as_in(base_, change));
   }
 
-  bool has_come_with_the_base(const git::EntryChange& change) const {
-    return change.after.exists() &&
-           workspace_.repository().ask(
-               {"rev-parse", "--quiet", "--verify", base_ + ':' + change.name}) == change.after.id;
+  bool is_as_in(const Commit& commit, const git::EntryChange& change) const {
+    return workspace_.repository().ask(
+               {"rev-parse", "--quiet", "--verify", commit + ':' + change.name}) ==
+           (change.after.exists() ? std::optional(change.after.id) : std::nullopt);
   }
 
   const Workspace& workspace_;
   Leavings leavings_;
   Commit start_;
   Commit base_;
+  Commit tip_;
 };
 
-// The newest commit of the target in the history of `tip`, if the step has brought in a newer one.
+// What the work up to `tip` builds on, if the step has brought in newer commits of the target.
 std::optional<Commit> newer_base(const Workspace& workspace, const Commit& tip) {
   const git::Git& git = workspace.repository();
-  const auto branch = workspace.target();
-  const auto target =
-      branch && branch != workspace.tree().branch ? git.tip_of(*branch) : std::nullopt;
-  const auto common = target ? git::merge_base(git, tip, *target) : std::nullopt;
+  Words words = workspace.target_tips();
+  words.insert(words.begin(), {"merge-base", tip});
+  auto common = words.size() > 2 ? git.ask(words) : std::nullopt;
   const WorktreeStep last = workspace.next_step();
   if (!common || git.is_ancestor(*common, last.start)) {
     return std::nullopt;
   }
-  // If the person has taken the old base off the target, moving on from it would make it look like
-  // the task's work.
-  return git.is_ancestor(last.base, *common) || !git.is_ancestor(last.base, tip) ? common
-                                                                                 : std::nullopt;
+  if (git.is_ancestor(last.base, *common) || !git.is_ancestor(last.base, tip)) {
+    return common;
+  }
+  // The person has taken the old base off the target. What only that had is not the task's work, so
+  // the work builds on both.
+  const auto fork = git::merge_base(git, last.base, *common);
+  const auto both = fork ? git::try_change(git, *fork, last.base, *common) : std::nullopt;
+  return both ? git::make_commit(git, *both, {last.base, *common}, "Merge the target") : common;
+}
+
+// Whether the files of `tip` have lost the change from `older` to `newer`, or a file of it.
+bool takes_back(const git::Git& git, const git::Tree& older, const git::Tree& newer,
+                const Commit& tip) {
+  if (const auto with_it = git::try_change(git, older, newer, tip)) {
+    return *with_it != git::tree_of(git, tip);
+  }
+  const std::vector<git::EntryChange> kept = git::changes_between(git, older, tip);
+  return std::ranges::any_of(
+      git::changes_between(git, older, newer), [&](const git::EntryChange& change) {
+        return std::ranges::count(kept, change.name, &git::EntryChange::name) == 0;
+      });
 }
 
 git::Tree files_on_disk(const Workspace& workspace) {
@@ -135,19 +156,17 @@ WorktreeStep step_up_to(const Workspace& workspace, const Commit& tip, const std
   if (moved_base && workspace.steps().empty()) {
     step.start = *moved_base;
   }
-  const Sieve sieve(workspace, step.start, step.base);
-  if (git.is_ancestor(step.start, tip)) {
-    step.end = sieve.sift_history(tip);
-    return step;
-  }
-  // The agent has rewritten earlier commits. Those stay, and what differs goes on top of them.
-  Words parents{step.start};
-  if (moved_base) {
-    parents.push_back(*moved_base);
-  }
-  const git::Tree tree = sieve.sift(tip);
-  if (moved_base || tree != git::tree_of(git, step.start)) {
-    step.end = git::make_commit(git, tree, parents, message);
+  const Sieve sieve(workspace, step.start, step.base, tip);
+  const Commit old_base = workspace.next_step().base;
+  const bool has_only_own_commits =
+      git.is_ancestor(step.base, tip) &&
+      (git.is_ancestor(old_base, step.base) || !git.is_ancestor(old_base, tip));
+  if (has_only_own_commits) {
+    step.end = sieve.sift_history();
+  } else if (const git::Tree tree = sieve.sift(tip); tree != git::tree_of(git, step.base)) {
+    step.end = git::make_commit(git, tree, {step.base}, message);
+  } else {
+    step.end = step.base;
   }
   return step;
 }
@@ -167,15 +186,19 @@ void record_step(Workspace& workspace, const WorktreeStep& step) {
   const std::string& branch = workspace.tree().branch;
   const git::Git& git = workspace.has_folder() ? workspace.checkout() : workspace.repository();
   const Commit tip = git.tip_of(branch).value_or("");
+  // An agent may have rewritten the earlier steps, which are needed if this one is deleted.
+  if (!git.is_ancestor(step.start, step.end)) {
+    git.run({"update-ref", refs_of_rewritten_steps(workspace.tree()) + step.start, step.start});
+  }
   if (tip != step.end) {
     git.run({"update-ref", "--create-reflog", "-m", "cmdq: commit", git::ref_of(branch), step.end,
              tip});
-  }
-  if (git.tip_of(branch) != step.end) {
-    throw std::runtime_error("git has reported success, but " + branch + " has not moved.");
-  }
-  if (workspace.has_folder() && git.current_branch() == branch) {
-    git.run({"read-tree", "--reset", "-i", step.end});
+    if (git.tip_of(branch) != step.end) {
+      throw std::runtime_error("git has reported success, but " + branch + " has not moved.");
+    }
+    if (workspace.has_folder() && git.current_branch() == branch) {
+      git.run({"read-tree", "--reset", "-i", step.end});
+    }
   }
 
   std::vector<WorktreeStep> steps = workspace.steps();
@@ -194,26 +217,32 @@ void record_step(Workspace& workspace, const WorktreeStep& step) {
   }
 }
 
-void check_is_own_work(const Workspace& workspace, const Commit& tip) {
+std::string refs_of_rewritten_steps(const Worktree& tree) {
+  return "refs/" + tree.branch + "/rewritten/";
+}
+
+void check_is_own_work(const Workspace& workspace, const Commit& tip, const WorktreeStep& step) {
   if (const auto source = source_of_foreign_commits(workspace, tip)) {
     throw Trouble("its branch has taken in commits of " + *source +
                   ", which are not the task's own work.");
   }
   const git::Git& git = workspace.repository();
-  const Commit base = workspace.next_step().base;
-  if (git.is_ancestor(base, tip) || newer_base(workspace, tip)) {
-    return;
-  }
-  // After `commit --amend` or `reset --soft` the files still have what the dropped commits did.
-  const auto common = git::merge_base(git, base, tip);
-  const auto still_changed =
-      common ? git::changes_between(git, *common, tip) : std::vector<git::EntryChange>();
-  if (!common ||
-      std::ranges::any_of(git::changes_between(git, *common, base), [&](const auto& dropped) {
-        return std::ranges::count(still_changed, dropped.name, &git::EntryChange::name) == 0;
-      })) {
-    throw Trouble("its branch has been reset to before " + base.substr(0, 12) +
-                  ", where it began, so merging it would take your commits back.");
+  const WorktreeStep last = workspace.next_step();
+  if (step.base != last.base) {
+    // As after `git reset --soft main`, which keeps the files as they were before main moved.
+    const auto expected = git::try_change(git, last.base, step.base, last.start);
+    if (expected && takes_back(git, last.start, *expected, step.end)) {
+      throw Trouble(
+          "its branch has newer commits of the target without their changes, so merging it would "
+          "take those back.");
+    }
+  } else if (!git.is_ancestor(last.base, tip)) {
+    // After `git commit --amend` the files still have what the dropped commit did.
+    const auto fork = git::merge_base(git, last.base, tip);
+    if (!fork || takes_back(git, *fork, last.base, step.end)) {
+      throw Trouble("its branch has been reset to before " + last.base.substr(0, 12) +
+                    ", where it began, so merging it would take your commits back.");
+    }
   }
 }
 

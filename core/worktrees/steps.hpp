@@ -19,9 +19,12 @@ WorktreeStep pending_step(const Workspace& workspace, Take take, const std::stri
 // is finished, so are its task's earlier steps. The work must have been brought back.
 void record_step(Workspace& workspace, const WorktreeStep& step);
 
-// Throws Trouble if the work up to `tip` is not only the task's own: it has commits of another
-// branch, or takes back commits that were there before it began.
-void check_is_own_work(const Workspace& workspace, const Commit& tip);
+// How the names begin of the refs that keep steps whose commits a later step has rewritten.
+std::string refs_of_rewritten_steps(const Worktree& tree);
+
+// Throws Trouble if the step, which was made from the work up to `tip`, is not only the task's own:
+// it has commits of another branch, or takes back the person's.
+void check_is_own_work(const Workspace& workspace, const Commit& tip, const WorktreeStep& step);
 
 std::string commit_message(const Task& task);
 

@@ -62,10 +62,30 @@ class Assembly {
   Point point_;
 };
 
-bool has_landed(const git::Git& git, const WorktreeStep& step, const Commit& branch) {
-  return git.is_ancestor(step.end, branch) ||
-         (step.landed_as && git.commit_named(*step.landed_as) &&
-          git.is_ancestor(*step.landed_as, branch));
+// The commit of the branch that has brought the step in, if it came as it is or through `merge`.
+std::optional<Commit> landing_of(const git::Git& git, const WorktreeStep& step,
+                                 const Commit& branch) {
+  if (has_commits_of_its_own(git, step) && git.is_ancestor(step.end, branch)) {
+    return step.end;
+  }
+  return step.landed_as && git.commit_named(*step.landed_as) &&
+                 git.is_ancestor(*step.landed_as, branch)
+             ? step.landed_as
+             : std::nullopt;
+}
+
+// By step. The end of one holds all the earlier ones, even where it has rewritten their commits.
+std::vector<std::optional<Commit>> landings_of(const git::Git& git,
+                                               const std::vector<WorktreeStep>& steps,
+                                               const std::optional<Commit>& branch) {
+  std::vector<std::optional<Commit>> landings(steps.size());
+  for (std::size_t index = 0; branch && index < steps.size(); ++index) {
+    landings[index] = landing_of(git, steps[index], *branch);
+    if (landings[index] == steps[index].end) {
+      std::fill_n(landings.begin(), index, steps[index].end);
+    }
+  }
+  return landings;
 }
 
 // What the branch has of the work, as the files would be on the newest base.
@@ -76,6 +96,25 @@ std::string as_on_base(const git::Git& git, const Point& landed, const Commit& b
   return git.is_ancestor(landed.tip, base)
              ? base
              : git::try_change(git, landed.base, landed.tip, base).value_or(base);
+}
+
+// How many of the points the person has squashed or rebased into the branch. They are looked for in
+// order, since a step that takes an earlier one back looks as if the branch had it until that
+// lands.
+std::size_t count_taken_in(const git::Git& git, const std::vector<Point>& points,
+                           const Commit& branch, Words known) {
+  std::size_t reached = 0;
+  for (std::size_t tried = 1; tried < points.size(); ++tried) {
+    const std::string before = as_on_base(git, points[reached], points[tried].base);
+    if (const auto commit = git::commit_that_made(git, branch, known, before, points[tried].tip)) {
+      // That commit may have brought the next step too.
+      std::ranges::copy(git::parents_of(git, *commit), std::back_inserter(known));
+      reached = tried;
+    } else if (git::has_change(git, branch, before, points[tried].tip)) {
+      reached = tried;
+    }
+  }
+  return reached;
 }
 
 [[noreturn]] void report_entanglement(const WorktreeStep& step, const std::set<TaskId>& passed_over,
@@ -99,14 +138,16 @@ Work work_of(const Workspace& workspace, const std::vector<WorktreeStep>& steps,
   Assembly assembly(git, steps, {origin, origin});
 
   // First come the steps that the branch has, wanted or not, since the others go on top of those.
+  const std::vector<std::optional<Commit>> landings = landings_of(git, steps, branch);
+  Words known{origin};
   std::vector<std::size_t> open;
   std::set<TaskId> landed_tasks;
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const WorktreeStep& step = steps[index];
     const bool is_open = step.task && is_wanted(step);
-    if (branch && (has_landed(git, step, *branch) ||
-                   (step.task && !is_open &&
-                    git::has_taken_in(git, *branch, origin, step.start, step.end)))) {
+    if (landings[index] || (branch && step.task && !is_open &&
+                            git::commit_that_made(git, *branch, known, step.start, step.end))) {
+      known.push_back(landings[index].value_or(origin));
       assembly.add_landed(index);
       landed_tasks.insert(step.task.value_or(TaskId{}));
     } else if (is_open) {
@@ -125,24 +166,14 @@ Work work_of(const Workspace& workspace, const std::vector<WorktreeStep>& steps,
     points.push_back(assembly.point());
   }
 
-  // The person may have squashed or rebased the first few in.
-  std::size_t reached = 0;
-  for (std::size_t tried = points.size() - 1; branch && tried > reached;) {
-    if (git::has_taken_in(git, *branch, origin,
-                          as_on_base(git, points[reached], points[tried].base),
-                          points[tried].tip)) {
-      reached = std::exchange(tried, points.size() - 1);
-    } else {
-      --tried;
-    }
-  }
-
+  const std::size_t reached = branch ? count_taken_in(git, points, *branch, known) : 0;
   work.base = points.back().base;
   work.tip = points.back().tip;
   work.is_in_branch = reached == open.size();
   work.from = work.is_in_branch ? work.base : as_on_base(git, points[reached], work.base);
   work.has_only_own_commits = branch && git.is_ancestor(work.base, *branch) &&
-                              git.is_ancestor(points[reached].tip, *branch);
+                              git.is_ancestor(points[reached].tip, *branch) &&
+                              git.is_ancestor(points[reached].tip, work.tip);
   work.steps.insert(open.begin() + static_cast<std::ptrdiff_t>(reached), open.end());
   for (const std::size_t index : open) {
     if (work.is_in_branch || work.steps.contains(index)) {
@@ -154,6 +185,10 @@ Work work_of(const Workspace& workspace, const std::vector<WorktreeStep>& steps,
     work.tasks.merge(landed_tasks);
   }
   return work;
+}
+
+bool has_commits_of_its_own(const git::Git& git, const WorktreeStep& step) {
+  return step.end != step.base && !git.is_ancestor(step.end, step.start);
 }
 
 bool is_empty(const git::Git& git, const Work& work) {

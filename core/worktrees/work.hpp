@@ -31,6 +31,9 @@ using IsWanted = std::function<bool(const WorktreeStep&)>;
 Work work_of(const Workspace& workspace, const std::vector<WorktreeStep>& steps,
              const IsWanted& is_wanted, const std::optional<Commit>& branch);
 
+// False if it has only reset the branch to a commit that was there already.
+bool has_commits_of_its_own(const git::Git& git, const WorktreeStep& step);
+
 bool is_empty(const git::Git& git, const Work& work);
 
 }  // namespace cmdq::worktrees

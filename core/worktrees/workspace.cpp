@@ -95,6 +95,25 @@ std::optional<std::string> Workspace::target() const {
   return tree_.target ? tree_.target : repository_.current_branch();
 }
 
+Words Workspace::target_tips() const {
+  const auto branch = target();
+  if (!branch || branch == tree_.branch) {
+    return {};
+  }
+  const std::string ref = git::ref_of(*branch);
+  Words tips;
+  for (const std::string& name :
+       {ref, repository_.run({"for-each-ref", "--count=1", "--format=%(upstream)", ref}),
+        "refs/remotes/origin/" + *branch}) {
+    // An upstream that is a local branch is other work of the person's.
+    const bool counts = name == ref || name.starts_with("refs/remotes/");
+    if (auto tip = counts ? repository_.commit_named(name) : std::nullopt) {
+      tips.push_back(std::move(*tip));
+    }
+  }
+  return tips;
+}
+
 void Workspace::update(const std::function<void(Worktree&)>& change) {
   if (access_ == Access::look) {
     change(tree_);

@@ -50,6 +50,8 @@ class Workspace {
   WorktreeStep next_step() const;
   // The worktree's target or, if it has none, the branch that the repository has checked out.
   std::optional<std::string> target() const;
+  // Of the target and of the branch that it pulls from, as far as they exist.
+  Words target_tips() const;
 
   // If it may change things, each of these is one durable change to the store.
   void update(const std::function<void(Worktree&)>& change);

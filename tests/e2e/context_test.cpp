@@ -39,6 +39,19 @@ TEST_F(FullContext, AReplyGoesOnInANewSessionThatIsToldThePromptTheLastReplyAndT
       ::testing::ContainsRegex("the parser is ported.*\\+half way.*port it.*now document it"));
 }
 
+TEST_F(FullContext, ALaterStepIsToldWhatTheEarlierOnesWereAskedAndChanged) {
+  const auto id = finish_a_task();
+  succeed({"reply", id, "never touch the schema"});
+  settled(id);
+  script(json{
+      {"An earlier session", {{{"text", "tested"}}}}, {"aside:", {too_long}}, {"e", {too_long}}}
+             .dump());
+  EXPECT_EQ(settled(add("shop", "now test it", {"--under", id}))["response"], "tested");
+  EXPECT_THAT(
+      requests().back()["user_texts"].dump(),
+      ::testing::ContainsRegex("port it.*never touch the schema.*\\+half way.*now test it"));
+}
+
 TEST_F(FullContext, AReplyThatIsItselfTooLongFailsOnceAndTheAdviceWorks) {
   const auto id = finish_a_task();
   script(

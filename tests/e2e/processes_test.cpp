@@ -26,7 +26,9 @@ TEST_F(Processes, SilenceFailsTheTaskAndEndsItsWholeTree) {
 
 TEST_F(Processes, AClientThatNeverStartsIsEndedAndTriedAgain) {
   set("run.startup_timeout_secs", "2");
-  const auto id = add("shop", "[ -e ~/agent ] || { echo $$ >~/agent; await never; }; finish");
+  const auto id =
+      add("shop",
+          "[ -e ~/agent ] || { echo $$ >~/agent; echo Update available; await never; }; finish");
   await_status(id, "interrupted");
   EXPECT_THAT(reason(id), HasSubstr("did not start within 2 s"));
   EXPECT_FALSE(is_alive(await_pid("agent")));

@@ -198,6 +198,98 @@ TEST_F(Landing, ThePersonsGitSettingsDoNotChangeWhatLands) {
   EXPECT_EQ(shell(shop, "git status --short; ls; tail -1 a.txt"), "a.txt\nb.txt\nc.txt\nten\n");
 }
 
+TEST_F(Landing, AMergeDriverDropsNoChange) {
+  shell(shop,
+        "echo 'a.txt merge=ours' >.gitattributes; git add .; git commit -qm ours; "
+        "git config merge.ours.driver true; git config merge.default union");
+  const auto id = done("sed -i s/two/2/ a.txt");
+  const auto clashes = done("echo theirs >b.txt");
+  shell(shop, "sed -i s/nine/9/ a.txt; echo mine >b.txt; git add .; git commit -qm mine");
+  EXPECT_EQ(merge(id), "a.txt\n");
+  EXPECT_EQ(shell(shop, "grep '[0-9]' a.txt"), "2\n9\n");
+  expect_refusal({"merge", clashes}, 1, "conflicts with main in b.txt");
+}
+
+TEST_F(Landing, AStepThatTakesLandedWorkBackLandsTooHoweverThatWasMerged) {
+  for (const std::string merging :
+       {"", "git merge -q --squash cmdq/task-2; git commit -qm squashed"}) {
+    SCOPED_TRACE(merging);
+    const auto id = done(then_obeying(
+        "touch f$$; git add .; git commit -qm feature; echo DEBUG >>a.txt; git commit -qam debug"));
+    shell(shop, "sed -i 's/^one/one more/' a.txt; git commit -qam mine; " + merging);
+    succeed({"merge", id});
+    succeed({"reply", id, "sed -i /DEBUG/d a.txt"});
+    settled(id);
+    expect_refusal({"rm", id}, 1, "unmerged work");
+    EXPECT_EQ(merge(id), "a.txt\n");
+    EXPECT_THAT(contents(shop / "a.txt"), Not(HasSubstr("DEBUG")));
+  }
+}
+
+TEST_F(Landing, WorkThatIsResetAwayAfterItHasLandedIsTakenBack) {
+  const auto id = done(then_obeying("touch b.txt"));
+  merge(id);
+  succeed({"reply", id, "git reset -q --hard HEAD~1"});
+  settled(id);
+  EXPECT_EQ(merge(id), "b.txt\n");
+  EXPECT_EQ(shell(shop, "ls"), "a.txt\n");
+}
+
+TEST_F(Landing, WhatIsAmendedAwayStaysOutOfTheHistoryUnlessThatStepIsDeleted) {
+  const std::string amend = "git rm -q key; git commit -q --amend -m 'without the key'";
+  const auto id = done(then_obeying("touch f key; git add .; git commit -qm both"));
+  step(id, amend);
+  merge(id);
+  EXPECT_EQ(shell(shop, "git log --format=%s"), "without the key\nfirst\n");
+
+  const auto other = done(then_obeying("touch g key; git add .; git commit -qm both"));
+  const auto child = step(other, amend);
+  shell(shop, "git reflog expire --expire=now --all; git gc -q --prune=now");
+  succeed({"rm", child});
+  EXPECT_EQ(merge(other), "g\nkey\n");
+  succeed({"clean"});
+  EXPECT_EQ(shell(shop, "git for-each-ref --format='%(refname)'"), "refs/heads/main\n");
+}
+
+TEST_F(Landing, ATrackedFileThatTheSetUpTouchesLandsOnlyAsTheAgentLeavesIt) {
+  set("run.worktree_setup", "echo token >>a.txt");
+  merge(
+      done("git commit -qam oops; git checkout -q HEAD~1 -- a.txt; touch f; git add -A; git commit "
+           "-qm f"));
+  EXPECT_THAT(shell(shop, "git log -p"), Not(HasSubstr("token")));
+
+  const auto id = done("echo dependency >>a.txt; git commit -qam lock",
+                       {"--worktree", "--check", "echo checked >>a.txt"});
+  EXPECT_EQ(merge(id), "a.txt\n");
+  EXPECT_THAT(contents(shop / "a.txt"), HasSubstr("dependency"));
+}
+
+TEST_F(Landing, TheAdviceForAConflictWorksAfterTheTargetWasRewrittenAndRenamed) {
+  shell(shop, "touch kept.txt dropped.txt; git add .; git commit -qm base");
+  const auto id = done(then_obeying("sed -i s/one/theirs/ a.txt"));
+  shell(shop,
+        "git rm -q dropped.txt; git commit -q --amend -m reworded; git branch -m trunk; "
+        "sed -i s/one/mine/ a.txt; git commit -qam mine");
+  expect_refusal({"merge", id, "--into", "trunk"}, 1, "'Merge trunk into your branch'");
+  succeed(
+      {"reply", id,
+       "git merge trunk; git show trunk:a.txt | sed s/mine/both/ >a.txt; git commit -qam merged"});
+  ASSERT_EQ(settled(id)["status"], "done") << reason(id);
+  EXPECT_EQ(merge(id, "trunk"), "a.txt\n");
+  EXPECT_EQ(history_of("trunk"), "a.txt\nkept.txt\n");
+}
+
+TEST_F(Landing, AMergeLeavesWhatThePersonIsCommittingInTheWorktreeAlone) {
+  const auto id = done("touch b.txt");
+  const os::Path tree = worktree_of(id);
+  // The lock is as a git leaves it while it waits for an editor.
+  const std::string lock = "$(git rev-parse --git-path index).lock";
+  shell(tree,
+        "echo staged >s; git add s; echo edited >s; cp $(git rev-parse --git-path index) " + lock);
+  EXPECT_EQ(merge(id), "b.txt\n");
+  EXPECT_EQ(shell(tree, "rm " + lock + "; git status --short"), "AM s\n");
+}
+
 TEST_F(Landing, ATargetThatIsCheckedOutInAnotherWorktreeMovesWithItsFiles) {
   const auto id = done("touch b.txt");
   shell(shop, "git switch -qc other; git worktree add -q ../second main");

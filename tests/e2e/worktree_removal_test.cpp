@@ -103,6 +103,16 @@ TEST_F(Removal, ACommitInASubmoduleIsNamedAndKeptAndTheBranchDoesNotPointAtIt) {
             "inside\n");
 }
 
+TEST_F(Removal, ACloneIsKeptForAnyCommitThatWasMadeInItAndOtherwiseNot) {
+  shell(make_repository(gate("upstream")), "git tag v1");
+  done("git clone -q --depth 1 --branch v1 file://$HOME/upstream lib 2>/dev/null");
+  done(
+      "git clone -q ~/upstream lib; cd lib; git checkout -q --detach; git commit -q --allow-empty "
+      "-m fix; "
+      "git tag mine; git checkout -q main");
+  EXPECT_EQ(query({"clean"}).dump(), R"({"removed":[1],"trash":[]})");
+}
+
 TEST_F(Removal, ASubmoduleMayBeMovedToACommitThatIsPublished) {
   shell(shop, "git -c protocol.file.allow=always submodule -q add " +
                   make_repository(gate("lib")).string() + " lib; git commit -qm lib");

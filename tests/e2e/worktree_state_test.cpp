@@ -87,16 +87,36 @@ TEST_F(AgentsGit, AResetBehindItsBaseNeedsThePersonAndAnAmendedBaseDoesNot) {
   EXPECT_EQ(shell(shop, "git log --format=%s | tail -2"), "mine\nfirst\n");
 }
 
-TEST_F(AgentsGit, WorkThatIsPutAsideIsNamed) {
+TEST_F(AgentsGit, ASquashOntoATargetThatHasMovedTakesNothingBackUnasked) {
+  const auto id = done(then_obeying("touch b.txt"));
+  shell(shop, "touch landed.txt; git add .; git commit -qm landed");
+  succeed({"reply", id, "git reset -q --soft main; git commit -qm squashed"});
+  EXPECT_EQ(settled(id)["status"], "needs_input");
+  EXPECT_THAT(reason(id), HasSubstr("would take those back"));
+}
+
+TEST_F(AgentsGit, PullingTheTargetsUpstreamIsFineAndBringsNothingAlong) {
+  shell(shop, "git clone -q . ../origin; git remote add origin " + gate("origin") +
+                  "; cd ../origin; touch upstream.txt; git add .; git commit -qm upstream");
+  EXPECT_EQ(
+      merge(done("touch b.txt; git add .; git commit -qm own; git pull -q --rebase origin main")),
+      "b.txt\n");
+}
+
+TEST_F(AgentsGit, WorkThatIsPutAsideIsNamedAndAnExperimentThatIsDeletedIsNot) {
+  const std::string commit = "touch b$$.txt; git add .; git commit -qm side; ";
   troubled("touch b.txt; git stash -qu", "put work aside in the stash");
-  troubled("git switch -qc side; touch b.txt; git add .; git commit -qm side; git switch -q -",
-           "put work aside in the commit");
-  const auto id = done("touch experiment.txt; git stash -qu; touch b.txt");
-  EXPECT_THAT(show(id)["warnings"].dump(), HasSubstr("put aside by the agent: the stash"));
+  troubled("git switch -qc fix; echo x >>a.txt; git stash -q", "put work aside in the stash");
+  troubled("git switch -qc side; " + commit + "git switch -q -", "aside in the branch side");
+  troubled(commit + "git branch moved; git reset -q --hard HEAD~1", "aside in the branch moved");
+  troubled("git checkout -q --detach; " + commit + "git switch -q -", "aside in the commit");
+  done("git switch -qc scratch; " + commit + "git switch -q -; git branch -qD scratch");
+  const auto id = done("git switch -q release; " + commit + "git switch -q -; touch c.txt");
+  EXPECT_THAT(cmdq({"diff", id}).err, HasSubstr("put aside by the agent: the branch release\n"));
 }
 
 TEST_F(AgentsGit, WorkInAWorktreeOfItsOwnIsNamedButThePersonsWorktreeIsNot) {
-  troubled("git worktree add -q inner; touch inner/b.txt", "/inner.");
+  troubled("git worktree add -q inner; touch inner/b.txt", "/inner");
   troubled(
       "git worktree add -q ~/outer; begin; say ~/outer; cd ~/outer; touch b.txt; git add .; git "
       "commit -qm b",
