@@ -25,13 +25,11 @@ std::string refresh_command(const Task& task) {
 std::optional<Blocker> find_lost(const Task& task, const agents::Sources& sources,
                                  const agents::Policy& policy, const os::Environment& run) {
   const auto lost = agents::lost_variables(sources, policy, run);
+  // With a run.env_command, that is known only once it has run.
   if (lost.empty() || !text::is_blank(policy.env_command)) {
     return std::nullopt;
   }
-  return Blocker{.reason = "it has lost " + text::join(lost, ", ") + ", which cmdq never stores",
-                 .advice = "Run " + refresh_command(task) +
-                           " in a shell that has it. To get it back after every reboot, set "
-                           "run.env_command, as in `direnv exec .`."};
+  return agents::lost_blocker(lost, refresh_command(task));
 }
 
 Blocker client_not_found(const Task& task, Agent agent, const agents::Policy& policy) {
@@ -196,8 +194,8 @@ Admission::Finding Admission::examine_set_up(const Task& task, bool falls_back, 
                                                          : task.conversation.account);
   const RunOptions options = falls_back ? task.options.for_any_agent() : task.options;
   const agents::Policy policy = live::client_policy(settings, account.agent, options);
-  Admitted admitted{.sources =
-                        live::sources_for(paths_, project, store_.shell_of(task.id, project))};
+  Admitted admitted{
+      .sources = live::sources_for(paths_, project, store_.shell_of(task.id, project), settings)};
 
   // A worktree is made only once the task has begun. If the project is gone too, the run says so.
   std::error_code unreadable;

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "cli/client.hpp"
+#include "core/agents/login.hpp"
 #include "core/os/environment_offer.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
@@ -22,17 +23,23 @@ constexpr const char* no_answer = "the broker does not answer. Run `cmdq restart
 
 os::Environment environment_to_start_with(const os::Paths& paths) {
   os::Environment environment = environment_for_broker();
+  environment.erase(agents::started_variable);
   if (os::env("CMDQ_HOME")) {
     environment["CMDQ_HOME"] = paths.state_dir;  // It may have been relative.
   }
   return environment;
 }
 
-os::Fd start_under_keeper(const os::Paths& paths) {
+os::Fd start_under_keeper(const os::Paths& paths, Occasion occasion) {
+  os::Environment environment = environment_to_start_with(paths);
+  if (occasion != Occasion::restart) {
+    environment[agents::started_variable] =
+        occasion == Occasion::start ? agents::started_by_start : agents::started_in_passing;
+  }
   const os::Fd nothing = os::open_file("/dev/null", O_RDONLY);
   const os::Fd log = os::open_file(paths.broker_log(), O_WRONLY | O_CREAT | O_APPEND);
   const pid_t keeper = os::spawn({.argv = {os::sibling_program("cmdq-keeper"), "broker"},
-                                  .environment = environment_to_start_with(paths),
+                                  .environment = std::move(environment),
                                   .fds = {nothing.get(), log.get(), log.get()}});
   os::Fd socket;
   bool keeper_left = false;
@@ -45,7 +52,7 @@ os::Fd start_under_keeper(const os::Paths& paths) {
 }
 
 // The connection is not open if the broker did not come up.
-os::Fd start_broker(const os::Paths& paths) {
+os::Fd start_broker(const os::Paths& paths, Occasion occasion) {
   if (const os::Service service = broker_service(paths);
       os::env("HOME") && os::is_installed(service)) {
     const os::EnvironmentOffer offer(paths.environment_socket(), environment_to_start_with(paths));
@@ -60,7 +67,7 @@ os::Fd start_broker(const os::Paths& paths) {
       return socket;
     }
   }
-  return start_under_keeper(paths);
+  return start_under_keeper(paths, occasion);
 }
 
 // Asks to watch, and waits for the next pass. False if the broker hung up instead.
@@ -85,7 +92,7 @@ os::Service broker_service(const os::Paths& paths) {
           .log = paths.broker_log()};
 }
 
-os::Fd reach_broker(const os::Paths& paths) {
+os::Fd reach_broker(const os::Paths& paths, Occasion occasion) {
   os::Fd socket;
   const auto connected = [&] { return static_cast<bool>(socket = os::connect_to(paths.socket())); };
   if (connected()) {
@@ -97,7 +104,7 @@ os::Fd reach_broker(const os::Paths& paths) {
     throw std::runtime_error(no_answer);
   }
   if (!socket) {
-    socket = start_broker(paths);
+    socket = start_broker(paths, occasion);
   }
   if (!socket) {
     throw std::runtime_error("the broker did not start. `cmdq logs broker` says why.");
@@ -105,8 +112,8 @@ os::Fd reach_broker(const os::Paths& paths) {
   return socket;
 }
 
-os::Fd watch_broker(const os::Paths& paths) {
-  os::Fd socket = reach_broker(paths);
+os::Fd watch_broker(const os::Paths& paths, Occasion occasion) {
+  os::Fd socket = reach_broker(paths, occasion);
   if (is_answered(socket)) {
     return socket;
   }

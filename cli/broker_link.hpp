@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "core/os/paths.hpp"
@@ -12,14 +13,17 @@ std::optional<pid_t> broker_pid(const os::Paths& paths);
 // The service that runs this queue's broker, less the variables that its installation adds.
 os::Service broker_service(const os::Paths& paths);
 
+// Why a broker is started. Only a person who asks for that means their shell to be the account's.
+enum class Occasion : std::uint8_t { in_passing, start, restart };
+
 // A connection to the broker. Closing it rings the bell. If there is no broker, one is started: by
 // the service manager if the service is installed, so that it has the service's environment file.
-os::Fd reach_broker(const os::Paths& paths);
+os::Fd reach_broker(const os::Paths& paths, Occasion occasion = Occasion::in_passing);
 
 // A connection that becomes readable at each change. It is returned once the broker, or the upgrade
 // that it hands over to, has acted on all that the store held at the call. It is not open if the
 // broker left instead.
-os::Fd watch_broker(const os::Paths& paths);
+os::Fd watch_broker(const os::Paths& paths, Occasion occasion = Occasion::in_passing);
 
 // Whether the broker goes on as it is, and neither leaves nor hands over to an upgrade.
 bool does_broker_stay(const os::Paths& paths);

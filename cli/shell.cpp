@@ -1,8 +1,10 @@
 #include "cli/shell.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "cli/client.hpp"
+#include "core/agents/variables.hpp"
 #include "core/live/shells.hpp"
 #include "core/text/text.hpp"
 
@@ -33,8 +35,10 @@ std::string describe_variables(Context& context, const Task& task) {
   for (const auto& [name, value] : shell.variables) {
     names.insert(name);
   }
-  for (const std::string& name : context.config().for_path(project).pass_env) {
-    if (shell.secrets.contains(name)) {
+  names.erase(agents::token_checksum_variable);
+  for (const std::string& name : shell.secrets) {
+    if (agents::is_known(name) ||
+        std::ranges::count(context.config().for_path(project).pass_env, name) > 0) {
       names.insert(name);
     }
   }

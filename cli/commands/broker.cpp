@@ -40,10 +40,10 @@ void set_stopped(Context& context, bool stopped) {
   transaction.commit();
 }
 
-int bring_up(Context& context, const std::string& how) {
+int bring_up(Context& context, Occasion occasion, const std::string& how) {
   set_stopped(context, false);
   // A broker that was leaving after `stop` hangs up, and the second call starts another.
-  if (!watch_broker(context.paths()) && !watch_broker(context.paths())) {
+  if (!watch_broker(context.paths(), occasion) && !watch_broker(context.paths(), occasion)) {
     throw std::runtime_error("the broker left at once. `cmdq logs broker` says why.");
   }
   return acknowledge(
@@ -73,7 +73,8 @@ int start_command(Context& context, Arguments& arguments) {
   if (foreground) {
     become_the_broker(context);
   }
-  return bring_up(context, broker_pid(context.paths()) ? "is running already" : "has started");
+  return bring_up(context, Occasion::start,
+                  broker_pid(context.paths()) ? "is running already" : "has started");
 }
 
 int restart_command(Context& context, Arguments& arguments) {
@@ -85,7 +86,7 @@ int restart_command(Context& context, Arguments& arguments) {
   auto transaction = context.store().write();
   probe_now(context.store(), now(), HoldKind::login);  // This shell may have the missing token.
   transaction.commit();
-  return bring_up(context, "has restarted");
+  return bring_up(context, Occasion::restart, "has restarted");
 }
 
 int stop_command(Context& context, Arguments& arguments) {

@@ -5,6 +5,7 @@
 #include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/prompt_input.hpp"
+#include "cli/shell.hpp"
 #include "cli/task_view.hpp"
 #include "cli/terminal.hpp"
 #include "cli/watcher.hpp"
@@ -15,6 +16,16 @@
 
 namespace cmdq::cli {
 namespace {
+
+// Values that a task has lost may come from here, but only if this shell is in its project.
+void offer_this_shells_secrets(Context& context, TaskId id) {
+  const Conversation conversation = context.store().task(id).conversation;
+  std::error_code gone;
+  const std::string here = std::filesystem::current_path(gone);
+  if (is_within(here, conversation.project()) || is_within(here, conversation.path)) {
+    this_shell(context, conversation.path);
+  }
+}
 
 void edit_task(Context& context, TaskId id, const std::function<void(Task&)>& change) {
   context.edit([&](store::Store& store) {
@@ -53,6 +64,7 @@ int retry_command(Context& context, Arguments& arguments) {
         "--remember keeps what --allow-denied or --allow grants. Give one.");
   }
 
+  offer_this_shells_secrets(context, id);
   std::vector<std::string> granted;
   std::optional<config::Editor> settings;
   edit_task(context, id, [&](Task& task) {
@@ -87,6 +99,7 @@ int reply_command(Context& context, Arguments& arguments) {
   arguments.parse();
   const TaskId id = parse_task_id(word);
   const std::string message = input.read();
+  offer_this_shells_secrets(context, id);
   edit_task(context, id, [&](Task& task) {
     reply(task, message);
     check_markers(context, task);

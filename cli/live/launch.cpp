@@ -138,10 +138,11 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
   const std::string project = conversation.project();
   // The broker reopens a terminal after a limit, and its environment is not the terminal's. One
   // that is not stored yet is being opened from this shell.
-  agents::Sources sources = terminal.id == TerminalId{}
-                                ? agents::sources_in(environment_for_broker(), settings.pass_env)
-                                : live::sources_for(context.paths(), project,
-                                                    context.store().shell_of(terminal.id, project));
+  agents::Sources sources =
+      terminal.id == TerminalId{}
+          ? agents::sources_in(environment_for_broker(), settings.pass_env)
+          : live::sources_for(context.paths(), project,
+                              context.store().shell_of(terminal.id, project), settings);
   sources.account = environment_for_broker();
   auto setup = live::client_setup(
       settings,

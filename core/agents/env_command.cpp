@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "core/agents/environment.hpp"
 #include "core/agents/variables.hpp"
 #include "core/text/text.hpp"
 
@@ -34,7 +35,8 @@ os::Environment account_for_wrapper(const LoginRequest& request, const os::Envir
   for (auto& [name, value] : part) {
     const bool is_billed =
         std::ranges::count(names.keys, name) + std::ranges::count(names.provider_keys, name) > 0;
-    const bool is_secret = !is_stored(name, value) && name != home_variable(request.agent);
+    const bool is_secret =
+        !is_stored(name, value) && name != home_variable(request.agent) && name != started_variable;
     if (!value.empty() && is_secret &&
         (!is_brokers_account || (is_billed && !request.api_billing))) {
       value = "withheld";
@@ -96,7 +98,11 @@ int become_client(std::span<const std::string> words) {
     request.had.insert(name);
   }
 
-  if (const auto blocker = give_and_label_login(request, account, run).blocker) {
+  Names lost = text::split(run[needed_variable], ',');
+  run.erase(needed_variable);
+  std::erase_if(lost, [&](const std::string& name) { return run.contains(name); });
+  if (const auto blocker = lost.empty() ? give_and_label_login(request, account, run).blocker
+                                        : lost_blocker(lost, "`cmdq edit ID --refresh-env`")) {
     std::fprintf(stderr, "\n%s\n%s\n", blocker->reason.c_str(), blocker->advice.c_str());
     return exit_login_blocked;
   }

@@ -34,6 +34,16 @@ void add_accounts_proxies(os::Environment& run, const os::Environment& account) 
   }
 }
 
+// Its other secrets are logins, which only give_login() hands out.
+Names secrets_for_runs(const Sources& sources, const Policy& policy) {
+  Names names;
+  std::ranges::copy_if(sources.shell.secrets, std::back_inserter(names),
+                       [&](const std::string& name) {
+                         return is_known(name) || std::ranges::count(policy.pass_env, name) > 0;
+                       });
+  return names;
+}
+
 }  // namespace
 
 Sources sources_in(const os::Environment& environment, const std::vector<std::string>& pass_env) {
@@ -46,8 +56,11 @@ os::Environment project_environment(const Sources& sources, const Policy& policy
                                     const std::string& search_path) {
   os::Environment run = sources.shell.variables;
   std::erase_if(run, [](const auto& variable) { return is_gone(variable.first, variable.second); });
-  for (const std::string& name : policy.pass_env) {
-    if (sources.shell.secrets.contains(name) && sources.passed.contains(name)) {
+  for (const std::string& name : secrets_for_runs(sources, policy)) {
+    // The broker's proxy is the account's, so that `restart` can change its password.
+    const bool is_the_accounts =
+        is_proxy(name) && sources.account.contains(name) && has_password(sources.account.at(name));
+    if (sources.passed.contains(name) && !is_the_accounts) {
       run[name] = sources.passed.at(name);
     }
   }
@@ -63,11 +76,16 @@ os::Environment project_environment(const Sources& sources, const Policy& policy
 
 std::vector<std::string> lost_variables(const Sources& sources, const Policy& policy,
                                         const os::Environment& run) {
-  std::vector<std::string> lost = policy.pass_env;
-  std::erase_if(lost, [&](const std::string& name) {
-    return !sources.shell.secrets.contains(name) || run.contains(name);
-  });
+  Names lost = secrets_for_runs(sources, policy);
+  std::erase_if(lost, [&](const std::string& name) { return run.contains(name); });
   return lost;
+}
+
+Blocker lost_blocker(const std::vector<std::string>& lost, const std::string& refresh_command) {
+  return {.reason = "it has lost " + text::join(lost, ", ") + ", which cmdq never stores",
+          .advice = "Run " + refresh_command +
+                    " in a shell that has it. To get it back after every reboot, have "
+                    "run.env_command supply it, as in `direnv exec .`."};
 }
 
 }  // namespace cmdq::agents

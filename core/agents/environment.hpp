@@ -6,6 +6,7 @@
 
 #include "core/agents/client.hpp"
 #include "core/os/process.hpp"
+#include "core/queue/blocker.hpp"
 #include "core/queue/shell.hpp"
 
 namespace cmdq::agents {
@@ -32,5 +33,9 @@ os::Environment project_environment(const Sources& sources, const Policy& policy
 // The run.pass_env variables that the shell had and that are missing from `run`.
 std::vector<std::string> lost_variables(const Sources& sources, const Policy& policy,
                                         const os::Environment& run);
+
+// Names the lost variables that a run.env_command has to supply, with commas between them.
+constexpr const char* needed_variable = "CMDQ_NEEDED";
+Blocker lost_blocker(const std::vector<std::string>& lost, const std::string& refresh_command);
 
 }  // namespace cmdq::agents

@@ -233,6 +233,16 @@ std::optional<Blocker> judge_report(const Setup& setup, const ClientReport& repo
   if (std::ranges::count(withheld, report.key_variable) > 0) {
     return key_withheld(agent, report.login.value_or(""), report.key_variable);
   }
+  // Naming a provider's key in run.pass_env is consent to that provider's bill.
+  if (!report.key_variable.empty() &&
+      std::ranges::count(setup.policy.pass_env, report.key_variable) == 0) {
+    return Blocker{.reason = name + " would use " + report.login.value_or("") + " with " +
+                             report.key_variable + ", which is billed by the token, and " + name +
+                             ".api_billing is off",
+                   .advice = "To pay that, name " + report.key_variable +
+                             " in run.pass_env. If only your shell has it, then run `cmdq edit ID "
+                             "--refresh-env` there."};
+  }
   if (report.login == "" && !withheld.empty()) {
     return Blocker{.reason = name + " has no login but " + withheld.front() +
                              ", which is kept from runs while " + name + ".api_billing is off",

@@ -57,7 +57,7 @@ class LoginGiver {
     const bool brings_a_key = !set_in(run_, names_.keys).empty();
     choose_route();
     login_.is_the_brokers =
-        is_on_brokers_route() && !project_redirects() && !(brings_a_key && request_.api_billing);
+        is_on_brokers_route() && !project_has_a_say() && !(brings_a_key && request_.api_billing);
     if (is_brokers_account_) {
       lend_credentials(brings_a_key);
     }
@@ -68,6 +68,7 @@ class LoginGiver {
         !run_.contains(names_.headers)) {
       login_.blocker = key_missing(custom_address(), names_.headers);
     }
+    run_.erase(token_checksum_variable);
     return std::move(login_);
   }
 
@@ -86,6 +87,20 @@ class LoginGiver {
 
   bool is_on_brokers_route() const { return route_in(run_) == route_in(account_); }
   bool project_redirects() const { return !set_in(settings_.of_project, names_.addresses).empty(); }
+
+  // Whether its settings can be why a request fails.
+  bool project_has_a_say() const {
+    return project_redirects() ||
+           (request_.api_billing && !keys_in(settings_.of_project).empty()) ||
+           std::ranges::any_of(settings_.of_project, [&](const auto& variable) {
+             const std::string& name = variable.first;
+             return is_proxy(name) || names_a_certificate(name) || name == names_.token ||
+                    name == names_.headers || (request_.api_billing && selects_a_service(name));
+           });
+  }
+  bool was_started_in_passing() const {
+    return value_in(account_, started_variable) == started_in_passing;
+  }
 
   Names had(Names names) const {
     std::erase_if(names, [&](const std::string& name) { return !request_.had.contains(name); });
@@ -109,7 +124,7 @@ class LoginGiver {
     }
     const bool broker_pays =
         !set_in(account_, names_.keys).empty() || !set_in(account_, names_.providers).empty();
-    if (!route_in(run_).empty() || !had(names_.keys).empty() ||
+    if (was_started_in_passing() || !route_in(run_).empty() || !had(names_.keys).empty() ||
         (broker_pays && (!is_brokers_account_ || request_.had.contains(names_.token)))) {
       return;
     }
@@ -124,14 +139,23 @@ class LoginGiver {
   }
 
   void lend_credentials(bool brings_a_key) {
-    take_from_account({names_.token});
+    const bool had_another_token_for_its_address =
+        request_.had.contains(names_.token) && !custom_address().empty() &&
+        !is_on_brokers_route() &&
+        value_in(run_, token_checksum_variable) !=
+            checksum_of_token(value_in(account_, names_.token));
+    if (!had_another_token_for_its_address) {
+      take_from_account({names_.token});
+    } else if (!run_.contains(names_.token) && had(names_.keys).empty()) {
+      login_.blocker = key_missing(custom_address(), names_.token);
+    }
     take_from_account(names_.other_secrets);
     if (!is_on_brokers_route()) {
       return;
     }
     // Where a project's settings name an address, it gets only what its own shell would have sent.
     const auto lend = [&](const Names& names) {
-      take_from_account(project_redirects() ? had(names) : names);
+      take_from_account(project_redirects() || was_started_in_passing() ? had(names) : names);
     };
     lend({names_.headers});
     if (!brings_a_key) {
@@ -203,7 +227,7 @@ class LoginGiver {
         append(keys, keys_in(account_));
       }
     }
-    if (has_a_key_header(value_in(run_, names_.headers))) {
+    if (has_a_key_header(value_in(in_force(), names_.headers))) {
       append(keys, {names_.headers});
     }
     return keys;
@@ -226,6 +250,13 @@ class LoginGiver {
     auto blocker = custom_address().empty() || keys.empty()
                        ? find_providers_address()
                        : key_withheld(request_.agent, custom_address(), keys.front());
+    // One that the client's settings give it cannot be taken away.
+    if (!blocker && (has_a_key_header(value_in(settings_.of_user, names_.headers)) ||
+                     has_a_key_header(value_in(settings_.of_project, names_.headers)))) {
+      blocker = Blocker{.reason = "Claude's settings have an API key in " + names_.headers +
+                                  ", and claude.api_billing is off",
+                        .advice = how_to_opt_in(request_.agent)};
+    }
     login_.withheld = keys;
     append(login_.withheld, keys_in(in_force()));
     append(login_.withheld, set_in(in_force(), names_.providers));
@@ -267,8 +298,8 @@ os::Environment login_part_of(Agent agent, const os::Environment& account) {
   os::Environment part = account;
   std::erase_if(part, [&](const auto& variable) {
     const std::string& name = variable.first;
-    return name != home_variable(agent) && !configures_a_provider(name) &&
-           std::ranges::find(names, name) == names.end();
+    return name != home_variable(agent) && name != started_variable &&
+           !configures_a_provider(name) && std::ranges::find(names, name) == names.end();
   });
   return part;
 }
@@ -295,10 +326,12 @@ Blocker key_withheld(Agent agent, const std::string& address, const std::string&
 }
 
 Blocker key_missing(const std::string& address, const std::string& key) {
-  return {.reason = address + " needs " + key + ", which the broker does not have for it",
-          .advice =
-              "Run `cmdq restart` from a shell that has it. If it is this project's alone, have "
-              "run.env_command supply it."};
+  return {
+      .reason = address + " needs " + key + ", which the broker does not have for it",
+      .advice =
+          "Run `cmdq restart` from a shell that has it. If it is this project's alone, name it in "
+          "run.pass_env and run `cmdq edit ID --refresh-env` there, or have run.env_command supply "
+          "it."};
 }
 
 }  // namespace cmdq::agents

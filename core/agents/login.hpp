@@ -13,13 +13,19 @@
 //
 //  1. A task goes to the address and the provider of the shell that added it. If that shell named
 //     none and had no login of another kind, it goes to the broker's.
-//  2. The broker's credentials go only to the broker's own account, and its keys only to the
-//     broker's own address.
-//  3. Without api_billing, whatever is billed by the token is withheld.
-//  4. If a custom address lacks its credential, the client would send the subscription's login
-//  there
-//     instead. So then it is not started at all.
+//  2. The broker's credentials go only to the broker's own account. Its keys go only to its own
+//     address, and its token never stands in for another that a shell had for another address.
+//  3. A broker that was started in passing has merely some project's shell. It then gives a task no
+//     address, and only the keys that the task's own shell had too.
+//  4. Without api_billing, whatever is billed by the token is withheld.
+//  5. If a custom address lacks its credential, the client would send the subscription's login
+//     there instead. So then it is not started at all.
 namespace cmdq::agents {
+
+// How a broker came by its environment. `restart` and the service leave this variable unset.
+constexpr const char* started_variable = "CMDQ_STARTED";
+constexpr const char* started_by_start = "by start";
+constexpr const char* started_in_passing = "in passing";
 
 struct LoginRequest {
   Agent agent = Agent::claude;
@@ -31,7 +37,7 @@ struct LoginRequest {
 
 struct Login {
   std::optional<Blocker> blocker;
-  std::vector<std::string> withheld;  // By rule 3.
+  std::vector<std::string> withheld;  // By rule 4.
   bool is_the_brokers = true;         // Otherwise its failure says nothing about the account.
 };
 
@@ -45,7 +51,7 @@ os::Environment login_part_of(Agent agent, const os::Environment& account);
 std::string host_in(const std::string& address);
 // "To pay by the token, run `cmdq config set claude.api_billing true`."
 std::string how_to_opt_in(Agent agent);
-// For rule 4, when the key is withheld and when it is not to be had.
+// For rule 5, when the key is withheld and when it is not to be had.
 Blocker key_withheld(Agent agent, const std::string& address, const std::string& key);
 Blocker key_missing(const std::string& address, const std::string& key);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/crc.hpp>
 #include <string_view>
 
 #include "core/text/text.hpp"
@@ -136,8 +137,11 @@ bool has_user_part(std::string_view word) {
   }
   const std::string_view user = rest.substr(0, at);
   // A token can stand alone before the @, but for ssh that is only a user's name.
-  return text::contains(user, ":") ||
-         (has_scheme && !word.starts_with("ssh:") && !text::contains(user, "/"));
+  // With no scheme, a slash shows that it is a list of paths.
+  if (!has_scheme) {
+    return text::contains(user, ":") && !text::contains(user, "/");
+  }
+  return text::contains(user, ":") || (!word.starts_with("ssh:") && !text::contains(user, "/"));
 }
 
 }  // namespace
@@ -179,8 +183,8 @@ const LoginVariables& login_variables(Agent agent) {
 
 bool has_password(const std::string& value) {
   const std::string lowered = text::lower(value);
-  constexpr std::array labels{
-      "password=", "passwd=", "secret=", "token=", "key=", "bearer=", "private key"};
+  constexpr std::array labels{"password=", "passwd=", "pass=", "pwd=",    "login=",     "sshpass",
+                              "secret=",   "token=",  "key=",  "bearer=", "private key"};
   return std::ranges::any_of(labels,
                              [&](const char* label) { return text::contains(lowered, label); }) ||
          std::ranges::any_of(
@@ -188,12 +192,14 @@ bool has_password(const std::string& value) {
              has_user_part);
 }
 
-bool is_stored(const std::string& name, const std::string& value) {
+bool is_known(const std::string& name) {
   constexpr std::array lists{toolchains,       clouds,  models,      surroundings, client_settings,
                              privacy_switches, proxies, short_lived, certificates};
-  return (std::ranges::any_of(lists, [&](std::string_view list) { return is_in(list, name); }) ||
-          selects_a_service(name)) &&
-         !has_password(value);
+  return std::ranges::any_of(lists, [&](std::string_view list) { return is_in(list, name); });
+}
+
+bool is_stored(const std::string& name, const std::string& value) {
+  return (is_known(name) || selects_a_service(name)) && !has_password(value);
 }
 
 bool belongs_to_the_machine(const std::string& name) {
@@ -237,11 +243,14 @@ bool is_for_tools(const std::string& name) {
 
 os::Environment secrets_to_pass(const os::Environment& shell, const Names& pass_env) {
   os::Environment secrets;
-  for (const std::string& name : pass_env) {
-    if (const auto found = shell.find(name); found != shell.end() && name != "PATH" &&
-                                             !belongs_to_the_machine(name) &&
-                                             !is_stored(name, found->second)) {
-      secrets.insert(*found);
+  for (const auto& [name, value] : shell) {
+    // No rule can find every secret in a list of options or an address, so the person may say so.
+    const bool may_hide_one =
+        text::contains(value, "=") || text::contains(value, "://") || name.ends_with("_COMMAND");
+    const bool is_named = has(pass_env, name) && name != "PATH" && !belongs_to_the_machine(name) &&
+                          (!is_stored(name, value) || (may_hide_one && !selects_a_service(name)));
+    if (is_named || (has_password(value) && is_known(name))) {
+      secrets.emplace(name, value);
     }
   }
   return secrets;
@@ -249,13 +258,13 @@ os::Environment secrets_to_pass(const os::Environment& shell, const Names& pass_
 
 Shell describe_shell(const os::Environment& shell, const Names& pass_env) {
   Shell described;
-  for (const auto& [name, value] : shell) {
-    if (is_stored(name, value)) {
-      described.variables.emplace(name, value);
-    }
-  }
   for (const auto& [name, value] : secrets_to_pass(shell, pass_env)) {
     described.secrets.insert(name);
+  }
+  for (const auto& [name, value] : shell) {
+    if (is_stored(name, value) && !described.secrets.contains(name)) {
+      described.variables.emplace(name, value);
+    }
   }
   for (const Agent agent : all_agents) {
     for (const std::string& name : login_variables(agent).all()) {
@@ -264,7 +273,17 @@ Shell describe_shell(const os::Environment& shell, const Names& pass_env) {
       }
     }
   }
+  const LoginVariables& names = login_variables(Agent::claude);
+  if (shell.contains(names.token) && shell.contains(names.addresses.front())) {
+    described.variables[token_checksum_variable] = checksum_of_token(shell.at(names.token));
+  }
   return described;
+}
+
+std::string checksum_of_token(const std::string& token) {
+  boost::crc_16_type sum;
+  sum.process_bytes(token.data(), token.size());
+  return std::to_string(sum.checksum());
 }
 
 }  // namespace cmdq::agents

@@ -27,6 +27,9 @@ struct LoginVariables {
 };
 const LoginVariables& login_variables(Agent agent);
 
+// It is in one of the lists of toolchains, clouds, proxies and the like, whatever its value.
+bool is_known(const std::string& name);
+
 // Whether it is stored with a task: a known variable whose value holds no password.
 bool is_stored(const std::string& name, const std::string& value);
 // Whether an address or a list of options has a password or a token in it.
@@ -52,5 +55,10 @@ bool is_for_tools(const std::string& name);
 os::Environment secrets_to_pass(const os::Environment& shell, const Names& pass_env);
 // Without a receipt.
 Shell describe_shell(const os::Environment& shell, const Names& pass_env);
+
+// Among a stored shell's variables, this one holds a checksum of the token that it had beside an
+// address. That is too short to tell the token, and enough to tell it from another.
+constexpr const char* token_checksum_variable = "CMDQ_TOKEN_CHECKSUM";
+std::string checksum_of_token(const std::string& token);
 
 }  // namespace cmdq::agents

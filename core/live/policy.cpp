@@ -55,6 +55,10 @@ std::optional<agents::Setup> client_setup(const config::Settings& settings,
                   .had = sources.shell.secrets,
                   .directory = place.directory},
       .environment = agents::project_environment(sources, policy, options.search_path)};
+  if (const auto lost = agents::lost_variables(sources, policy, setup.environment);
+      !lost.empty() && !text::is_blank(policy.env_command)) {
+    setup.environment[agents::needed_variable] = text::join(lost, ",");
+  }
   agents::arrange_login(setup, sources.account, place.wrapped_in.value_or(""));
   return setup;
 }

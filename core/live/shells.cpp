@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/agents/login.hpp"
 #include "core/agents/variables.hpp"
 #include "core/os/secret_holder.hpp"
 
@@ -18,12 +19,20 @@ Shell capture_shell(const os::Paths& paths, const std::string& project,
 }
 
 agents::Sources sources_for(const os::Paths& paths, const std::string& project,
-                            const std::optional<Shell>& shell) {
+                            const std::optional<Shell>& shell, const config::Settings& settings) {
   agents::Sources sources{.shell = shell.value_or(Shell()), .account = os::current_environment()};
   if (!shell) {
-    sources.shell.variables = agents::describe_shell(sources.account, {}).variables;
-    std::erase_if(sources.shell.variables, [](const auto& variable) {
-      return agents::is_for_tools(variable.first) || agents::selects_a_service(variable.first);
+    sources.shell = agents::describe_shell(sources.account, settings.pass_env);
+    const bool has_provider = std::ranges::any_of(
+        agents::login_variables(Agent::claude).providers,
+        [&](const std::string& name) { return sources.account.contains(name); });
+    std::erase_if(sources.shell.variables, [&](const auto& variable) {
+      // A cloud's profile may be another project's, unless it belongs to the provider of the model.
+      return agents::is_for_tools(variable.first) &&
+             !(has_provider && agents::configures_a_provider(variable.first));
+    });
+    std::erase_if(sources.shell.secrets, [&](const std::string& name) {
+      return agents::is_for_tools(name) && std::ranges::count(settings.pass_env, name) == 0;
     });
   } else if (!shell->receipt.empty()) {
     sources.passed = os::fetch_secrets(paths, project, shell->receipt);
@@ -42,7 +51,7 @@ void follow_corrected_address(store::Store& store) {
   const std::string address = address_of(agents::describe_shell(os::current_environment(), {}));
   const std::string before = store.exchange_brokers_address(address);
   const auto is_outage = [](const Hold& hold) { return hold.obstacle.kind == HoldKind::outage; };
-  if (address.empty() || before.empty() || address == before ||
+  if (os::env(agents::started_variable) || address.empty() || before.empty() || address == before ||
       std::ranges::none_of(store.holds(), is_outage)) {
     return;
   }

@@ -17,12 +17,13 @@ Shell capture_shell(const os::Paths& paths, const std::string& project,
 
 // For a stored shell, with this process's environment as the account's. Only a task from before
 // shells were stored has none. It then gets the broker's address, locale, proxies and client
-// settings, as it would have then, and nothing of a project's.
+// settings, as it would have then, and nothing of a project's. So it has lost the run.pass_env
+// variables that the broker has.
 agents::Sources sources_for(const os::Paths& paths, const std::string& project,
-                            const std::optional<Shell>& shell);
+                            const std::optional<Shell>& shell, const config::Settings& settings);
 
-// For a broker that has just started. If the address that the broker before it had is out of reach,
-// and this one has another for the same login, the tasks that went there follow. That is how
+// For a broker that has just been restarted. If the address that the broker before it had is out of
+// reach, and this one has another for the same login, the tasks that went there follow. That is how
 // `cmdq restart` corrects an address.
 void follow_corrected_address(store::Store& store);
 

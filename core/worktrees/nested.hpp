@@ -17,7 +17,7 @@ bool can_be_linked_to(const git::Git& checkout, const std::string& folder,
                       const git::Commit& commit);
 
 // Whether it has files or commits that cannot be fetched again, or git cannot tell. The commit
-// that `base` links to there counts as one that can.
+// that `base` links to there counts as one that can, so that must not be an agent's own commit.
 bool has_work_of_its_own(const git::Git& checkout, const std::string& folder,
                          const git::Commit& base);
 

@@ -96,7 +96,7 @@ void save_files(const Workspace& workspace, const git::Git& checkout, const os::
         !fs::exists(status) ||
         (fs::is_directory(status) && std::ranges::count(survey.changed, name) > 0);
     if (!holds_nothing && !leavings.has(name) &&
-        (!is_repository || has_work_of_its_own(checkout, name, head) ||
+        (!is_repository || has_work_of_its_own(checkout, name, workspace.next_step().base) ||
          !Survey(git::Git(root / name)).ignored.empty())) {
       move_to_trash(root / name, trash / "files" / name);
     }

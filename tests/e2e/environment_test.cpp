@@ -141,7 +141,12 @@ TEST_F(RunEnvironment, AnEnvCommandCuresALostVariable) {
   reboot();
   succeed({"unpause"});
   ASSERT_EQ(settled(id)["status"], "queued");
+  succeed({"config", "set", "-C", gate("shop"), "run.env_command", "env OTHER=1"});
+  eventually("the env command to be tried",
+             [&] { return show(id)["next_step"].dump().find("edit ID") != std::string::npos; });
+  EXPECT_THAT(reason(id), HasSubstr("lost DATABASE_URL"));
   succeed({"config", "set", "-C", gate("shop"), "run.env_command", "env DATABASE_URL=supplied"});
+  await_status(id, "done");
   EXPECT_EQ(settled(id)["response"], "supplied");
 }
 
@@ -239,6 +244,36 @@ TEST_F(RunEnvironment, ATaskFromBeforeShellsWereStoredRunsWithNothingOfAnotherPr
   home.environment()["API_TIMEOUT_MS"] = "1000";
   succeed({"start"});
   EXPECT_EQ(settled(id)["response"], ",1000,made-up-token");
+}
+
+TEST_F(RunEnvironment, ATaskFromBeforeShellsWereStoredWaitsForItsPassedVariables) {
+  set("run.pass_env", "DATABASE_URL");
+  succeed({"stop"});
+  const auto id = add("shop", "finish $DATABASE_URL");
+  store::Database(home.paths().store())
+      .run_script("DELETE FROM task_shells; DELETE FROM project_shells");
+  home.environment()["DATABASE_URL"] = "dev";
+  succeed({"start"});
+  EXPECT_THAT(settled(id)["reason"], HasSubstr("lost DATABASE_URL"));
+  succeed({"edit", id, "--refresh-env"});
+  EXPECT_EQ(settled(id)["response"], "dev");
+}
+
+TEST_F(RunEnvironment, AReplyBringsALostVariableOnlyFromInsideTheProject) {
+  set("run.pass_env", "DATABASE_URL");
+  const auto id = add_with({{"DATABASE_URL", "dev"}}, "shop", "finish $DATABASE_URL");
+  settled(id);
+  reboot();
+  home.environment()["DATABASE_URL"] = "elsewhere";
+  succeed({"reply", id, "more"});
+  EXPECT_THAT(settled(id)["reason"], HasSubstr("lost DATABASE_URL"));
+  succeed({"cancel", id});
+
+  home.environment()["DATABASE_URL"] = "again";
+  os::Command reply = home.command({"reply", id, "more"});
+  reply.directory = gate("shop");
+  ASSERT_EQ(os::run(reply).code, 0);
+  EXPECT_EQ(settled(id)["response"], "again");
 }
 
 using RealRunEnvironment = EndToEnd;

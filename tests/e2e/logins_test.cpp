@@ -216,6 +216,24 @@ TEST_F(Logins, CodexSendsNoChatGptLoginToAnAddressThatWasMeantForAKey) {
   expect_wait_for_consent(add("shop", "task", {"--agent", "codex"}), "needs CODEX_API_KEY");
 }
 
+TEST_F(Logins, ACodexProvidersKeyIsHeldWhereverCodexWouldFindIt) {
+  const os::Path codex = set_up_codex();
+  os::write_file(codex / ".env", "PROVIDER_KEY=sk-billed\n");
+  const std::string usual = contents(codex / "config.toml");
+  for (const std::string lines :
+       {R"(env_key = "PROVIDER_KEY")", "requires_openai_auth = true\nenv_key = \"PROVIDER_KEY\"",
+        R"(http_headers = { Authorization = "Bearer sk-billed" })",
+        R"(env_http_headers = { api-key = "PROVIDER_KEY" })"}) {
+    SCOPED_TRACE(lines);
+    os::write_file(codex / "config.toml",
+                   text::replace_all(usual, "requires_openai_auth = true", lines));
+    const auto id = add("shop", "task", {"--agent", "codex"});
+    EXPECT_THAT(settled(id)["reason"].dump(), HasSubstr("billed by the token"));
+    succeed({"rm", id});
+  }
+  EXPECT_EQ(requests().size(), 0);
+}
+
 TEST_F(Logins, ACodexProvidersKeyMayComeFromTheBrokerOncePassEnvNamesIt) {
   const os::Path config = os::Path(set_up_codex()) / "config.toml";
   os::write_file(config, text::replace_all(contents(config), "requires_openai_auth = true",

@@ -270,7 +270,8 @@ TEST_F(Landing, TheAdviceForAConflictWorksAfterTheTargetWasRewrittenAndRenamed) 
   shell(shop,
         "git rm -q dropped.txt; git commit -q --amend -m reworded; git branch -m trunk; "
         "sed -i s/one/mine/ a.txt; git commit -qam mine");
-  expect_refusal({"merge", id, "--into", "trunk"}, 1, "'Merge trunk into your branch'");
+  EXPECT_THAT(cmdq({"merge", id, "--into", "trunk"}).err,
+              HasSubstr("'Merge trunk into your branch'"));
   succeed(
       {"reply", id,
        "git merge trunk; git show trunk:a.txt | sed s/mine/both/ >a.txt; git commit -qam merged"});

@@ -103,6 +103,15 @@ TEST_F(Removal, ACommitInASubmoduleIsNamedAndKeptAndTheBranchDoesNotPointAtIt) {
             "inside\n");
 }
 
+TEST_F(Removal, ARepositoryThatAFailedAgentHasCommittedALinkToGoesToTheTrash) {
+  settled(add("shop",
+              "git init -q web; (cd web; touch index.js; git add .; git commit -qm own); "
+              "git add -A; git commit -qm link; begin; say x; fail broke",
+              {"--worktree"}));
+  EXPECT_EQ(shell(folder_of(query({"clean", "--force"})) / "files/web", "git log --format=%s; ls"),
+            "own\nindex.js\n");
+}
+
 TEST_F(Removal, ACloneIsKeptForAnyCommitThatWasMadeInItAndOtherwiseNot) {
   shell(make_repository(gate("upstream")), "git tag v1");
   done("git clone -q --depth 1 --branch v1 file://$HOME/upstream lib 2>/dev/null");

@@ -84,8 +84,8 @@ std::string login_fingerprint(const LoginRequest& request) {
   }
   // The client rewrites these two all the time, so only the kind of login in them counts.
   const os::Path directory = client_directory(Agent::claude, request.home);
-  const os::Path state = (request.home.empty() ? os::home() : directory) / ".claude.json";
-  print += text::contains(read_clients_file(state), "\"primaryApiKey\"") ? "key " : "";
+  print += text::contains(read_clients_file(state_file(request.home)), "\"primaryApiKey\"") ? "key "
+                                                                                            : "";
   print += text::contains(read_clients_file(directory / ".credentials.json"), "\"claudeAiOauth\"")
                ? "subscription "
                : "";

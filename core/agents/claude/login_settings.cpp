@@ -1,7 +1,11 @@
 #include "core/agents/claude/login_settings.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/agents/client.hpp"
 #include "core/agents/json_fields.hpp"
+#include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
@@ -11,6 +15,13 @@ os::Environment variables_in(const std::vector<os::Path>& files) {
   os::Environment variables;
   for (const os::Path& file : files) {
     const std::string content = read_clients_file(file);
+    // The client's file of state can be large, and seldom has any of this.
+    constexpr std::array signs{key_helper, "ANTHROPIC_", "CLAUDE_CODE_", "_PROXY",
+                               "_proxy",   "_CERT",      "_CA_"};
+    if (std::ranges::none_of(signs,
+                             [&](const char* sign) { return text::contains(content, sign); })) {
+      continue;
+    }
     const auto settings = parse_json(text::without_bom(content));
     if (field(settings, key_helper).is_string()) {
       variables.emplace(key_helper, text_field(settings, key_helper));
@@ -39,9 +50,23 @@ os::Path main_checkout(const os::Path& root) {
 }  // namespace
 
 std::vector<os::Path> user_settings_files(const std::string& home) {
-  return {"/etc/claude-code/managed-settings.json",
-          "/Library/Application Support/ClaudeCode/managed-settings.json",
-          client_directory(Agent::claude, home) / "settings.json"};
+  std::vector<os::Path> files;
+  for (const os::Path managed : {"/etc/claude-code", "/Library/Application Support/ClaudeCode"}) {
+    const auto first = std::ssize(files);
+    std::error_code none;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(managed / "managed-settings.d", none)) {
+      files.push_back(entry.path());
+    }
+    std::sort(files.begin() + first, files.end(), std::greater());
+    files.push_back(managed / "managed-settings.json");
+  }
+  files.push_back(client_directory(Agent::claude, home) / "settings.json");
+  return files;
+}
+
+os::Path state_file(const std::string& home) {
+  return (home.empty() ? os::home() : os::Path(home)) / ".claude.json";
 }
 
 std::vector<os::Path> project_settings_files(const os::Path& directory) {
@@ -58,7 +83,9 @@ std::vector<os::Path> project_settings_files(const os::Path& directory) {
 }
 
 LoginSettings login_settings(const std::string& home, const os::Path& directory) {
-  return {.of_user = variables_in(user_settings_files(home)),
+  std::vector<os::Path> users_files = user_settings_files(home);
+  users_files.push_back(state_file(home));
+  return {.of_user = variables_in(users_files),
           .of_project = variables_in(project_settings_files(directory))};
 }
 

@@ -20,6 +20,8 @@ struct LoginSettings {
 // Each list begins with the file that ranks highest. They need not exist.
 std::vector<os::Path> user_settings_files(const std::string& home);
 std::vector<os::Path> project_settings_files(const os::Path& directory);
+// The client rewrites this one all the time. It can have an `env` table too, which ranks lowest.
+os::Path state_file(const std::string& home);
 
 // A file that cannot be read counts as empty, as it does for the client.
 LoginSettings login_settings(const std::string& home, const os::Path& directory);

@@ -23,13 +23,34 @@ json reply_to(int request, std::string_view output) {
   return {};
 }
 
+// The value of the first header that carries a credential; otherwise empty.
+std::string credential_among(const json& headers) {
+  for (const auto& [header, value] : headers.items()) {
+    const std::string name = text::lower(header);
+    if (value.is_string() && (name == "authorization" || name.ends_with("api-key"))) {
+      return value.get<std::string>();
+    }
+  }
+  return "";
+}
+
+// Codex looks for it in its own .env too, and uses it even beside OpenAI's login.
+std::string key_variable_of(const json& provider) {
+  const std::string name = text_field(provider, "env_key");
+  return name.empty() ? credential_among(field(provider, "env_http_headers")) : name;
+}
+
+bool has_a_key_header(const json& provider) {
+  return !credential_among(field(provider, "http_headers")).empty();
+}
+
 // A provider that does not take OpenAI's login has a key of its own, or is free and needs none.
 void read_provider(const std::string& name, const json& provider, ClientReport& report) {
   constexpr std::array stored_credentials{"experimental_bearer_token", "auth", "gateway_oauth",
                                           "aws", "credential_file"};
   report.login = "the provider " + name;
-  report.key_variable = text_field(provider, "env_key");
-  report.is_billed = name.starts_with("amazon-bedrock") ||
+  report.key_variable = key_variable_of(provider);
+  report.is_billed = has_a_key_header(provider) || name.starts_with("amazon-bedrock") ||
                      std::ranges::any_of(stored_credentials, [&](const char* each) {
                        return !field(provider, each).is_null();
                      });
@@ -55,7 +76,8 @@ void read_login(std::string_view output, ClientReport& report) {
   }
   const std::string name = text_field(config, "model_provider");
   const json& provider = field(field(config, "model_providers"), name.c_str());
-  if (field(auth, "requiresOpenaiAuth") == false) {
+  if (field(auth, "requiresOpenaiAuth") == false || !key_variable_of(provider).empty() ||
+      has_a_key_header(provider) || !field(provider, "experimental_bearer_token").is_null()) {
     read_provider(name, provider, report);
     return;
   }

@@ -65,6 +65,7 @@ TEST(Variables, NoSecretIsStoredEvenUnderAKnownName) {
   for (const auto& [name, value] : Environment{{"JAVA_HOME", "/opt/homebrew/opt/openjdk@17"},
                                                {"PKG_CONFIG_PATH", "/usr/lib:/opt/openssl@3/lib"},
                                                {"GEM_PATH", "/gems/ruby@shop:/gems/ruby@global"},
+                                               {"CLASSPATH", ".:/opt/openjdk@17/lib"},
                                                {"LANG", "de_DE@euro"},
                                                {"DOCKER_HOST", "ssh://me@builder"},
                                                {"HTTP_PROXY", "http://proxy:3128"}}) {
@@ -159,6 +160,65 @@ TEST_F(RunsEnvironment, TheBrokersKeyGoesToNoOtherAddressOrAccount) {
   broker["CLAUDE_CONFIG_DIR"] = "/another/account";
   start({}, broker);
   EXPECT_FALSE(run.contains(key) || run.contains(address));
+}
+
+TEST_F(RunsEnvironment, AKnownVariableThatHoldsASecretArrivesAndIsNotStored) {
+  policy.pass_env = {"PIP_INDEX_URL", "JAVA_HOME"};
+  const Environment secrets{{"GOPROXY", "https://me:secret@mirror"},
+                            {"HTTPS_PROXY", "http://me:secret@proxy"},
+                            {"GRADLE_OPTS", "-Ddb.pass=secret"},
+                            {"PIP_INDEX_URL", "https://mirror/secret/simple"}};
+  Environment shell = secrets;
+  shell["JAVA_HOME"] = "/java";
+  start(shell, {});
+  EXPECT_THAT(run, IsSupersetOf(shell));
+  EXPECT_EQ(describe_shell(shell, policy.pass_env).variables,
+            (Environment{{"JAVA_HOME", "/java"}}));
+}
+
+TEST_F(RunsEnvironment, ABrokerThatWasStartedInPassingLendsNoAddressAndNoKeyOfAnotherProject) {
+  policy.api_billing = true;
+  const Environment gateway{{address, "https://gateway.example"}, {key, "k"}};
+  Environment broker = gateway;
+  broker[started_variable] = started_in_passing;
+  EXPECT_EQ(start({}, broker).blocker, std::nullopt);
+  EXPECT_FALSE(run.contains(key) || run.contains(address));
+  start({{address, "https://gateway.example"}}, broker);
+  EXPECT_FALSE(run.contains(key));
+  start(gateway, broker);
+  EXPECT_THAT(run, IsSupersetOf(gateway));
+}
+
+TEST_F(RunsEnvironment, TheBrokersTokenDoesNotStandInForOneThatWasForAnotherAddress) {
+  const Login login = start({{address, "https://other.example"}, {token, "for the other"}},
+                            {{token, "subscription"}});
+  EXPECT_THAT(login.blocker.value_or(Blocker()).reason,
+              HasSubstr("other.example needs CLAUDE_CODE_OAUTH_TOKEN"));
+  EXPECT_FALSE(run.contains(token));
+  start({{address, "https://other.example"}, {token, "subscription"}}, {{token, "subscription"}});
+  EXPECT_EQ(run[token], "subscription");
+}
+
+TEST_F(RunsEnvironment, AKeyIsNoticedWhereverClaudeKeepsIt) {
+  for (const std::string gateway : {"", "https://gateway.example"}) {
+    write_project_settings(R"({"env": {"ANTHROPIC_CUSTOM_HEADERS": "x-api-key: k"}})");
+    EXPECT_NE(start({{address, gateway}}, {{address, gateway}}).blocker, std::nullopt);
+  }
+  write_project_settings("{}");
+  os::write_file(
+      directory.path() / ".claude.json",
+      R"({"env": {"ANTHROPIC_BASE_URL": "https://gateway.example", "ANTHROPIC_AUTH_TOKEN": "k"}})");
+  EXPECT_THAT(start({}, {}).blocker.value_or(Blocker()).reason,
+              HasSubstr("gateway.example needs ANTHROPIC_AUTH_TOKEN"));
+}
+
+TEST_F(RunsEnvironment, AProjectsOwnKeyOrProxySaysNothingAboutTheAccount) {
+  policy.api_billing = true;
+  EXPECT_TRUE(start({}, {}).is_the_brokers);
+  for (const std::string name : {"ANTHROPIC_API_KEY", "HTTPS_PROXY"}) {
+    write_project_settings(R"({"env": {")" + name + R"(": "x"}})");
+    EXPECT_FALSE(start({}, {}).is_the_brokers) << name;
+  }
 }
 
 TEST_F(RunsEnvironment, AProviderComesWithItsRegionItsModelsAndOnlyItsOwnKeys) {
