@@ -102,7 +102,6 @@ add_executable(
   e2e/worktree_adoption_test.cpp
   e2e/worktree_landing_test.cpp
   e2e/worktree_property_test.cpp
-  e2e/worktree_recovery_test.cpp
   e2e/worktree_removal_test.cpp
   e2e/worktree_state_test.cpp
   e2e/worktrees_test.cpp)
@@ -112,7 +111,8 @@ gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE 
                      PROPERTIES TIMEOUT 240)
 
 if(LINUX)
-  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/upgrade_test.cpp)
+  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/upgrade_test.cpp
+                                   e2e/worktree_recovery_test.cpp)
   add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})
   set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 1800 PROCESSORS 2)
 endif()

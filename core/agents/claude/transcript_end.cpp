@@ -60,12 +60,14 @@ bool has_declined_wait(const os::Path& transcript) {
   WallTime reset{};
   bool is_declined = false;
   for (const std::string& line : text::split(os::read_tail(transcript, tail_bytes), '\n')) {
-    const auto error =
-        text::contains(line, "isApiErrorMessage") ? error_in(line, WallTime()) : std::nullopt;
-    if (error && error->resets_at) {
+    const WallTime named_reset =
+        text::contains(line, "isApiErrorMessage")
+            ? error_in(line, WallTime()).value_or(TurnError()).resets_at.value_or(WallTime())
+            : WallTime();
+    if (named_reset != WallTime()) {
       // A prompt that fails on the same limit does not start the client's wait again.
-      is_declined = is_declined && std::chrono::abs(*error->resets_at - reset) <= same_reset;
-      reset = *error->resets_at;
+      is_declined = is_declined && std::chrono::abs(named_reset - reset) <= same_reset;
+      reset = named_reset;
     } else if (text::contains(line, wait_command) && declines_wait(notice_in(line))) {
       is_declined = true;
     }
