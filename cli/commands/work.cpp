@@ -14,6 +14,7 @@ using worktrees::Offer;
 
 std::string labels_of(const std::set<TaskId>& tasks) {
   std::vector<std::string> labels;
+  labels.reserve(tasks.size());
   for (const TaskId id : tasks) {
     labels.push_back(label(id));
   }

@@ -164,13 +164,14 @@ class CardActions {
           Action::diff,
           [&desk, id] { open_output(desk, desk.say("Diff of {}", id), {"diff", id}); });
     const Worktree* tree = conversation.task_worktree();
-    offer(tree && task_.status == Status::done && task_.footprint != Footprint::none, Action::merge,
-          after_asking(tree ? merge_question(desk, task_, *tree) : "", [&desk, id] {
+    offer(tree != nullptr && task_.status == Status::done && task_.footprint != Footprint::none,
+          Action::merge, after_asking(tree ? merge_question(desk, task_, *tree) : "", [&desk, id] {
             desk.run({.words = {"merge", id}, .then = [&desk](const std::string& output) {
                         desk.tell(desk.language().retell(text::trim(output)));
                       }});
           }));
-    offer(task_.runs > 0 || tree, Action::log, [&desk, task = task_.id] { open_log(desk, task); });
+    offer(task_.runs > 0 || tree != nullptr, Action::log,
+          [&desk, task = task_.id] { open_log(desk, task); });
     offer(conversation.session_id.has_value(), Action::history,
           [&desk, id] { open_history(desk, id); });
     offer(conversation.agent == Agent::claude &&
@@ -241,6 +242,8 @@ class CardActions {
                       }
                     }),
         std::back_inserter(choices));
+    choices.push_back({desk.say("Take this shell's variables"),
+                       [&desk, id] { desk.run({{"edit", id, "--refresh-env"}}); }});
     choose(desk, desk.say("Options of {}", id), std::move(choices));
   }
 

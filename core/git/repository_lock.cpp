@@ -59,7 +59,7 @@ std::optional<std::string> obstacle_to(const os::Path& root, const std::string& 
     }
   }
   for (const auto& entry : fs::recursive_directory_iterator(root / name)) {
-    const std::string inner = entry.path().lexically_relative(root);
+    std::string inner = entry.path().lexically_relative(root);
     if (!fs::is_directory(entry.symlink_status()) && !tracked.contains(inner)) {
       return inner;
     }

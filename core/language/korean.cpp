@@ -471,6 +471,7 @@ constexpr auto phrases = std::to_array<Message>({
     {"Diff", "변경 내용"},
     {"Diff of {}", "{1} 변경 내용"},
     {"Merge", "병합"},
+    {"Take this shell's variables", "이 셸의 환경 변수 가져오기"},
     {"Merge {} into {}?", "{1} 브랜치를 {2}에 병합할까요?"},
     {"Merge {} into your checkout?", "{1} 브랜치를 작업 트리에 병합할까요?"},
     {"Digest", "요약"},

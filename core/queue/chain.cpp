@@ -19,8 +19,9 @@ bool is_done(const Chain& chain) {
 // A task in a project may join a chain in one of its worktrees, but must not lose its own.
 bool can_move(const Task& task, const Conversation& home) {
   const Conversation& own = task.conversation;
-  return own.path == home.path || (home.task_worktree() && home.project() == own.project() &&
-                                   (!own.worktree || !task.started_at));
+  return own.path == home.path ||
+         (home.task_worktree() != nullptr && home.project() == own.project() &&
+          (!own.worktree || !task.started_at));
 }
 
 void check_join(const Chain& chain, const Task& task, TaskId under) {

@@ -74,9 +74,9 @@ Preview preview(const Workspace& workspace, const Task& task, const MergeOptions
   }
   seen.work = work_of(workspace, steps, wanted_with(workspace, task),
                       seen.into ? workspace.repository().tip_of(*seen.into) : std::nullopt);
-  const auto worker = workspace.tree().worker;
-  if (!seen.latest && !seen.trouble && worker && workspace.store().status_of(*worker)) {
-    seen.work.passed_over.insert(*worker);
+  const TaskId worker = workspace.tree().worker.value_or(TaskId{});
+  if (!seen.latest && !seen.trouble && workspace.store().status_of(worker)) {
+    seen.work.passed_over.insert(worker);
   }
   return seen;
 }

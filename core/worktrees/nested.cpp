@@ -59,7 +59,7 @@ git::Words files_of_scaffolding(const git::Git& checkout, const std::string& fol
   for (const std::string& name :
        git_of(checkout, folder)
            .list({"ls-files", "-z", "--cached", "--others", "--exclude-standard"}, '\0')) {
-    names.push_back(folder + '/' + name);
+    names.push_back(os::Path(folder) / name);
   }
   // The project's own rules hold too.
   git::Git with_patterns = checkout;

@@ -19,7 +19,7 @@ TEST_F(Removal, UnmergedWorkGoesOnlyByForceAndThenToTheTrash) {
   const auto committed = done("echo work >b.txt");
   const auto unfinished = add("shop", "echo half >c.txt; begin; say x; fail broke", {"--worktree"});
   const os::Path tree = settled(unfinished)["worktree"].get<std::string>();
-  const auto idle = done("true");
+  done("true");
   expect_refusal({"rm", committed}, 1, "unmerged work");
   expect_refusal({"rm", unfinished}, 1, "unmerged work");
   EXPECT_EQ(query({"clean"}).dump(), R"({"removed":[3],"trash":[]})");
@@ -45,8 +45,8 @@ TEST_F(Removal, AnIgnoredFileBesideMergedWorkIsNamedAndKeptForTwoWeeks) {
   const os::Path folder = fs::directory_iterator(home.paths().trash())->path();
   const auto tidy_after = [&](int days) {
     fs::last_write_time(folder, fs::file_time_type::clock::now() - std::chrono::days(days));
-    os::run(
-        {.argv = {CMDQ_BUILD_DIR "/bin/cmdq-keeper", "logs", home.paths().state_dir, "0", "0"}});
+    os::run({.argv = {os::Path(CMDQ_BUILD_DIR) / "bin/cmdq-keeper", "logs", home.paths().state_dir,
+                      "0", "0"}});
   };
   tidy_after(13);
   EXPECT_EQ(contents(folder / "files/out/report.md"), "findings\n");
@@ -91,7 +91,7 @@ TEST_F(Removal, AFixByHandAfterAFailedSetUpIsMerged) {
 TEST_F(Removal, ACommitInASubmoduleIsNamedAndKeptAndTheBranchDoesNotPointAtIt) {
   shell(shop, "git -c protocol.file.allow=always submodule -q add " +
                   make_repository(gate("lib")).string() + " lib; git commit -qm lib");
-  const auto reads = done("git submodule -q update --init");
+  done("git submodule -q update --init");
   const auto id = done(
       "git submodule -q update --init; (cd lib; touch new.c; git add .; git commit -qm inside); "
       "touch b.txt; git add -A; git commit -qm outside");
@@ -139,8 +139,8 @@ TEST_F(Removal, WorkIsNotMergedJustBecauseThePersonHasCheckedItOut) {
 TEST_F(Removal, WorkThatWasSquashedOrRebasedInCountsAsMergedEvenIfItWasChangedSince) {
   const auto first = done(then_obeying("echo one >b.txt"));
   step(first, "echo two >>b.txt");
-  const auto picked = done("echo one >c.txt; git add .; git commit -qm one; echo two >>c.txt");
-  const auto partly = done("touch d.txt e.txt");
+  done("echo one >c.txt; git add .; git commit -qm one; echo two >>c.txt");
+  done("touch d.txt e.txt");
   shell(shop,
         "git merge -q --squash cmdq/task-1; git commit -qm squashed; git cherry-pick "
         "HEAD..cmdq/task-3; "

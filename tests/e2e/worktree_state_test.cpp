@@ -27,9 +27,11 @@ TEST_F(AgentsGit, WorkThatGoesOnFromTheBranchIsBroughtBackAndNoOtherBranchMoves)
        {"git switch -qc mine", "git checkout -q --detach", "git branch -m renamed"}) {
     SCOPED_TRACE(leave);
     const std::string name = std::to_string(++number);
-    const auto id =
-        done(leave + "; touch c" + name + "; git add .; git commit -qm own; touch u" + name);
-    EXPECT_EQ(merge(id), 'c' + name + "\nu" + name + '\n');
+    const auto numbered = [&](const std::string& text) {
+      return text::replace_all(text, "@", name);
+    };
+    const auto id = done(leave + numbered("; touch c@; git add .; git commit -qm own; touch u@"));
+    EXPECT_EQ(merge(id), numbered("c@\nu@\n"));
   }
   EXPECT_EQ(shell(shop, "git log -1 --format=%s mine; git log -1 --format=%s renamed"),
             "own\nown\n");
@@ -141,8 +143,7 @@ TEST_F(AgentsGit, APathMayChangeItsType) {
 
 TEST_F(AgentsGit, AChangeThatGitIsToldToOverlookIsStillWork) {
   for (const std::string flag : {"assume-unchanged", "skip-worktree"}) {
-    EXPECT_EQ(merge(done("git update-index --" + flag + " a.txt; echo " + flag + " >>a.txt")),
-              "a.txt\n");
+    EXPECT_EQ(merge(done("git update-index --" + flag + " a.txt; echo more >>a.txt")), "a.txt\n");
   }
 }
 

@@ -118,7 +118,7 @@ TEST_F(ScriptedWorktrees, OneWorkingTreeRunsOneTaskAtATimeAlsoInItsSubdirectorie
   const auto outer = add("shop", "begin; touch outer.txt; await go; say ok; succeed");
   await_status(outer, "running");
   const auto inner = add("shop/sub", "touch inner.txt; finish");
-  const auto beside = done("touch beside.txt");
+  done("touch beside.txt");
   EXPECT_THAT(reason(inner), HasSubstr("after #1"));
   open_gate("go");
   settled(inner);
