@@ -88,8 +88,13 @@ Situation situation(store::Store& store, const Surroundings& around,
       claims.emplace(task->conversation.id, terminal.id);
     }
   }
+  std::map<std::string, std::string> working_trees;
   const auto inspect = [&](Candidate& task) {
-    task.working_tree = working_tree_of(store, task.path, task.project);
+    const auto [tree, is_new] = working_trees.try_emplace(task.path);
+    if (is_new) {
+      tree->second = working_tree_of(store, task.path, task.project);
+    }
+    task.working_tree = tree->second;
     if (const auto claim = claims.find(task.conversation); claim != claims.end()) {
       task.open_in = "terminal " + label(claim->second);
       task.is_claimed = true;

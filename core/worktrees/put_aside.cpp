@@ -7,6 +7,8 @@
 #include "core/git/reflog.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/position.hpp"
+#include "core/worktrees/steps.hpp"
 #include "core/worktrees/survey.hpp"
 
 namespace cmdq::worktrees {
@@ -20,6 +22,20 @@ constexpr std::string_view switching = "checkout: moving from ";
 bool lacks(const git::Git& git, const Commit& tip, const Commit& commit) {
   const auto base = git::merge_base(git, commit, tip);
   return !base || (*base != commit && !git::has_taken_in(git, tip, {*base}, *base, commit));
+}
+
+// The tips from which steps have been made, or the next will be. A step lacks what the set-up put
+// into those commits, and that is not work.
+Words tips_taken(const Workspace& workspace) {
+  Words tips{find_work(workspace)};
+  const std::vector<git::RefMove> moves =
+      git::moves_of(workspace.repository(), git::ref_of(workspace.tree().branch));
+  for (std::size_t at = 0; at + 1 < moves.size(); ++at) {
+    if (moves[at].how == recording_a_step) {
+      tips.push_back(moves[at + 1].to);
+    }
+  }
+  return tips;
 }
 
 // A stash names the branch that it was made on, and all worktrees share them.
@@ -96,12 +112,17 @@ std::vector<PutAside> work_put_aside(const Workspace& workspace, const Commit& t
   std::vector<PutAside> aside = stashes_of(workspace, moves);
 
   std::set<Commit> seen;
+  const auto is_left_behind = [&](const Commit& commit) {
+    return made_here.contains(commit) && seen.insert(commit).second &&
+           !git::commits_up_to(git, commit, tips_taken(workspace)).empty() &&
+           lacks(git, tip, commit);
+  };
   for (const std::string& line : git.list(
            {"for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", "refs/heads"}, '\n')) {
     const Commit commit = line.substr(0, line.find(' '));
     const std::string branch = line.substr(commit.size() + 1);
-    if (made_here.contains(commit) && branch != workspace.tree().branch &&
-        branch != workspace.target() && seen.insert(commit).second && lacks(git, tip, commit)) {
+    if (branch != workspace.tree().branch && branch != workspace.target() &&
+        is_left_behind(commit)) {
       aside.push_back({"the branch " + branch, commit});
     }
   }
@@ -109,7 +130,7 @@ std::vector<PutAside> work_put_aside(const Workspace& workspace, const Commit& t
   for (const git::RefMove& move : moves) {
     const Commit left =
         move.how.starts_with(switching) ? move.how.substr(switching.size(), tip.size()) : "";
-    if (made_here.contains(left) && seen.insert(left).second && lacks(git, tip, left)) {
+    if (is_left_behind(left)) {
       aside.push_back({"the commit " + left.substr(0, digits_shown), left});
     }
   }

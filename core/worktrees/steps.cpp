@@ -191,7 +191,7 @@ void record_step(Workspace& workspace, const WorktreeStep& step) {
     git.run({"update-ref", refs_of_rewritten_steps(workspace.tree()) + step.start, step.start});
   }
   if (tip != step.end) {
-    git.run({"update-ref", "--create-reflog", "-m", "cmdq: commit", git::ref_of(branch), step.end,
+    git.run({"update-ref", "--create-reflog", "-m", recording_a_step, git::ref_of(branch), step.end,
              tip});
     if (git.tip_of(branch) != step.end) {
       throw std::runtime_error("git has reported success, but " + branch + " has not moved.");

@@ -15,6 +15,9 @@ WorktreeStep step_up_to(const Workspace& workspace, const Commit& tip, const std
 // The same for all that has been done since the last step. Throws Trouble as find_work() does.
 WorktreeStep pending_step(const Workspace& workspace, Take take, const std::string& message);
 
+// What the branch's reflog says where record_step() has moved it.
+constexpr const char* recording_a_step = "cmdq: commit";
+
 // Makes that step the tip of the branch, and records it unless it is empty. No file changes. If it
 // is finished, so are its task's earlier steps. The work must have been brought back.
 void record_step(Workspace& workspace, const WorktreeStep& step);

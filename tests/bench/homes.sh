@@ -29,7 +29,7 @@ words_of() { echo "HOME=$homes/$1 PATH=$homes:/usr/bin:/bin TS_SOCKET=$homes/$1/
 at() {
   local words
   read -ra words <<<"$(words_of "$1")"
-  [[ -d $homes/$1 ]] || mkdir "$homes/$1"
+  [[ -d $homes/$1 ]] || mkdir -p "$homes/$1"
   env -i -C "$homes/$1" "${words[@]}" "${@:2}"
 }
 

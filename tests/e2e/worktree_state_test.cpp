@@ -37,6 +37,13 @@ TEST_F(AgentsGit, WorkThatGoesOnFromTheBranchIsBroughtBackAndNoOtherBranchMoves)
             "own\nown\n");
 }
 
+TEST_F(AgentsGit, ABranchThatDiffersOnlyByTheSetUpsFilesIsNotNamedAsLeftOut) {
+  set("run.worktree_setup", "echo secret >.env");
+  const auto id = done("git switch -qc mine; touch b.txt; git add -A; git commit -qm all");
+  EXPECT_EQ(show(id)["warnings"].dump(), "[]");
+  EXPECT_EQ(query({"diff", id})["left_out"].dump(), "[]");
+}
+
 TEST_F(AgentsGit, WorkOnThePersonsBranchIsNeitherCommittedNorMerged) {
   const std::string release = shell(shop, "git rev-parse release");
   const auto id =
