@@ -10,6 +10,7 @@
 #include "core/live/policy.hpp"
 #include "core/live/shells.hpp"
 #include "core/os/secret_holder.hpp"
+#include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::broker {
@@ -19,7 +20,7 @@ namespace {
 constexpr Seconds between_reviews{30};
 
 std::string refresh_command(const Task& task) {
-  return "`cmdq edit " + std::to_string(number(task.id)) + " --refresh-env`";
+  return command_for("edit", task, " --refresh-env");
 }
 
 std::optional<Blocker> find_lost(const Task& task, const agents::Sources& sources,

@@ -61,8 +61,7 @@ std::optional<os::Path> repository_of(const os::Path& directory) {
   if (!root || *root == directory) {
     return root;
   }
-  Git git(*root);
-  git.set("GIT_LITERAL_PATHSPECS", "0");  // This command refuses it.
+  const Git git(*root);
   return git.attempt({"check-ignore", "--quiet", directory}).code == 0 ? std::nullopt : root;
 }
 
@@ -78,7 +77,6 @@ Git::Git(os::Path directory, std::chrono::seconds time)
   }
   set("LC_ALL", "C");
   set("GIT_OPTIONAL_LOCKS", "0");
-  set("GIT_LITERAL_PATHSPECS", "1");
   set("GIT_TERMINAL_PROMPT", "0");
   set(variable_holding_false, "false");
   set(variable_holding_plain_merge, "git merge-file --quiet %A %O %B");
@@ -125,6 +123,8 @@ os::Finished Git::attempt(const Words& words, std::string_view input) const {
     throw std::runtime_error("git is not installed.");
   }
   os::Command command{.argv = {*program, "-C", directory_}, .environment = environment_};
+  // A file's name is never a pattern. Only check-ignore refuses to be told so.
+  command.environment["GIT_LITERAL_PATHSPECS"] = words.front() == "check-ignore" ? "0" : "1";
   // Whatever the person has set, git runs no program of theirs but filters, looks at the files
   // themselves, and keeps an index in one file.
   for (const char* setting :

@@ -33,8 +33,11 @@ bool is_merged(const Workspace& workspace, const std::vector<WorktreeStep>& step
     const Work work = work_of(workspace, steps, is_wanted, tip);
     return work.is_in_branch;
   };
-  return std::ranges::all_of(steps, is_safe) || has_it_all(workspace.tree().target) ||
-         has_it_all(git.current_branch());
+  if (std::ranges::all_of(steps, is_safe) || has_it_all(workspace.tree().target)) {
+    return true;
+  }
+  const auto current = git.current_branch();
+  return current != workspace.tree().target && has_it_all(current);
 }
 
 // How the last task with unmerged work can be merged.

@@ -33,7 +33,7 @@ bool is_taken(const git::Git& git, const std::string& branch) {
          std::ranges::count(git::checkouts_of(git), branch, &git::Checkout::branch) > 0;
 }
 
-void add_files(const git::Git& git, const Worktree& tree) {
+void add_checkout(const git::Git& git, const Worktree& tree) {
   fs::create_directories(os::Path(tree.root).parent_path());
   os::write_file(os::repository_note_of(tree.root), tree.repository);
   // Clears what git remembers of one that was deleted by hand, or cut off in the middle.
@@ -50,17 +50,16 @@ void claim_branch(Workspace& workspace) {
     throw Trouble(workspace.tree().repository + " has no commit for a worktree to begin from.");
   }
   const auto target = git.current_branch();
-  const auto base = target ? git.tip_of(*target) : head;
+  const std::string base = (target ? git.tip_of(*target) : head).value_or(*head);
   int number = 1;
   while (is_taken(git, numbered(workspace.tree().branch, number))) {
     ++number;
   }
   const std::string branch = numbered(workspace.tree().branch, number);
-  git.run({"update-ref", "--create-reflog", "-m", "cmdq: begin", git::ref_of(branch),
-           base.value_or(*head), ""});
+  git.run({"update-ref", "--create-reflog", "-m", "cmdq: begin", git::ref_of(branch), base, ""});
   workspace.update([&](Worktree& tree) {
     tree.branch = branch;
-    tree.base = base.value_or(*head);
+    tree.base = base;
     tree.target = target;
     tree.state = WorktreeState::unprepared;
   });
@@ -138,7 +137,7 @@ void check_out(Workspace& workspace) {
   }
   workspace.update([](Worktree& row) { row.state = WorktreeState::unprepared; });
   Leavings(tree.root).forget();
-  add_files(git, tree);
+  add_checkout(git, tree);
 }
 
 Worktree add_session_worktree(store::Store& store, const os::Paths& paths,
@@ -158,7 +157,7 @@ Worktree add_session_worktree(store::Store& store, const os::Paths& paths,
     store.insert(tree);
     transaction.commit();
     git.run({"update-ref", git::ref_of(tree.branch), tree.base, ""});
-    add_files(git, tree);
+    add_checkout(git, tree);
     fs::create_directories(tree.in_worktree(project));
     return tree;
   }

@@ -47,11 +47,9 @@ bool is_scaffolding(const git::Git& checkout, const std::string& folder) {
   if (!fs::is_directory(checkout.directory() / folder / ".git") || is_submodule(checkout, folder)) {
     return false;
   }
-  git::Git with_patterns = checkout;
-  with_patterns.set("GIT_LITERAL_PATHSPECS", "0");  // This command refuses it.
   const os::Finished remotes = git_of(checkout, folder).attempt({"remote"});
   return remotes.code == 0 && remotes.out.empty() &&
-         !with_patterns.ask({"check-ignore", "--quiet", "--no-index", "./" + folder + '/'});
+         !checkout.ask({"check-ignore", "--quiet", "--no-index", "./" + folder + '/'});
 }
 
 git::Words files_of_scaffolding(const git::Git& checkout, const std::string& folder) {
@@ -62,12 +60,10 @@ git::Words files_of_scaffolding(const git::Git& checkout, const std::string& fol
     names.push_back(os::Path(folder) / name);
   }
   // The project's own rules hold too.
-  git::Git with_patterns = checkout;
-  with_patterns.set("GIT_LITERAL_PATHSPECS", "0");
-  const std::string ignored = '\0' + with_patterns
-                                         .attempt({"check-ignore", "--no-index", "-z", "--stdin"},
-                                                  git::zero_terminated(names))
-                                         .out;
+  const std::string ignored =
+      '\0' +
+      checkout.attempt({"check-ignore", "--no-index", "-z", "--stdin"}, git::zero_terminated(names))
+          .out;
   std::erase_if(names, [&](const std::string& name) {
     return name.ends_with('/') || ignored.find('\0' + name + '\0') != std::string::npos;
   });
