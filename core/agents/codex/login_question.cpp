@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/agents/codex/replies.hpp"
 #include "core/agents/json_fields.hpp"
 #include "core/text/text.hpp"
 
@@ -13,15 +14,6 @@ using nlohmann::json;
 
 constexpr int auth_request = 2;
 constexpr int config_request = 3;
-
-json reply_to(int request, std::string_view output) {
-  for (const std::string& line : text::split(output, '\n')) {
-    if (json reply = parse_json(line); field(reply, "id") == request) {
-      return reply;
-    }
-  }
-  return {};
-}
 
 // The value of the first header that carries a credential; otherwise empty.
 std::string credential_among(const json& headers) {

@@ -1,5 +1,6 @@
 #include "core/agents/codex/usage_request.hpp"
 
+#include "core/agents/codex/replies.hpp"
 #include "core/agents/codex/verdict.hpp"
 #include "core/agents/codex/windows.hpp"
 #include "core/agents/json_fields.hpp"
@@ -10,16 +11,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr int limits_request = 2;
 constexpr int not_a_chatgpt_login = -32600;
-
-json reply_in(std::string_view output) {
-  for (const std::string& line : text::split(output, '\n')) {
-    if (json reply = parse_json(line); field(reply, "id") == 2) {
-      return reply;
-    }
-  }
-  return {};
-}
 
 std::vector<Window> windows_in(const json& limits, WallTime now) {
   std::vector<Window> windows;
@@ -41,12 +34,12 @@ std::vector<Window> windows_in(const json& limits, WallTime now) {
 }  // namespace
 
 bool has_answered(std::string_view output) {
-  return !reply_in(output).is_null();
+  return !reply_to(limits_request, output).is_null();
 }
 
 UsageAnswer parse_usage_answer(std::string_view output, std::string_view error_output,
                                WallTime now) {
-  const json reply = reply_in(output);
+  const json reply = reply_to(limits_request, output);
   const json& limits = field(field(reply, "result"), "rateLimits");
   UsageAnswer answer{.check = {.finished_at = now}};
   if (limits.is_object()) {
