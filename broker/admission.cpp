@@ -7,6 +7,7 @@
 
 #include "broker/log.hpp"
 #include "core/agents/variables.hpp"
+#include "core/live/leavings.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/shells.hpp"
 #include "core/os/secret_holder.hpp"
@@ -198,13 +199,16 @@ Admission::Finding Admission::examine_set_up(const Task& task, bool falls_back, 
   Admitted admitted{
       .sources = live::sources_for(paths_, project, store_.shell_of(task.id, project), settings)};
 
+  if (auto half_done = live::half_done_operation(store_, task)) {
+    return {.blocker = std::move(half_done)};
+  }
   // A worktree is made only once the task has begun. If the project is gone too, the run says so.
   std::error_code unreadable;
   const std::string directory = std::filesystem::is_directory(path, unreadable) ? path : project;
   if (next_stage(task) == Stage::commit || ::access((directory + "/.").c_str(), X_OK) != 0) {
     return {.admitted = std::move(admitted)};
   }
-  if (next_stage(task) == Stage::check) {
+  if (next_stage(task) != Stage::agent) {
     auto lost =
         find_lost(task, admitted.sources, policy,
                   agents::project_environment(admitted.sources, policy, options.search_path));

@@ -8,8 +8,10 @@
 
 #include "broker/stages.hpp"
 #include "core/agents/environment.hpp"
+#include "core/agents/report.hpp"
 #include "core/agents/verdict.hpp"
 #include "core/attachments/copies.hpp"
+#include "core/live/leavings.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/task_changes.hpp"
 #include "core/os/lifeline.hpp"
@@ -119,6 +121,11 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
       text::harmless(handover_notes(chain, task, std::string(text::trim(diff))));
 }
 
+void add_news_of_leavings(Briefing& briefing, const Task& task, store::Store& store) {
+  const ChildrenAwaited for_git;
+  briefing.message.preface += live::pass_on_leavings(store, task);
+}
+
 std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,
                               const Account& account, const config::Settings& settings,
                               const os::Paths& paths) {
@@ -141,8 +148,7 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
       if (run.stage != Stage::check || !task.conversation.task_worktree()) {
         files.trees.clear();
       }
-      start_run(stage_command(run.stage, task, settings, briefing.sources, paths, files), "", run,
-                files);
+      start_run(stage_command(run, task, settings, briefing.sources, paths), "", run, files);
       return std::nullopt;
     }
     if (auto needs = check(briefing, task, paths)) {
@@ -161,9 +167,12 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
     if (const auto& blocker = setup->login.blocker) {
       return outcome::Transient{blocker->reason};  // It has come up since the task was admitted.
     }
-    auto [command, input] =
-        agents::adapter_for(agent).start_task(task, message_of(task, briefing, paths), *setup);
-    start_run(std::move(command), input, run, paths.run(number(run.id)));
+    const os::RunFiles files = paths.run(number(run.id));
+    agents::Message message = message_of(task, briefing, paths);
+    message.schema_file = files.schema;
+    os::write_file(files.schema, agents::report_schema(message.check));
+    auto [command, input] = agents::adapter_for(agent).start_task(task, message, *setup);
+    start_run(std::move(command), input, run, files);
     return std::nullopt;
   } catch (const std::invalid_argument& error) {
     return outcome::Failed{.reason = error.what()};

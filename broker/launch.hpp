@@ -25,6 +25,9 @@ struct Briefing {
 void add_handover_notes(Briefing& briefing, const Task& task, store::Store& store,
                         const os::Paths& paths);
 
+// Tells it what other tasks have left in its checkout. Call it outside a transaction.
+void add_news_of_leavings(Briefing& briefing, const Task& task, store::Store& store);
+
 // Starts a stored run under a keeper. If it cannot start, returns what that means for its task.
 std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,
                               const Account& account, const config::Settings& settings,

@@ -3,6 +3,7 @@
 #include "broker/launch.hpp"
 #include "broker/stages.hpp"
 #include "core/agents/verdict.hpp"
+#include "core/audit/trials.hpp"
 #include "core/git/run_trees.hpp"
 #include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
@@ -66,6 +67,7 @@ void LiveRun::catch_up(Now now) {
   behind_ = blocks == blocks_per_pass;
   if (is_over()) {
     log_.finish(read_line);
+    reader_->read_exit(exit_.value_or(agents::Exit()));
   }
 }
 
@@ -102,10 +104,28 @@ std::optional<Obstacle> LiveRun::take_new_obstacle() {
 }
 
 Watchdogs LiveRun::watchdogs_in(const config::Settings& settings) const {
+  // An audit times each of its trials itself.
+  const std::int64_t checks = stage_ == Stage::audit ? audit::most_trials + 1 : 1;
   return {.silence = Seconds(settings.silence_timeout_secs),
           .duration = Seconds(stage_ == Stage::agent ? settings.max_duration_secs
-                                                     : settings.check_timeout_secs),
-          .start_up = Seconds(settings.startup_timeout_secs)};
+                                                     : settings.check_timeout_secs * checks),
+          .start_up = Seconds(settings.startup_timeout_secs),
+          .repeats = static_cast<std::size_t>(settings.max_repeats)};
+}
+
+// The client's own edits tell of the files that no snapshot has: ignored ones, and those outside
+// git.
+Aftermath LiveRun::aftermath(const Run& run) const {
+  Aftermath left =
+      git::read_aftermath(files_.trees)
+          .value_or(Aftermath{.root = git::working_tree_of(run.path).value_or(run.path)});
+  if (left.files.empty()) {
+    for (const os::Path file : facts().edited_files) {
+      left.files.push_back(is_within(file.native(), left.root) ? file.lexically_relative(left.root)
+                                                               : file);
+    }
+  }
+  return left;
 }
 
 Footprint LiveRun::footprint() const {
@@ -121,7 +141,8 @@ Pulse LiveRun::pulse(const config::Settings& settings) const {
   return {.last_output = last_output_,
           .activity = facts().activity,
           .watchdogs = watchdogs_in(settings),
-          .has_started = has_printed_};
+          .has_started = has_printed_,
+          .repeats = facts().repeats};
 }
 
 Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTime now) const {
@@ -151,7 +172,8 @@ Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTim
                 .max_attempts = static_cast<int>(settings.max_attempts),
                 .at = now,
                 .was_manual = run.manual,
-                .footprint = footprint()};
+                .footprint = footprint(),
+                .left = aftermath(run)};
   blame_own_setup(own_setup_, ending);
   return ending;
 }

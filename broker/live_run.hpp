@@ -51,6 +51,7 @@ class LiveRun {
  private:
   void notice_end();
   Footprint footprint() const;
+  Aftermath aftermath(const Run& run) const;
   Watchdogs watchdogs_in(const config::Settings& settings) const;
 
   os::RunFiles files_;

@@ -219,6 +219,7 @@ void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now
   after_commit_.add([this, run, task, briefing = std::move(briefing), account, now,
                      own = admitted.own]() mutable {
     if (run.stage == Stage::agent) {
+      add_news_of_leavings(briefing, task, store_);
       add_handover_notes(briefing, task, store_, paths_);
     }
     auto failure =

@@ -8,11 +8,10 @@
 
 namespace cmdq::broker {
 
-// The runs that are not the agent's: a worktree's set-up, a check and a commit.
+// The runs that are not the agent's: a worktree's set-up, a check, its audit and a commit.
 
-os::Command stage_command(Stage stage, const Task& task, const config::Settings& settings,
-                          const agents::Sources& sources, const os::Paths& paths,
-                          const os::RunFiles& files);
+os::Command stage_command(const Run& run, const Task& task, const config::Settings& settings,
+                          const agents::Sources& sources, const os::Paths& paths);
 
 // From the run's log and the end of its error log.
 StageExit stage_exit(std::optional<int> code, const os::RunFiles& files, const std::string& errors);

@@ -25,6 +25,7 @@ add_library(
   releases.cpp
   shell.cpp
   spending_view.cpp
+  stage.cpp
   target_options.cpp
   task_list.cpp
   task_log.cpp
@@ -33,7 +34,6 @@ add_library(
   terminal.cpp
   usage_view.cpp
   watcher.cpp
-  worktree_stage.cpp
   worktrees.cpp
   inbox/answering.cpp
   inbox/attending.cpp
@@ -82,7 +82,7 @@ add_library(
   commands/term.cpp
   commands/update.cpp
   commands/work.cpp)
-target_link_libraries(cmdq_cli PUBLIC cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux cmdq_worktrees
+target_link_libraries(cmdq_cli PUBLIC cmdq_audit cmdq_live cmdq_notify cmdq_sealed_home cmdq_tmux cmdq_worktrees
                                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(releases.cpp PROPERTIES COMPILE_DEFINITIONS CMDQ_VERSION="${PROJECT_VERSION}")
 

@@ -3,6 +3,7 @@
 #include "cli/json_parts.hpp"
 #include "cli/releases.hpp"
 #include "core/attachments/copies.hpp"
+#include "core/live/remarks.hpp"
 #include "core/notify/notifiers.hpp"
 #include "core/text/json.hpp"
 
@@ -16,6 +17,14 @@ Json check_json(const Task& task) {
                          : Json{{"command", command},
                                 {"passed", task.check.has_passed},
                                 {"rounds", task.check.rounds}};
+}
+
+Json objections_json(const std::vector<Objection>& objections) {
+  Json all = Json::array();
+  for (const Objection& objection : objections) {
+    all.push_back({{"file", objection.file}, {"what", objection.what}});
+  }
+  return all;
 }
 
 Json handover_json(const std::optional<Handover>& handover) {
@@ -129,6 +138,12 @@ Json task_json(const TaskView& view) {
   if (!task.left_out.empty()) {
     warnings.push_back(task.left_out);
   }
+  const Findings& findings = task.findings;
+  const auto proven = is_proven(task);
+  Json remarks = Json::array();
+  for (const live::Remark& remark : live::remarks_on(task)) {
+    remarks.push_back(remark.text);
+  }
   return {{"id", number(task.id)},
           {"status", name_of(task.status)},
           {"reason", unless_empty(view.reason)},
@@ -149,6 +164,10 @@ Json task_json(const TaskView& view) {
           {"started_at", time_or_null(task.started_at)},
           {"finished_at", time_or_null(task.finished_at)},
           {"response", text_or_null(task.response)},
+          {"outcome", findings.report ? Json(name_of(findings.report->claim)) : Json()},
+          {"summary", unless_empty(live::summary_of(task))},
+          {"remarks", remarks},
+          {"failed_mcp_servers", findings.failed_servers},
           {"denials", denials},
           {"warnings", warnings},
           {"priority", name_of(task.priority)},
@@ -166,6 +185,9 @@ Json task_json(const TaskView& view) {
           {"target_branch", tree && tree->is_for_tasks ? text_or_null(tree->target) : Json()},
           {"check", check_json(task)},
           {"result", assurance ? Json(name_of(*assurance)) : Json()},
+          {"proven", proven ? Json(*proven) : Json()},
+          {"test_files", findings.audit.files},
+          {"objections", objections_json(findings.audit.objections)},
           {"spare", task.options.is_spare},
           {"fallback_agent",
            task.options.fallback ? Json(name_of(task.options.fallback->agent)) : Json()},

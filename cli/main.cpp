@@ -4,8 +4,8 @@
 #include "cli/codex_queue.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/releases.hpp"
+#include "cli/stage.hpp"
 #include "cli/terminal.hpp"
-#include "cli/worktree_stage.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
 
@@ -48,8 +48,8 @@ int run(const std::vector<std::string>& command_line) {
   if (words.size() > 1 && words[0] == "hook" && (words[1] == "event" || words[1] == "statusline")) {
     return hand_over_to_hook(std::move(words));
   }
-  if (words.front() == "worktree-stage") {
-    return run_worktree_stage({words.begin() + 1, words.end()});
+  if (words.front() == "stage") {
+    return run_stage({words.begin() + 1, words.end()});
   }
   const std::string name = text::lower(words.front());
   if (name == "--version") {

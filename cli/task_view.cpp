@@ -5,6 +5,7 @@
 #include "cli/attaching.hpp"
 #include "cli/broker_link.hpp"
 #include "cli/json_output.hpp"
+#include "core/live/remarks.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
 #include "core/text/text.hpp"
@@ -46,6 +47,10 @@ std::string next_step_after_end(const Task& task) {
            " TEXT` can have its agent put that right; or do so yourself, and run `cmdq retry " +
            id + "`. " + accept;
   }
+  if (next_stage(task) == Stage::audit) {
+    return "`cmdq diff " + id + "` shows the change, and `cmdq reply " + id +
+           " TEXT` goes back to its agent; " + accept;
+  }
   if (next_stage(task) == Stage::check) {
     return "`cmdq logs " + id + "` has the output. `cmdq retry " + id +
            "` checks again, with new rounds" +
@@ -59,6 +64,10 @@ std::string next_step_after_end(const Task& task) {
   if (std::ranges::any_of(task.denials, is_grantable)) {
     return "`cmdq retry " + id + " --allow-denied` allows that and continues (add --remember for " +
            "the whole project); " + accept;
+  }
+  if (awaits_reply(task)) {
+    return "`cmdq result " + id + "` has all that it said, and `cmdq reply " + id +
+           " TEXT` answers it; " + accept;
   }
   if (!task.denials.empty() && task.conversation.agent == Agent::codex) {
     return "Codex's sandbox forbids that. `cmdq reply " + id + " TEXT` can ask for another way; " +
@@ -121,10 +130,13 @@ void explain_run(TaskView& view, const std::vector<Run>& runs) {
   if (run == runs.end()) {
     return;
   }
-  constexpr std::array<const char*, 4> stages{"preparing its worktree", "", "checking",
-                                              "committing"};
+  constexpr std::array stages{"preparing its worktree", "", "checking", "trying its tests",
+                              "committing"};
+  static_assert(stages.size() == names_of(Stage{}).size());
   view.reason = run->stop_reason ? "stopping" : stages.at(static_cast<std::size_t>(run->stage));
-  if (view.reason.empty() && view.task.check.rounds > 0) {
+  if (view.reason.empty() && view.task.findings.was_told_of_objections) {
+    view.reason = "putting its check right";
+  } else if (view.reason.empty() && view.task.check.rounds > 0) {
     view.reason = "fixing what its check found, round " + std::to_string(view.task.check.rounds);
   }
 }
@@ -224,11 +236,14 @@ Style style_of(Status status) {
 void print_outcome(const TaskView& view) {
   const Task& task = view.task;
   print(label(task.id) + " " + text::one_line(view.headline()), style_of(task.status));
-  if ((task.status == Status::needs_input && task.denials.size() > 1) ||
-      (task.status != Status::running && !task.check.command.empty())) {
+  const bool is_in_reason = task.denials.size() == 1 && task.reason.starts_with("denied ");
+  if (task.status != Status::running && !is_in_reason) {
     for (const Denial& denial : task.denials) {
       print("  denied " + denial.tool + ": " + text::one_line(denial.subject));
     }
+  }
+  for (const live::Remark& remark : live::remarks_on(task)) {
+    print("  " + remark.text);
   }
   for (const std::string& warning : task.warnings) {
     print((worktrees::describes_what_is_left_out(warning) ? "  " : "  Claude warns: ") + warning);

@@ -6,7 +6,8 @@ target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
 add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp
-                              queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/forecast.cpp
+                              queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/findings.cpp
+                              queue/forecast.cpp
                               queue/hold.cpp queue/ledger.cpp queue/settle.cpp queue/task.cpp
                               queue/terminal.cpp queue/usage.cpp)
 
@@ -25,10 +26,14 @@ endif()
 add_library(cmdq_board STATIC board/board.cpp)
 target_link_libraries(cmdq_board PUBLIC cmdq_os PRIVATE Boost::headers)
 
+# Apart from the rest of audit/ because the settings and the broker need them.
+add_library(cmdq_conventions STATIC audit/conventions.cpp audit/failures.cpp)
+target_link_libraries(cmdq_conventions PUBLIC cmdq_text)
+
 add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings.cpp
                                config/shortcuts.cpp)
 target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
-target_link_libraries(cmdq_config PUBLIC cmdq_os cmdq_queue cmdq_text)
+target_link_libraries(cmdq_config PUBLIC cmdq_conventions cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_attachments STATIC attachments/attachment.cpp attachments/copies.cpp
                                     attachments/markers.cpp)
@@ -54,7 +59,7 @@ add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store
                               store/arrange.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
-                              store/blockers.cpp store/shells.cpp
+                              store/blockers.cpp store/findings.cpp store/shells.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
@@ -92,6 +97,8 @@ add_library(
   agents/environment.cpp
   agents/inquiry.cpp
   agents/login.cpp
+  agents/repeats.cpp
+  agents/report.cpp
   agents/variables.cpp
   agents/verdict.cpp
   agents/claude/command.cpp
@@ -119,15 +126,33 @@ target_link_libraries(cmdq_agents PUBLIC cmdq_inbox
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.
 add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/stream.cpp
                                       agents/claude/transcripts.cpp agents/claude/verdict.cpp
-                                      agents/codex/rollout.cpp agents/codex/stream.cpp
+                                      agents/codex/calls.cpp agents/codex/rollout.cpp
+                                      agents/codex/stream.cpp
                                       agents/codex/transcripts.cpp agents/reader.cpp
                                       agents/transcripts.cpp)
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_live STATIC live/cards.cpp live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
-                             live/shells.cpp
+                             live/leavings.cpp live/remarks.cpp live/shells.cpp live/stage_order.cpp
                              live/targets.cpp live/task_changes.cpp live/terminals.cpp)
 target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
+
+add_library(
+  cmdq_audit STATIC
+  audit/change.cpp
+  audit/commands.cpp
+  audit/comparison.cpp
+  audit/review.cpp
+  audit/scratch.cpp
+  audit/stages.cpp
+  audit/statements.cpp
+  audit/supplies.cpp
+  audit/test_cases.cpp
+  audit/trials.cpp
+  audit/weakened_check.cpp
+  audit/weakened_tests.cpp)
+target_link_libraries(cmdq_audit PUBLIC cmdq_live cmdq_worktrees
+                                 PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_live)

@@ -57,6 +57,18 @@ std::string news_in(const json& body) {
   return news.substr(0, max_bytes);
 }
 
+constexpr const char* report_tool = "StructuredOutput";
+
+// Null unless the client asks for a report.
+json report_schema_in(const json& body) {
+  for (const json& tool : body.value("tools", json::array())) {
+    if (tool.value("name", "") == report_tool) {
+      return tool.at("input_schema");
+    }
+  }
+  return body.value("/text/format/schema"_json_pointer, json());
+}
+
 void send(const Response& response, httplib::Response& reply) {
   reply.status = response.status;
   for (const auto& [name, value] : response.headers) {
@@ -72,14 +84,17 @@ class Api {
 
   void answer(const httplib::Request& request, httplib::Response& reply) {
     const json body = json::parse(request.body);
-    const Step step = record_and_choose(request, body);
+    const bool is_codex = body.contains("input");
+    Step step = record_and_choose(request, body);
+    if (!report_schema_in(body).is_null()) {
+      step = as_report(std::move(step), is_codex ? "" : report_tool);
+    }
     std::this_thread::sleep_for(step.delay);
     if (!step.wait_for.empty()) {
       os::poll_until(std::chrono::minutes(5),
                      [&] { return std::filesystem::exists(step.wait_for); });
     }
-    send(body.contains("input") ? answer_codex(step) : answer_claude(step, body.at("model")),
-         reply);
+    send(is_codex ? answer_codex(step) : answer_claude(step, body.at("model")), reply);
   }
 
  private:
@@ -97,6 +112,7 @@ class Api {
                      {"images", images},
                      {"user_texts", texts},
                      {"news", news_in(body)},
+                     {"schema", report_schema_in(body)},
                      {"tools", body.value("tools", json::array()).size()}};
     const std::scoped_lock lock(mutex_);
     os::write_all(os::open_file(record_, O_WRONLY | O_CREAT | O_APPEND).get(), entry.dump() + '\n',

@@ -11,6 +11,9 @@ using nlohmann::json;
 Step parse_step(const json& step) {
   const Step defaults;
   return {.text = step.value("text", defaults.text),
+          .outcome = step.value("outcome", defaults.outcome),
+          .summary = step.value("summary", ""),
+          .prose = step.value("prose", false),
           .tool = step.value("tool", ""),
           .input = step.value("input", json::object()).dump(),
           .limit = step.value("limit", ""),
@@ -24,6 +27,18 @@ Step parse_step(const json& step) {
 }
 
 }  // namespace
+
+Step as_report(Step step, const std::string& tool) {
+  if (step.tool.empty() && !step.prose && step.status == 200) {
+    const std::string first_line = step.text.substr(0, step.text.find('\n'));
+    const json report{{"outcome", step.outcome},
+                      {"reply", step.text},
+                      {"summary", step.summary.empty() ? first_line : step.summary}};
+    step.tool = tool;
+    (tool.empty() ? step.text : step.input) = report.dump();
+  }
+  return step;
+}
 
 Step Script::next_step(const std::vector<std::string>& user_texts, bool has_tools) {
   const json script = json::parse(os::read_file(file_, std::size_t{1} << 24U).value_or("{}"));

@@ -19,6 +19,10 @@ namespace cmdq::standin {
 
 struct Step {
   std::string text = "Done.";
+  // Where the client asks for a report, `text` is its reply, unless the answer is to be prose.
+  std::string outcome = "done";
+  std::string summary;  // The text's first line, if the script has none.
+  bool prose = false;
   std::string tool;
   std::string input;            // As JSON.
   std::string limit;            // five_hour, seven_day, seven_day_opus, overage…
@@ -29,6 +33,10 @@ struct Step {
   std::chrono::milliseconds delay{};
   std::string wait_for;  // A file that must exist before the answer is sent.
 };
+
+// The step as an answer to a request for a report. Claude takes that as the input of a tool, and
+// Codex, for which `tool` is empty, as the text.
+Step as_report(Step step, const std::string& tool);
 
 class Script {
  public:

@@ -20,9 +20,11 @@ add_executable(
   unit/agents/environment_test.cpp
   unit/agents/inquiry_test.cpp
   unit/agents/odd_json_test.cpp
+  unit/agents/report_test.cpp
   unit/agents/rules_test.cpp
   unit/agents/transcript_end_test.cpp
   unit/attachments/attachments_test.cpp
+  unit/audit/audit_test.cpp
   unit/config/config_test.cpp
   unit/git/snapshots_test.cpp
   unit/history/history_test.cpp
@@ -47,7 +49,7 @@ add_executable(
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_hook_events cmdq_simulation fuzz_targets nlohmann_json::nlohmann_json)
+target_link_libraries(unit-tests PRIVATE cmdq_audit cmdq_hook_events cmdq_simulation fuzz_targets nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
 
@@ -59,6 +61,7 @@ gtest_discover_tests(board-tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST PROPE
 add_executable(
   e2e-tests
   e2e/attachments_test.cpp
+  e2e/audit_test.cpp
   e2e/broker_test.cpp
   e2e/budgets_test.cpp
   e2e/cards_test.cpp
@@ -89,6 +92,7 @@ add_executable(
   e2e/order_test.cpp
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
+  e2e/reports_test.cpp
   e2e/running_test.cpp
   e2e/saved_files_test.cpp
   e2e/screen_inbox_test.cpp

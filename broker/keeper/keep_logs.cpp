@@ -22,12 +22,24 @@ void delete_snapshots(const os::Paths& paths, std::chrono::days age) {
   }
 }
 
+// Each is named after its run. One stays behind only if its keeper was killed.
+void delete_abandoned_copies(const os::Paths& paths) {
+  std::error_code none;
+  for (const auto& entry : fs::directory_iterator(paths.scratch_copies(), none)) {
+    const auto run = text::parse_number<std::int64_t>(entry.path().filename().native());
+    if (run && !fs::exists(paths.run(*run).lifeline)) {
+      worktrees::delete_folder(entry);
+    }
+  }
+}
+
 }  // namespace
 
 void keep_logs(const os::Paths& paths, std::chrono::days compress_after,
                std::chrono::days delete_after) {
   const os::Fd turn = os::lock_file(paths.tidy_lock());
   worktrees::empty_old_trash(paths);
+  delete_abandoned_copies(paths);
   if (delete_after.count() > 0) {
     delete_snapshots(paths, delete_after);
   }

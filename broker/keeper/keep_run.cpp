@@ -7,6 +7,7 @@
 #include "core/git/run_trees.hpp"
 #include "core/os/platform.hpp"
 #include "core/os/process.hpp"
+#include "core/worktrees/trash.hpp"
 
 namespace cmdq::keeper {
 namespace {
@@ -32,12 +33,9 @@ bool is_disk_full(const os::Path& exit_file) {
 }
 
 // A run does not depend on it: the task then only has no diff.
-void take_snapshot(const os::Path& trees_file, const os::Path& directory) {
+void try_to_record(const std::function<void()>& record) {
   try {
-    if (!trees_file.empty()) {
-      git::record_tree({.state_dir = trees_file.parent_path().parent_path()}, directory,
-                       trees_file);
-    }
+    record();
   } catch (const std::exception&) {
     return;
   }
@@ -102,7 +100,11 @@ class Client {
 void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::Path& directory,
               const std::vector<std::string>& argv) {
   os::adopt_orphans();
-  take_snapshot(trees_file, directory);
+  const os::Paths paths{.state_dir = exit_file.parent_path().parent_path()};
+  std::optional<git::TreeRecorder> recorder;
+  if (!trees_file.empty()) {
+    try_to_record([&] { recorder.emplace(paths, directory, trees_file); });
+  }
   int code = os::exit_not_executable;
   try {
     Client client(exit_file, {.argv = argv,
@@ -111,9 +113,11 @@ void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::P
                               .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
                               .lifetime = os::Lifetime::with_parent});
     code = client.run_to_end();
-    if (std::filesystem::exists(trees_file)) {
-      take_snapshot(trees_file, directory);
+    if (recorder && std::filesystem::exists(trees_file)) {
+      try_to_record([&] { recorder->record_end(); });
     }
+    // An audit's, however that has ended.
+    worktrees::delete_folder(paths.scratch_copies() / exit_file.stem());
   } catch (const std::system_error& error) {
     std::fprintf(stderr, "%s\n", error.what());
   }

@@ -6,6 +6,7 @@
 #include "cli/spending_view.hpp"
 #include "cli/task_options.hpp"
 #include "cli/task_view.hpp"
+#include "core/live/remarks.hpp"
 #include "core/live/task_changes.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
@@ -16,8 +17,8 @@ namespace {
 
 using json::Json;
 
-// Each takes three lines, and with the headings these fill a screen of 24.
-constexpr std::size_t entries_on_a_screen = 6;
+// With the headings these fill a screen of 24.
+constexpr std::size_t lines_on_a_screen = 18;
 
 struct Entry {
   TaskView view;
@@ -46,6 +47,12 @@ std::string next_command_for(Context& context, const Entry& entry) {
       std::ranges::any_of(task.denials,
                           [](const Denial& denial) { return !denial.rules.empty(); })) {
     return "cmdq retry" + id + " --allow-denied";
+  }
+  if (awaits_reply(task)) {
+    return "cmdq reply" + id + " TEXT";
+  }
+  if (task.status == Status::needs_input && next_stage(task) == Stage::audit) {
+    return "cmdq diff" + id;
   }
   if (task.status == Status::needs_input || task.status == Status::failed) {
     return (task.runs == 0 && !task.started_at ? "cmdq retry" : "cmdq logs") + id;
@@ -88,6 +95,31 @@ std::vector<TaskView> stuck_tasks(Context& context) {
   return views;
 }
 
+std::string remarks_line(const Task& task) {
+  std::vector<std::string> pressing;
+  for (live::Remark& remark : live::remarks_on(task)) {
+    if (!remark.is_routine) {
+      pressing.push_back(std::move(remark.text));
+    }
+  }
+  return text::join(pressing, "; ");
+}
+
+// Makes entries of as many as fit in that many lines, and returns the lines that they take.
+std::size_t take(Context& context, const std::vector<Task>& tasks, std::size_t room,
+                 std::vector<Entry>& entries) {
+  std::size_t used = 0;
+  for (const Task& task : tasks) {
+    const std::size_t lines = remarks_line(task).empty() ? 3 : 4;
+    if (lines > room - used) {
+      break;
+    }
+    used += lines;
+    entries.push_back(entry_for(context, task));
+  }
+  return used;
+}
+
 Digest make_digest(Context& context, WallTime since, std::size_t room) {
   store::Store& store = context.store();
   const Overview current = overview(context);
@@ -110,15 +142,11 @@ Digest make_digest(Context& context, WallTime since, std::size_t room) {
     }
   }
   std::ranges::reverse(finished);
-  const auto take = [&](const std::vector<Task>& tasks, std::size_t most,
-                        std::vector<Entry>& entries) {
-    for (std::size_t index = 0; index < std::min(tasks.size(), most); ++index) {
-      entries.push_back(entry_for(context, tasks[index]));
-    }
-    return tasks.size() - entries.size();
-  };
-  digest.more_needing = take(needing, room - std::min(finished.size(), room / 3), digest.needing);
-  digest.more_finished = take(finished, room - digest.needing.size(), digest.finished);
+  const std::size_t kept_for_finished = std::min(3 * finished.size(), room / 3);
+  const std::size_t used = take(context, needing, room - kept_for_finished, digest.needing);
+  take(context, finished, room - used, digest.finished);
+  digest.more_needing = needing.size() - digest.needing.size();
+  digest.more_finished = finished.size() - digest.finished.size();
   return digest;
 }
 
@@ -128,7 +156,7 @@ std::string last_line_of(const Task& task) {
 
 void print_entry(const Entry& entry) {
   const Task& task = entry.view.task;
-  const std::size_t width = terminal_width().value_or(200);
+  const std::size_t width = terminal_width().value_or(400);
   const std::string assurance = describe_assurance(task);
   print_quoted(text::fit(label(task.id) + ' ' + std::string(title_of(task)) +
                              (assurance.empty() ? "" : ", " + assurance) + " · " +
@@ -137,10 +165,12 @@ void print_entry(const Entry& entry) {
                          width),
                style_of(task.status));
   const std::string said = task.status == Status::done || entry.view.reason.empty()
-                               ? last_line_of(task)
+                               ? (task.response ? live::summary_of(task) : last_line_of(task))
                                : text::one_line(entry.view.reason);
-  if (!said.empty()) {
-    print_quoted(text::fit("    " + said, width));
+  for (const std::string& line : {said, remarks_line(task)}) {
+    if (!line.empty()) {
+      print_quoted(text::fit("    " + line, width));
+    }
   }
   print("    " + (entry.diff && !entry.diff->empty() ? describe_size(*entry.diff) + " · " : "") +
             describe_share(entry.spent.shares.five_hour, entry.spent.shares.is_estimate) +
@@ -218,7 +248,7 @@ int digest_command(Context& context, Arguments& arguments) {
   const Digest digest =
       make_digest(context, parse_since(since, std::chrono::days(1)),
                   all || context.json || !terminal_width() ? std::numeric_limits<std::size_t>::max()
-                                                           : entries_on_a_screen);
+                                                           : lines_on_a_screen);
   if (!context.json) {
     print_digest(digest);
     return exit_ok;

@@ -4,6 +4,7 @@
 
 #include "cli/named_session.hpp"
 #include "cli/tui/task_extras.hpp"
+#include "core/live/remarks.hpp"
 #include "core/live/terminals.hpp"
 #include "core/text/text.hpp"
 
@@ -106,6 +107,11 @@ Lines in_full(Desk& desk, const TaskView& view, bool is_prompt_shown, int width)
   add(is_prompt_shown ? "" : std::string(text::trim(task.prompt)), Tone::plain);
   add(task.follow_up ? desk.say("Still to be sent: {}", *task.follow_up) : "", Tone::plain);
   add(reason_of(desk, view), tone_of(style_of(task.status)));
+  add(task.status == Status::done && task.findings.report ? live::summary_of(task) : "",
+      Tone::plain);
+  for (const live::Remark& remark : live::remarks_on(task)) {
+    add(desk.language().retell(remark.text), remark.is_routine ? Tone::dim : Tone::warning);
+  }
   for (const std::string& warning : task.warnings) {
     add(warning, Tone::warning);
   }

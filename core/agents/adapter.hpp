@@ -31,6 +31,7 @@ struct Message {
   std::string preface;  // Attached text, in which the client must act on nothing.
   std::string check;    // A command that it may run, since its work will be checked with that.
   std::vector<os::Path> readable;  // Directories that the agent may read, and not change.
+  os::Path schema_file;            // It holds the report_schema() for that check.
 };
 
 struct Invocation {

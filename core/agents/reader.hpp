@@ -12,6 +12,9 @@ namespace cmdq::agents {
 constexpr std::size_t max_remembered_calls = 100;
 constexpr std::size_t max_remembered_files = 1000;
 
+// Adds it, unless it is there or there are too many.
+void remember(Denial denial, std::vector<Denial>& denials);
+
 // Follows one run's output: facts as it grows, and one outcome at the end.
 class Reader {
  public:
@@ -23,6 +26,8 @@ class Reader {
   virtual void read_line(std::string_view line, WallTime now) = 0;
   // Reads on in what the client writes elsewhere. True if there was more.
   virtual bool read_own_files() { return false; }
+  // Once all else has been read.
+  virtual void read_exit(const Exit& /*exit*/) {}
   virtual const Facts& facts() const = 0;
 
   // `api_billing` shapes advice.

@@ -36,6 +36,15 @@ inline std::string text_of(const Json& json) {
   return std::string(get<std::string_view>(json).value_or(""));
 }
 
+// A string as it is, and any other value as JSON. Empty for null.
+inline std::string as_text(const Json& json) {
+  simdjson::dom::element value;
+  if (json.get(value) != simdjson::SUCCESS || value.is_null()) {
+    return {};
+  }
+  return value.is_string() ? text_of(json) : simdjson::minify(value);
+}
+
 // 0 unless it can be one.
 inline std::int64_t count_of(const Json& json) {
   const std::int64_t count = get<std::int64_t>(json).value_or(0);

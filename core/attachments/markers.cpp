@@ -175,9 +175,14 @@ std::string with_markers_escaped(std::string_view text) {
 }
 
 std::string_view without_preface(std::string_view message) {
-  const auto end =
-      message.starts_with(preface_start) ? message.find(preface_end) : std::string_view::npos;
-  return end == std::string_view::npos ? message : message.substr(end + preface_end.size());
+  for (const auto& [start, end] :
+       {std::pair(preface_start, preface_end), {leavings_start, leavings_end}}) {
+    if (const auto at = message.starts_with(start) ? message.find(end) : std::string_view::npos;
+        at != std::string_view::npos) {
+      message.remove_prefix(at + end.size());
+    }
+  }
+  return message;
 }
 
 void carry(Task& task, const List& from, List& to, bool everything) {

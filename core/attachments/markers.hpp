@@ -23,6 +23,10 @@ struct Expansion {
 
 Expansion expand(std::string_view prompt, const List& list, const std::filesystem::path& directory);
 
+// These enclose what a run is told of other tasks' leavings, which follows the attachments.
+constexpr std::string_view leavings_start = "<cmdq-leavings>\n";
+constexpr std::string_view leavings_end = "</cmdq-leavings>";
+
 // What the person wrote, from a message as its session recorded it.
 std::string_view without_preface(std::string_view message);
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "core/audit/conventions.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
 
@@ -15,8 +16,13 @@ Setting flag(std::string_view key, bool Settings::* member, std::string_view hel
   return {.key = key, .member = member, .default_value = default_value, .help = help};
 }
 
-Setting list(std::string_view key, List Settings::* member, std::string_view help) {
-  return {.key = key, .member = member, .default_value = List{}, .help = help};
+Setting list(std::string_view key, List Settings::* member, std::string_view help,
+             void (*check_form)(const List&) = nullptr) {
+  return {.key = key,
+          .member = member,
+          .default_value = List{},
+          .help = help,
+          .check_form = check_form};
 }
 
 // All of the choices, unless the user picks some.
@@ -91,12 +97,20 @@ std::vector<Setting> declare_settings() {
              "A run that prints nothing for this long fails. Ten silent minutes are normal."),
       number("run.max_duration_secs", &Settings::max_duration_secs, 21600, {1, year_secs},
              "A run that lasts longer than this fails."),
+      number("run.max_repeats", &Settings::max_repeats, 20, {0, 10000},
+             "How many calls in a row that bring nothing new make a loop. 0: any number."),
       phrase("run.check", &Settings::check, "",
              "A shell command that must succeed before a task is Done, such as npm test."),
       number("run.check_rounds", &Settings::check_rounds, 3, {0, 100},
              "How often a failed check goes back to the agent."),
       number("run.check_timeout_secs", &Settings::check_timeout_secs, 1800, {1, year_secs},
              "The longest that a check or a worktree's set-up may take."),
+      flag("run.audit", &Settings::audit,
+           "Run the check in a scratch copy too, when a task has changed tests or what it runs.",
+           true),
+      list("run.test_conventions", &Settings::test_conventions,
+           "More rows for the table by which tests are known, such as test_file: *.t",
+           [](const List& rows) { const audit::Conventions readable(rows); }),
       phrase("run.worktree_setup", &Settings::worktree_setup, "",
              "A shell command that prepares a task's new worktree, such as npm ci."),
       flag("run.keep_awake", &Settings::keep_awake,
@@ -255,6 +269,9 @@ Value Setting::parse(const List& words) const {
 }
 
 List Setting::checked_items(List items) const {
+  if (check_form != nullptr) {
+    check_form(items);
+  }
   if (choices.empty()) {
     return items;
   }

@@ -35,9 +35,12 @@ struct Settings {
   std::int64_t startup_timeout_secs{};
   std::int64_t silence_timeout_secs{};
   std::int64_t max_duration_secs{};
+  std::int64_t max_repeats{};
   std::string check;
   std::int64_t check_rounds{};
   std::int64_t check_timeout_secs{};
+  bool audit{};
+  List test_conventions;
   std::string worktree_setup;
   bool keep_awake{};
   std::int64_t resume_buffer_secs{};
@@ -81,6 +84,7 @@ struct Setting {
   std::int64_t min = 0;
   std::int64_t max = 0;
   std::vector<std::string_view> choices;
+  void (*check_form)(const List& items) = nullptr;  // It throws std::invalid_argument.
 
   bool is_per_project() const { return key.starts_with("run.") || key == mode_key; }
   Value get(const Settings& settings) const;

@@ -32,7 +32,13 @@ std::vector<Checkout> checkouts_of(const Git& repository) {
   return checkouts;
 }
 
-std::optional<Operation> unfinished_operation(const Git& git) {
+namespace {
+
+std::string first_line_of(const os::Path& file) {
+  return text::opening_line(os::read_file(file, 4096).value_or(""), 4096);
+}
+
+std::optional<Operation> operation_marked_in(const os::Path& own) {
   struct Sign {
     const char* file;
     const char* name;
@@ -45,19 +51,35 @@ std::optional<Operation> unfinished_operation(const Git& git) {
                              Sign{"REVERT_HEAD", "a revert"},
                              Sign{"sequencer", "a cherry-pick or a revert"},
                              Sign{"BISECT_LOG", "a bisection"}};
-  const os::Path own = git.run({"rev-parse", "--absolute-git-dir"});
   for (const Sign& sign : signs) {
-    if (!fs::exists(own / sign.file)) {
+    const os::Path file = own / sign.file;
+    if (!fs::exists(file)) {
       continue;
     }
-    Operation operation{.name = sign.name};
-    if (fs::is_directory(own / sign.file)) {
-      const std::string ref(
-          text::trim(os::read_file(own / sign.file / "head-name", 4096).value_or("")));
-      if (ref.starts_with(ref_of(""))) {
-        operation.branch = ref.substr(ref_of("").size());
-      }
+    if (!fs::is_directory(file)) {
+      return Operation{.name = sign.name, .mark = sign.file + first_line_of(file)};
     }
+    Operation operation{.name = sign.name, .mark = sign.file + first_line_of(file / "orig-head")};
+    if (const std::string ref = first_line_of(file / "head-name"); ref.starts_with(ref_of(""))) {
+      operation.branch = ref.substr(ref_of("").size());
+    }
+    return operation;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Operation> operation_under_way_in(const os::Path& root) {
+  // In a linked worktree or a submodule, .git is a file that names the directory.
+  constexpr std::string_view pointer = "gitdir: ";
+  const std::string line = fs::is_regular_file(root / ".git") ? first_line_of(root / ".git") : "";
+  return operation_marked_in(root /
+                             (line.starts_with(pointer) ? line.substr(pointer.size()) : ".git"));
+}
+
+std::optional<Operation> unfinished_operation(const Git& git) {
+  if (auto operation = operation_marked_in(git.run({"rev-parse", "--absolute-git-dir"}))) {
     return operation;
   }
   // `git stash pop` and `git merge --squash` leave no other sign.

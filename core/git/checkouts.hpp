@@ -19,10 +19,13 @@ struct Operation {
   std::string name;  // "a merge".
   // A rebase detaches HEAD, and moves or restores this branch when it ends.
   std::optional<std::string> branch;
+  std::string mark;  // Tells it from another of its kind.
 };
 
 // What has been begun in git's working tree, and neither concluded nor aborted.
 std::optional<Operation> unfinished_operation(const Git& git);
+// The same without running git, which misses a conflict that is part of no operation.
+std::optional<Operation> operation_under_way_in(const os::Path& root);
 
 // Git leaves a lock file behind if it is killed. This deletes one, unless a live git lets go of it
 // within a moment.

@@ -44,7 +44,10 @@ std::string less_last_newline(std::string output) {
 
 std::optional<os::Path> enclosing_repository(const os::Path& directory) {
   for (os::Path each = directory; each.has_relative_path(); each = each.parent_path()) {
-    if (::access((each / ".git").c_str(), F_OK) == 0) {
+    // Codex's sandbox makes an empty .git in each folder that it may write, and can leave it there.
+    if (std::error_code missing;
+        std::filesystem::is_regular_file(each / ".git", missing) ||
+        std::filesystem::exists(std::filesystem::symlink_status(each / ".git/HEAD", missing))) {
       return each;
     }
   }

@@ -18,7 +18,8 @@ int last_of(const std::vector<text::Range>& chosen) {
 bool History::is_from_cmdq(std::string_view message) const {
   static const std::string usual = config::default_settings().continuation_prompt;
   return message == text::trim(settings_.continuation_prompt) || message == usual ||
-         message == tools_now_allowed || message.starts_with(cut_off_reminder);
+         message == tools_now_allowed || message.starts_with(cut_off_reminder) ||
+         message.starts_with(loop_reminder);
 }
 
 void History::read(const Listener& listener) const {

@@ -82,7 +82,7 @@ void RunFiles::remove_logs() const {
 }
 
 void RunFiles::remove_scratch() const {
-  for (const Path& file : {prompt, lifeline, exit_status}) {
+  for (const Path& file : {prompt, lifeline, exit_status, schema}) {
     fs::remove(file);
   }
 }
@@ -118,7 +118,8 @@ RunFiles Paths::run(std::int64_t number) const {
           .trees = logs() / (name + ".trees"),
           .prompt = state_dir / "runs" / (name + ".prompt"),
           .lifeline = state_dir / "runs" / (name + ".lifeline"),
-          .exit_status = state_dir / "runs" / (name + ".exit")};
+          .exit_status = state_dir / "runs" / (name + ".exit"),
+          .schema = state_dir / "runs" / (name + ".schema")};
 }
 
 }  // namespace cmdq::os

@@ -33,10 +33,11 @@ struct RunFiles {
   Path log;
   Path error_log;
   Path trees;  // Snapshots of its project from before and after.
-  // These three exist only until the run has been settled.
+  // These exist only until the run has been settled.
   Path prompt;
   Path lifeline;
   Path exit_status;
+  Path schema;  // Of the report that the agent is asked for.
 
   void remove_logs() const;
   void remove_scratch() const;
@@ -78,6 +79,7 @@ struct Paths {
   Path snapshots() const { return state_dir / "snapshots"; }
   Path worktrees() const { return state_dir / "cmdq-worktrees"; }
   Path trash() const { return state_dir / "trash"; }
+  Path scratch_copies() const { return state_dir / "scratch"; }
   Path merges_under_way() const { return state_dir / "merging"; }
 
   Path sessions() const { return state_dir / "sessions"; }

@@ -86,6 +86,7 @@ void join(Chain& chain, Task task, TaskId under) {
     move_to(task, std::prev(place)->conversation);
     match_list(task, chain);
     task.options.is_spare = task.options.is_spare || chain.front().options.is_spare;
+    task.options.check = task.options.check ? task.options.check : chain.front().options.check;
     if (!task.options.fallback && task.conversation.agent == chain.front().conversation.agent) {
       task.options.fallback = chain.front().options.fallback;
     }
@@ -101,6 +102,10 @@ void join(Chain& chain, Task task, TaskId under) {
 bool follow_edit(Task& child, const RunOptions& before, const RunOptions& after) {
   const bool is_spare_changed = before.is_spare != after.is_spare;
   const bool is_fallback_changed = before.fallback.has_value() != after.fallback.has_value();
+  const bool is_check_changed = before.check != after.check && child.options.check == before.check;
+  if (is_check_changed) {
+    child.options.check = after.check;
+  }
   if (is_spare_changed) {
     child.options.is_spare = after.is_spare;
   }
@@ -108,7 +113,7 @@ bool follow_edit(Task& child, const RunOptions& before, const RunOptions& after)
     const bool is_there = after.fallback && after.fallback->agent == child.conversation.agent;
     child.options.fallback = is_there ? std::nullopt : after.fallback;
   }
-  return is_spare_changed || is_fallback_changed;
+  return is_spare_changed || is_fallback_changed || is_check_changed;
 }
 
 void leave(Task& child, const Task& parent) {

@@ -18,8 +18,8 @@ void number_steps(Chain& chain);
 // It moves to the list that the chain is in. A step of this chain already only changes its place.
 void join(Chain& chain, Task task, TaskId under);
 
-// A child takes --spare and the fallback from its parent, and so follows when those are edited.
-// False if they were not.
+// A child takes --spare, the fallback and the check from its parent, and so follows when those are
+// edited. False if they were not.
 bool follow_edit(Task& child, const RunOptions& before, const RunOptions& after);
 
 // Makes a child a task on its own.

@@ -172,6 +172,10 @@ class Decider {
     if (has_come(run.started_awake + pulse.watchdogs.duration)) {
       return StopReason::too_long;
     }
+    if (pulse.activity == Activity::working && pulse.watchdogs.repeats > 0 &&
+        pulse.repeats >= pulse.watchdogs.repeats) {
+      return StopReason::looping;
+    }
     if (!pulse.has_started && has_come(run.started_awake + pulse.watchdogs.start_up)) {
       return StopReason::never_started;
     }

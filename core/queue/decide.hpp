@@ -63,6 +63,7 @@ struct Watchdogs {
   Seconds silence{};
   Seconds duration{};
   Seconds start_up{};
+  std::size_t repeats = 0;  // 0 for any number.
 };
 
 // What only the broker, which reads the output, knows of a live run.
@@ -71,6 +72,7 @@ struct Pulse {
   Activity activity = Activity::working;
   Watchdogs watchdogs;
   bool has_started = true;  // The client has printed an event.
+  std::size_t repeats = 0;  // As in Facts.
 };
 
 struct Switches {

@@ -57,6 +57,14 @@ void requeue(Task& task) {
   task.parked_at.reset();
   task.response.reset();
   task.denials.clear();
+  task.findings.was_told_of_objections = false;
+  task.findings.was_told_of_loop = false;
+  // The files may have been changed meanwhile, and the check must vouch for them as they are.
+  if (task.stage > Stage::check && task.check.has_passed) {
+    task.stage = Stage::check;
+  } else if (task.stage == Stage::agent) {
+    task.findings.report.reset();
+  }
 }
 
 std::vector<std::string> retry(Task& task, const RetryOptions& options) {
@@ -138,6 +146,10 @@ void accept(Task& task, WallTime now) {
   }
   conclude(task, Status::done, "accepted as it was: " + task.reason, now);
   task.follow_up.reset();
+  if (const auto& objections = task.findings.audit.objections; !objections.empty()) {
+    std::ranges::copy(objections, std::back_inserter(task.findings.accepted));
+    task.check.has_passed = false;  // Not as the person had written it.
+  }
 }
 
 void cancel(Task& task, WallTime now) {

@@ -4,9 +4,9 @@ namespace cmdq {
 namespace {
 
 // Its first line, cut between characters.
-std::string beginning_of(const std::string& text) {
+std::string beginning_of(const std::string& text, std::size_t max_bytes = 200) {
   const std::size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
-  std::size_t end = std::min({text.find('\n', start), text.size(), start + 200});
+  std::size_t end = std::min({text.find('\n', start), text.size(), start + max_bytes});
   while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
     --end;
   }
@@ -20,13 +20,16 @@ std::optional<Event> event_for(const Task& task, WallTime now) {
   if (!kind || task.handed_off) {
     return std::nullopt;
   }
+  // A notification is cut short at its end, so a question is given room.
+  const bool asks = awaits_reply(task);
+  const std::string reason = beginning_of(task.reason, asks ? 1000 : 200);
   return Event{.at = now,
                .kind = *kind,
                .task = task.id,
                .path = task.conversation.project(),
                .title = label(task.id) + " " + std::string(title_of(task.status)),
-               .detail = beginning_of(task.prompt) +
-                         (task.reason.empty() ? "" : " — " + beginning_of(task.reason))};
+               .detail = beginning_of(task.prompt, asks ? 60 : 200) +
+                         (reason.empty() ? "" : " — " + reason)};
 }
 
 Event event_for(const Obstacle& obstacle, std::optional<TaskId> task, WallTime now) {

@@ -26,10 +26,11 @@ enum class StopReason : std::uint8_t {
   handed_off,
   budget,
   never_started,
+  looping,
 };
-constexpr std::array<std::string_view, 11> names_of(StopReason /*tag*/) {
-  return {"cancelled", "parked",  "shutdown",   "held",   "silent",       "too_long",
-          "lingering", "stalled", "handed_off", "budget", "never_started"};
+constexpr std::array<std::string_view, 12> names_of(StopReason /*tag*/) {
+  return {"cancelled", "parked",  "shutdown",   "held",   "silent",        "too_long",
+          "lingering", "stalled", "handed_off", "budget", "never_started", "looping"};
 }
 
 // One process started for a task. The row outlives a deleted task until the process is gone.
@@ -54,7 +55,7 @@ struct Run {
 
 enum class Activity : std::uint8_t {
   working,
-  wrapping_up,  // The model's last output called no tool, so no further request is in sight.
+  wrapping_up,  // The model has given its last word, so no further request is in sight.
   finished,     // It has given its result and has nothing in the background.
   stalled,      // It cannot reach the service, and would wait for that without end.
 };
@@ -76,6 +77,10 @@ struct Facts {
   Tokens tokens;
   std::string last_words;
   std::optional<std::string> response;
+  std::optional<AgentReport> report;
+  std::vector<std::string> failed_servers;  // Of MCP.
+  std::size_t repeats = 0;    // Calls in a row that were made before, with the same result.
+  std::string repeated_call;  // The last of them.
   std::vector<Denial> denials;
   std::set<std::string> edited_files;  // With the client's own tools; commands go unseen.
   bool may_have_written = false;       // It has called a tool that does more than read.
@@ -87,7 +92,6 @@ namespace outcome {
 struct Done {};
 struct NeedsInput {
   std::string reason;
-  std::optional<Denial> denial;  // Set if that is all that is wrong.
 };
 struct Held {
   Obstacle obstacle;

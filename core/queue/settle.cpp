@@ -46,6 +46,22 @@ void wrap_up(Task& task, const Ending& ending) {
   }
 }
 
+// Why a run that has ended in good order is still no finished work.
+std::optional<std::string> why_unfinished(const Task& task, bool has_check) {
+  const auto& report = task.findings.report;
+  const bool has_changed_files = !task.findings.left.files.empty();
+  if (report && report->claim != Claim::done) {
+    return (report->claim == Claim::question ? "it asks: " : "it is blocked: ") + report->cause;
+  }
+  if (!task.denials.empty() && (!has_changed_files || (!report && !has_check))) {
+    return describe(task.denials);
+  }
+  if (!report && !has_check && !has_changed_files) {
+    return "it gave no report, and is not known to have changed a file";
+  }
+  return std::nullopt;
+}
+
 struct ApplyOutcome {
   Task& task;
   const Ending& ending;
@@ -53,22 +69,18 @@ struct ApplyOutcome {
   void operator()(const outcome::Done& /*done*/) const {
     task.prompt_delivered = true;
     task.follow_up.reset();
-    if (!ending.check.empty()) {
-      go_on_to(Stage::check, task, ending);
-    } else if (task.denials.empty()) {
+    if (auto reason = why_unfinished(task, !ending.check.empty())) {
+      task.stage = Stage::agent;
+      conclude(task, Status::needs_input, std::move(*reason), ending.at);
+    } else if (ending.check.empty()) {
       wrap_up(task, ending);
     } else {
-      conclude(task, Status::needs_input, describe(task.denials), ending.at);
+      go_on_to(Stage::check, task, ending);
     }
   }
 
   void operator()(const outcome::NeedsInput& needs) const {
-    if (needs.denial && !ending.check.empty()) {
-      task.denials.push_back(*needs.denial);
-      (*this)(outcome::Done());
-    } else {
-      conclude(task, Status::needs_input, needs.reason, ending.at);
-    }
+    conclude(task, Status::needs_input, needs.reason, ending.at);
   }
 
   void operator()(const outcome::Held& held) const {
@@ -151,6 +163,17 @@ struct ApplyOutcome {
   }
 };
 
+void settle_loop(Task& task, const Ending& ending) {
+  if (std::exchange(task.findings.was_told_of_loop, true)) {
+    conclude(task, Status::needs_input,
+             "it keeps repeating a call with the same result: " + ending.facts.repeated_call,
+             ending.at);
+  } else {
+    task.follow_up = std::string(loop_reminder) + ending.facts.repeated_call;
+    go_on_to(Stage::agent, task, ending);
+  }
+}
+
 void apply_stop(Task& task, StopReason reason, const Ending& ending) {
   const auto in_seconds = [](Seconds limit) { return std::to_string(limit.count()) + " s"; };
   switch (reason) {
@@ -197,6 +220,9 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
                                                in_seconds(ending.watchdogs.start_up) +
                                                " (run.startup_timeout_secs)");
       break;
+    case StopReason::looping:
+      settle_loop(task, ending);
+      break;
     case StopReason::lingering:
       ApplyOutcome{task, ending}.try_again(Status::interrupted,
                                            "ended as it began more work after its result");
@@ -228,13 +254,13 @@ std::string describe_failure(const Ending& ending) {
 
 void settle_failed_check(Task& task, const Ending& ending) {
   const int code = ending.stop_reason ? 0 : ending.exit.code.value_or(0);
-  const std::string last_line = ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line;
+  const std::string cause = ending.exit.telling_line.empty() ? "" : ": " + ending.exit.telling_line;
   // What shells exit with for a program that is missing or cannot be run.
   if (code == exit_cannot_start || code == 127) {
-    conclude(task, Status::needs_input, "its check cannot start" + last_line, ending.at);
+    conclude(task, Status::needs_input, "its check cannot start" + cause, ending.at);
   } else if (task.check.rounds >= ending.check_rounds) {
     conclude(task, Status::needs_input,
-             "its check still fails, with " + describe_failure(ending) + last_line, ending.at);
+             "its check still fails, with " + describe_failure(ending) + cause, ending.at);
   } else {
     ++task.check.rounds;
     task.follow_up = "The check `" + task.check.command + "` failed, with " +
@@ -246,12 +272,34 @@ void settle_failed_check(Task& task, const Ending& ending) {
   }
 }
 
+void settle_audit(Task& task, const Ending& ending) {
+  Findings& findings = task.findings;
+  if (std::exchange(findings.audit.is_due, false)) {
+    findings.audit.notes.push_back("the extra checks could not be tried: they were cut off");
+  }
+  const std::vector<Objection>& objections = findings.audit.objections;
+  if (objections.empty()) {
+    wrap_up(task, ending);
+  } else if (std::exchange(findings.was_told_of_objections, true)) {
+    conclude(task, Status::needs_input, "its check passes only because " + describe(objections, 3),
+             ending.at);
+  } else {
+    task.follow_up = "The check `" + task.check.command + "` passes only because " +
+                     describe(objections, 20) +
+                     ". Undo that, and fix the cause instead. If the request called for it, leave "
+                     "it and say why, and a person will decide.";
+    go_on_to(Stage::agent, task, ending);
+  }
+}
+
 void settle_stage(Task& task, const Ending& ending) {
   const bool has_passed = ending.exit.code == 0 && !ending.stop_reason;
   if (ending.stop_reason && ending.stop_reason != StopReason::too_long) {
     apply_stop(task, *ending.stop_reason, ending);
   } else if (!ending.exit.code) {
     std::visit(ApplyOutcome{task, ending}, ending.outcome);
+  } else if (ending.stage == Stage::audit) {
+    settle_audit(task, ending);
   } else if (!has_passed && ending.stage == Stage::check) {
     settle_failed_check(task, ending);
   } else if (!has_passed) {
@@ -260,7 +308,7 @@ void settle_stage(Task& task, const Ending& ending) {
         std::string(ending.stage == Stage::setup ? "its worktree could not be prepared"
                                                  : "its work could not be committed") +
             (ending.exit.code == exit_cannot_start ? "" : ", with " + describe_failure(ending)) +
-            (ending.exit.last_line.empty() ? "" : ": " + ending.exit.last_line),
+            (ending.exit.telling_line.empty() ? "" : ": " + ending.exit.telling_line),
         ending.at);
   } else if (ending.stage == Stage::setup) {
     go_on_to(task.stage, task, ending);
@@ -268,7 +316,7 @@ void settle_stage(Task& task, const Ending& ending) {
     ApplyOutcome{task, ending}(outcome::Done());  // The check has been taken away meanwhile.
   } else if (ending.stage == Stage::check) {
     task.check.has_passed = true;
-    wrap_up(task, ending);
+    task.findings.audit.is_due ? go_on_to(Stage::audit, task, ending) : wrap_up(task, ending);
   } else {
     conclude(task, Status::done, "", ending.at);
   }
@@ -296,7 +344,10 @@ void begin_run(Task& task, Stage stage, WallTime now) {
   if (stage == Stage::agent) {
     ++task.runs;
     task.stage = Stage::agent;
+  }
+  if (stage == Stage::agent || stage == Stage::check) {
     task.check.has_passed = false;
+    task.findings.audit = {};
   }
 }
 
@@ -366,6 +417,9 @@ void settle(Task& task, const Ending& ending) {
     record_delivery(task, ending.outcome);
   }
   task.response = ending.facts.response;
+  task.findings.report = ending.facts.report;
+  task.findings.failed_servers = ending.facts.failed_servers;
+  take_in(task.findings, ending.left);
   task.warnings = ending.warnings;
   // A denial from before a limit or a crash still means that part of the work was not done.
   for (const Denial& denial : ending.facts.denials) {

@@ -32,9 +32,9 @@ constexpr int exit_cannot_start = 126;
 
 // How a run that is not the agent's has ended.
 struct StageExit {
-  std::optional<int> code;  // Unset if its keeper died first.
-  std::string output;       // Trimmed, and fit to be sent.
-  std::string last_line;
+  std::optional<int> code;   // Unset if its keeper died first.
+  std::string output;        // Trimmed, and fit to be sent.
+  std::string telling_line;  // The one that best says what went wrong.
 };
 
 struct Ending {
@@ -51,14 +51,18 @@ struct Ending {
   std::string check;  // The command that is in force for the task; empty for none.
   int check_rounds = 0;
   Footprint footprint = Footprint::unknown;
+  Aftermath left;
   StageExit exit;
 };
 
 // Gives the task its next status. The reason for a stop outranks what the client says, with one
 // exception: finished work is kept, unless the user cancelled it.
 // A task that has another stage to go through is left first in line for that: the worktree's
-// set-up, the agent, the check, and in a worktree the commit. A failed check goes back to the
-// agent.
+// set-up, the agent, the check, the audit of that, and in a worktree the commit. A failed check
+// goes back to the agent, and so does one that passes only because it was weakened.
+//
+// An agent's work counts as finished if it reports so. If it gives no report, that takes changed
+// files or a check that passes. A denial with nothing changed outranks both.
 void settle(Task& task, const Ending& ending);
 
 }  // namespace cmdq

@@ -46,12 +46,35 @@ std::optional<Assurance> assurance_of(const Task& task) {
   return task.check.has_passed ? Assurance::checked : Assurance::unchecked;
 }
 
+std::optional<bool> is_proven(const Task& task) {
+  return assurance_of(task) && task.check.has_passed ? task.findings.audit.proven : std::nullopt;
+}
+
 std::string describe_assurance(const Task& task) {
   const auto assurance = assurance_of(task);
+  if (is_proven(task).value_or(false)) {
+    return "proven";
+  }
   if (assurance == Assurance::no_changes) {
     return task.check.has_passed ? "checked, changed no files" : "changed no files";
   }
   return assurance ? std::string(name_of(*assurance)) : "";
+}
+
+bool awaits_reply(const Task& task) {
+  const auto& report = task.findings.report;
+  return task.status == Status::needs_input && report && report->claim != Claim::done &&
+         task.reason.ends_with(report->cause);
+}
+
+bool has_left_edits(const Task& task) {
+  const bool has_stopped = task.status != Status::running && !task.owns_path;
+  return has_stopped && !task.conversation.task_worktree() && !task.findings.left.files.empty();
+}
+
+bool has_left_another_branch(const Task& task) {
+  const Aftermath& left = task.findings.left;
+  return !task.conversation.task_worktree() && left.branch != left.branch_before;
 }
 
 Millis time_in_todo(const Task& task, WallTime now) {
@@ -95,6 +118,10 @@ void conclude(Task& task, Status status, std::string reason, WallTime now) {
   if (status == Status::done && task.unanswered_reply) {
     task.answered_replies += (task.answered_replies.empty() ? "" : "\n\n") + *task.unanswered_reply;
     task.unanswered_reply.reset();
+  }
+  if (status == Status::done) {
+    task.findings.left.files.clear();
+    task.findings.left.commit.clear();
   }
   task.owns_path = false;
   task.run_now = false;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/queue/agent.hpp"
+#include "core/queue/findings.hpp"
 #include "core/queue/ids.hpp"
 #include "core/queue/names.hpp"
 #include "core/queue/time.hpp"
@@ -109,10 +110,10 @@ struct Conversation {
 };
 
 // What a run does. Only the agent uses quota.
-enum class Stage : std::uint8_t { setup, agent, check, commit };
+enum class Stage : std::uint8_t { setup, agent, check, audit, commit };
 
-constexpr std::array<std::string_view, 4> names_of(Stage /*tag*/) {
-  return {"setup", "agent", "check", "commit"};
+constexpr std::array<std::string_view, 5> names_of(Stage /*tag*/) {
+  return {"setup", "agent", "check", "audit", "commit"};
 }
 
 // The check of the agent's latest work.
@@ -179,6 +180,7 @@ struct Task {
   Stage stage = Stage::agent;  // Past that once the agent has finished. See next_stage().
   CheckState check;
   Footprint footprint = Footprint::none;
+  Findings findings;
 
   std::optional<std::string> response;
   std::vector<Denial> denials;
@@ -220,8 +222,18 @@ constexpr std::array<std::string_view, 3> names_of(Assurance /*tag*/) {
 
 // Unset unless its runs have made it Done.
 std::optional<Assurance> assurance_of(const Task& task);
-// "checked", "unchecked", "changed no files" or "checked, changed no files"; otherwise empty.
+// Whether its tests fail on the old code. Unset if that was not tried, or it is not Done.
+std::optional<bool> is_proven(const Task& task);
+// "proven", "checked", "unchecked", "changed no files" or "checked, changed no files"; otherwise
+// empty.
 std::string describe_assurance(const Task& task);
+
+// Its agent has asked a question or has said that it is blocked, and that is why it needs you.
+bool awaits_reply(const Task& task);
+
+// It has stopped short of Done, with edits made in a working tree that other tasks share.
+bool has_left_edits(const Task& task);
+bool has_left_another_branch(const Task& task);
 
 // How long it has been in To Do.
 Millis time_in_todo(const Task& task, WallTime now);
@@ -231,6 +243,10 @@ bool is_stale(const Task& task, WallTime now);
 constexpr std::string_view tools_now_allowed =
     "The tool calls that were denied earlier are now allowed. Make them again exactly as before, "
     "then finish the task.";
+constexpr std::string_view loop_reminder =
+    "You were stopped because you kept repeating a call that gave the same result each time. Try "
+    "something else. If you are waiting for something, wait within one call. If you cannot go on, "
+    "report that you are blocked. The call was ";
 constexpr std::string_view cut_off_reminder =
     "You were cut off while working on the request below. Go on with it, and do not redo finished "
     "work.\n\n";

@@ -103,6 +103,10 @@ bool Store::has_given_out(inbox::CardId id) {
 }
 
 inbox::Content Store::content_of(const Card& card) {
+  if (const auto task = card.kind == Kind::task && card.task ? find_task(*card.task) : std::nullopt;
+      task && awaits_reply(*task)) {
+    return inbox::Text{task->response.value_or("")};
+  }
   Rows row = database_.query("SELECT content FROM cards WHERE id = ?", card.id);
   const std::string text = row.next() ? row.take<std::string>() : "";
   switch (card.kind) {

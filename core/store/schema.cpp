@@ -387,6 +387,9 @@ UPDATE runs SET project = coalesce((SELECT project FROM tasks WHERE id = task), 
 
 ALTER TABLE tasks ADD COLUMN is_changing_session INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tasks ADD COLUMN answered_replies TEXT NOT NULL DEFAULT '';
+ALTER TABLE tasks ADD COLUMN findings TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE tasks ADD COLUMN left_in TEXT;
+CREATE INDEX tasks_with_leavings ON tasks (left_in) WHERE left_in IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN unanswered_reply TEXT;
 -- Every other follow-up is in cmdq's own words.
 UPDATE tasks SET unanswered_reply = coalesce(follow_up, last_follow_up) WHERE status != 'done'

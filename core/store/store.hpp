@@ -95,6 +95,8 @@ class Store {
   Chain chain_of(TaskId id);
   // The first child that has failed and not been Done since, or else one that was cancelled.
   std::optional<OpenStep> troubled_child(TaskId parent);
+  // Those whose edits, branch or half-done merge may still be in that checkout.
+  std::vector<Task> tasks_with_leavings_in(const std::string& root);
   std::optional<TaskId> unfinished_with_key(const std::string& key);
   // Except those of a chain with an open step, or with a failed child that awaits its retry.
   std::vector<TaskId> finished_task_ids(const std::optional<std::string>& path);

@@ -3,6 +3,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/store/findings.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq {
@@ -60,7 +61,8 @@ targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, h
 prompt_delivered, created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
 search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials,
   stage, spare, footprint, own_check, last_check, check_passed, check_rounds, last_follow_up,
-  last_words, unanswered_reply, answered_replies, is_changing_session, fallback_agent, fallback_account, handover, project)sql";
+  last_words, unanswered_reply, answered_replies, is_changing_session, fallback_agent, fallback_account, handover,
+  findings, left_in, project)sql";
 
 const std::string conversations = R"sql((
 SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model, worktree
@@ -89,6 +91,15 @@ void read_json(Rows& row, std::vector<Item>& items) {
   if (const auto text = row.take<std::string>(); text != "[]") {
     parse_into(items, text, row);
   }
+}
+
+std::optional<std::string> place_of_leavings(const Task& task) {
+  const Aftermath& left = task.findings.left;
+  const bool has_any =
+      !left.files.empty() || !left.operation.empty() || has_left_another_branch(task);
+  return has_any && !task.findings.is_cleared_away && !task.conversation.task_worktree()
+             ? std::optional(left.root)
+             : std::nullopt;
 }
 
 TaskId read_id(Rows& row) {
@@ -125,6 +136,9 @@ Task Store::read_task(Rows& row) {
   }
   if (const auto handover = row.take<std::optional<std::string>>()) {
     parse_into(task.handover.emplace(), *handover, row);
+  }
+  if (const auto findings = row.take<std::string>(); findings != "{}") {
+    parse_into(task.findings, findings, row);
   }
   return task;
 }
@@ -190,7 +204,8 @@ void Store::write_row(const Task& task) {
       task.is_changing_session,
       options.fallback ? std::optional(options.fallback->agent) : std::nullopt,
       options.fallback ? std::optional(options.fallback->account) : std::nullopt,
-      task.handover ? std::optional(as_json(*task.handover)) : std::nullopt,
+      task.handover ? std::optional(as_json(*task.handover)) : std::nullopt, as_json(task.findings),
+      place_of_leavings(task),
       project == task.conversation.path ? std::nullopt : std::optional(project),
       is_new ? std::nullopt : std::optional(task.id));
 }
@@ -242,6 +257,10 @@ std::optional<OpenStep> Store::troubled_child(TaskId parent) {
   OpenStep child;
   rows.read(child.id, child.status);
   return child;
+}
+
+std::vector<Task> Store::tasks_with_leavings_in(const std::string& root) {
+  return read_tasks(database_.query(select_task + "WHERE left_in = ? ORDER BY t.id", root));
 }
 
 std::optional<TaskId> Store::unfinished_with_key(const std::string& key) {

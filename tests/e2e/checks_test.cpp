@@ -33,13 +33,15 @@ TEST_F(Checks, AFailureIsFixedInTheSameSessionAndOnlyThenDoesTheChildRun) {
   EXPECT_THAT(second["user_texts"].back().get<std::string>(),
               ::testing::AllOf(HasSubstr("exit code 3"), ::testing::EndsWith("빠짐: fixed")));
   EXPECT_THAT(requests().at(2)["user_texts"].dump(), Not(HasSubstr("then this")));
-  EXPECT_THAT(succeed({"list"}), ::testing::ContainsRegex("Done, checked.*Done, changed no files"));
+  EXPECT_THAT(succeed({"list"}),
+              ::testing::ContainsRegex("Done, checked.*Done, checked, changed no files"));
   EXPECT_THAT(succeed({"logs", id}),
               ::testing::ContainsRegex("the check.*빠짐.*fixed now.*the check"));
 }
 
-TEST_F(Checks, TheAgentMayRunTheCheckAndAPassOutweighsADenial) {
-  const std::string check = "perl -e 'mkdir q(ran)' && test -d ran";
+TEST_F(Checks, TheAgentMayRunTheCheckAndAPassOutweighsADenialIfFilesChanged) {
+  make_repository(gate("shop"));
+  const std::string check = "perl -e 'open F, q(>ran)' && test -e ran";
   script(json{{"go", {bash(check), bash("perl -e 'mkdir q(other)'"), {{"text", "over"}}}}}.dump());
   succeed({"config", "set", "-C", home.make_project("shop"), "run.check", check});
   const json task = settled(add("shop", "go"));

@@ -23,7 +23,7 @@ TEST_F(Digest, WhatNeedsYouComesFirstAndADrainedBatchNotifiesOnce) {
   make_repository(gate("shop"));
   settled(add("shop", "finish alone"));
   succeed({"pause"});
-  add("shop", R"(echo ten >>a.txt; finish 'Long story.\nIt is added.')",
+  add("shop", R"(echo ten >>a.txt; finish 'Long story.\nGoodbye.' 'It is added.')",
       {"--worktree", "--check", "true"});
   add("shop", "echo new >b.txt; finish");
   add("shop", "begin; say x; fail 'it broke'");

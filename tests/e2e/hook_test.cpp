@@ -167,7 +167,7 @@ TEST_F(Hook, TextThatIsCutInsideAnEmojiLosesNeitherAnEventNorAResult) {
   EXPECT_EQ(task["status"], "done");
   EXPECT_EQ(task["response"], "cut �");
   EXPECT_THAT(succeed({"logs", id}), HasSubstr("cut �"));
-  EXPECT_EQ(query({"logs", id, "--raw"}).back()["result"], "cut �");
+  EXPECT_EQ(query({"logs", id, "--raw"}).back()["structured_output"]["reply"], "cut �");
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST_F(Landing, AnIgnoredSourceFileIsNamedBeforeItIsLeftOutAndBuildOutputIsNot) 
   const auto id = done(
       "mkdir -p src/lib src/build build __pycache__; "
       "touch src/main.py src/lib/util.py src/build/steps.py build/app __pycache__/x",
-      {"--worktree", "--check", "test -e src/lib/util.py && touch src/lib/coverage.xml"});
+      {"--worktree", "--check", "mkdir -p src/lib && touch src/lib/coverage.xml"});
   const std::string naming = "as ignored by git: src/build/steps.py, src/lib/util.py\n";
   EXPECT_THAT(succeed({"show", id}), HasSubstr(naming));
   EXPECT_THAT(cmdq({"diff", id}).err, HasSubstr(naming));

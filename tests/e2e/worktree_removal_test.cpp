@@ -74,7 +74,7 @@ TEST_F(Removal, DependenciesAndWhatTheSetUpOrTheCheckLeftKeepNothingAlive) {
 TEST_F(Removal, AFileOfTheAgentsThatTheCheckRewritesStaysTheAgents) {
   ignore("out/\n");
   done("mkdir out; touch out/report.md",
-       {"--worktree", "--check", "echo formatted >out/report.md"});
+       {"--worktree", "--check", "mkdir -p out; echo formatted >out/report.md"});
   EXPECT_EQ(cleaned(), "[]");
 }
 

@@ -9,6 +9,7 @@
 #include "core/agents/claude/usage_request.hpp"
 #include "core/agents/claude/user_settings.hpp"
 #include "core/agents/image.hpp"
+#include "core/agents/report.hpp"
 #include "core/agents/variables.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
@@ -152,13 +153,7 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
               // A resume does not restore the mode, so every option is given every time.
               "--permission-mode", policy.permission_mode, "--settings", settings.dump()});
   choose_model(command, task.options);
-  if (!message.check.empty()) {
-    command.argv.insert(command.argv.end(),
-                        {"--append-system-prompt",
-                         "When you finish, your work is checked with this command, which you may "
-                         "run yourself exactly as written: " +
-                             message.check});
-  }
+  command.argv.insert(command.argv.end(), {"--json-schema", report_schema(message.check)});
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();

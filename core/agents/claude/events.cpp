@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/agents/repeats.hpp"
 #include "core/agents/stream_json.hpp"
 #include "core/queue/run.hpp"
 #include "core/text/text.hpp"
@@ -20,6 +21,32 @@ std::string subject_of(const Json& input) {
   return {};
 }
 
+std::size_t fingerprint_of_call(const Json& block, const std::string& caller) {
+  std::string call = caller + text_of(block["name"]);
+  if (const auto input = get<simdjson::dom::object>(block["input"])) {
+    for (const auto [name, value] : *input) {
+      // The model may word that anew each time.
+      call += name == "description" ? "" : std::string(name) + simdjson::minify(value);
+    }
+  }
+  return std::hash<std::string>()(call);
+}
+
+Init parse_init(const Json& event) {
+  Init init{.session_id = text_of(event["session_id"]),
+            .model = text_of(event["model"]),
+            .cwd = text_of(event["cwd"])};
+  for (const Json& tool : items(event["tools"])) {
+    init.asks_for_report = init.asks_for_report || text_of(tool) == report_tool;
+  }
+  for (const Json& server : items(event["mcp_servers"])) {
+    if (text_of(server["status"]) == "failed") {
+      init.failed_servers.push_back(text::one_line(text_of(server["name"])));
+    }
+  }
+  return init;
+}
+
 std::optional<UsageWindow> parse_window(const Json& window, WallTime now) {
   // A fraction here, though a percentage in the client's other outputs. Overage can pass 1.
   const auto used = get<double>(window["utilization"]);
@@ -34,9 +61,7 @@ std::optional<UsageWindow> parse_window(const Json& window, WallTime now) {
 Event parse_system(const Json& event) {
   const std::string subtype = text_of(event["subtype"]);
   if (subtype == "init") {
-    return Init{.session_id = text_of(event["session_id"]),
-                .model = text_of(event["model"]),
-                .cwd = text_of(event["cwd"])};
+    return parse_init(event);
   }
   if (subtype == "permission_denied") {
     return PermissionDenied{text_of(event["tool_use_id"])};
@@ -48,7 +73,8 @@ Event parse_system(const Json& event) {
 }
 
 Event parse_assistant(const Json& event) {
-  const bool from_subagent = !text_of(event["parent_tool_use_id"]).empty();
+  const std::string caller = text_of(event["parent_tool_use_id"]);
+  const bool from_subagent = !caller.empty();
   if (is_true(event["is_api_error_message"])) {
     const Json details = event["api_error_params"];
     return ApiError{.from_subagent = from_subagent,
@@ -72,7 +98,10 @@ Event parse_assistant(const Json& event) {
     if (text_of(block["type"]) == "tool_use") {
       output.calls.push_back({.id = text_of(block["id"]),
                               .tool = text_of(block["name"]),
-                              .subject = subject_of(block["input"])});
+                              .subject = subject_of(block["input"]),
+                              .fingerprint = fingerprint_of_call(block, caller)});
+      output.report =
+          output.calls.back().tool == report_tool ? as_text(block["input"]) : output.report;
     } else if (const auto words = get<std::string_view>(block["text"])) {
       output.text = text::first_bytes(*words, max_last_words_bytes);
     }
@@ -83,7 +112,11 @@ Event parse_assistant(const Json& event) {
 Event parse_user(const Json& event) {
   ToolResults results;
   for (const Json& block : items(event["message"]["content"])) {
-    results.call_ids.push_back(text_of(block["tool_use_id"]));
+    const bool has_failed = is_true(block["is_error"]);
+    results.results.push_back(
+        {.call_id = text_of(block["tool_use_id"]),
+         .has_failed = has_failed,
+         .fingerprint = fingerprint_of_result(as_text(block["content"]), has_failed)});
   }
   return results;
 }
@@ -104,7 +137,8 @@ Event parse_result(const Json& event) {
                 .startup_failure = text_of(event["startup_failure_reason"]),
                 .http_status = get<std::int64_t>(event["api_error_status"]).value_or(0),
                 .turns = get<std::int64_t>(event["num_turns"]).value_or(0),
-                .local_command = !text_of(event["local_command"]).empty()};
+                .local_command = !text_of(event["local_command"]).empty(),
+                .report = as_text(event["structured_output"])};
   if (const auto models = get<simdjson::dom::object>(event["model_usage_since_last_result"])) {
     Tokens& sum = result.tokens.emplace();
     for (const auto [model, element] : *models) {

@@ -17,6 +17,7 @@ struct ToolCall {
   std::string id;
   std::string tool;
   std::string subject;
+  std::size_t fingerprint = 0;  // Of the tool, its input and the subagent that calls it.
 };
 
 // Begins each turn.
@@ -24,6 +25,8 @@ struct Init {
   std::string session_id;
   std::string model;
   std::string cwd;
+  bool asks_for_report = false;
+  std::vector<std::string> failed_servers;
 };
 
 // Real output of the model.
@@ -31,6 +34,7 @@ struct ModelOutput {
   bool from_subagent = false;
   std::vector<ToolCall> calls;
   std::string text;
+  std::string report;      // As JSON, if it tries to give one.
   std::string message_id;  // Each block of a message repeats its tokens.
   Tokens tokens;
 };
@@ -45,8 +49,14 @@ struct ApiError {
   std::optional<WallTime> resets_at;
 };
 
+struct ToolResult {
+  std::string call_id;
+  bool has_failed = false;
+  std::size_t fingerprint = 0;
+};
+
 struct ToolResults {
-  std::vector<std::string> call_ids;
+  std::vector<ToolResult> results;
 };
 
 struct PermissionDenied {
@@ -75,8 +85,11 @@ struct Result {
   std::int64_t http_status = 0;
   std::int64_t turns = 0;
   bool local_command = false;
+  std::string report;  // As JSON, if one has fitted the schema.
   std::vector<ToolCall> denied;
   std::optional<Tokens> tokens;  // Since the last result, with those that no event shows.
+
+  bool gave_up_on_report() const { return terminal_reason == "structured_output_retry_exhausted"; }
 };
 
 // std::monostate stands for any other line, including one that is not JSON.

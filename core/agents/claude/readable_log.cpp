@@ -3,12 +3,15 @@
 #include <nlohmann/json.hpp>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/agents/report.hpp"
 #include "core/text/json.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
 
 using nlohmann::json;
+
+constexpr const char* report_receipt = "Structured output provided successfully";
 
 std::string describe_call(const json& block) {
   const json input = block.value("input", json::object());
@@ -39,9 +42,11 @@ std::vector<LogEntry> message_entries(const json& event) {
     const std::string type = block.is_object() ? block.value("type", "") : "";
     if (type == "text" && from_model) {
       entries.push_back({failed ? EntryKind::error : EntryKind::text, block.value("text", "")});
+    } else if (type == "tool_use" && block.value("name", "") == report_tool) {
+      entries.push_back({EntryKind::text, read_answer(block.value("input", json()).dump()).reply});
     } else if (type == "tool_use") {
       entries.push_back({EntryKind::tool, describe_call(block)});
-    } else if (type == "tool_result") {
+    } else if (type == "tool_result" && block.value("content", json()) != report_receipt) {
       entries.push_back({EntryKind::output, text_of(block.value("content", json("")))});
     }
   }
@@ -51,8 +56,14 @@ std::vector<LogEntry> message_entries(const json& event) {
 std::vector<LogEntry> system_entries(const json& event) {
   const std::string subtype = event.value("subtype", "");
   if (subtype == "init") {
-    return {{EntryKind::note,
-             "session " + event.value("session_id", "") + ", model " + event.value("model", "")}};
+    std::vector<LogEntry> entries{{EntryKind::note, "session " + event.value("session_id", "") +
+                                                        ", model " + event.value("model", "")}};
+    for (const json& server : event.value("mcp_servers", json::array())) {
+      if (server.value("status", "") == "failed") {
+        entries.push_back({EntryKind::error, "MCP server failed: " + server.value("name", "")});
+      }
+    }
+    return entries;
   }
   if (subtype == "api_retry") {
     return {{EntryKind::note, "retrying a request (" + event.value("error", "no answer") + ")"}};

@@ -13,6 +13,9 @@ namespace cmdq::agents::claude {
 constexpr std::array<std::string_view, 7> subject_fields{
     "command", "file_path", "notebook_path", "url", "path", "pattern", "query"};
 
+// The tool that the model is given for its report. A call that fits the schema ends its turn.
+constexpr std::string_view report_tool = "StructuredOutput";
+
 // Checks rules that a person typed, since the client silently ignores a malformed one, and
 // corrects the letter case of a built-in tool's name. Throws std::invalid_argument.
 std::vector<std::string> checked_rules(const std::vector<std::string>& typed);

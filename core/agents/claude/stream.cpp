@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/agents/report.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
@@ -15,8 +16,8 @@ bool edits_a_file(const ToolCall& call) {
 }
 
 bool only_reads(const ToolCall& call) {
-  constexpr std::array<std::string_view, 7> readers{
-      "Glob", "Grep", "Read", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch"};
+  constexpr std::array<std::string_view, 8> readers{
+      "Glob", "Grep", "Read", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch", report_tool};
   return std::ranges::count(readers, call.tool) > 0;
 }
 
@@ -53,6 +54,9 @@ void Stream::take(const Init& init) {
   begin_work();
   wakeup_scheduled_ = false;
   cwd_ = init.cwd;
+  asks_for_report_ = init.asks_for_report;
+  last_report_.clear();
+  facts_.failed_servers = init.failed_servers;
   if (!init.session_id.empty()) {
     facts_.session_id = init.session_id;
   }
@@ -69,7 +73,7 @@ void Stream::take(const ModelOutput& output) {
   facts_.may_have_written =
       facts_.may_have_written || !std::ranges::all_of(output.calls, only_reads);
   for (const ToolCall& call : output.calls) {
-    if (calls_in_flight_.size() < max_remembered_calls) {
+    if (calls_in_flight_.size() < max_remembered_calls && call.tool != report_tool) {
       calls_in_flight_.emplace(call.id, call);
     }
     wakeup_scheduled_ = wakeup_scheduled_ || call.tool == "ScheduleWakeup";
@@ -80,12 +84,19 @@ void Stream::take(const ModelOutput& output) {
   begin_work();
   error_.reset();
   facts_.last_words = output.text.empty() ? facts_.last_words : output.text;
+  if (!output.report.empty()) {
+    last_report_ = output.report;
+    facts_.last_words = text::first_bytes(read_answer(output.report).reply, max_last_words_bytes);
+  }
   if (facts_.obstacle && !facts_.obstacle->paid_overage) {
     facts_.obstacle.reset();
   }
   facts_.served = true;
   facts_.message_accepted = true;
-  if (calls_in_flight_.empty() && facts_.background_tasks == 0 && !wakeup_scheduled_) {
+  // A model that ends in prose is reminded of its report, which takes another request.
+  const bool is_last_word = !asks_for_report_ || !output.report.empty();
+  if (is_last_word && calls_in_flight_.empty() && facts_.background_tasks == 0 &&
+      !wakeup_scheduled_) {
     facts_.activity = Activity::wrapping_up;
   }
 }
@@ -103,22 +114,35 @@ void Stream::take(const ApiError& error) {
 }
 
 void Stream::take(const ToolResults& results) {
-  for (const std::string& id : results.call_ids) {
-    const auto call = calls_in_flight_.extract(id);
-    if (call && edits_a_file(call.mapped()) && facts_.edited_files.size() < max_remembered_files) {
-      facts_.edited_files.insert(
-          (std::filesystem::path(cwd_) / call.mapped().subject).lexically_normal());
+  bool ends_the_turn = !last_report_.empty();
+  for (const ToolResult& result : results.results) {
+    const auto found = calls_in_flight_.extract(result.call_id);
+    ends_the_turn = ends_the_turn && !found && !result.has_failed;
+    if (!found) {
+      continue;
+    }
+    const ToolCall& call = found.mapped();
+    count(call, result.fingerprint);
+    if (edits_a_file(call) && !result.has_failed &&
+        facts_.edited_files.size() < max_remembered_files) {
+      facts_.edited_files.insert((std::filesystem::path(cwd_) / call.subject).lexically_normal());
     }
   }
-  if (facts_.activity == Activity::wrapping_up) {
+  if (facts_.activity == Activity::wrapping_up && !ends_the_turn) {
     facts_.activity = Activity::working;
   }
+}
+
+void Stream::count(const ToolCall& call, std::size_t result) {
+  facts_.repeats = repeats_.take(call.fingerprint, result);
+  facts_.repeated_call = brief(call.subject.empty() ? call.tool : call.tool + ": " + call.subject);
 }
 
 // The result lists denials too, but a run that is stopped prints no result.
 void Stream::take(const PermissionDenied& denied) {
   if (const auto call = calls_in_flight_.find(denied.call_id); call != calls_in_flight_.end()) {
     deny(call->second);
+    count(call->second, 0);
     calls_in_flight_.erase(call);
   }
 }
@@ -153,7 +177,7 @@ void Stream::take(const Result& result) {
   result_ = result;
   facts_.tokens = result.tokens ? (tokens_in_results_ += *result.tokens) : facts_.tokens;
   facts_.overage_known = true;
-  facts_.response = result.is_error ? std::nullopt : std::optional(result.text);
+  take_answer(result);
   if (result.local_command && !result.session_id.empty()) {
     facts_.session_id = result.session_id;  // /clear moves to a new session.
     facts_.message_accepted = true;
@@ -164,12 +188,20 @@ void Stream::take(const Result& result) {
   facts_.activity = more_to_come ? Activity::working : Activity::finished;
 }
 
-void Stream::deny(const ToolCall& call) {
-  Denial denial = make_denial(call.tool, call.subject, cwd_);
-  if (facts_.denials.size() < max_remembered_calls &&
-      std::ranges::find(facts_.denials, denial) == facts_.denials.end()) {
-    facts_.denials.push_back(std::move(denial));
+void Stream::take_answer(const Result& result) {
+  facts_.report.reset();
+  facts_.response.reset();
+  if (!result.report.empty() || result.gave_up_on_report()) {
+    Answer answer = read_answer(result.report.empty() ? last_report_ : result.report);
+    facts_.report = std::move(answer.report);
+    facts_.response = std::move(answer.reply);
+  } else if (!result.is_error) {
+    facts_.response = result.text;
   }
+}
+
+void Stream::deny(const ToolCall& call) {
+  remember(make_denial(call.tool, call.subject, cwd_), facts_.denials);
 }
 
 }  // namespace cmdq::agents::claude

@@ -7,6 +7,7 @@
 
 #include "core/agents/claude/verdict.hpp"
 #include "core/agents/reader.hpp"
+#include "core/agents/repeats.hpp"
 
 namespace cmdq::agents::claude {
 
@@ -31,6 +32,8 @@ class Stream : public Reader {
   void take(const RateLimit& limit);
   void take(const BackgroundTasks& tasks);
   void take(const Result& result);
+  void take_answer(const Result& result);
+  void count(const ToolCall& call, std::size_t result);
   void deny(const ToolCall& call);
   void begin_work();
 
@@ -39,6 +42,9 @@ class Stream : public Reader {
   std::optional<Result> result_;   // Unset again when more work follows it.
   std::optional<ApiError> error_;  // Unset again when the model answers after it.
   std::map<std::string, ToolCall> calls_in_flight_;
+  Repeats repeats_;
+  bool asks_for_report_ = false;
+  std::string last_report_;  // Of this turn, whether or not it has fitted the schema.
   bool wakeup_scheduled_ = false;
   // Subagents' messages interleave, so the last few are remembered.
   std::array<std::string, 16> counted_messages_;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/agents/claude/rules.hpp"
 #include "core/agents/records.hpp"
+#include "core/agents/report.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
@@ -183,6 +185,8 @@ class Dialogue {
     for (const Json& block : items(content)) {
       if (view_of(block["type"]) == "text") {
         say({.speaker = Speaker::agent, .text = view_of(block["text"])});
+      } else if (view_of(block["name"]) == report_tool) {
+        say({.speaker = Speaker::agent, .text = read_answer(as_text(block["input"])).reply});
       }
     }
   }

@@ -86,10 +86,13 @@ Outcome judge_result(const Result& result, const ApiError& error, bool api_billi
   if (result.api_error == "usage_limit_reached") {
     return outcome::Held{limit_obstacle(error)};
   }
+  if (result.gave_up_on_report()) {
+    return outcome::Done{};  // The work may well be finished. It is judged as one with no report.
+  }
   if (result.is_error) {
     return judge_error(result, error, api_billing);
   }
-  if (result.turns == 0 && (!result.local_command || result.text.empty())) {
+  if (result.turns == 0) {
     return outcome::NeedsInput{
         "the model was never asked" +
         (result.text.empty() ? ", and the client gave no answer" : ": " + brief(result.text))};

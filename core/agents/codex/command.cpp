@@ -27,6 +27,7 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   os::Command command = client_command(setup, {"exec", "--json", "--skip-git-repo-check", "-C",
                                                thread.path, "-s", setup.policy.permission_mode});
   std::vector<std::string>& argv = command.argv;
+  argv.push_back("--output-schema=" + message.schema_file.string());
   if (const auto& model = task.options.model ? task.options.model : thread.model) {
     argv.push_back("--model=" + *model);
   }

@@ -1,6 +1,7 @@
 #include "core/agents/codex/readable_log.hpp"
 
 #include "core/agents/json_fields.hpp"
+#include "core/agents/report.hpp"
 
 namespace cmdq::agents::codex {
 namespace {
@@ -21,7 +22,7 @@ std::vector<LogEntry> started_entries(const json& item) {
 std::vector<LogEntry> completed_entries(const json& item) {
   const std::string type = text_field(item, "type");
   if (type == "agent_message") {
-    return {{EntryKind::text, text_field(item, "text")}};
+    return {{EntryKind::text, read_answer(text_field(item, "text")).reply}};
   }
   if (type == "error") {
     return {{EntryKind::note, text_field(item, "message")}};  // Only a warning.

@@ -80,6 +80,11 @@ void Rollout::read_line(std::string_view line) {
                        .cached = cached,
                        .output = count_of(last["output_tokens"])};
     }
+  } else if (kind == "function_call" || kind == "custom_tool_call") {
+    turn_.calls.take_call(text_of(payload["call_id"]), text_of(payload["name"]),
+                          text_of(payload["arguments"]) + text_of(payload["input"]));
+  } else if (kind == "function_call_output" || kind == "custom_tool_call_output") {
+    turn_.calls.take_result(text_of(payload["call_id"]), as_text(payload["output"]), at);
   } else if (kind == "task_complete") {
     turn_.ended_at = at;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/agents/codex/calls.hpp"
 #include "core/agents/codex/verdict.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/queue/ledger.hpp"
@@ -21,6 +22,7 @@ class Rollout {
     std::optional<Quota> quota;  // The last one counts.
     Usage first_usage;
     Tokens tokens;
+    Calls calls;
     std::optional<WallTime> ended_at;
   };
   const Turn& turn() const { return turn_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/agents/report.hpp"
 #include "core/agents/stream_json.hpp"
 #include "core/text/text.hpp"
 
@@ -45,7 +46,8 @@ void Stream::read_line(std::string_view line, WallTime now) {
     take_error(text_of(event["message"]));
   } else if (type == "turn.completed") {
     completed_ = true;
-    facts_.response = last_text_;
+    facts_.response = last_answer_.reply;
+    facts_.report = last_answer_.report;
     facts_.overage_known = true;
     facts_.activity = Activity::finished;
   } else if (type == "turn.failed") {
@@ -63,19 +65,16 @@ void Stream::take(const Item& item) {
   facts_.message_accepted = true;
   facts_.activity = item.type == "agent_message" ? Activity::wrapping_up : Activity::working;
   if (item.type == "agent_message") {
-    last_text_ = item.text;
-    facts_.last_words = text::first_bytes(item.text, max_last_words_bytes);
+    last_answer_ = read_answer(item.text);
+    facts_.last_words = text::first_bytes(last_answer_.reply, max_last_words_bytes);
   }
   facts_.may_have_written =
       facts_.may_have_written || (item.type != "agent_message" && item.type != "reasoning");
 
   const bool failed = item.status == "failed" || item.status == "declined";
   // A command that never got to exit was refused the approval to leave the sandbox.
-  const Denial denial{.tool = "command", .subject = item.command};
-  if (item.type == "command_execution" && failed && !item.has_exited &&
-      facts_.denials.size() < max_remembered_calls &&
-      std::ranges::count(facts_.denials, denial) == 0) {
-    facts_.denials.push_back(denial);
+  if (item.type == "command_execution" && failed && !item.has_exited) {
+    remember({.tool = "command", .subject = item.command}, facts_.denials);
   }
   for (const std::string& file : item.files) {
     if (failed) {
@@ -102,6 +101,11 @@ bool Stream::read_own_files() {
   const Rollout::Turn& turn = rollout_.turn();
   facts_.model = turn.model;
   facts_.tokens = turn.tokens;
+  facts_.repeats = turn.calls.repeats();
+  facts_.repeated_call = turn.calls.last_call();
+  for (const Denial& denial : turn.calls.refused()) {
+    remember(denial, facts_.denials);
+  }
   facts_.first_usage = turn.first_usage;
   facts_.message_accepted = facts_.message_accepted || turn.has_message;
   if (turn.quota && turn.quota->is_the_accounts) {
@@ -119,6 +123,14 @@ void Stream::take_quota(const Quota& quota) {
                         : std::nullopt;
 }
 
+// The output shows a refused edit as it does a patch that did not apply.
+void Stream::read_exit(const Exit& exit) {
+  if (text::contains(exit.error_output, "file change approval is not supported")) {
+    std::erase(facts_.denials, Denial{.tool = "edit"});
+    remember({.tool = "edit", .subject = last_failed_edit_}, facts_.denials);
+  }
+}
+
 Outcome Stream::outcome(const Exit& exit, bool api_billing) const {
   if (!facts_.session_id && !failure_) {
     return judge_failed_start(exit);
@@ -131,7 +143,7 @@ Outcome Stream::outcome(const Exit& exit, bool api_billing) const {
       Agent::codex, {.code = exit.code, .error_output = without_warnings(exit.error_output)}, true);
 }
 
-Outcome Stream::outcome_as_printed(const Exit& exit, bool api_billing) const {
+Outcome Stream::outcome_as_printed(const Exit& /*exit*/, bool api_billing) const {
   if (failure_) {
     const Rollout::Turn& turn = rollout_.turn();
     return judge_failure({.message = failure_->message,
@@ -148,11 +160,6 @@ Outcome Stream::outcome_as_printed(const Exit& exit, bool api_billing) const {
   }
   if (!facts_.served) {
     return outcome::NeedsInput{"the model gave no answer"};
-  }
-  // The output shows a refused edit as it does a patch that did not apply.
-  if (text::contains(exit.error_output, "file change approval is not supported")) {
-    return outcome::NeedsInput{"denied an edit outside its sandbox: " + last_failed_edit_,
-                               Denial{.tool = "edit", .subject = last_failed_edit_}};
   }
   return outcome::Done{};
 }

@@ -2,6 +2,7 @@
 
 #include "core/agents/codex/rollout.hpp"
 #include "core/agents/reader.hpp"
+#include "core/agents/report.hpp"
 
 namespace cmdq::agents::codex {
 
@@ -12,6 +13,7 @@ class Stream : public Reader {
 
   void read_line(std::string_view line, WallTime now) override;
   bool read_own_files() override;
+  void read_exit(const Exit& exit) override;
   const Facts& facts() const override { return facts_; }
   Outcome outcome(const Exit& exit, bool api_billing) const override;
   Outcome outcome_as_printed(const Exit& exit, bool api_billing) const override;
@@ -27,7 +29,7 @@ class Stream : public Reader {
   Facts facts_;
   bool completed_ = false;
   std::optional<FailedTurn> failure_;
-  std::string last_text_;
+  Answer last_answer_;
   std::string last_failed_edit_;
   std::string network_error_;
   int waits_for_network_ = 0;  // In a row.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/agents/records.hpp"
+#include "core/agents/report.hpp"
 
 namespace cmdq::agents::codex {
 namespace {
@@ -79,6 +80,9 @@ class CodexTranscripts : public Transcripts {
       std::string message = text_of(record["payload"]["message"]);
       for (const Json& part : items(record["payload"]["item"]["content"])) {
         message += view_of(part["text"]);
+      }
+      if (speaker == Speaker::agent) {
+        message = read_answer(message).reply;
       }
       return text::is_blank(message) ||
              on_remark({.speaker = *speaker, .text = message, .at = time_of(record)});

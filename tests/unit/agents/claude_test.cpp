@@ -96,7 +96,11 @@ TEST(Captures, EachGetsItsVerdict) {
     const Outcome outcome = stream.outcome({.code = expected.exit_code}, false);
     // As a reply into an existing session, where a missing one is for the user to sort out.
     Task task{.prompt_delivered = true, .follow_up = "more"};
-    settle(task, {.outcome = outcome, .facts = stream.facts(), .max_attempts = 5});
+    // The captured runs were asked for no report, so they count only with a file changed.
+    settle(task, {.outcome = outcome,
+                  .facts = stream.facts(),
+                  .max_attempts = 5,
+                  .left = {.root = "/p", .files = {"a"}}});
 
     EXPECT_EQ(name_of(task.status), name_of(expected.status));
     EXPECT_EQ(task.failed_attempts, expected.attempts_used);

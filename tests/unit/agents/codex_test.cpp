@@ -58,7 +58,11 @@ class CodexCaptures : public ::testing::Test {
   static std::string verdict(const Stream& stream, const Exit& exit) {
     const Outcome outcome = stream.outcome(exit, false);
     Task task;
-    settle(task, {.outcome = outcome, .facts = stream.facts(), .max_attempts = 5});
+    // The captured runs were asked for no report, so they count only with a file changed.
+    settle(task, {.outcome = outcome,
+                  .facts = stream.facts(),
+                  .max_attempts = 5,
+                  .left = {.root = "/p", .files = {"a"}}});
     std::string said(name_of(task.status));
     if (const auto* held = std::get_if<outcome::Held>(&outcome)) {
       said += " " + std::string(name_of(held->obstacle.kind)) + " " + held->obstacle.model_family;

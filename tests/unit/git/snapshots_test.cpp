@@ -80,6 +80,11 @@ TEST_F(Snapshot, FollowsAPathThatChangesItsTypeAndAFileThatGitIsToldToOverlook) 
   EXPECT_THAT(names, ::testing::IsSupersetOf({"HEAD", "a.txt", "config/main", "d", "e/x"}));
 }
 
+TEST_F(Snapshot, AnEmptyGitFolderSuchAsCodexLeavesIsNoRepository) {
+  std::filesystem::create_directories(root / "app/.git");
+  EXPECT_EQ(enclosing_repository(root / "app"), root);
+}
+
 TEST(Snapshots, AreDeletedWithWhatOnlyTheyHold) {
   const os::TemporaryDirectory directory;
   const os::Paths paths{.state_dir = directory.path() / "state"};

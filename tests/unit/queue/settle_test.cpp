@@ -12,7 +12,11 @@ using namespace std::chrono_literals;
 constexpr WallTime now{1'000'000s};
 
 Facts served(Activity activity = Activity::finished) {
-  return {.session_id = "s", .message_accepted = true, .served = true, .activity = activity};
+  return {.session_id = "s",
+          .message_accepted = true,
+          .served = true,
+          .activity = activity,
+          .report = AgentReport()};
 }
 
 void run_once(Task& task, Outcome outcome, Facts facts = served(),

@@ -1,0 +1,61 @@
+#include "cli/stage.hpp"
+
+#include <unistd.h>
+
+#include "core/audit/stages.hpp"
+#include "core/queue/settle.hpp"
+#include "core/text/text.hpp"
+#include "core/worktrees/stages.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+int run_shell(const live::StageOrder& order, const Task& task, const std::string& command) {
+  return text::is_blank(command)
+             ? 0
+             : os::wait_for_exit(
+                   os::spawn({.argv = order.shell_for(command, task.conversation.project()),
+                              .environment = os::current_environment(),
+                              .directory = task.conversation.path,
+                              .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                              .lifetime = os::Lifetime::with_parent}));
+}
+
+int run_check(store::Store& store, const live::StageOrder& order, const Task& task) {
+  const auto check = [&] { return run_shell(order, task, task.check.command); };
+  const int code = task.conversation.task_worktree()
+                       ? worktrees::check(store, order.paths, task, check)
+                       : check();
+  if (code == 0 && !task.check.command.empty()) {
+    audit::note_if_due(store, order, task);
+  }
+  return code;
+}
+
+}  // namespace
+
+int run_stage(const std::vector<std::string>& words) {
+  const auto order = live::StageOrder::from_words(words);
+  try {
+    store::Store store(order.paths);
+    const Task task = store.task(order.task);
+    if (order.stage == Stage::setup) {
+      return worktrees::prepare(store, order.paths, task,
+                                [&] { return run_shell(order, task, order.set_up); });
+    }
+    if (order.stage == Stage::check) {
+      return run_check(store, order, task);
+    }
+    order.stage == Stage::audit ? audit::carry_out(store, order, task)
+                                : worktrees::commit(store, order.paths, task);
+    return 0;
+  } catch (const std::exception& error) {
+    // Not the exit code of a failed check, which would be sent to the agent to fix.
+    std::string reason = error.what();
+    reason.erase(reason.find_last_not_of('.') + 1);  // A task's reason ends in no full stop.
+    os::write_all(STDERR_FILENO, '\n' + reason + '\n', "the log");
+    return exit_cannot_start;
+  }
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What the output of a failed check says has failed. No I/O.
+namespace cmdq::audit {
+
+// The lines that name a failed test or a compiler's error. If there are none, those that report any
+// other error.
+std::vector<std::string> failure_lines(std::string_view output);
+
+// The first of those, or else the last line that says more than that something has failed.
+std::string telling_line(std::string_view output, std::size_t max_characters);
+
+}  // namespace cmdq::audit

@@ -1,0 +1,93 @@
+#include "core/store/findings.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/queue/names.hpp"
+
+namespace cmdq {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Objection, file, what)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inheritance, from, files, has_branch, branch)
+
+static void to_json(nlohmann::json& json, const AgentReport& report) {
+  json = {{"claim", name_of(report.claim)}, {"summary", report.summary}, {"cause", report.cause}};
+}
+
+static void from_json(const nlohmann::json& json, AgentReport& report) {
+  report = {.claim = from_name<Claim>(json.at("claim").get<std::string>()).value_or(Claim::done),
+            .summary = json.at("summary"),
+            .cause = json.at("cause")};
+}
+
+namespace {
+
+// The one list of names, for both directions.
+void for_each_member(auto& findings, const auto& visit) {
+  visit("report", findings.report);
+  visit("failed_servers", findings.failed_servers);
+  visit("is_audit_due", findings.audit.is_due);
+  visit("test_files", findings.audit.files);
+  visit("objections", findings.audit.objections);
+  visit("proven", findings.audit.proven);
+  visit("notes", findings.audit.notes);
+  visit("accepted", findings.accepted);
+  visit("was_told_of_objections", findings.was_told_of_objections);
+  visit("was_told_of_loop", findings.was_told_of_loop);
+  visit("root", findings.left.root);
+  visit("files", findings.left.files);
+  visit("commit", findings.left.commit);
+  visit("branch_before", findings.left.branch_before);
+  visit("branch", findings.left.branch);
+  visit("operation", findings.left.operation);
+  visit("operation_mark", findings.left.operation_mark);
+  visit("is_cleared_away", findings.is_cleared_away);
+  visit("heirs", findings.heirs);
+  visit("inherited", findings.inherited);
+}
+
+struct Write {
+  nlohmann::json& json;
+
+  template <class Value>
+  void operator()(const char* name, const std::optional<Value>& value) const {
+    if (value) {
+      json[name] = *value;
+    }
+  }
+  template <class Value>
+  void operator()(const char* name, const Value& value) const {
+    if (value != Value()) {
+      json[name] = value;
+    }
+  }
+};
+
+struct Read {
+  const nlohmann::json& json;
+
+  template <class Value>
+  void operator()(const char* name, std::optional<Value>& value) const {
+    if (json.contains(name)) {
+      value = json.at(name).get<Value>();
+    }
+  }
+  template <class Value>
+  void operator()(const char* name, Value& value) const {
+    if (json.contains(name)) {
+      json.at(name).get_to(value);
+    }
+  }
+};
+
+}  // namespace
+
+void to_json(nlohmann::json& json, const Findings& findings) {
+  json = nlohmann::json::object();
+  for_each_member(findings, Write{json});
+}
+
+void from_json(const nlohmann::json& json, Findings& findings) {
+  for_each_member(findings, Read{json});
+}
+
+}  // namespace cmdq

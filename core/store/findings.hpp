@@ -1,0 +1,13 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "core/queue/findings.hpp"
+
+// A task's findings are one column of JSON, which has only the members that hold something.
+namespace cmdq {
+
+void to_json(nlohmann::json& json, const Findings& findings);
+void from_json(const nlohmann::json& json, Findings& findings);
+
+}  // namespace cmdq
