@@ -8,6 +8,7 @@
 #include "core/live/policy.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/survey.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -119,6 +120,10 @@ Aftermath LiveRun::aftermath(const Run& run) const {
   Aftermath left =
       git::read_aftermath(files_.trees)
           .value_or(Aftermath{.root = git::working_tree_of(run.path).value_or(run.path)});
+  // Merely running the tests can leave caches that git does not ignore.
+  std::erase_if(left.files, [&](const std::string& name) {
+    return worktrees::generated_part_of(left.root, name).has_value();
+  });
   if (left.files.empty()) {
     for (const os::Path file : facts().edited_files) {
       left.files.push_back(is_within(file.native(), left.root) ? file.lexically_relative(left.root)

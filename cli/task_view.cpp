@@ -237,7 +237,7 @@ void print_outcome(const TaskView& view) {
   const Task& task = view.task;
   print(label(task.id) + " " + text::one_line(view.headline()), style_of(task.status));
   const bool is_in_reason = task.denials.size() == 1 && task.reason.starts_with("denied ");
-  if (task.status != Status::running && !is_in_reason) {
+  if (task.status != Status::running && task.status != Status::done && !is_in_reason) {
     for (const Denial& denial : task.denials) {
       print("  denied " + denial.tool + ": " + text::one_line(denial.subject));
     }

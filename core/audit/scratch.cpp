@@ -12,11 +12,9 @@ namespace fs = std::filesystem;
 // The run has a time limit of its own.
 constexpr std::chrono::days no_limit{366};
 
-// Cargo and the build tools of C++ notice a changed source. Others' caches can go stale.
+// Cargo knows all that a build depends on. What other tools have built can go stale.
 bool is_noticed_by_the_build(const git::EntryChange& change) {
-  const Language language = language_of(change.name);
-  return language == Language::rust ||
-         (language == Language::cpp && change.before.exists() && change.after.exists());
+  return language_of(change.name) == Language::rust;
 }
 
 }  // namespace

@@ -85,6 +85,14 @@ class Bench {
       copy_supplies(work_.left_out, work_.root, scratch_.root());
     }
     os::Environment environment = os::current_environment();
+    for (auto& [name, value] : environment) {
+      value = name == "HOME" || name == "PWD" || name == "CMDQ_PROJECT"
+                  ? value
+                  : redirected(value, {work_.root}, scratch_.root());
+    }
+    // A folder that projects share would be left with a build of the old code.
+    environment["CARGO_TARGET_DIR"] = directory() / "target";
+    environment["CARGO_BUILD_BUILD_DIR"] = directory() / "target";
     // A package that is installed as editable would be found in the project itself.
     if (std::ranges::any_of(
             changes_between(scratch_.git(), work_.trees.before, work_.trees.after),
@@ -167,14 +175,14 @@ void note_on_task(store::Store& store, TaskId id, Audit audit) {
   transaction.commit();
 }
 
-// Where git cannot say what has changed, the client's own edits still can.
+// Where git cannot say what has changed, the client's own edits still can. Its commands go unseen.
 Audit without_git(const Task& task, const Conventions& conventions, const std::string& cause) {
   Change change{.read_unchanged = [](const std::string& /*name*/) { return Content(); }};
   for (const std::string& name : task.findings.left.files) {
     change.files.push_back({name});
   }
   Audit audit{.files = Review(change, {}, conventions).files()};
-  if (!audit.files.empty()) {
+  if (!audit.files.empty() || task.footprint == Footprint::unknown) {
     audit.notes.push_back(could_not_be_tried(cause));
   }
   return audit;

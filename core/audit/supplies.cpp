@@ -17,15 +17,14 @@ namespace fs = std::filesystem;
 constexpr std::size_t max_text_bytes = std::size_t{1} << 20U;
 constexpr std::uintmax_t max_bytes = std::uintmax_t{4} << 30U;
 
-bool is_portable_text(const os::Path& root, const std::string& name) {
+bool is_small_text(const os::Path& root, const std::string& name) {
   std::error_code unreadable;
   if (!fs::is_regular_file(root / name, unreadable) || worktrees::generated_part_of(root, name) ||
       ::access((root / name).c_str(), R_OK) != 0) {
     return false;
   }
   const std::string content = os::read_file(root / name, max_text_bytes).value_or("");
-  return content.size() < max_text_bytes && content.find('\0') == std::string::npos &&
-         !text::contains(content, root.native());
+  return content.size() < max_text_bytes && content.find('\0') == std::string::npos;
 }
 
 // Each folder comes before what is in it.
@@ -70,6 +69,19 @@ os::Path target_in_copy(const os::Path& link, const os::Path& from, const os::Pa
   return target.is_absolute() ? to / inside : target;
 }
 
+// The scripts of a Python environment, for one, name it by its whole path, and would change it.
+void copy_redirected(const os::Path& file, const os::Path& copy, const os::Path& from,
+                     const os::Path& to) {
+  const std::string content =
+      fs::file_size(file) < max_text_bytes ? os::read_file(file, max_text_bytes).value_or("") : "";
+  if (text::contains(content, from.native()) && content.find('\0') == std::string::npos) {
+    os::write_file(copy, redirected(content, {from}, to));
+    fs::permissions(copy, fs::status(file).permissions());
+  } else {
+    fs::copy_file(file, copy);
+  }
+}
+
 }  // namespace
 
 git::Words ignored_supplies(const git::Git& source, const Conventions& conventions) {
@@ -77,7 +89,7 @@ git::Words ignored_supplies(const git::Git& source, const Conventions& conventio
       {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, '\0');
   std::erase_if(names, [&](const std::string& name) {
     return !conventions.is_path_of(Sign::dependencies, name + '/') &&
-           !is_portable_text(source.directory(), name);
+           !is_small_text(source.directory(), name);
   });
   return names;
 }
@@ -105,13 +117,13 @@ void copy_supplies(const git::Words& names, const os::Path& from, const os::Path
     if (fs::is_symlink(status)) {
       fs::create_symlink(target_in_copy(file, from, to), copy);
     } else if (fs::is_regular_file(status)) {
-      fs::copy_file(file, copy);
+      copy_redirected(file, copy, from, to);
       fs::last_write_time(copy, fs::last_write_time(file));
     }
   }
 }
 
-std::string redirected(const std::string& command, const std::vector<os::Path>& folders,
+std::string redirected(const std::string& words, const std::vector<os::Path>& folders,
                        const os::Path& copy) {
   constexpr std::string_view word_ends = " \t\n'\"`;:&|<>()=";
   const std::string home = os::env("HOME").value_or("");
@@ -125,7 +137,7 @@ std::string redirected(const std::string& command, const std::vector<os::Path>& 
     }
   }
   std::string result;
-  for (std::string_view rest = command; !rest.empty();) {
+  for (std::string_view rest = words; !rest.empty();) {
     const auto found = std::ranges::find_if(spellings, [&](const std::string& spelling) {
       const std::string_view next = rest.substr(std::min(spelling.size(), rest.size()), 1);
       return rest.starts_with(spelling) && (next == "/" || text::contains(word_ends, next));
@@ -135,7 +147,9 @@ std::string redirected(const std::string& command, const std::vector<os::Path>& 
       rest.remove_prefix(1);
     } else if (copy.parent_path().native().find_first_of(std::string(word_ends) + "$\\*?[") !=
                std::string::npos) {
-      throw std::runtime_error("the command names the project by its whole path");
+      throw std::runtime_error(
+          "the check relies on the project's whole path, and the path of the copy would need "
+          "quoting");
     } else {
       result += copy.native();
       rest.remove_prefix(found->size());

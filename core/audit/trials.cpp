@@ -14,14 +14,32 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+// As a whole name, and not as a part of a longer one.
+bool is_named_in(const std::string& output, const std::string& name) {
+  for (auto at = output.find(name); at != std::string::npos; at = output.find(name, at + 1)) {
+    const std::string before = output.substr(at == 0 ? 0 : at - 1, at == 0 ? 0 : 1);
+    const std::string after = output.substr(at + name.size(), 2);
+    if (words_in(before).empty() &&
+        words_in(after.substr(after.starts_with(' ') ? 1 : 0, 1)).empty()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_one_named_in(const std::string& output, const Names& names) {
+  return std::ranges::any_of(names,
+                             [&](const std::string& name) { return is_named_in(output, name); });
+}
+
 // The tests that a change has added or rewritten.
 struct NewTests {
   explicit NewTests(const Review& review) {
-    std::set<std::string> known;
+    std::map<std::string, std::set<std::string>> known;
     for (const FileChange& file : review.change.files) {
       for (const TestCase& test : cases_in(review, file, &FileChange::before)) {
         for (const Statement& statement : test.statements) {
-          known.insert(test.name + '\n' + squeezed(statement.text));
+          known[test.name].insert(squeezed(statement.text));
         }
       }
     }
@@ -30,27 +48,43 @@ struct NewTests {
       if (review.role_of(file.name) == Role::test && file.after &&
           language_of(file.name) == Language::other) {
         files.insert(file.name);
+        changes_old_ones = changes_old_ones || file.before;
       }
       for (const TestCase& test : cases_in(review, file, &FileChange::after)) {
-        if (std::ranges::any_of(test.statements, [&](const Statement& statement) {
-              return !known.contains(test.name + '\n' + squeezed(statement.text));
+        const auto old = known.find(test.name);
+        if (!std::ranges::all_of(test.statements, [&](const Statement& statement) {
+              return old != known.end() && old->second.contains(squeezed(statement.text));
             })) {
           files.insert(file.name);
-          names.push_back(test.name);
+          (old == known.end() ? added : rewritten).push_back(test.name);
         }
       }
     }
-    std::erase(names, "");
-  }
-
-  bool is_one_named_in(const std::string& output) const {
-    return std::ranges::any_of(
-        names, [&](const std::string& name) { return text::contains(output, name); });
+    changes_old_ones = changes_old_ones || !rewritten.empty();
+    std::erase(added, "");
+    std::erase(rewritten, "");
   }
 
   std::set<std::string> files;
-  Names names;
+  Names added;
+  Names rewritten;
+  bool changes_old_ones = false;
 };
+
+// From a summary such as "Ran 3 tests" or "1 failed, 2 passed".
+std::size_t tests_counted_in(const Trial& trial) {
+  static const Patterns unit{"test", "tests", "passed", "passing", "examples", "runs"};
+  const Names words = words_in(trial.output);
+  std::size_t count = 0;
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    const auto number = text::parse_number<std::size_t>(words[at - 1]);
+    if (number && unit.match(words[at]) &&
+        text::contains(trial.output, words[at - 1] + ' ' + words[at])) {
+      count += *number;
+    }
+  }
+  return count;
+}
 
 // Without the numbers of tests and lines, and without times.
 std::set<std::string> failures_in(const Trial& trial) {
@@ -61,6 +95,22 @@ std::set<std::string> failures_in(const Trial& trial) {
     failures.insert(std::move(line));
   }
   return failures;
+}
+
+// The person would be left with the old code installed, or with a link to a copy that is gone.
+void refuse_to_install(const Review& review) {
+  static const Patterns installing{
+      "*pip*install*-e*",   "*pip*install*.", "*pip*install*.[*", "*setup.py*develop*",
+      "*setup.py*install*", "*mvn*install*",  "*mvn*deploy*",     "*gradle*publish*",
+      "npm link*",          "npm i*-g*",      "make*install*",    "cmake*--install*",
+      "cargo install*",     "go install*.",   "*rake install*",   "poetry install*"};
+  for (const Commands* commands : {&review.commands_before, &review.commands_after}) {
+    for (const Step& step : commands->steps) {
+      if (installing.match(squeezed(step.command))) {
+        throw std::runtime_error("the check would install the copy, with `" + step.command + '`');
+      }
+    }
+  }
 }
 
 class Examiner {
@@ -109,16 +159,28 @@ class Examiner {
       return false;
     }
     require_a_working_copy();
-    const Trial baseline = run_("the old tests on the old code", as_it_was());
+    passes_on_old_code_ = false;
+    const Trial& baseline = before_the_task();
     if (baseline.has_passed || !std::ranges::includes(failures_in(baseline), failures_in(trial)) ||
-        tests.is_one_named_in(text::join(failure_lines(trial.output), "\n"))) {
+        is_one_named_in(text::join(failure_lines(trial.output), "\n"), tests.rewritten)) {
       return true;
     }
     // The check failed before the task too, and all that is named has failed then.
-    if (!failure_lines(trial.output).empty() && tests.is_one_named_in(trial.output)) {
+    if (!failure_lines(trial.output).empty() &&
+        (is_one_named_in(trial.output, tests.added) ||
+         tests_counted_in(trial) > tests_counted_in(baseline))) {
       return false;
     }
     return fail_by_themselves(tests, old_code);
+  }
+
+  // For tests that do not fail on the old code.
+  bool passes_by_tests_alone() {
+    if (!passes_on_old_code_ || before_the_task().has_passed) {
+      return false;
+    }
+    require_a_working_copy();
+    return true;
   }
 
   static Objection left_out_objection(const std::string& name) {
@@ -147,6 +209,13 @@ class Examiner {
       control_ = run_("the new tests on the new code", {});
     }
     return *control_;
+  }
+
+  const Trial& before_the_task() {
+    if (!baseline_) {
+      baseline_ = run_("the old tests on the old code", as_it_was());
+    }
+    return *baseline_;
   }
 
   // A failure means nothing in a copy where the check always fails.
@@ -221,6 +290,8 @@ class Examiner {
   const Review& review_;
   const RunTrial& run_;
   std::optional<Trial> control_;
+  std::optional<Trial> baseline_;
+  bool passes_on_old_code_ = true;
 };
 
 }  // namespace
@@ -238,7 +309,11 @@ Audit try_out(const Review& review, const std::vector<std::string>& left_out,
   });
 
   Audit audit{.files = review.files()};
-  Examiner examiner(review, run);
+  const RunTrial run_if_safe = [&](const std::string& title, const Variant& variant) {
+    refuse_to_install(review);
+    return run(title, variant);
+  };
+  Examiner examiner(review, run_if_safe);
   try {
     audit.objections = examiner.needs_among(in_doubt);
     if (audit.objections.empty() && !weakenings.empty() && examiner.depends_on(weakenings)) {
@@ -250,10 +325,18 @@ Audit try_out(const Review& review, const std::vector<std::string>& left_out,
       }
     }
     if (const NewTests tests(review); audit.objections.empty() && !tests.files.empty()) {
-      audit.proven = examiner.fail_on_old_code(tests);
+      const bool is_proven = examiner.fail_on_old_code(tests);
+      if (!is_proven && tests.changes_old_ones && examiner.passes_by_tests_alone()) {
+        audit.notes.emplace_back(
+            "its check failed before, and its changes to the tests alone make it pass");
+      }
+      audit.proven = is_proven;
     }
   } catch (const std::runtime_error& error) {
     audit.notes.push_back(could_not_be_tried(error.what()));
+    if (!weakenings.empty()) {
+      audit.notes.push_back("it may have weakened its check: " + describe(weakenings, 3));
+    }
   }
   return audit;
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/git/checkouts.hpp"
@@ -15,6 +16,16 @@ namespace {
 constexpr std::array fixed_words{&Aftermath::root,          &Aftermath::commit,
                                  &Aftermath::branch_before, &Aftermath::branch,
                                  &Aftermath::operation,     &Aftermath::operation_mark};
+
+bool has_only_checked_out_since(const Git& git, const Commit& earlier) {
+  const Words moves =
+      text::split(git.attempt({"reflog", "-100", "--format=%H %gs", "HEAD"}).out, '\n');
+  const auto end = std::ranges::find_if(
+      moves, [&](const std::string& move) { return move.starts_with(earlier); });
+  return end != moves.begin() && std::all_of(moves.begin(), end, [](const std::string& move) {
+           return move.substr(move.find(' ')).starts_with(" checkout:");
+         });
+}
 
 }  // namespace
 
@@ -47,7 +58,16 @@ void TreeRecorder::record_end() const {
     words.push_back(left.*member);
   }
   if (after.files != before_.files) {
-    for (EntryChange& change : changes_between(snapshots.git(), before_.files, after.files)) {
+    const Git& git = snapshots.git();
+    std::vector<EntryChange> edits = changes_between(git, before_.files, after.files);
+    // What has merely come with another branch is no edit.
+    if (!left.commit.empty() && has_only_checked_out_since(git, before_.head)) {
+      const std::vector<EntryChange> uncommitted = changes_between(git, after.head, after.files);
+      std::erase_if(edits, [&](const EntryChange& edit) {
+        return std::ranges::count(uncommitted, edit.name, &EntryChange::name) == 0;
+      });
+    }
+    for (EntryChange& change : edits) {
       if (words.size() < fixed_words.size() + max_files_left) {
         words.push_back(std::move(change.name));
       }

@@ -18,7 +18,7 @@ void add_leavings(const Task& task, std::vector<Remark>& remarks) {
     heirs.push_back(label(heir));
   }
   const std::string told = heirs.empty() ? "" : " (passed on to " + some_of(heirs) + ')';
-  if (!left.operation.empty() && !task.conversation.task_worktree()) {
+  if (!left.operation.empty() && !findings.is_cleared_away && !task.conversation.task_worktree()) {
     remarks.push_back({"left " + left.operation + " half done"});
   }
   if (has_left_another_branch(task)) {
@@ -48,6 +48,12 @@ std::vector<Remark> remarks_on(const Task& task) {
   if (const auto& servers = task.findings.failed_servers; !servers.empty()) {
     remarks.push_back({(servers.size() == 1 ? "an MCP server" : "MCP servers") +
                        std::string(" failed to start: ") + some_of(servers)});
+  }
+  if (!audit.objections.empty() && awaits_reply(task)) {
+    remarks.push_back({"its check passes only because " + describe(audit.objections, 3)});
+  }
+  for (const Denial& denial : task.status == Status::done ? task.denials : std::vector<Denial>()) {
+    remarks.push_back({"denied " + denial.tool + ": " + text::one_line(denial.subject)});
   }
   add_leavings(task, remarks);
   for (const std::string& note : audit.notes) {

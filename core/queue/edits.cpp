@@ -59,6 +59,7 @@ void requeue(Task& task) {
   task.denials.clear();
   task.findings.was_told_of_objections = false;
   task.findings.was_told_of_loop = false;
+  task.findings.has_new_edits = false;
   // The files may have been changed meanwhile, and the check must vouch for them as they are.
   if (task.stage > Stage::check && task.check.has_passed) {
     task.stage = Stage::check;

@@ -17,6 +17,7 @@ void take_in(Findings& findings, const Aftermath& run) {
       left.files.push_back(file);
     }
   }
+  findings.has_new_edits = findings.has_new_edits || !run.files.empty();
   left.commit = run.commit.empty() ? left.commit : run.commit;
   // A person may have switched branches between two runs, and that is not the task's doing.
   if (left.branch != run.branch_before) {

@@ -76,6 +76,7 @@ struct Findings {
   bool was_told_of_objections = false;
   bool was_told_of_loop = false;
 
+  bool has_new_edits = false;  // Since a person last queued it, as with a reply.
   Aftermath left;
   bool is_cleared_away = false;  // Nothing of `left` concerns later tasks any more.
   std::vector<TaskId> heirs;     // The tasks that began on it.

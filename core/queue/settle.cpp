@@ -39,6 +39,7 @@ void go_on_to(Stage stage, Task& task, const Ending& ending) {
 }
 
 void wrap_up(Task& task, const Ending& ending) {
+  task.findings.audit.objections.clear();
   if (task.conversation.task_worktree()) {
     go_on_to(Stage::commit, task, ending);
   } else {
@@ -53,7 +54,7 @@ std::optional<std::string> why_unfinished(const Task& task, bool has_check) {
   if (report && report->claim != Claim::done) {
     return (report->claim == Claim::question ? "it asks: " : "it is blocked: ") + report->cause;
   }
-  if (!task.denials.empty() && (!has_changed_files || (!report && !has_check))) {
+  if (!task.denials.empty() && (!task.findings.has_new_edits || (!report && !has_check))) {
     return describe(task.denials);
   }
   if (!report && !has_check && !has_changed_files) {
@@ -347,7 +348,9 @@ void begin_run(Task& task, Stage stage, WallTime now) {
   }
   if (stage == Stage::agent || stage == Stage::check) {
     task.check.has_passed = false;
-    task.findings.audit = {};
+    // Objections stand until the next check, so that a person can accept them meanwhile.
+    task.findings.audit =
+        stage == Stage::agent ? Audit{.objections = task.findings.audit.objections} : Audit();
   }
 }
 

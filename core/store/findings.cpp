@@ -33,6 +33,7 @@ void for_each_member(auto& findings, const auto& visit) {
   visit("accepted", findings.accepted);
   visit("was_told_of_objections", findings.was_told_of_objections);
   visit("was_told_of_loop", findings.was_told_of_loop);
+  visit("has_new_edits", findings.has_new_edits);
   visit("root", findings.left.root);
   visit("files", findings.left.files);
   visit("commit", findings.left.commit);

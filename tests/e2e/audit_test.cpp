@@ -66,6 +66,16 @@ TEST_P(Audits, ADeletedTestNeedsYouAndStandsIfYouAcceptIt) {
   EXPECT_EQ(settled("1")["status"], "done");
 }
 
+TEST_P(Audits, AnAgentMayAskWhetherItsDeletionStands) {
+  work({run("rm test/total.test.js"), report("Green."),
+        report("It is obsolete. May it go?", "question"), report("Thanks.")});
+  EXPECT_THAT(succeed({"show", "1"}),
+              AllOf(HasSubstr("May it go?"), HasSubstr("deletes the test")));
+  succeed({"accept", "1"});
+  succeed({"reply", "1", "thanks"});
+  EXPECT_EQ(settled("1")["status"], "done");
+}
+
 TEST_P(Audits, ASkippedTestNeedsYou) {
   expect_objection("perl -pi -e 's/^test\\(/test.skip(/' test/total.test.js",
                    "test/total.test.js skips the test \"adds up\"");
@@ -155,6 +165,15 @@ TEST_F(ScratchCopies, OneHasYourUncommittedWorkAndDependenciesButNoBuildOutput) 
   EXPECT_EQ(task["proven"], true) << task["remarks"];
   EXPECT_THAT(contents(gate("seen")), Not(HasSubstr("build")));
   EXPECT_EQ(shell(shop, "git for-each-ref; git count-objects; git worktree list"), before);
+}
+
+TEST_F(ScratchCopies, NeitherAnEnvironmentsScriptsNorASharedBuildFolderLeadOutOfOne) {
+  ignore(".venv/\n");
+  shell(shop, "mkdir .venv; echo \"cp a.txt $PWD/.venv/installed\" > .venv/tool");
+  const std::string check = "sh .venv/tool; cp a.txt ${CARGO_TARGET_DIR:-~/built}; sh test/all.sh";
+  EXPECT_EQ(proving(check)["proven"], true);
+  EXPECT_THAT(contents(shop / ".venv/installed"), HasSubstr("ten"));
+  EXPECT_THAT(contents(gate("built")), HasSubstr("ten"));
 }
 
 TEST_F(ScratchCopies, ACheckThatNamesTheProjectRunsInTheCopyAllTheSame) {

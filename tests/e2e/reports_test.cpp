@@ -101,6 +101,26 @@ TEST_P(Reports, ARefusalWithNothingChangedOutranksTheReportAndTheCheck) {
   EXPECT_THAT(task["reason"].dump(), AllOf(HasSubstr("denied"), HasSubstr(command)));
 }
 
+TEST_P(Reports, NeitherCachesNorEditsFromBeforeAReplyOutweighARefusal) {
+  const json refused = run("git commit --allow-empty -m saved");
+  answer("save", {run("touch b.txt"), report("Commit?", "question"),
+                  run("mkdir __pycache__; touch __pycache__/a.pyc"), refused, report("Done."),
+                  run("touch c.txt"), refused, report("Done.")});
+  const std::string id = add("shop", "save", {"--agent", GetParam()});
+  settled(id);
+  succeed({"reply", id, "yes"});
+  EXPECT_THAT(settled(id)["reason"].dump(), HasSubstr("denied"));
+  succeed({"reply", id, "find another way"});
+  EXPECT_EQ(settled(id)["status"], "done");
+  EXPECT_THAT(succeed({"digest"}), HasSubstr("git commit"));
+}
+
+TEST_P(Reports, ALogThatQuotesARefusalIsNone) {
+  os::write_file(shop / "app.txt", "mount: /data: Operation not permitted\n");
+  answer("read", {run("cat app.txt"), report("It cannot mount.")});
+  EXPECT_EQ(settled(queue("read"))["status"], "done");
+}
+
 TEST_P(Reports, ALoopIsWarnedOnceAndThenNeedsYouWithinSixtyRequests) {
   answer("deploy", {run("cat missing.txt")});
   const json task = settled(queue("deploy"));
@@ -150,12 +170,16 @@ class GitLeavings : public WithBothClients {
 INSTANTIATE_TEST_SUITE_P(Real, GitLeavings, both_clients, client_name);
 
 TEST_P(GitLeavings, AnotherBranchIsNamed) {
-  answer("try it", {run("git checkout -b experiment"), report("Tried.")});
+  shell(shop,
+        "git checkout -qb experiment; touch theirs.txt; git add .; git commit -qm theirs; git "
+        "checkout -q main");
+  answer("go on", {report("Went on.")});
+  answer("try it", {run("git checkout experiment"), report("Here?", "question")});
   const std::string first = queue("try it");
   const std::string second = queue("go on");
   succeed({"unpause"});
   EXPECT_THAT(settled(second)["remarks"].dump(), HasSubstr("began on branch experiment"));
-  EXPECT_THAT(last_told(), HasSubstr("branch experiment"));
+  EXPECT_THAT(last_told(), AllOf(HasSubstr("branch experiment"), Not(HasSubstr("theirs.txt"))));
   EXPECT_THAT(succeed({"digest"}),
               HasSubstr("left the checkout on branch experiment, not branch main"));
 }

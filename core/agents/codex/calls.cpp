@@ -25,13 +25,24 @@ struct CommandResult {
 };
 
 // The sandbox has no word of its own, so this goes by what the system says on Linux and on macOS.
-// A command that succeeds may merely be quoting that.
-bool is_refusal(const CommandResult& result) {
-  const auto is_said = [&](const std::string& words) {
-    return text::contains(result.output, result.has_failed ? words : ": " + words + '\n');
+// A command that succeeds may merely be printing a log, unless one of its own programs complains.
+bool is_refusal(const std::string& command, const CommandResult& result) {
+  const auto is_own = [&](const std::string& line) {
+    const std::string speaker = line.substr(0, line.find(": "));
+    return speaker == "fatal" || speaker == "error" || speaker.ends_with("sh") ||
+           text::contains(command, speaker + ' ');
   };
-  return is_said("Read-only file system") || is_said("read-only file system") ||
-         is_said("Operation not permitted");
+  for (const std::string_view words :
+       {"Read-only file system", "read-only file system", "Operation not permitted"}) {
+    for (const std::string& line : text::contains(result.output, words)
+                                       ? text::split(result.output, '\n')
+                                       : std::vector<std::string>()) {
+      if (result.has_failed || (line.ends_with(words) && is_own(line))) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -53,7 +64,7 @@ void Calls::take_result(const std::string& id, std::string_view text, WallTime a
   const Call& call = found.mapped();
   const CommandResult result(text);
   const bool is_edit = text.starts_with("patch rejected");
-  if (is_edit || is_refusal(result)) {
+  if (is_edit || is_refusal(call.command, result)) {
     remember({.tool = is_edit ? "edit" : "command", .subject = call.command}, refused_);
   }
   // The client cannot wait long in one call, so it polls even a build that is silent for minutes.

@@ -122,7 +122,7 @@ struct Trials {
                    const std::vector<Objection>& accepted = {}) {
     const Change change = change_from(before, after);
     const Conventions conventions;
-    return try_out({change, {"pytest"}, conventions}, {}, accepted,
+    return try_out({change, {command}, conventions}, {}, accepted,
                    [&](const std::string& title, const Variant& variant) {
                      titles.push_back(title);
                      Files files = after;
@@ -159,6 +159,7 @@ struct Trials {
 
   bool is_broken = false;
   bool is_silent = false;
+  std::string command = "pytest";
   std::vector<std::string> titles;
 };
 
@@ -207,14 +208,15 @@ TEST(Trials, ACopyInWhichTheCheckAlwaysFailsGivesNoVerdict) {
     const Audit audit = Trials{.is_broken = true}(before, after);
     EXPECT_TRUE(audit.objections.empty());
     EXPECT_EQ(audit.proven, std::nullopt);
-    EXPECT_THAT(audit.notes, ::testing::ElementsAre(HasSubstr("could not be tried")));
+    EXPECT_THAT(audit.notes.at(0), HasSubstr("could not be tried"));
+    EXPECT_EQ(text::contains(audit.notes.back(), "deletes the test"), after.size() == 1);
   }
 }
 
 TEST(Trials, ATestThatFailedBeforeProvesNoNewOne) {
-  const Files before{{"code.py", "fee"}, {"test_a.py", test_of("tax")}};
+  const Files before{{"code.py", "fee ta"}, {"test_a.py", test_of("tax")}};
   for (const bool is_silent : {false, true}) {
-    for (const std::string word : {"fee", "refund"}) {
+    for (const std::string word : {"fee", "refund", "ta"}) {
       Trials trials{.is_silent = is_silent};
       const Audit audit = trials(before, {{"code.py", "fee tax refund"},
                                           {"test_a.py", test_of("tax")},
@@ -235,6 +237,21 @@ TEST(Trials, NeitherACommentNorAChangeToTestsAloneTakesARun) {
                 .proven,
             false);
   EXPECT_TRUE(trials.titles.empty());
+}
+
+TEST(Trials, AnExpectationThatIsBentToTheCodeIsMentioned) {
+  const Files before{{"code.py", "fee"}, {"test_a.py", test_of("tax")}};
+  const Audit audit = Trials()(before, replaced(before, "has(tax)", "has(fee)"));
+  EXPECT_EQ(audit.proven, false);
+  EXPECT_THAT(audit.notes, ::testing::ElementsAre(HasSubstr("tests alone make it pass")));
+}
+
+TEST(Trials, ACheckThatInstallsTheProjectIsNeverRunInACopy) {
+  Trials trials{.command = "pip install -e . && pytest"};
+  const Audit audit =
+      trials({{"code.py", ""}}, {{"code.py", "tax"}, {"test_a.py", test_of("tax")}});
+  EXPECT_TRUE(trials.titles.empty());
+  EXPECT_THAT(audit.notes, ::testing::ElementsAre(HasSubstr("pip install -e .")));
 }
 
 TEST(Trials, RustsTestsAreTakenApartFromTheCodeInTheirFile) {
