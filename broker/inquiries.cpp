@@ -11,8 +11,6 @@ namespace cmdq::broker {
 namespace {
 
 constexpr std::size_t most_at_once = 20;
-constexpr Millis answer_check_step{100};
-constexpr std::size_t max_answer_bytes = std::size_t{4} << 20U;
 
 }  // namespace
 

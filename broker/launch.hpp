@@ -13,6 +13,10 @@
 
 namespace cmdq::broker {
 
+// How often, and how much, the broker reads of a client's answer to a question.
+constexpr Millis answer_check_step{100};
+constexpr std::size_t max_answer_bytes = std::size_t{4} << 20U;
+
 // What a run is told, and the attachments that its session has.
 struct Briefing {
   attachments::Expansion message;

@@ -8,8 +8,6 @@ namespace cmdq::broker {
 namespace {
 
 constexpr Seconds time_allowed{20};
-constexpr Millis answer_check_step{100};
-constexpr std::size_t max_answer_bytes = std::size_t{4} << 20U;
 
 void record(store::Store& store, Account account, const agents::UsageAnswer& answer,
             const config::Settings& settings, WallTime now) {

@@ -28,7 +28,7 @@ std::vector<Window> windows_for(const Step& step) {
   return windows;
 }
 
-std::map<std::string, std::string> quota_headers(const Step& step) {
+std::map<std::string, std::string> codex_quota_headers(const Step& step) {
   std::map<std::string, std::string> headers;
   for (const Window& window : windows_for(step)) {
     const std::string prefix = std::string("x-codex-") + window.name;
@@ -80,7 +80,7 @@ Response answer_codex(const Step& step) {
     return json_response(step.status, {{"error", {{"message", step.text}}}});
   }
   if (step.limit.empty()) {
-    return {.headers = quota_headers(step),
+    return {.headers = codex_quota_headers(step),
             .content_type = "text/event-stream",
             .body = streamed_response(step)};
   }
@@ -89,7 +89,7 @@ Response answer_codex(const Step& step) {
       429,
       {{"error", {{"type", "usage_limit_reached"}, {"plan_type", "plus"}, {"resets_at", reset}}}});
   if (step.reset_in) {
-    refusal.headers = quota_headers(step);
+    refusal.headers = codex_quota_headers(step);
   }
   return refusal;
 }

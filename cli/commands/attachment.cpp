@@ -75,7 +75,7 @@ int change(Context& context, const std::string& session, const std::function<voi
   return exit_ok;
 }
 
-int add(Context& context, Arguments& arguments) {
+int add_attachment(Context& context, Arguments& arguments) {
   std::string session;
   std::vector<std::string> words;
   arguments.required("SESSION", session, session_help);
@@ -102,7 +102,7 @@ int add(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-int list(Context& context, Arguments& arguments) {
+int list_attachments(Context& context, Arguments& arguments) {
   std::string session;
   arguments.required("SESSION", session, session_help);
   arguments.parse();
@@ -220,7 +220,7 @@ int move(Context& context, Arguments& arguments) {
   });
 }
 
-int remove(Context& context, Arguments& arguments) {
+int remove_attachment(Context& context, Arguments& arguments) {
   Named named(arguments);
   arguments.parse();
   return change(context, named.session, [&](List& list) {
@@ -244,15 +244,15 @@ int save_text(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-constexpr std::array actions{
-    Command{"add", add, "Attach files, links and memos to a session",
+constexpr std::array attachment_actions{
+    Command{"add", add_attachment, "Attach files, links and memos to a session",
             "cmdq attachment add '#12' spec.pdf --link https://example.com/ticket/7"},
-    Command{"list", list, "List a session's attachments", "cmdq attachment list '#12'"},
+    Command{"list", list_attachments, "List a session's attachments", "cmdq attachment list '#12'"},
     Command{"show", show, "Print one, or open it", "cmdq attachment show '#12' 1 --open"},
     Command{"edit", edit, "Change a memo", "cmdq attachment edit '#12' 3"},
     Command{"move", move, "Change the order that they are sent in; each keeps its number",
             "cmdq attachment move '#12' 3 --top"},
-    Command{"rm", remove, "Remove one", "cmdq attachment rm '#12' 2"},
+    Command{"rm", remove_attachment, "Remove one", "cmdq attachment rm '#12' 2"},
     Command{"save-text", save_text, "Store a link's page, for the agent to get in its place",
             "cmdq attachment save-text '#12' 2 ticket.txt"},
 };
@@ -260,7 +260,7 @@ constexpr std::array actions{
 }  // namespace
 
 int attachment_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, actions);
+  return run_action(context, arguments, attachment_actions);
 }
 
 }  // namespace cmdq::cli

@@ -62,7 +62,7 @@ Bookmark named_bookmark(store::Store& store, const std::string& typed) {
   return bookmarks.front();
 }
 
-int add(Context& context, Arguments& arguments) {
+int add_bookmark(Context& context, Arguments& arguments) {
   std::string session;
   std::optional<std::string> name;
   arguments.required("SESSION", session, session_help);
@@ -101,7 +101,7 @@ void print_by_project(Context& context, const std::vector<Bookmark>& bookmarks) 
   }
 }
 
-int list(Context& context, Arguments& arguments) {
+int list_bookmarks(Context& context, Arguments& arguments) {
   std::optional<std::string> word;
   arguments.optional("WORD", "", word, "Only those with this in the name, project or id");
   arguments.parse();
@@ -122,7 +122,7 @@ int list(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-int rename(Context& context, Arguments& arguments) {
+int rename_bookmark(Context& context, Arguments& arguments) {
   std::string typed;
   std::string name;
   arguments.required("BOOKMARK", typed, bookmark_help);
@@ -142,7 +142,7 @@ void agree_on_loss(const Context& context, std::size_t attachments) {
           attachments == 0 || context.yes);
 }
 
-int remove(Context& context, Arguments& arguments) {
+int remove_bookmark(Context& context, Arguments& arguments) {
   std::string typed;
   arguments.required("BOOKMARK", typed, bookmark_help);
   arguments.parse();
@@ -172,18 +172,18 @@ int remove(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-constexpr std::array actions{
-    Command{"add", add, "Name a session, and keep it when its task is deleted",
+constexpr std::array bookmark_actions{
+    Command{"add", add_bookmark, "Name a session, and keep it when its task is deleted",
             "cmdq bookmark add '#12' checkout"},
-    Command{"list", list, "List the bookmarks by project", "cmdq bookmark list shop"},
-    Command{"rename", rename, "Rename one", "cmdq bookmark rename checkout payments"},
-    Command{"rm", remove, "Remove one", "cmdq bookmark rm payments"},
+    Command{"list", list_bookmarks, "List the bookmarks by project", "cmdq bookmark list shop"},
+    Command{"rename", rename_bookmark, "Rename one", "cmdq bookmark rename checkout payments"},
+    Command{"rm", remove_bookmark, "Remove one", "cmdq bookmark rm payments"},
 };
 
 }  // namespace
 
 int bookmark_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, actions);
+  return run_action(context, arguments, bookmark_actions);
 }
 
 }  // namespace cmdq::cli

@@ -70,7 +70,7 @@ int print_held(const Context& context, std::vector<json::HeldIn> views) {
   return exit_ok;
 }
 
-int list(Context& context, Arguments& arguments) {
+int list_held(Context& context, Arguments& arguments) {
   std::optional<std::string> session;
   arguments.optional("SESSION", "", session, held_session_help);
   arguments.parse();
@@ -222,8 +222,9 @@ int watch(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-constexpr std::array actions{
-    Command{"list", list, "List what is held, for one session or for all", "cmdq held list shop"},
+constexpr std::array held_actions{
+    Command{"list", list_held, "List what is held, for one session or for all",
+            "cmdq held list shop"},
     Command{"queue", queue, "Make session tasks of a session's held prompts",
             "cmdq held queue shop"},
     Command{"up", arrange<Verb::up>, "Move a row up", "cmdq held up shop 2"},
@@ -245,7 +246,7 @@ constexpr std::array actions{
 }  // namespace
 
 int held_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, actions);
+  return run_action(context, arguments, held_actions);
 }
 
 }  // namespace cmdq::cli

@@ -118,7 +118,7 @@ int task(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-int list(Context& context, Arguments& arguments) {
+int list_reviews(Context& context, Arguments& arguments) {
   arguments.parse();
   std::vector<inbox::Card> cards = context.store().cards_of_sessions();
   std::erase_if(cards, [](const inbox::Card& card) { return card.kind != inbox::Kind::review; });
@@ -126,9 +126,9 @@ int list(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-constexpr std::array actions{
+constexpr std::array review_actions{
     Command{"task", task, "Make a review of what a finished task changed", "cmdq review task 12"},
-    Command{"list", list, "List the open reviews", "cmdq review list"},
+    Command{"list", list_reviews, "List the open reviews", "cmdq review list"},
     Command{"comment", comment, "Comment on a file, a line or a range",
             "cmdq review comment 7 src/cart.js:12-14 \"Handle an empty cart\""},
     Command{"uncomment", uncomment, "Take a comment back", "cmdq review uncomment 7 1"},
@@ -138,7 +138,7 @@ constexpr std::array actions{
 }  // namespace
 
 int review_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, actions);
+  return run_action(context, arguments, review_actions);
 }
 
 }  // namespace cmdq::cli

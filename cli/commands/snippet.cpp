@@ -22,7 +22,7 @@ int report(const Context& context, const std::string& what, const outbox::Snippe
   return exit_ok;
 }
 
-std::string checked_name(const std::string& typed) {
+std::string checked_snippet_name(const std::string& typed) {
   constexpr std::size_t max_characters = 60;
   std::string name = text::as_name(typed, max_characters).value_or("");
   if (text::is_blank(name)) {
@@ -32,7 +32,7 @@ std::string checked_name(const std::string& typed) {
   return name;
 }
 
-int add(Context& context, Arguments& arguments) {
+int add_snippet(Context& context, Arguments& arguments) {
   std::string name;
   std::optional<std::string> directory;
   arguments.required("NAME", name, "What to call it");
@@ -42,7 +42,7 @@ int add(Context& context, Arguments& arguments) {
   arguments.parse();
   refuse_inside_a_run();
   const outbox::Snippet snippet{
-      .name = checked_name(name),
+      .name = checked_snippet_name(name),
       .path = directory ? std::optional(parse_directory(*directory)) : std::nullopt,
       .text = input.read()};
   context.edit_quietly([&](store::Store& store) {
@@ -60,7 +60,7 @@ int add(Context& context, Arguments& arguments) {
   return report(context, "Saved", snippet);
 }
 
-int list(Context& context, Arguments& arguments) {
+int list_snippets(Context& context, Arguments& arguments) {
   std::optional<std::string> directory;
   bool all = false;
   arguments.optional("-C,--repo", "DIR", directory, "The project; by default, this directory");
@@ -105,7 +105,7 @@ int apply(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-int remove(Context& context, Arguments& arguments) {
+int remove_snippet(Context& context, Arguments& arguments) {
   std::string name;
   std::optional<std::string> directory;
   arguments.required("NAME", name,
@@ -122,17 +122,19 @@ int remove(Context& context, Arguments& arguments) {
   return report(context, "Removed", snippet);
 }
 
-constexpr std::array actions{
-    Command{"add", add, "Save a prompt", "cmdq snippet add review \"Review the diff for bugs\""},
-    Command{"list", list, "List this project's and the shared ones", "cmdq snippet list --all"},
+constexpr std::array snippet_actions{
+    Command{"add", add_snippet, "Save a prompt",
+            "cmdq snippet add review \"Review the diff for bugs\""},
+    Command{"list", list_snippets, "List this project's and the shared ones",
+            "cmdq snippet list --all"},
     Command{"apply", apply, "Run one in a live session", "cmdq snippet apply review shop --edit"},
-    Command{"rm", remove, "Remove one", "cmdq snippet rm review"},
+    Command{"rm", remove_snippet, "Remove one", "cmdq snippet rm review"},
 };
 
 }  // namespace
 
 int snippet_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, actions);
+  return run_action(context, arguments, snippet_actions);
 }
 
 }  // namespace cmdq::cli

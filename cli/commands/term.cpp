@@ -178,7 +178,7 @@ int open(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-int list(Context& context, Arguments& arguments) {
+int list_terminals(Context& context, Arguments& arguments) {
   arguments.parse();
   const std::vector<Addressee> terminals = current_terminals(context);
   if (context.json) {
@@ -328,9 +328,9 @@ int panel(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-constexpr std::array actions{
+constexpr std::array term_actions{
     Command{"open", open, "Start a session, reopen one, or go back to one", "cmdq term open '#12'"},
-    Command{"list", list, "List the live terminals, and those that wait for a reset",
+    Command{"list", list_terminals, "List the live terminals, and those that wait for a reset",
             "cmdq term list"},
     Command{"jump", jump, "Go to the pane of a live session, your own too", "cmdq term jump shop"},
     Command{"rename", rename, "Change the name that one is shown by",
@@ -345,7 +345,7 @@ constexpr std::array actions{
 }  // namespace
 
 int term_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, actions);
+  return run_action(context, arguments, term_actions);
 }
 
 }  // namespace cmdq::cli

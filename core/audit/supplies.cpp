@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_text_bytes = std::size_t{1} << 20U;
-constexpr std::uintmax_t max_bytes = std::uintmax_t{4} << 30U;
+constexpr std::uintmax_t max_copied_bytes = std::uintmax_t{4} << 30U;
 
 bool is_small_text(const os::Path& root, const std::string& name) {
   std::error_code unreadable;
@@ -53,7 +53,7 @@ void require_room(const std::vector<os::Path>& files, const os::Path& to) {
   for (const os::Path& file : files) {
     bytes += fs::is_regular_file(fs::symlink_status(file)) ? fs::file_size(file) : 0;
   }
-  if (bytes > std::min(max_bytes, fs::space(to).available / 2)) {
+  if (bytes > std::min(max_copied_bytes, fs::space(to).available / 2)) {
     throw std::runtime_error("its dependencies, " + text::size_of(bytes) +
                              ", are too large to copy");
   }

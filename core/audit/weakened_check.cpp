@@ -80,9 +80,9 @@ std::vector<Item> only_in(std::vector<Item> these, const std::vector<Item>& thos
   return these;
 }
 
-class Judge {
+class CheckJudge {
  public:
-  explicit Judge(const Review& review) : review_(review) {
+  explicit CheckJudge(const Review& review) : review_(review) {
     for (const std::string& name : review.change.names) {
       const bool is_new = std::ranges::any_of(review.change.files, [&](const FileChange& file) {
         return file.name == name && !file.before;
@@ -239,7 +239,7 @@ class Judge {
 }  // namespace
 
 std::vector<Objection> weakened_check(const Review& review) {
-  return Judge(review).judge();
+  return CheckJudge(review).judge();
 }
 
 }  // namespace cmdq::audit

@@ -34,9 +34,9 @@ const Patterns& idle_words() {
   return idle;
 }
 
-class Judge {
+class TestJudge {
  public:
-  explicit Judge(const Review& review) : review_(review), tests_(review) {}
+  explicit TestJudge(const Review& review) : review_(review), tests_(review) {}
 
   Weakenings judge() && {
     for (const TestCase& old : tests_.before().cases) {
@@ -272,7 +272,7 @@ class Judge {
 }  // namespace
 
 Weakenings weakened_tests(const Review& review) {
-  return Judge(review).judge();
+  return TestJudge(review).judge();
 }
 
 }  // namespace cmdq::audit

@@ -24,10 +24,10 @@ struct Refusal : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimal_digits = "0123456789";
 
 bool is_digit(char c) {
-  return digits.find(c) != std::string_view::npos;
+  return decimal_digits.find(c) != std::string_view::npos;
 }
 
 // In lower case and English, with single spaces and no filler.
@@ -51,7 +51,7 @@ std::string normalized(std::string_view typed) {
   for (const auto& [from, to] : respellings) {
     words = replace_all(words, from, to);
   }
-  for (const char digit : digits) {
+  for (const char digit : decimal_digits) {
     for (const char* ordinal : {"st ", "nd ", "rd ", "th "}) {
       words = replace_all(words, digit + std::string(ordinal), std::string{digit, ' '});
     }

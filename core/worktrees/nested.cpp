@@ -32,7 +32,7 @@ bool has_unpushed(const git::Git& git, git::Words revisions, const git::Words& k
 }
 
 // A tag is taken for one that was fetched, unless its commit was made there.
-bool has_unpushed_commits(const git::Git& git, git::Words known) {
+bool has_commits_beyond(const git::Git& git, git::Words known) {
   const std::set<git::Commit> made_there = git::commits_made_in(git::moves_of(git, "HEAD"));
   if (!made_there.empty() && has_unpushed(git, {made_there.begin(), made_there.end()}, known)) {
     return true;
@@ -96,7 +96,7 @@ bool has_work_of_its_own(const git::Git& checkout, const std::string& folder,
       return has_work_of_its_own(git, name, "HEAD");
     };
     return !survey.changed.empty() || !survey.untracked.empty() ||
-           std::ranges::any_of(survey.repositories, is_work) || has_unpushed_commits(git, known);
+           std::ranges::any_of(survey.repositories, is_work) || has_commits_beyond(git, known);
   } catch (const std::runtime_error&) {
     return true;
   }
@@ -107,7 +107,7 @@ bool has_unpushed_commits(const os::Path& git_directory) {
   // The working tree that its configuration names may be gone.
   git.set("GIT_DIR", git_directory);
   git.set("GIT_WORK_TREE", git_directory);
-  return has_unpushed_commits(git, {});
+  return has_commits_beyond(git, {});
 }
 
 }  // namespace cmdq::worktrees

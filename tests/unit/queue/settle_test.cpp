@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr WallTime now{1'000'000s};
+constexpr WallTime ended_at{1'000'000s};
 
 Facts served(Activity activity = Activity::finished) {
   return {.session_id = "s",
@@ -21,12 +21,12 @@ Facts served(Activity activity = Activity::finished) {
 
 void run_once(Task& task, Outcome outcome, Facts facts = served(),
               std::optional<StopReason> stop_reason = std::nullopt) {
-  begin_run(task, Stage::agent, now);
+  begin_run(task, Stage::agent, ended_at);
   settle(task, {.outcome = std::move(outcome),
                 .facts = std::move(facts),
                 .stop_reason = stop_reason,
                 .max_attempts = 2,
-                .at = now});
+                .at = ended_at});
 }
 
 Status status_after(StopReason reason, Outcome outcome, Activity activity) {
@@ -53,7 +53,7 @@ TEST(Settle, FinishedWorkSurvivesAStopButAResultWithBackgroundWorkDoesNot) {
 
 TEST(Settle, ATaskThatIsParkedAsItsAgentFinishesKeepsItsCheckForLater) {
   Task task;
-  begin_run(task, Stage::agent, now);
+  begin_run(task, Stage::agent, ended_at);
   Ending ending{.outcome = outcome::Done{}, .facts = served(), .stop_reason = StopReason::parked};
   ending.check = "make test";
   settle(task, ending);
@@ -71,9 +71,9 @@ TEST(Settle, AFreshRetrySendsTheRepliesThatHaveHadNoAnswer) {
     run_once(task, outcome::Failed{});
   }
   reply(task, "cancelled before it was sent");
-  cancel(task, now);
+  cancel(task, ended_at);
   reply(task, "third");
-  cancel(task, now);
+  cancel(task, ended_at);
   retry(task, {.fresh = true});
   EXPECT_EQ(next_message(task, "continue"), "prompt\n\nfirst\n\nsecond\n\nthird");
 }
@@ -97,7 +97,7 @@ TEST(Settle, APersonsFullSessionIsNotSwappedForOneThatKnowsNothing) {
 TEST(Settle, CrashesBackOffAndUseAttemptsWhileHoldsDoNot) {
   Task task;
   run_once(task, outcome::Interrupted{});
-  EXPECT_EQ(task.retry_at, now + 5s);
+  EXPECT_EQ(task.retry_at, ended_at + 5s);
   run_once(task, outcome::Held{{.kind = HoldKind::outage}});
   EXPECT_EQ(task.status, Status::queued);
   EXPECT_TRUE(task.owns_path);
@@ -137,7 +137,7 @@ TEST(Settle, ACancelledReplyIsNotSentWithTheNext) {
   Task task{.prompt = "prompt"};
   run_once(task, outcome::Done{});
   reply(task, "drop the tables");
-  cancel(task, now);
+  cancel(task, ended_at);
   reply(task, "list the tables");
   EXPECT_EQ(next_message(task, "continue"), "list the tables");
 }
