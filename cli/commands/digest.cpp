@@ -164,8 +164,9 @@ void print_entry(const Entry& entry) {
                              text::opening_line(task.prompt, 200),
                          width),
                style_of(task.status));
+  const std::string last_words = task.response ? live::summary_of(task) : last_line_of(task);
   const std::string said = task.status == Status::done || entry.view.reason.empty()
-                               ? (task.response ? live::summary_of(task) : last_line_of(task))
+                               ? last_words
                                : text::one_line(entry.view.reason);
   for (const std::string& line : {said, remarks_line(task)}) {
     if (!line.empty()) {

@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 namespace claude = agents::claude;
 
-using Changes = std::vector<std::string>;
+using ChangesMade = std::vector<std::string>;
 
 claude::UserSettings inspect(const ClientFiles& files) {
   return claude::inspect_settings(read_settings(files.settings).value_or(""), files.settings);
@@ -41,7 +41,7 @@ void with_settings_replaced(const os::Path& file, const std::optional<std::strin
   write_settings(file, after);
 }
 
-void agree_on_plan(Context& context, const std::string& heading, const Changes& changes) {
+void agree_on_plan(Context& context, const std::string& heading, const ChangesMade& changes) {
   const std::string plan = heading + "\n  - " + text::join(changes, "\n  - ");
   if (context.yes && !context.json) {
     print(plan);
@@ -49,7 +49,7 @@ void agree_on_plan(Context& context, const std::string& heading, const Changes& 
   confirm(plan + '\n', context.yes);
 }
 
-int conclude(Context& context, const Changes& changes, const std::string& message) {
+int conclude(Context& context, const ChangesMade& changes, const std::string& message) {
   if (context.json) {
     json::print_changes(changes);
   } else {
@@ -79,9 +79,9 @@ claude::StatusLine wanted_line(const claude::UserSettings& found, std::optional<
                      segment.value_or(found.status_line && found.status_line->segment)};
 }
 
-Changes plan_setup(const ClientFiles& files, std::optional<bool> segment) {
+ChangesMade plan_setup(const ClientFiles& files, std::optional<bool> segment) {
   const claude::UserSettings found = inspect(files);
-  Changes changes;
+  ChangesMade changes;
   if (!found.mentions_cmdq() && fs::exists(files.settings)) {
     changes.push_back("keep a copy of the settings as " + files.backup.filename().string());
   }
@@ -148,7 +148,7 @@ int setup_command(Context& context, Arguments& arguments) {
   const auto segment =
       with_segment || without_segment ? std::optional(!without_segment) : std::nullopt;
   const ClientFiles files = client_files();
-  const Changes changes = plan_setup(files, segment);
+  const ChangesMade changes = plan_setup(files, segment);
   if (const auto found = inspect(files); found.status_line_by_hand) {
     note("your status line calls cmdq-hook in a way of your own, and is left as it is.");
   } else if (with_segment && !found.own_command) {
@@ -173,7 +173,7 @@ int uninstall_command(Context& context, Arguments& arguments) {
   refuse_inside_a_run();
   const ClientFiles files = client_files();
   const claude::UserSettings found = inspect(files);
-  Changes changes;
+  ChangesMade changes;
   if (found.status_line) {
     changes.emplace_back(found.own_command ? "put your own status line back"
                                            : "remove the status line");

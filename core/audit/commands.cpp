@@ -98,15 +98,24 @@ Words bare(Words words) {
   return words;
 }
 
+using Variables =
+    std::vector<std::pair<std::string, std::string>>;  // As in $(NAME), and its value.
+
+std::string expanded(std::string line, const Variables& variables) {
+  constexpr std::size_t long_enough = 10'000;
+  for (const auto& [use, value] : variables) {
+    line = line.size() < long_enough ? text::replace_all(line, use, value) : line;
+  }
+  return line;
+}
+
 // The prerequisites, and then the lines of the recipe.
 std::optional<std::pair<Words, Words>> rule_in(const std::string& makefile, std::string target) {
   std::optional<std::pair<Words, Words>> rule;
-  std::vector<std::pair<std::string, std::string>> variables;
+  Variables variables;
   bool is_inside = false;
-  for (std::string line : text::split(text::replace_all(makefile, "\\\n", " "), '\n')) {
-    for (const auto& [name, value] : variables) {
-      line = line.size() < 10'000 ? text::replace_all(line, "$(" + name + ')', value) : line;
-    }
+  for (const std::string& written : text::split(text::replace_all(makefile, "\\\n", " "), '\n')) {
+    const std::string line = expanded(written, variables);
     const std::size_t colon = line.find(':');
     if (text::is_blank(line) || line.starts_with('#')) {
       continue;
@@ -117,7 +126,7 @@ std::optional<std::pair<Words, Words>> rule_in(const std::string& makefile, std:
       }
     } else if (const std::size_t equals = line.find('=');
                equals != std::string::npos && (colon == std::string::npos || equals <= colon + 1)) {
-      variables.emplace_back(line.substr(0, line.find_first_of(" :?+=")),
+      variables.emplace_back("$(" + line.substr(0, line.find_first_of(" :?+=")) + ')',
                              text::trim(line.substr(equals + 1)));
     } else if (colon != std::string::npos) {
       const Words names = text::split(line.substr(0, colon), ' ');

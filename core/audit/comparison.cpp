@@ -98,9 +98,9 @@ Statements Comparison::only_in(const Statements& these, const Statements& those)
   return rest;
 }
 
-Statements Comparison::without_twins(const Statements& these, const Statements& those) const {
-  Statements rest = only_in(these, those);
-  for (const Statement& other : only_in(those, these)) {
+Statements Comparison::without_twins(const Statements& all, const Statements& others) const {
+  Statements rest = only_in(all, others);
+  for (const Statement& other : only_in(others, all)) {
     const Words theirs = words_in(key_of(other));
     std::erase_if(rest, [&](const Statement& each) {
       const Words own = words_in(key_of(each));

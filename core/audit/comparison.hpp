@@ -45,7 +45,7 @@ class Comparison {
   // Those of `these` that have no counterpart among `those`.
   Statements only_in(const Statements& these, const Statements& those) const;
   // The same, and without those whose counterpart differs in one word.
-  Statements without_twins(const Statements& these, const Statements& those) const;
+  Statements without_twins(const Statements& all, const Statements& others) const;
 
   bool went_with_its_code(const Statements& lost) const;
   // Whether other tests have taken over what these said. Rare words count for the most.

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "core/audit/failures.hpp"
 #include "core/audit/scratch.hpp"
@@ -30,7 +31,8 @@ struct Work {
       project_root = tree->repository;
       take_commit_of(store, paths, task);  // First, so that only one lock is held at a time.
     }
-    const git::Git& git = snapshots.emplace(paths, root, std::chrono::minutes(10)).git();
+    snapshots = std::make_unique<git::Snapshots>(paths, root, std::chrono::minutes(10));
+    const git::Git& git = snapshots->git();
     if (trees.after.empty()) {
       trees.after = snapshots->take();
     }
@@ -63,7 +65,7 @@ struct Work {
   git::Change trees;
   git::Words left_out;
   // Only this can read the trees. While it is there, nobody can delete a snapshot.
-  std::optional<git::Snapshots> snapshots;
+  std::unique_ptr<git::Snapshots> snapshots;
 };
 
 // Runs a task's check in its scratch copy.

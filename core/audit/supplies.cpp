@@ -140,7 +140,8 @@ std::string redirected(const std::string& words, const std::vector<os::Path>& fo
   for (std::string_view rest = words; !rest.empty();) {
     const auto found = std::ranges::find_if(spellings, [&](const std::string& spelling) {
       const std::string_view next = rest.substr(std::min(spelling.size(), rest.size()), 1);
-      return rest.starts_with(spelling) && (next == "/" || text::contains(word_ends, next));
+      return rest.starts_with(spelling) &&
+             (next == "/" || word_ends.find(next) != std::string_view::npos);
     });
     if (found == spellings.end()) {
       result += rest.front();

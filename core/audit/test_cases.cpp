@@ -178,16 +178,21 @@ class Finder {
     return std::ranges::any_of(head, [&](const Statement& each) { return shows(sign, each); });
   }
 
-  // A statement, after its attributes.
-  void take(std::span<const Statement> head) {
-    const Statement& statement = head.back();
-    // As in `if (slow)`, with the next line for a body.
+  // Returns true if the statement is the body of an `if (slow)` that has no braces.
+  bool close_blocks_before(const Statement& statement) {
     const bool follows_condition =
         blocks_.back().level == statement.level && !blocks_.back().is_certain && is_after_bare_if_;
     is_after_bare_if_ = statement.shape.starts_with("if(") && statement.shape.ends_with(')');
     while (blocks_.back().level >= statement.level) {
       blocks_.pop_back();
     }
+    return follows_condition;
+  }
+
+  // A statement, after its attributes.
+  void take(std::span<const Statement> head) {
+    const Statement& statement = head.back();
+    const bool follows_condition = close_blocks_before(statement);
     Block block = blocks_.back();
     block.level = statement.level;
     const bool is_case =

@@ -276,7 +276,7 @@ void settle_failed_check(Task& task, const Ending& ending) {
 void settle_audit(Task& task, const Ending& ending) {
   Findings& findings = task.findings;
   if (std::exchange(findings.audit.is_due, false)) {
-    findings.audit.notes.push_back("the extra checks could not be tried: they were cut off");
+    findings.audit.notes.emplace_back("the extra checks could not be tried: they were cut off");
   }
   const std::vector<Objection>& objections = findings.audit.objections;
   if (objections.empty()) {

@@ -69,12 +69,13 @@ bool awaits_reply(const Task& task) {
 
 bool has_left_edits(const Task& task) {
   const bool has_stopped = task.status != Status::running && !task.owns_path;
-  return has_stopped && !task.conversation.task_worktree() && !task.findings.left.files.empty();
+  return has_stopped && task.conversation.task_worktree() == nullptr &&
+         !task.findings.left.files.empty();
 }
 
 bool has_left_another_branch(const Task& task) {
   const Aftermath& left = task.findings.left;
-  return !task.conversation.task_worktree() && left.branch != left.branch_before;
+  return task.conversation.task_worktree() == nullptr && left.branch != left.branch_before;
 }
 
 Millis time_in_todo(const Task& task, WallTime now) {

@@ -12,7 +12,7 @@ namespace cmdq::agents::codex {
 class Calls {
  public:
   void take_call(const std::string& id, const std::string& tool, std::string_view arguments);
-  void take_result(const std::string& id, std::string_view result, WallTime at);
+  void take_result(const std::string& id, std::string_view text, WallTime at);
 
   const std::vector<Denial>& refused() const { return refused_; }
   std::size_t repeats() const { return repeats_in_a_row_; }

@@ -149,8 +149,10 @@ struct Trials {
         const std::string word = content.substr(at + 4, content.find(')', at) - at - 4);
         if (!text::contains(files.begin()->second.substr(0, files.begin()->second.find('\n')),
                             word)) {
-          trial = {false,
-                   trial.output + (is_silent ? "" : "FAILED " + name + "::test_" + word + '\n')};
+          trial.has_passed = false;
+          if (!is_silent) {
+            trial.output.append("FAILED ").append(name).append("::test_").append(word).append("\n");
+          }
         }
       }
     }
