@@ -20,10 +20,6 @@ namespace {
 // Nothing tells the broker that a client has been installed or upgraded, or has logged in.
 constexpr Seconds between_reviews{30};
 
-std::string refresh_command(const Task& task) {
-  return command_for("edit", task, " --refresh-env");
-}
-
 std::optional<Blocker> find_lost(const Task& task, const agents::Sources& sources,
                                  const agents::Policy& policy, const os::Environment& run) {
   const auto lost = agents::lost_variables(sources, policy, run);
@@ -31,16 +27,19 @@ std::optional<Blocker> find_lost(const Task& task, const agents::Sources& source
   if (lost.empty() || !text::is_blank(policy.env_command)) {
     return std::nullopt;
   }
-  return agents::lost_blocker(lost, refresh_command(task));
+  return agents::lost_blocker(lost, std::to_string(number(task.id)));
 }
 
 Blocker client_not_found(const Task& task, Agent agent, const agents::Policy& policy) {
-  return {.reason = policy.executable.empty()
-                        ? std::string(name_of(agent)) + " is not on the PATH of " + label(task.id) +
-                              ", or in ~/.local/bin"
-                        : "its client is not a program: " + policy.executable,
-          .advice = agents::how_to_install(agent) + ". If it works in your shell, run " +
-                    refresh_command(task) + " there."};
+  return {
+      .reason = policy.executable.empty()
+                    ? message("client_not_found", "{} is not on the PATH of {}, or in ~/.local/bin",
+                              name_of(agent), label(task.id))
+                    : message("client_not_a_program", "its client is not a program: {}",
+                              policy.executable),
+      .advice = message("install_or_refresh",
+                        "{}. If it works in your shell, run `cmdq edit {} --refresh-env` there.",
+                        agents::how_to_install(agent), number(task.id))};
 }
 
 bool has_own_network(const os::Environment& run, const os::Environment& account) {
@@ -172,7 +171,7 @@ void Admission::block(const store::BlockedTask& task, bool notifies, WallTime no
   store_.block(task);
   has_blocked_ = true;
   log(label(task.id) + (task.is_fallback ? " cannot move to its fallback: " : " waits: ") +
-      blocker.reason);
+      blocker.reason.english());
 }
 
 Admission::Finding Admission::examine(const Task& task, bool falls_back, Asking asking, Now now) {
@@ -180,9 +179,11 @@ Admission::Finding Admission::examine(const Task& task, bool falls_back, Asking 
     return examine_set_up(task, falls_back, asking, now);
   } catch (const std::runtime_error& error) {
     // One task's unreadable file must not fail every pass.
-    return {.blocker = Blocker{.reason = std::string("its client cannot be asked: ") + error.what(),
-                               .advice = "Put that right, then run `cmdq probe`.",
-                               .may_pass = true}};
+    return {.blocker = Blocker{
+                .reason =
+                    message("client_cannot_be_asked", "its client cannot be asked: {}", why(error)),
+                .advice = message("fix_then_probe", "Put that right, then run `cmdq probe`."),
+                .may_pass = true}};
   }
 }
 

@@ -20,29 +20,27 @@ bool has_drained(const Situation& situation, const Decision& decision) {
 
 Event digest_of(const std::vector<Task>& tasks, WallTime now) {
   constexpr std::size_t most_named = 5;
-  std::vector<std::string> needing;
-  std::map<std::string, std::size_t> done;
-  std::size_t done_count = 0;
+  std::vector<Message> needing;
+  std::map<std::string, std::vector<Message>> done;  // By the code of their assurance.
   for (const Task& task : tasks) {
     if (task.status == Status::done) {
-      ++done_count;
-      ++done[describe_assurance(task)];
+      const Message assurance =
+          task.handed_off ? message("handed_off", "handed off") : describe_assurance(task);
+      done[std::string(assurance.code())].push_back(assurance);
     } else {
-      needing.push_back(label(task.id) + ' ' + std::string(title_of(task)));
+      needing.push_back(joined({verbatim(label(task.id)), title_of(task)}, " "));
     }
   }
-  const std::string title = "Digest: " + std::to_string(needing.size()) + " for you, " +
-                            std::to_string(done_count) + " Done";
-  std::vector<std::string> parts(
-      needing.begin(),
-      needing.begin() + static_cast<std::ptrdiff_t>(std::min(needing.size(), most_named)));
-  for (const auto& [assurance, count] : done) {
-    parts.push_back(std::to_string(count) + ' ' + (assurance.empty() ? "handed off" : assurance));
+  std::vector<Message> parts = needing;
+  parts.resize(std::min(parts.size(), most_named));
+  for (const auto& [code, alike] : done) {
+    parts.push_back(message("so_many", "{} {}", alike.size(), alike.front()));
   }
   return {.at = now,
           .kind = EventKind::digest,
-          .title = title,
-          .detail = text::join(parts, "; ") + ". `cmdq digest` has it all."};
+          .title = message("digest_title", "Digest: {} for you, {} Done", needing.size(),
+                           tasks.size() - needing.size()),
+          .detail = message("digest_detail", "{}. `cmdq digest` has it all.", joined(parts, "; "))};
 }
 
 }  // namespace

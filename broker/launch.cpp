@@ -28,22 +28,23 @@ constexpr const char* mark_variable = "CMDQ_RUN_MARK";
 
 std::optional<outcome::NeedsInput> check(const Briefing& briefing, const Task& task,
                                          const os::Paths& paths) {
-  std::string problem = briefing.message.problem;
+  Message problem = briefing.message.problem;
   for (const attachments::Attachment& each : briefing.attachments) {
     if (std::ranges::count(briefing.message.named, each.number) > 0 &&
         !std::filesystem::exists(paths.attachments() / each.copy) && !each.copy.empty()) {
-      problem = "the copy of attachment " + std::to_string(each.number) + " is gone";
+      problem = message("attachment_gone", "the copy of attachment {} is gone", each.number);
     }
   }
   if (problem.empty()) {
     return std::nullopt;
   }
-  return outcome::NeedsInput{problem + "; put that right with `cmdq attachment` or " +
-                             command_for("edit", task)};
+  return outcome::NeedsInput{message("bad_attachment",
+                                     "{}; put that right with `cmdq attachment` or `cmdq edit {}`",
+                                     problem, number(task.id))};
 }
 
-agents::Message message_of(const Task& task, const Briefing& briefing, const os::Paths& paths) {
-  agents::Message message{
+agents::RunInput message_of(const Task& task, const Briefing& briefing, const os::Paths& paths) {
+  agents::RunInput message{
       .text = briefing.message.text, .preface = briefing.message.preface, .check = briefing.check};
   // In every run, since an earlier one may have been given the path.
   message.readable = directories_of(briefing.attachments, paths);
@@ -134,12 +135,16 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
   const agents::Policy policy = live::client_policy(settings, agent, task.options);
   const std::string directory = run.stage == Stage::setup ? run.project : run.path;
   if (::access((directory + "/.").c_str(), X_OK) != 0) {
-    return outcome::Failed{.reason = "its directory is gone or closed to you: " + directory};
+    return outcome::Failed{
+        .reason =
+            message("directory_gone", "its directory is gone or closed to you: {}", directory)};
   }
   if (run.stage == Stage::agent && policy.permission_mode == live::unchecked_mode(agent) &&
       !live::has_consent_to_unchecked(settings, agent)) {
-    return outcome::NeedsInput{policy.permission_mode + " needs your consent: set " + name +
-                               ".bypass_consent, or choose another mode"};
+    return outcome::NeedsInput{
+        message("mode_needs_consent",
+                "{} needs your consent: set {}.bypass_consent, or choose another mode",
+                policy.permission_mode, name)};
   }
   try {
     if (run.stage != Stage::agent) {
@@ -160,32 +165,38 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
         task.options, briefing.sources);
     if (!setup) {
       return agents::client_unusable(
-          agent, policy.executable.empty()
-                     ? name + " is not on the PATH of " + label(task.id) + ", or in ~/.local/bin"
-                     : name + ".executable is not a program: " + policy.executable);
+          agent,
+          policy.executable.empty()
+              ? message("client_not_found", "{} is not on the PATH of {}, or in ~/.local/bin", name,
+                        label(task.id))
+              : message("executable_not_a_program", "{}.executable is not a program: {}", name,
+                        policy.executable));
     }
     if (const auto& blocker = setup->login.blocker) {
       return outcome::Transient{blocker->reason};  // It has come up since the task was admitted.
     }
     const os::RunFiles files = paths.run(number(run.id));
-    agents::Message message = message_of(task, briefing, paths);
+    agents::RunInput message = message_of(task, briefing, paths);
     message.schema_file = files.schema;
     os::write_file(files.schema, agents::report_schema(message.check));
     auto [command, input] = agents::adapter_for(agent).start_task(task, message, *setup);
     start_run(std::move(command), input, run, files);
     return std::nullopt;
   } catch (const std::invalid_argument& error) {
-    return outcome::Failed{.reason = error.what()};
+    return outcome::Failed{.reason = why(error)};
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::argument_list_too_long) {
-      return outcome::Failed{.reason = "its permission rules are too long for a command line"};
+      return outcome::Failed{
+          .reason =
+              message("rules_too_long", "its permission rules are too long for a command line")};
     }
     if (run.stage > Stage::agent) {
-      return outcome::Transient{error.what()};  // No hold binds it, so it needs its own backoff.
+      return outcome::Transient{why(error)};  // No hold binds it, so it needs its own backoff.
     }
-    return outcome::Held{{.kind = HoldKind::setup,
-                          .reason = error.what(),
-                          .advice = "Put that right, then run `cmdq probe`."}};
+    return outcome::Held{
+        {.kind = HoldKind::setup,
+         .reason = why(error),
+         .advice = message("fix_then_probe", "Put that right, then run `cmdq probe`.")}};
   }
 }
 

@@ -19,9 +19,10 @@ constexpr std::size_t error_output_kept = 65536;
 void blame_own_setup(const OwnSetup& own, Ending& ending) {
   if (auto* failure = std::get_if<outcome::Failed>(&ending.outcome);
       failure != nullptr && failure->unexplained && own.env_command && !ending.facts.session_id) {
-    ending.outcome =
-        agents::held(HoldKind::setup, "with run.env_command, " + failure->reason,
-                     "Try it in the project's directory, put it right, then run `cmdq probe`.");
+    ending.outcome = agents::held(
+        HoldKind::setup, message("with_env_command", "with run.env_command, {}", failure->reason),
+        message("try_env_command",
+                "Try it in the project's directory, put it right, then run `cmdq probe`."));
   } else if (failure != nullptr && (own.login || own.network)) {
     failure->unexplained = false;
   }
@@ -154,8 +155,8 @@ Ending LiveRun::ending(const Run& run, const config::Settings& settings, WallTim
   const agents::Exit exit = exit_.value_or(agents::Exit());
   if (stage_ != Stage::agent) {
     return {.stage = stage_,
-            .outcome = never_started_.value_or(
-                outcome::Interrupted{"its " + std::string(name_of(stage_)) + " was cut off"}),
+            .outcome = never_started_.value_or(outcome::Interrupted{
+                message("stage_cut_off", "its {} was cut off", name_of(stage_))}),
             .stop_reason = run.stop_reason,
             .watchdogs = watchdogs_in(settings),
             .max_attempts = static_cast<int>(settings.max_attempts),

@@ -165,8 +165,8 @@ void RunRecorder::record_end(const Run& run, const LiveRun& watched, WallTime no
     const bool goes_on = task->status == Status::queued && task->reason.empty();
     after_commit_.log(label(task->id) +
                       (goes_on ? " goes on to its " + std::string(name_of(next_stage(*task)))
-                               : " is " + std::string(title_of(*task))) +
-                      (task->reason.empty() ? "" : ": " + task->reason));
+                               : " is " + title_of(*task).english()) +
+                      after_colon(task->reason).english());
   } else {
     store_.erase(run.id);
     after_commit_.add([files = paths_.run(number(run.id))] { files.remove_logs(); });
@@ -177,7 +177,7 @@ void RunRecorder::raise(const Run& run, const Obstacle& met, WallTime now) {
   const Obstacle obstacle = with_known_reset(met, store_.account(run.account).usage, now);
   if (store::record_obstacle(store_, obstacle, report_of(run, now), run.task,
                              Seconds(config_.get().global.resume_buffer_secs))) {
-    after_commit_.log(run.account + " is held: " + obstacle.reason +
+    after_commit_.log(run.account + " is held: " + obstacle.reason.english() +
                       (obstacle.until ? ", until " + text::rfc3339(*obstacle.until) : ""));
   }
 }

@@ -142,7 +142,7 @@ attachments::Expansion expansion_for(Context& context, const Task& task) {
 }
 
 void check_markers(Context& context, const Task& task) {
-  const std::string problem = expansion_for(context, task).problem;
+  const std::string problem = expansion_for(context, task).problem.english();
   if (problem.empty()) {
     return;
   }
@@ -157,7 +157,7 @@ void check_markers(Context& context, const Task& task) {
 void warn_of_unusable(Context& context, const Task& task, const attachments::List& added) {
   const attachments::Expansion expansion = expansion_for(context, task);
   if (!expansion.left_out.empty()) {
-    note(expansion.left_out);
+    note(expansion.left_out.english());
   }
   for (const Attachment& each : added) {
     const std::string number = std::to_string(each.number);

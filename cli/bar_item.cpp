@@ -53,7 +53,7 @@ std::string describe_queue(const Overview& overview) {
   std::vector<std::string> parts;
   for (const auto& [status, count] : overview.counts) {
     if (!is_finished(status) && status != Status::todo) {
-      parts.push_back(std::to_string(count) + " " + text::lower(title_of(status)));
+      parts.push_back(std::to_string(count) + " " + text::lower(title_of(status).english()));
     }
   }
   if (overview.switches.stopped || overview.switches.paused) {

@@ -44,7 +44,7 @@ std::optional<Blocker> ask_client_once(Context& context, const agents::Setup& se
   }
   auto blocker = judge_client(context, setup);
   // A question that the person breaks off has not been asked.
-  if (!blocker || !agents::wants_api_billing(*blocker, setup.request.agent)) {
+  if (!blocker || !agents::wants_api_billing(*blocker)) {
     context.edit_quietly([&](store::Store& store) { store.save_screen_state(name, "yes"); });
   }
   return blocker;
@@ -67,12 +67,12 @@ void agree_on_billing(Context& context, const Task& task, const std::string& hom
   if (!blocker) {
     return;
   }
-  if (!agents::wants_api_billing(*blocker, agent)) {
-    note("the task will wait: " + blocker->reason + ". " + blocker->advice);
+  if (!agents::wants_api_billing(*blocker)) {
+    note("the task will wait: " + blocker->reason.english() + ". " + blocker->advice.english());
     return;
   }
   const std::string choose = "Let runs be billed by the token? [y/N]: ";
-  std::string answer = ask(blocker->reason +
+  std::string answer = ask(blocker->reason.english() +
                            ".\nRuns work while you are away, and nothing but your provider limits "
                            "that bill.\nIf you say no, such tasks wait. You are asked once; see " +
                            billing_key(agent) + ".\n\n" + choose);
@@ -86,7 +86,7 @@ void agree_on_billing(Context& context, const Task& task, const std::string& hom
 void require_fit_client(Context& context, const agents::Setup& setup) {
   if (const auto blocker =
           setup.login.blocker ? setup.login.blocker : judge_client(context, setup)) {
-    throw std::runtime_error(blocker->reason + ". " + blocker->advice);
+    throw std::runtime_error(blocker->reason.english() + ". " + blocker->advice.english());
   }
 }
 
@@ -97,8 +97,8 @@ void warn_of_withheld_key(Context& context, const Task& task) {
   const auto setup =
       setup_for(context, task, context.store().account(task.conversation.account).home);
   if (const auto blocker = setup ? setup->login.blocker : std::nullopt;
-      blocker && agents::wants_api_billing(*blocker, task.conversation.agent)) {
-    note("the task will wait: " + blocker->reason + ". " + blocker->advice);
+      blocker && agents::wants_api_billing(*blocker)) {
+    note("the task will wait: " + blocker->reason.english() + ". " + blocker->advice.english());
   }
 }
 

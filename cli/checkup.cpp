@@ -30,8 +30,8 @@ Finding check_broker(Context& context) {
       const auto& [id, is_fallback, blocker] = blocked.front();
       return quoting(warning(running + ", but " + label(id) +
                                  (is_fallback ? " cannot use its fallback: " : " waits: ") +
-                                 blocker.reason,
-                             blocker.advice));
+                                 blocker.reason.english(),
+                             blocker.advice.english()));
     }
     return ok(running);
   }
@@ -67,7 +67,9 @@ Finding check_tmux(Context& /*context*/) {
 }
 
 Finding check_notifications(Context& context, bool send) {
-  const Event test{.at = now(), .title = "Test", .detail = "This is a test from `cmdq doctor`."};
+  const Event test{.at = now(),
+                   .title = message("test_title", "Test"),
+                   .detail = message("test_detail", "This is a test from `cmdq doctor`.")};
   std::vector<std::string> names;
   for (const notify::Notifier& notifier : notify::notifiers_for(test, context.config().global)) {
     if (const auto finished = send ? os::run(notifier.command, notifier.input) : os::Finished();

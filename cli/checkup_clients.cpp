@@ -33,16 +33,16 @@ Finding check_client(Context& context, Agent agent) {
   const auto setup = client_setup(context, agent);
   if (!setup) {
     return problem(std::string(title_of(agent)) + " was not found",
-                   agents::how_to_install(agent) + ".");
+                   agents::how_to_install(agent).english() + ".");
   }
   const std::string version = agents::ask_version(*setup);
   const std::string place = " at " + short_path(setup->program);
   if (const auto too_old = agents::judge_version(agent, version)) {
     const bool lacks_q =
         agent == Agent::claude && version_numbers(version) < version_numbers(first_with_q);
-    return problem(too_old->reason + ", and runs no task with the one" + place +
+    return problem(too_old->reason.english() + ", and runs no task with the one" + place +
                        (lacks_q ? ", which is also too old for /q, tell and terminals" : ""),
-                   too_old->advice);
+                   too_old->advice.english());
   }
   return ok(std::string(title_of(agent)) + " " + version + place);
 }
@@ -72,8 +72,8 @@ std::optional<Finding> login_hold_of(Context& context, Agent agent) {
        broker_pid(context.paths()) ? context.store().holds() : std::vector<Hold>()) {
     if (hold.obstacle.kind == HoldKind::login &&
         context.store().account(hold.account).agent == agent) {
-      return quoting(
-          problem(hold.account + " is held: " + hold.obstacle.reason, hold.obstacle.advice));
+      return quoting(problem(hold.account + " is held: " + hold.obstacle.reason.english(),
+                             hold.obstacle.advice.english()));
     }
   }
   return std::nullopt;
@@ -179,7 +179,8 @@ Finding check_api_keys(Context& context, Agent agent) {
   const std::string setting = "`cmdq config set " + std::string(name_of(agent)) + ".api_billing ";
   const auto [report, blocker] = prospect_for(context, agent, client_home(agent));
   if (blocker) {
-    return quoting(problem("tasks from here wait: " + blocker->reason, blocker->advice));
+    return quoting(
+        problem("tasks from here wait: " + blocker->reason.english(), blocker->advice.english()));
   }
   std::vector<std::string> sources = keys_in_sight(agent);
   if (sources.empty() && (report.is_billed || !report.withheld.empty())) {
@@ -199,7 +200,8 @@ Finding check_api_keys(Context& context, Agent agent) {
 
 Finding check_codex_login(Context& context) {
   if (!client_setup(context, Agent::codex)) {
-    return problem("there is no client to ask", agents::how_to_install(Agent::codex) + ".");
+    return problem("there is no client to ask",
+                   agents::how_to_install(Agent::codex).english() + ".");
   }
   if (const auto held = login_hold_of(context, Agent::codex)) {
     return *held;
@@ -217,7 +219,7 @@ Finding check_codex_login(Context& context) {
     const auto [report, blocker] = prospect_for(context, Agent::codex, home);
     if (report.is_billed) {
       finding =
-          warning("", blocker ? blocker->advice
+          warning("", blocker ? blocker->advice.english()
                               : "If that is not meant, run `codex login` there with ChatGPT.");
       logins.push_back(place + " has " + report.login.value_or("") +
                        ", which is billed by the token");

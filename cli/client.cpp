@@ -64,7 +64,7 @@ void warn_of_what_will_delay(Context& context, const Task& task) {
   if (!agents::find_client(agent, live::client_policy(context.config().global, agent, task.options),
                            task.options.search_path)) {
     note(std::string(title_of(agent)) + " was not found, so the task will wait. " +
-         agents::how_to_install(agent) + ".");
+         agents::how_to_install(agent).english() + ".");
   }
   warn_of_withheld_key(context, task);
   const bool is_used_by_a_run =
@@ -83,7 +83,7 @@ std::string run_client(Context& context, Agent agent, std::vector<std::string> a
   const auto setup = client_setup(context, agent);
   if (!setup) {
     throw std::runtime_error(std::string(title_of(agent)) + " was not found. " +
-                             agents::how_to_install(agent) + ".");
+                             agents::how_to_install(agent).english() + ".");
   }
   const std::string shown =
       "`" + std::string(name_of(agent)) + " " + text::join(arguments, " ") + "`";

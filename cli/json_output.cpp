@@ -22,7 +22,7 @@ Json check_json(const Task& task) {
 Json objections_json(const std::vector<Objection>& objections) {
   Json all = Json::array();
   for (const Objection& objection : objections) {
-    all.push_back({{"file", objection.file}, {"what", objection.what}});
+    all.push_back({{"file", objection.file}, {"what", objection.what.english()}});
   }
   return all;
 }
@@ -57,10 +57,11 @@ Json account_json(const Account& account, const Overview& overview) {
     if (hold.account == account.name) {
       holds.push_back({{"kind", name_of(hold.obstacle.kind)},
                        {"model", unless_empty(hold.obstacle.model_family)},
-                       {"reason", hold.obstacle.reason},
+                       {"reason", hold.obstacle.reason.english()},
+                       {"reason_code", hold.obstacle.reason.code()},
                        {"until", time_or_null(hold.obstacle.until)},
                        {"next_try", time_or_null(hold.next_try)},
-                       {"next_step", hold.obstacle.advice}});
+                       {"next_step", hold.obstacle.advice.english()}});
     }
   }
   return {{"name", account.name},
@@ -134,20 +135,24 @@ Json task_json(const TaskView& view) {
     denials.push_back(
         {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
   }
-  std::vector<std::string> warnings = task.warnings;
+  std::vector<std::string> warnings;
+  for (const Message& warning : task.warnings) {
+    warnings.push_back(warning.english());
+  }
   if (!task.left_out.empty()) {
-    warnings.push_back(task.left_out);
+    warnings.push_back(task.left_out.english());
   }
   const Findings& findings = task.findings;
   const auto proven = is_proven(task);
   Json remarks = Json::array();
   for (const live::Remark& remark : live::remarks_on(task)) {
-    remarks.push_back(remark.text);
+    remarks.push_back(remark.text.english());
   }
   return {{"id", number(task.id)},
           {"status", name_of(task.status)},
-          {"reason", unless_empty(view.reason)},
-          {"next_step", unless_empty(view.next_step)},
+          {"reason", unless_empty(view.reason.english())},
+          {"reason_code", unless_empty(std::string(view.reason.code()))},
+          {"next_step", unless_empty(view.next_step.english())},
           {"prompt", task.prompt},
           {"path", task.conversation.project()},
           {"agent", name_of(task.conversation.agent)},
@@ -242,8 +247,9 @@ void print_overview(const Overview& overview) {
   Json blocked = Json::array();
   for (const store::BlockedTask& task : overview.blocked) {
     blocked.push_back({{"task", number(task.id)},
-                       {"reason", task.blocker.reason},
-                       {"next_step", task.blocker.advice}});
+                       {"reason", task.blocker.reason.english()},
+                       {"reason_code", task.blocker.reason.code()},
+                       {"next_step", task.blocker.advice.english()}});
   }
 
   print_document({{"broker",

@@ -56,7 +56,7 @@ os::Path transcript_of(store::Store& store, const live::Target& target) {
   std::vector<std::string> logs;
   for (const Task& task : store.tasks_in(target.conversation.id)) {
     if (task.runs > 0) {
-      logs.push_back(command_for("logs", task));
+      logs.push_back("`cmdq logs " + std::to_string(number(task.id)) + "`");
     }
   }
   throw std::runtime_error(

@@ -84,7 +84,7 @@ std::vector<Styled> row_for(const Plan& plan, const Outlook& outlook, const Time
            outlook.done_at ? Style::plain : Style::yellow},
           {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
                                  text::opening_line(task.prompt, 80)
-                           : outlook.obstacle}};
+                           : outlook.obstacle.english()}};
 }
 
 void add_resets(std::vector<std::vector<Styled>>& rows, const Plan& plan,
@@ -185,7 +185,7 @@ void print_plan_json(const Plan& plan) {
          {"starts_at",
           outlook.periods.empty() ? Json() : json::time_or_null(outlook.periods.front().from)},
          {"done_at", json::time_or_null(outlook.done_at)},
-         {"reason", outlook.done_at ? Json() : json::unless_empty(outlook.obstacle)}});
+         {"reason", outlook.done_at ? Json() : json::unless_empty(outlook.obstacle.english())}});
   }
   Json resets = Json::array();
   for (const Reset& reset : plan.forecast.resets) {

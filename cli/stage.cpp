@@ -32,6 +32,20 @@ int run_check(store::Store& store, const live::StageOrder& order, const Task& ta
   return code;
 }
 
+// If the store is what has failed, the task's reason is taken from the log instead.
+void note_trouble(const live::StageOrder& order, const Message& trouble) {
+  try {
+    store::Store store(order.paths);
+    auto transaction = store.write();
+    Task task = store.task(order.task);
+    task.findings.trouble = trouble;
+    store.save(task);
+    transaction.commit();
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
 }  // namespace
 
 int run_stage(const std::vector<std::string>& words) {
@@ -50,10 +64,10 @@ int run_stage(const std::vector<std::string>& words) {
                                 : worktrees::commit(store, order.paths, task);
     return 0;
   } catch (const std::exception& error) {
+    const Message trouble = why(error).as_clause();
+    os::write_all(STDERR_FILENO, '\n' + trouble.english() + '\n', "the log");
+    note_trouble(order, trouble);
     // Not the exit code of a failed check, which would be sent to the agent to fix.
-    std::string reason = error.what();
-    reason.erase(reason.find_last_not_of('.') + 1);  // A task's reason ends in no full stop.
-    os::write_all(STDERR_FILENO, '\n' + reason + '\n', "the log");
     return exit_cannot_start;
   }
 }

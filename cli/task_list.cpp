@@ -136,14 +136,16 @@ void print_list(const std::vector<TaskView>& views) {
     last_parent = task.parent ? last_parent : task.id;
     const bool is_in_tree = task.parent == last_parent;
     const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
-    const std::string assurance = describe_assurance(task);
+    const std::string assurance = describe_assurance(task).english();
     const std::string branch = has_more ? "├ " : "└ ";
-    rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
-                    {std::string(title_of(task)) + (assurance.empty() ? "" : ", " + assurance),
-                     style_of(task.status)},
-                    {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
-                    {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
-    if (const std::string explanation = assurance.empty() ? view->explanation() : view->reason;
+    rows.push_back(
+        {{(is_in_tree ? branch : "") + label(task.id)},
+         {std::string(title_of(task).english()) + (assurance.empty() ? "" : ", " + assurance),
+          style_of(task.status)},
+         {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
+         {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
+    if (const std::string explanation =
+            assurance.empty() ? view->explanation() : view->reason.english();
         !explanation.empty()) {
       rows.push_back({{has_more ? "│" : ""},
                       {},
@@ -152,8 +154,8 @@ void print_list(const std::vector<TaskView>& views) {
                        is_stale(task, now()) ? Style::yellow : Style::dim}});
     }
     if (!is_finished(task.status) && task.status != Status::todo && !view->next_step.empty() &&
-        std::ranges::find(next_steps, view->next_step) == next_steps.end()) {
-      next_steps.push_back(view->next_step);
+        std::ranges::find(next_steps, view->next_step.english()) == next_steps.end()) {
+      next_steps.push_back(view->next_step.english());
     }
   }
   print_table(rows);

@@ -36,12 +36,12 @@ void TaskLog::print_so_far() {
 void TaskLog::follow() {
   const os::GrowthWatch& growth = growth_.emplace();
   Watcher watcher(context_);
-  std::string last_said;
+  Message last_said;
   while (advances_alone(context_, task_)) {
     growth.clear_events();
     catch_up();
     const TaskView view = view_of(context_, task_);
-    const bool worth_saying = is_waiting(view.task.status) && view.reason != "starting";
+    const bool worth_saying = is_waiting(view.task.status) && view.reason.code() != "starting";
     if (std::exchange(last_said, view.reason) != view.reason && worth_saying) {
       note(label(task_) + " " + view.headline());
     }

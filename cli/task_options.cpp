@@ -70,7 +70,7 @@ std::string checked_mode(Agent agent, const std::string& word) {
     return std::get<std::string>(setting.parse({word}));
   } catch (const std::invalid_argument&) {
     throw std::invalid_argument("for " + std::string(title_of(agent)) + " the mode must be " +
-                                setting.expected() + ", not \"" + word +
+                                setting.expected().english() + ", not \"" + word +
                                 "\". --agent picks the agent.");
   }
 }
@@ -200,7 +200,8 @@ void TaskOptions::check_can_run(Context& context, const Task& task) const {
   }
   if (fallback_ && task.options.fallback && !client_setup(context, task.options.fallback->agent)) {
     throw std::invalid_argument("the fallback agent was not found. " +
-                                agents::how_to_install(task.options.fallback->agent) + ".");
+                                agents::how_to_install(task.options.fallback->agent).english() +
+                                ".");
   }
 }
 

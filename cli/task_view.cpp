@@ -20,14 +20,14 @@ std::string next_step_after_end(const Task& task) {
   if (task.status == Status::todo) {
     return "`cmdq promote " + id + "` queues it.";
   }
-  if (task.status == Status::failed && task.reason == request_is_too_long) {
+  if (task.status == Status::failed && task.reason.code() == "request_too_long") {
     return task.is_changing_session && task.unanswered_reply
                ? "`cmdq reply " + id + " TEXT` sends a shorter one in its place."
                : "`cmdq edit " + id +
                      "` can shorten it, or `--model` name a larger model; then run `cmdq retry " +
                      id + "`.";
   }
-  if (task.status == Status::needs_input && task.reason == session_is_full) {
+  if (task.status == Status::needs_input && task.reason.code() == "session_full") {
     return "Open the session and have its client compact it, then run `cmdq retry " + id +
            "`. `cmdq retry " + id + " --fresh` sends only the task's own prompt to a new session.";
   }
@@ -87,7 +87,8 @@ std::string next_step_after_end(const Task& task) {
 void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
   const auto found = decision.waits.find(view.task.id);
   if (found == decision.waits.end()) {
-    view.reason = broker_runs ? "starting" : "the broker is not running; run `cmdq start`";
+    view.reason = broker_runs ? message("starting", "starting")
+                              : message("no_broker", "the broker is not running; run `cmdq start`");
     view.advances_alone = true;
     view.is_starting = true;
     return;
@@ -104,7 +105,9 @@ void explain_children(TaskView& view, store::Store& store) {
   const Task& task = view.task;
   if (const auto child = task.status == Status::done && !task.parent ? store.troubled_child(task.id)
                                                                      : std::nullopt) {
-    view.reason = "Child " + std::string(name_of(child->status)) + " (" + label(child->id) + ")";
+    view.reason = child->status == Status::failed
+                      ? message("child_failed", "Child failed ({})", label(child->id))
+                      : message("child_cancelled", "Child cancelled ({})", label(child->id));
   }
 }
 
@@ -115,12 +118,13 @@ void explain_terminal(TaskView& view, const std::vector<Terminal>& terminals) {
   }
   const std::string id = label(found->id);
   if (found->phase == Phase::waiting_limit) {
-    view.reason = "its terminal is closed for a usage limit";
+    view.reason = message("terminal_closed_for_limit", "its terminal is closed for a usage limit");
     view.not_before = found->resets_at;
-    view.next_step = "`cmdq term cancel-resume " + id + "` keeps it from reopening.";
+    view.next_step =
+        message("cancel_resume", "`cmdq term cancel-resume {}` keeps it from reopening.", id);
   } else {
-    view.reason = "Terminal running";
-    view.next_step = "`cmdq term open " + id + "` goes there.";
+    view.reason = message("terminal_running", "Terminal running");
+    view.next_step = message("open_terminal", "`cmdq term open {}` goes there.", id);
   }
 }
 
@@ -130,14 +134,16 @@ void explain_run(TaskView& view, const std::vector<Run>& runs) {
   if (run == runs.end()) {
     return;
   }
-  constexpr std::array stages{"preparing its worktree", "", "checking", "trying its tests",
-                              "committing"};
-  static_assert(stages.size() == names_of(Stage{}).size());
-  view.reason = run->stop_reason ? "stopping" : stages.at(static_cast<std::size_t>(run->stage));
+  const std::array<Message, names_of(Stage{}).size()> stages{
+      message("preparing", "preparing its worktree"), Message(), message("checking", "checking"),
+      message("auditing", "trying its tests"), message("committing", "committing")};
+  view.reason = run->stop_reason ? message("stopping", "stopping")
+                                 : stages.at(static_cast<std::size_t>(run->stage));
   if (view.reason.empty() && view.task.findings.was_told_of_objections) {
-    view.reason = "putting its check right";
+    view.reason = message("undoing_weakening", "putting its check right");
   } else if (view.reason.empty() && view.task.check.rounds > 0) {
-    view.reason = "fixing what its check found, round " + std::to_string(view.task.check.rounds);
+    view.reason =
+        message("fixing_check", "fixing what its check found, round {}", view.task.check.rounds);
   }
 }
 
@@ -148,22 +154,22 @@ std::string TaskView::explanation() const {
   if (task.status == Status::todo) {
     const std::string age = text::span(std::chrono::floor<Seconds>(time_in_todo(task, now())));
     parts.push_back(age + " old" + (is_stale(task, now()) ? ", stale" : ""));
-  } else if (!reason.empty() && reason != "scheduled") {
-    parts.push_back(reason);
+  } else if (!reason.empty() && reason.code() != "scheduled") {
+    parts.push_back(reason.english());
   }
-  if (const std::string assurance = describe_assurance(task); !assurance.empty()) {
+  if (const std::string assurance = describe_assurance(task).english(); !assurance.empty()) {
     parts.push_back(assurance);
   }
   if (not_before) {
     parts.push_back((not_before == task.start_at ? "scheduled for " : "next try ") +
-                    text::time_and_distance(*not_before, now()));
+                    text::describe_time(*not_before, now()).english());
   }
   return text::join(parts, "; ");
 }
 
 std::string TaskView::headline() const {
   const std::string more = explanation();
-  return std::string(title_of(task)) + (more.empty() ? "" : ": " + more);
+  return title_of(task).english() + (more.empty() ? "" : ": " + more);
 }
 
 std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerState broker) {
@@ -192,7 +198,7 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
       explain_run(view, situation.runs);
     } else {
       view.reason = view.task.reason;
-      view.next_step = next_step_after_end(view.task);
+      view.next_step = verbatim(next_step_after_end(view.task));
       explain_children(view, context.store());
     }
     explain_terminal(view, terminals);
@@ -236,23 +242,23 @@ Style style_of(Status status) {
 void print_outcome(const TaskView& view) {
   const Task& task = view.task;
   print(label(task.id) + " " + text::one_line(view.headline()), style_of(task.status));
-  const bool is_in_reason = task.denials.size() == 1 && task.reason.starts_with("denied ");
+  const bool is_in_reason = task.denials.size() == 1 && task.reason.code() == "denied";
   if (task.status != Status::running && task.status != Status::done && !is_in_reason) {
     for (const Denial& denial : task.denials) {
       print("  denied " + denial.tool + ": " + text::one_line(denial.subject));
     }
   }
   for (const live::Remark& remark : live::remarks_on(task)) {
-    print("  " + remark.text);
+    print("  " + remark.text.english());
   }
-  for (const std::string& warning : task.warnings) {
-    print((worktrees::describes_what_is_left_out(warning) ? "  " : "  Claude warns: ") + warning);
+  for (const Message& warning : task.warnings) {
+    print((warning.code() == "left_out" ? "  " : "  Claude warns: ") + warning.english());
   }
   if (!task.left_out.empty()) {
-    print("  " + task.left_out, Style::yellow);
+    print("  " + task.left_out.english(), Style::yellow);
   }
   if (!view.next_step.empty()) {
-    print("  " + view.next_step);
+    print("  " + view.next_step.english());
   }
 }
 

@@ -12,9 +12,9 @@ namespace cmdq::cli {
 // A task with all that can be said of it at this moment.
 struct TaskView {
   Task task;
-  std::string reason;
+  Message reason;
   std::optional<WallTime> not_before;
-  std::string next_step;  // What the user can do about it.
+  Message next_step;  // What the user can do about it.
   bool advances_alone = false;
   bool is_starting = false;  // Its turn has come, and nothing is known to be in its way.
 

@@ -37,8 +37,9 @@ void print_window(const std::string& name, const Account& account,
   }
   figure.insert(0, 5 - std::min<std::size_t>(figure.size(), 4), ' ');
   print("  " + name + bar(window->used_percent, ceiling) + figure +
-            (window->resets_at ? "  resets " + text::time_and_distance(*window->resets_at, now())
-                               : "") +
+            (window->resets_at
+                 ? "  resets " + text::describe_time(*window->resets_at, now()).english()
+                 : "") +
             (ceiling.budget.empty() ? "" : "; ceiling " + text::percent(ceiling.percent)),
         style_for(window->used_percent));
 }
@@ -49,7 +50,7 @@ void print_provenance(const Account& account) {
   const WallTime oldest = std::min(account.usage.five_hour.value_or(absent).seen_at,
                                    account.usage.seven_day.value_or(absent).seen_at);
   if (seen) {
-    print("  As of   " + text::time_and_distance(oldest, now()), Style::dim);
+    print("  As of   " + text::describe_time(oldest, now()).english(), Style::dim);
   }
   if (is_unreadable(account)) {
     print("  Unreadable at the last check: " + account.check.error, Style::yellow);
@@ -65,11 +66,11 @@ void print_provenance(const Account& account) {
 
 void print_hold(const Hold& hold) {
   const std::string when = hold.obstacle.until ? "; work resumes " : "; next try ";
-  print("  Held    " + hold.obstacle.reason +
-            (!hold.is_due(now()) ? when + text::time_and_distance(hold.next_try, now())
+  print("  Held    " + hold.obstacle.reason.english() +
+            (!hold.is_due(now()) ? when + text::describe_time(hold.next_try, now()).english()
                                  : "; the next task tries it"),
         Style::yellow);
-  print("          " + hold.obstacle.advice);
+  print("          " + hold.obstacle.advice.english());
 }
 
 }  // namespace

@@ -57,7 +57,8 @@ void put_in_worktree(Context& context, Task& task) {
 void take_out_of_worktree(Context& context, Task& task) {
   if (const Worktree* tree = task.conversation.task_worktree()) {
     if (tree->state != WorktreeState::planned) {
-      refuse(task, "it has begun in its worktree, and stays there. Add another task.");
+      refuse(task, message("stays_in_worktree",
+                           "it has begun in its worktree, and stays there. Add another task."));
     }
     const std::string project = task.conversation.project();
     move_alone(context, task, project, context.store().worktree_at(project));
@@ -68,7 +69,8 @@ std::optional<std::string> WorktreeCleanup::work_at_risk_in(const Worktree& tree
   if (!assessments_.contains(tree.id)) {
     assessments_[tree.id] = worktrees::assess(context_.store(), context_.paths(), tree);
   }
-  return assessments_.at(tree.id).work_at_risk;
+  const auto& work = assessments_.at(tree.id).work_at_risk;
+  return work ? std::optional(work->english()) : std::nullopt;
 }
 
 void WorktreeCleanup::doom_if_unused(WorktreeId id) {

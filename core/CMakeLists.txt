@@ -1,5 +1,9 @@
 # One target a folder. Each links only what it may use; docs/architecture.md has the map.
 
+add_library(cmdq_messages STATIC language/message.cpp)
+target_include_directories(cmdq_messages SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
+link_libraries(cmdq_messages)
+
 add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/text.cpp text/times.cpp
                              text/typed_time.cpp text/json.cpp text/nesting.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
@@ -157,7 +161,7 @@ target_link_libraries(cmdq_audit PUBLIC cmdq_live cmdq_worktrees
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_live)
 
-add_library(cmdq_language STATIC language/korean.cpp language/language.cpp)
+add_library(cmdq_language STATIC language/korean_messages.cpp language/korean_phrases.cpp language/language.cpp)
 target_link_libraries(cmdq_language PUBLIC cmdq_os cmdq_text)
 
 add_library(cmdq_notify STATIC notify/notifiers.cpp)

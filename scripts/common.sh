@@ -46,7 +46,7 @@ need_build_packages() {
   need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
     nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
     zlib1g-dev libpango1.0-dev libcairo2-dev libcmark-gfm-dev libcmark-gfm-extensions-dev \
-    libzstd-dev libgtest-dev libgmock-dev
+    libzstd-dev libfmt-dev libgtest-dev libgmock-dev
 }
 
 need_test_packages() {

@@ -75,7 +75,7 @@ std::string describe_addition(const TaskView& view, bool is_new) {
   const std::string where = label(task.id) + " in " + short_path(task.conversation.project()) +
                             (tree ? " on " + tree->branch : "") +
                             (task.parent ? " under " + label(*task.parent) : "");
-  return task.status == Status::todo ? "Added " + where + " to To Do. " + view.next_step
+  return task.status == Status::todo ? "Added " + where + " to To Do. " + view.next_step.english()
                                      : "Queued " + where + ": " + view.explanation();
 }
 

@@ -53,8 +53,8 @@ void note_if_priority_prevails(Context& context, TaskId id, store::Side side,
   });
   if (!task.parent && other != others.end()) {
     note("priority decides first, and that of " + label(other->id) + " is " +
-         std::string(name_of(other->priority)) + ". " +
-         command_for("edit", task, " -p " + std::string(name_of(other->priority))) +
+         std::string(name_of(other->priority)) + ". " + "`cmdq edit " +
+         std::to_string(number(task.id)) + " -p " + std::string(name_of(other->priority)) + "`" +
          " matches it.");
   }
 }

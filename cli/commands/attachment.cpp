@@ -49,9 +49,10 @@ void print_list(Context& context, const List& list) {
 void warn_of_waiting_prompts(Context& context, ConversationId conversation) {
   for (const Task& task : context.store().tasks_in(conversation)) {
     const attachments::Expansion next = expansion_for(context, task);
-    if (!is_finished(task.status) && !(next.problem + next.left_out).empty()) {
+    if (!is_finished(task.status) && !(next.problem.english() + next.left_out.english()).empty()) {
       note("in " + label(task.id) + ": " +
-           (next.problem.empty() ? next.left_out : next.problem + ", so it will need you."));
+           (next.problem.empty() ? next.left_out.english()
+                                 : next.problem.english() + ", so it will need you."));
     }
   }
 }

@@ -129,10 +129,11 @@ int probe_command(Context& context, Arguments& arguments) {
   context.edit([&](store::Store& store) {
     probe_now(store, now());
     for (const Hold& hold : store.holds()) {
-      lines.push_back(
-          hold.next_try > now()
-              ? "Not trying " + hold.account + ", as that would be billed. " + hold.obstacle.advice
-              : "The next task tries " + hold.account + " now (" + hold.obstacle.reason + ").");
+      lines.push_back(hold.next_try > now()
+                          ? "Not trying " + hold.account + ", as that would be billed. " +
+                                hold.obstacle.advice.english()
+                          : "The next task tries " + hold.account + " now (" +
+                                hold.obstacle.reason.english() + ").");
     }
     if (!lines.empty() && store.switches().paused) {
       lines.emplace_back("The queue is paused, so that waits for `cmdq unpause`.");

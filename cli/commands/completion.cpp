@@ -51,8 +51,9 @@ Completions task_ids(Context& context, const std::string& sign = "") {
   Completions ids;
   if (std::filesystem::exists(context.paths().store())) {
     for (const Task& task : context.store().open_and_recent_tasks(finished)) {
-      ids.push_back({sign + std::to_string(number(task.id)),
-                     std::string(title_of(task)) + ": " + text::opening_line(task.prompt, 50)});
+      ids.push_back(
+          {sign + std::to_string(number(task.id)),
+           std::string(title_of(task).english()) + ": " + text::opening_line(task.prompt, 50)});
     }
   }
   return ids;

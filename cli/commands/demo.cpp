@@ -54,22 +54,23 @@ class Demo {
   }
 
   std::vector<TaskView> run() {
-    say("This is the real Claude Code in a throwaway home, but the model is simulated: a script on "
+    narrate(
+        "This is the real Claude Code in a throwaway home, but the model is simulated: a script on "
         "this\nmachine plays its part. No account is used and nothing is billed.\n",
         Style::bold);
     prepare();
     add("shop", "Fix the typo in greeting.txt");
     add("shop", "Write a release note");
     add("blog", "Suggest a title for the next post");
-    say("");
+    narrate("");
     std::vector<TaskView> views = narrate();
 
-    say("\n$ cmdq logs 1", Style::bold);
+    narrate("\n$ cmdq logs 1", Style::bold);
     if (!quiet_) {
       TaskLog(context_, limited_task, false).print_so_far();
     }
-    say("\n$ cat shop/greeting.txt", Style::bold);
-    say(os::read_file(home_.root() / "shop/greeting.txt", 1024).value_or(""));
+    narrate("\n$ cat shop/greeting.txt", Style::bold);
+    narrate(os::read_file(home_.root() / "shop/greeting.txt", 1024).value_or(""));
     return views;
   }
 
@@ -110,7 +111,7 @@ class Demo {
     cmdq({"config", "set", "notify.desktop", "false"});
   }
 
-  void say(const std::string& line, Style style = Style::plain) const {
+  void narrate(const std::string& line, Style style = Style::plain) const {
     if (!quiet_) {
       print(line, style);
     }
@@ -123,7 +124,7 @@ class Demo {
   }
 
   void add(const std::string& project, const std::string& prompt) const {
-    say("$ cmdq add -C " + project + " \"" + prompt + '"', Style::bold);
+    narrate("$ cmdq add -C " + project + " \"" + prompt + '"', Style::bold);
     cmdq({"add", "-C", project, prompt});
   }
 
@@ -143,11 +144,11 @@ class Demo {
       for (const TaskView& view : views) {
         const auto [last, is_new] = shown.try_emplace(view.task.id, view.task.status);
         if (std::exchange(last->second, view.task.status) != view.task.status || is_new) {
-          say(label(view.task.id) + " " +
-                  os::Path(view.task.conversation.path).filename().string() + "  " +
-                  view.headline() +
-                  (view.task.runs > 1 && view.task.status == Status::running ? " again" : ""),
-              style_of(view.task.status));
+          narrate(label(view.task.id) + " " +
+                      os::Path(view.task.conversation.path).filename().string() + "  " +
+                      view.headline() +
+                      (view.task.runs > 1 && view.task.status == Status::running ? " again" : ""),
+                  style_of(view.task.status));
         }
       }
       if (std::ranges::none_of(views, &TaskView::advances_alone)) {

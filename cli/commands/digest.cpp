@@ -99,7 +99,7 @@ std::string remarks_line(const Task& task) {
   std::vector<std::string> pressing;
   for (live::Remark& remark : live::remarks_on(task)) {
     if (!remark.is_routine) {
-      pressing.push_back(std::move(remark.text));
+      pressing.push_back(std::move(remark.text.english()));
     }
   }
   return text::join(pressing, "; ");
@@ -157,8 +157,8 @@ std::string last_line_of(const Task& task) {
 void print_entry(const Entry& entry) {
   const Task& task = entry.view.task;
   const std::size_t width = terminal_width().value_or(400);
-  const std::string assurance = describe_assurance(task);
-  print_quoted(text::fit(label(task.id) + ' ' + std::string(title_of(task)) +
+  const std::string assurance = describe_assurance(task).english();
+  print_quoted(text::fit(label(task.id) + ' ' + std::string(title_of(task).english()) +
                              (assurance.empty() ? "" : ", " + assurance) + " · " +
                              os::Path(task.conversation.project()).filename().string() + " · " +
                              text::opening_line(task.prompt, 200),
@@ -167,7 +167,7 @@ void print_entry(const Entry& entry) {
   const std::string last_words = task.response ? live::summary_of(task) : last_line_of(task);
   const std::string said = task.status == Status::done || entry.view.reason.empty()
                                ? last_words
-                               : text::one_line(entry.view.reason);
+                               : text::one_line(entry.view.reason.english());
   for (const std::string& line : {said, remarks_line(task)}) {
     if (!line.empty()) {
       print_quoted(text::fit("    " + line, width));
@@ -196,13 +196,14 @@ void print_digest(const Digest& digest) {
     print_section("Needs you", digest.needing, digest.more_needing);
   }
   for (const Hold& hold : digest.holds) {
-    print(hold.account + " is held: " + hold.obstacle.reason + ". " + hold.obstacle.advice,
+    print(hold.account + " is held: " + hold.obstacle.reason.english() + ". " +
+              hold.obstacle.advice.english(),
           Style::yellow);
   }
   if (!digest.stuck.empty()) {
     const TaskView& first = digest.stuck.front();
     print(text::count_of(digest.stuck.size(), "task") + " cannot start without you. " +
-              label(first.task.id) + ": " + text::one_line(first.reason),
+              label(first.task.id) + ": " + text::one_line(first.reason.english()),
           Style::yellow);
   }
   if (digest.other_cards > 0) {
@@ -257,8 +258,8 @@ int digest_command(Context& context, Arguments& arguments) {
   Json holds = Json::array();
   for (const Hold& hold : digest.holds) {
     holds.push_back({{"account", hold.account},
-                     {"reason", hold.obstacle.reason},
-                     {"next_step", hold.obstacle.advice}});
+                     {"reason", hold.obstacle.reason.english()},
+                     {"next_step", hold.obstacle.advice.english()}});
   }
   json::print_document({{"since", json::time_or_null(digest.since)},
                         {"needs_you", entries_json(digest.needing)},

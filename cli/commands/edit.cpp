@@ -142,7 +142,8 @@ int edit_command(Context& context, Arguments& arguments) {
   }
   if (const Task task = context.store().task(id);
       is_finished(task.status) || task.status == Status::needs_input) {
-    note("the change is saved, and applies once " + command_for("retry", task) + " queues it.");
+    note("the change is saved, and applies once `cmdq retry " + std::to_string(number(task.id)) +
+         "`" + " queues it.");
   }
   report(context, id);
   return exit_ok;

@@ -24,7 +24,7 @@ Status parse_status(std::string_view word, bool as_codex_queue) {
   for (const std::string_view known : names_of(Status{})) {
     const Status status = from_name<Status>(known).value_or(Status{});
     if (text::replace_all(name, " ", "_") == known ||
-        text::same_ignoring_case(name, title_of(status)) ||
+        text::same_ignoring_case(name, title_of(status).english()) ||
         (name == "canceled" && status == Status::cancelled)) {
       return status;
     }
@@ -36,7 +36,7 @@ Status parse_status(std::string_view word, bool as_codex_queue) {
 std::string describe_chain(const Chain& chain) {
   std::vector<std::string> steps;
   for (const Task& step : chain) {
-    steps.push_back(label(step.id) + " " + std::string(title_of(step)));
+    steps.push_back(label(step.id) + " " + std::string(title_of(step).english()));
   }
   return steps.size() > 1 ? text::join(steps, " → ") : "";
 }
@@ -58,7 +58,7 @@ std::string describe_handover(const Task& task) {
     return task.options.fallback ? task.options.fallback->account + ", if a limit holds it" : "";
   }
   return "handed over from " + handover->from.account + " to " + task.conversation.account +
-         " at a usage limit, " + text::time_and_distance(handover->at, now()) +
+         " at a usage limit, " + text::describe_time(handover->at, now()).english() +
          (handover->from.session_id ? "; it was in session " + *handover->from.session_id : "");
 }
 
@@ -73,7 +73,7 @@ void print_details(Context& context, const TaskView& view) {
     }
   };
   const auto when = [](std::optional<WallTime> time) {
-    return time ? text::time_and_distance(*time, now()) : "";
+    return time ? text::describe_time(*time, now()).english() : "";
   };
   print_outcome(view);
   print("");
@@ -189,7 +189,7 @@ int result_command(Context& context, Arguments& arguments) {
     print_data(*task.response + (task.response->ends_with('\n') ? "" : "\n"));
   }
   if (task.status != Status::done) {
-    note(state + ". " + view.next_step);
+    note(state + ". " + view.next_step.english());
   }
   return exit_ok;
 }

@@ -69,8 +69,8 @@ int retry_command(Context& context, Arguments& arguments) {
   std::optional<config::Editor> settings;
   edit_task(context, id, [&](Task& task) {
     if (options.grants_rules() && task.conversation.agent != Agent::claude) {
-      throw std::invalid_argument("Codex has no permission rules. " +
-                                  command_for("edit", task, " --sandbox MODE") +
+      throw std::invalid_argument("Codex has no permission rules. `cmdq edit " +
+                                  std::to_string(number(task.id)) + " --sandbox MODE" + "`" +
                                   " changes what it may do.");
     }
     granted = retry(task, options);

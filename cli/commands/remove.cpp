@@ -63,8 +63,8 @@ int rm_command(Context& context, Arguments& arguments) {
   WorktreeCleanup cleanup(context);
   if (const auto work = is_last ? cleanup.work_at_risk_in(*tree) : std::nullopt;
       work && !is_forced) {
-    throw std::runtime_error(label(id) + " has " + *work + ", or " +
-                             command_for("rm", task, " --force") + " deletes it.");
+    throw std::runtime_error(label(id) + " has " + *work + ", or " + "`cmdq rm " +
+                             std::to_string(number(task.id)) + " --force" + "`" + " deletes it.");
   }
   store::Leftovers leftovers;
   context.edit([&](store::Store& store) {

@@ -76,7 +76,7 @@ int tick(Context& context, Arguments& arguments) {
 
 inbox::Card make_review(Context& context, const Task& task) {
   if (!is_finished(task.status) && task.status != Status::needs_input) {
-    refuse(task, "it can be reviewed once it has ended.");
+    refuse(task, message("review_after_end", "it can be reviewed once it has ended."));
   }
   const WallTime reviewed_at = context.store().last_review_of(task.id).value_or(WallTime());
   const bool has_run_since =
@@ -96,7 +96,7 @@ inbox::Card make_review(Context& context, const Task& task) {
                    .session_id = task.conversation.session_id,
                    .path = task.conversation.path,
                    .task = task.id,
-                   .summary = summarize(changes)};
+                   .summary = verbatim(summarize(changes))};
   context.edit_quietly([&](store::Store& store) { store.insert(card, changes); });
   return card;
 }

@@ -27,7 +27,7 @@ std::string describe_counts(const Overview& overview) {
   std::vector<std::string> parts;
   parts.reserve(overview.counts.size());
   for (const auto& [status, count] : overview.counts) {
-    parts.push_back(std::to_string(count).append(" ").append(title_of(status)));
+    parts.push_back(std::to_string(count).append(" ").append(title_of(status).english()));
   }
   return parts.empty() ? "none" : text::join(parts, ", ");
 }
@@ -51,9 +51,9 @@ int status_command(Context& context, Arguments& arguments) {
     print("Broker    " + describe_broker(current));
     print("Tasks     " + describe_counts(current));
     for (const store::BlockedTask& task : current.blocked) {
-      print("Blocked   " + label(task.id) + ": " + text::one_line(task.blocker.reason),
+      print("Blocked   " + label(task.id) + ": " + text::one_line(task.blocker.reason.english()),
             Style::yellow);
-      print("          " + task.blocker.advice);
+      print("          " + task.blocker.advice.english());
     }
     if (current.cards > 0) {
       print("Inbox     " + text::count_of(current.cards, "card") + "; see `cmdq inbox`");

@@ -37,8 +37,8 @@ std::string describe_sender() {
          short_path(std::filesystem::current_path());
 }
 
-void propose(Context& context, const Addressee& to, const std::string& message) {
-  outbox::Proposal proposal{.sender = describe_sender(), .at = now(), .text = message};
+void propose(Context& context, const Addressee& to, const std::string& words) {
+  outbox::Proposal proposal{.sender = describe_sender(), .at = now(), .text = words};
   context.edit(
       [&](store::Store& store) {
         if (store.proposals().size() >= outbox::max_entries) {
@@ -49,11 +49,13 @@ void propose(Context& context, const Addressee& to, const std::string& message) 
             store, live::target_of(store, to.target.home, session_id_of(to.target),
                                    to.target.conversation.path));
         store.insert(proposal);
-        store.insert(Event{.at = now(),
-                           .kind = EventKind::needs_input,
-                           .path = proposal.conversation.path,
-                           .title = "A message for " + to.project() + " awaits your approval",
-                           .detail = text::opening_line(message, 200) + " — `cmdq inbox`"});
+        store.insert(Event{
+            .at = now(),
+            .kind = EventKind::needs_input,
+            .path = proposal.conversation.path,
+            .title =
+                message("proposal_waits", "A message for {} awaits your approval", to.project()),
+            .detail = message("see_inbox", "{} — `cmdq inbox`", text::opening_line(words, 200))});
       },
       Allowed::also_inside_a_run);
   if (context.json) {
@@ -84,12 +86,12 @@ int tell_command(Context& context, Arguments& arguments) {
     }
   }
   Addressee to = pick(context, sessions, name.value_or(""), "live session");
-  const std::string message = input.read();
+  const std::string words = input.read();
   if (inside_an_agent()) {
-    propose(context, to, message);
+    propose(context, to, words);
   } else {
     report_sent(context, to.target,
-                send_to(context, to.target, {.text = message, .source = outbox::Source::told}));
+                send_to(context, to.target, {.text = words, .source = outbox::Source::told}));
   }
   return exit_ok;
 }

@@ -66,14 +66,14 @@ void report_leaving(Context& context, const Terminal& before, WallTime attached_
   if (const auto terminal = context.store().find_terminal(before.id)) {
     print_quoted(mention(*terminal) +
                  (terminal->phase == Phase::waiting_limit
-                      ? ": " + describe_wait(*terminal)
+                      ? ": " + describe_wait(*terminal).english()
                       : " runs on. `cmdq term open " + label(before.id) + "` returns to it."));
     return;
   }
   for (const Event& event : context.store().events()) {
     if (event.at >= attached_at && event.kind == EventKind::interrupted &&
-        event.title.starts_with("Terminal " + label(before.id) + ' ')) {
-      throw std::runtime_error("Claude ended unexpectedly: " + event.detail);
+        event.title.english().starts_with("Terminal " + label(before.id) + ' ')) {
+      throw std::runtime_error("Claude ended unexpectedly: " + event.detail.english());
     }
   }
   print("Terminal " + label(before.id) + " has ended.");

@@ -23,7 +23,10 @@ std::string labels_of(const std::set<TaskId>& tasks) {
 
 // A sentence for each thing that a merge would not bring.
 std::vector<std::string> omissions_of(const Offer& offer) {
-  std::vector<std::string> sentences = describe(offer.left_out);
+  std::vector<std::string> sentences;
+  for (const Message& sentence : describe(offer.left_out)) {
+    sentences.push_back(sentence.english());
+  }
   if (!offer.passed_over.empty()) {
     sentences.push_back("left out of the merge, as unfinished or deleted: the work of " +
                         labels_of(offer.passed_over));

@@ -17,7 +17,7 @@ namespace {
 
 [[noreturn]] void refuse_for(const Obstacle& obstacle) {
   throw std::runtime_error(
-      "the account is held (" + obstacle.reason +
+      "the account is held (" + obstacle.reason.english() +
       (obstacle.until ? ", until " + text::local_minute(*obstacle.until, now()) : "") +
       "), so the model cannot be asked now.");
 }
@@ -66,8 +66,8 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
       context.config().global,
       {.home = session.home.directory, .directory = context.paths().state_dir});
   if (!setup) {
-    throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
-                             ".");
+    throw std::runtime_error("Claude Code was not found. " +
+                             agents::how_to_install(Agent::claude).english() + ".");
   }
   require_fit_client(context, *setup);
 
@@ -93,9 +93,9 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
   }
   const auto reason_of = [](const auto& trouble) -> std::string {
     if constexpr (requires { trouble.obstacle; }) {
-      return trouble.obstacle.reason;
-    } else if constexpr (requires { trouble.reason; }) {
-      return trouble.reason;
+      return trouble.obstacle.reason.english();
+    } else if constexpr (requires { trouble.reason.english(); }) {
+      return trouble.reason.english();
     } else {
       return "the client cannot find that session";
     }

@@ -32,7 +32,7 @@ std::string ask_person(Context& context, const claude::HookCall& call, inbox::Ca
                        Seconds patience) {
   const claude::Request request = request_in(call, context.paths());
   card.kind = request.kind;
-  card.summary = request.summary;
+  card.summary = verbatim(request.summary);
   card.call = call.digest;
   card.subagent = call.subagent;
   const auto verdict = await_answer(context, card, request.content, patience);

@@ -21,7 +21,7 @@ std::string summary_of(Context& context, const Card& card) {
   const std::string text = card.kind == Kind::tell
                                ? ": " + std::get<inbox::Text>(context.store().content_of(card)).text
                                : "";
-  return text::revealed(card.summary + text);
+  return text::revealed(card.summary.english() + text);
 }
 
 Json card_json(Context& context, const Card& card) {
@@ -145,7 +145,7 @@ void print_card(Context& context, const Card& card, const inbox::Content& conten
     json::print_document(document);
     return;
   }
-  print_heading(card, text::revealed(card.summary));
+  print_heading(card, text::revealed(card.summary.english()));
   std::visit([](const auto& held) { print_content(held); }, content);
   card.closed ? print("\nIt has closed: " + *card.closed + ".", Style::yellow)
               : print('\n' + how_to_answer(card), Style::dim);

@@ -82,7 +82,7 @@ Round make_round(git::Snapshots& snapshots, Round round, const std::optional<Rou
   round.card.kind = mode == Mode::quiz && !inbox::hunks_for_quiz(changes.diff).empty()
                         ? Kind::quiz
                         : Kind::review;
-  round.card.summary = summarize(changes);
+  round.card.summary = verbatim(summarize(changes));
   return round;
 }
 

@@ -81,7 +81,7 @@ std::string Addressee::project() const {
 
 Styled Addressee::describe_state() const {
   if (terminal && terminal->phase == Phase::waiting_limit) {
-    return {describe_wait(*terminal), Style::yellow};
+    return {describe_wait(*terminal).english(), Style::yellow};
   }
   if (state == "working") {
     return {"Working", Style::cyan};
@@ -180,9 +180,9 @@ std::string mention(const Terminal& terminal) {
   return label(terminal.id) + " (" + text::fit(shown_name(terminal), 40) + ")";
 }
 
-std::string describe_wait(const Terminal& terminal) {
-  return "Waiting for reset · resumes " +
-         text::local_minute(terminal.resets_at.value_or(now()), now());
+Message describe_wait(const Terminal& terminal) {
+  return message("resumes_at", "Waiting for reset · resumes {}",
+                 text::local_minute(terminal.resets_at.value_or(now()), now()));
 }
 
 std::string likely_cause(Context& context, const Terminal& terminal) {

@@ -38,7 +38,7 @@ std::string shown_name(const Terminal& terminal);
 // "t3 (Fix the tests)".
 std::string mention(const Terminal& terminal);
 // "Waiting for reset · resumes 17:44".
-std::string describe_wait(const Terminal& terminal);
+Message describe_wait(const Terminal& terminal);
 // For one that is stuck before its session starts.
 std::string likely_cause(Context& context, const Terminal& terminal);
 

@@ -30,13 +30,12 @@ void change(Context& context, TerminalId id, const Change& apply) {
   });
 }
 
-Event event_of(const Terminal& terminal, EventKind kind, const std::string& what,
-               std::string detail) {
+Event event_of(const Terminal& terminal, EventKind kind, const Message& what, Message detail) {
   return {.at = now(),
           .kind = kind,
           .task = terminal.task,
           .path = terminal.conversation.path,
-          .title = "Terminal " + mention(terminal) + what,
+          .title = message("terminal_event", "Terminal {}{}", mention(terminal), what),
           .detail = std::move(detail)};
 }
 
@@ -81,13 +80,15 @@ void wait_for_reset(store::Store& store, Terminal& terminal) {
     terminal.permission_mode = mode ? mode : terminal.permission_mode;
   }
   if (auto task = live::task_of(store, terminal); task && task->status == Status::done) {
-    conclude(*task, Status::waiting_limit, "its terminal met a usage limit", now());
+    conclude(*task, Status::waiting_limit,
+             message("terminal_met_limit", "its terminal met a usage limit"), now());
     store.save(*task);
     terminal.has_task_waiting = true;
   }
   store.save(terminal);
-  Event event = event_of(terminal, EventKind::limit, ": " + describe_wait(terminal),
-                         "`cmdq term cancel-resume " + label(terminal.id) + "` prevents that.");
+  Event event = event_of(
+      terminal, EventKind::limit, after_colon(describe_wait(terminal)),
+      message("prevent_resume", "`cmdq term cancel-resume {}` prevents that.", label(terminal.id)));
   event.until = terminal.resets_at;
   store.insert(event);
 }
@@ -100,9 +101,12 @@ void bury(Context& context, const Terminal& dead) {
       return;
     }
     if (last_words) {
-      store.insert(event_of(terminal, EventKind::interrupted, " ended unexpectedly", *last_words));
+      store.insert(event_of(terminal, EventKind::interrupted,
+                            message("ended_unexpectedly", " ended unexpectedly"),
+                            verbatim(*last_words)));
     }
-    drop_terminal(store, terminal, "its terminal ended before it could continue");
+    drop_terminal(store, terminal,
+                  message("terminal_ended_early", "its terminal ended before it could continue"));
   });
 }
 
@@ -171,9 +175,10 @@ void notify(Context& context, const Terminal& waiting) {
     terminal.owes_notice = false;
     store.save(terminal);
     if (!is_watched) {
-      store.insert(event_of(terminal, EventKind::needs_input, " waits for you",
-                            project_name(terminal.conversation.path) + ": " + why +
-                                ". `cmdq term open " + label(terminal.id) + "` goes there."));
+      store.insert(event_of(
+          terminal, EventKind::needs_input, message("waits_for_you", " waits for you"),
+          message("terminal_needs_you", "{}: {}. `cmdq term open {}` goes there.",
+                  project_name(terminal.conversation.path), phrase(why), label(terminal.id))));
     }
   });
 }
@@ -256,13 +261,16 @@ bool take(Context& context, Step step, const Terminal& terminal) {
 // Or the broker would have it tried again without end.
 void give_up(Context& context, TerminalId id, const std::string& cause) {
   change(context, id, [&](store::Store& store, Terminal& terminal) {
-    store.insert(event_of(terminal, EventKind::failed, " could not go on", cause));
+    store.insert(event_of(terminal, EventKind::failed,
+                          message("could_not_go_on", " could not go on"), verbatim(cause)));
     if (live::is_alive(terminal)) {
       leave_limit(terminal);
       terminal.owes_notice = false;
       store.save(terminal);
     } else {
-      drop_terminal(store, terminal, "its terminal could not reopen: " + cause);
+      drop_terminal(
+          store, terminal,
+          message("terminal_could_not_reopen", "its terminal could not reopen: {}", cause));
     }
   });
 }
@@ -288,10 +296,11 @@ void do_chores(Context& context) {
   }
   if (!resumed.empty()) {
     context.edit_quietly([&](store::Store& store) {
-      store.insert(Event{.at = now(),
-                         .kind = EventKind::resumed,
-                         .title = text::count_of(resumed.size(), "session") + " resumed",
-                         .detail = text::join(resumed, ", ")});
+      store.insert(
+          Event{.at = now(),
+                .kind = EventKind::resumed,
+                .title = message("resumed", "{} resumed", counted(resumed.size(), "session")),
+                .detail = verbatim(text::join(resumed, ", "))});
     });
   }
   delete_unused_copies(context);
@@ -328,7 +337,7 @@ void cancel_continuation(Context& context, TerminalId id) {
   });
 }
 
-void release_task(store::Store& store, Terminal& terminal, const std::string& failure) {
+void release_task(store::Store& store, Terminal& terminal, const Message& failure) {
   if (auto task = live::task_of(store, terminal); std::exchange(terminal.has_task_waiting, false) &&
                                                   task && task->status == Status::waiting_limit) {
     conclude(*task, failure.empty() ? Status::done : Status::needs_input, failure, now());
@@ -336,7 +345,7 @@ void release_task(store::Store& store, Terminal& terminal, const std::string& fa
   }
 }
 
-void drop_terminal(store::Store& store, Terminal terminal, const std::string& failure) {
+void drop_terminal(store::Store& store, Terminal terminal, const Message& failure) {
   release_task(store, terminal, failure);
   // A task that the terminal never began must not try to resume a session that was never saved.
   if (const auto task = live::task_of(store, terminal);

@@ -19,7 +19,7 @@ void cancel_continuation(Context& context, TerminalId id);
 
 // These two are part of the caller's transaction. If the terminal had made its task wait for the
 // reset, that is Done again or, with a `failure`, needs the person.
-void release_task(store::Store& store, Terminal& terminal, const std::string& failure = "");
-void drop_terminal(store::Store& store, Terminal terminal, const std::string& failure = "");
+void release_task(store::Store& store, Terminal& terminal, const Message& failure = {});
+void drop_terminal(store::Store& store, Terminal terminal, const Message& failure = {});
 
 }  // namespace cmdq::cli

@@ -149,11 +149,11 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
       {.home = context.store().account(conversation.account).home, .directory = conversation.path},
       {.search_path = terminal.search_path}, sources);
   if (!setup) {
-    throw std::runtime_error("Claude Code was not found. " + agents::how_to_install(Agent::claude) +
-                             ".");
+    throw std::runtime_error("Claude Code was not found. " +
+                             agents::how_to_install(Agent::claude).english() + ".");
   }
   if (const auto& blocker = setup->login.blocker) {
-    throw std::runtime_error(blocker->reason + ". " + blocker->advice);
+    throw std::runtime_error(blocker->reason.english() + ". " + blocker->advice.english());
   }
   return std::move(*setup);
 }
@@ -200,7 +200,7 @@ std::string with_attachments(const std::string& prompt, attachments::List list,
   const attachments::Expansion expansion =
       expand(prompt, list, os::one_spelling(paths.attachments()));
   if (!expansion.problem.empty()) {
-    throw std::invalid_argument(expansion.problem + ".");
+    throw std::invalid_argument(expansion.problem.english() + ".");
   }
   return expansion.preface.empty() ? expansion.text : expansion.preface + '\n' + expansion.text;
 }

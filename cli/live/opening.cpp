@@ -73,8 +73,9 @@ std::optional<Task> task_for(store::Store& store, const Opening& opening,
   if (opening.task) {
     Task task = store.task(*opening.task);
     if (const auto step = store.candidate(task.id).after; step && has_unsent_text(task)) {
-      refuse(task,
-             "it comes after " + label(step->id) + " in its chain. Open that, or wait for it.");
+      refuse(task, message("open_earlier_step",
+                           "it comes after {} in its chain. Open that, or wait for it.",
+                           label(step->id)));
     }
     return task;
   }
@@ -220,7 +221,8 @@ TerminalId open_terminal(Context& context, const Opening& opening) {
     context.edit_quietly([&](store::Store& same) {
       if (const auto current = same.find_terminal(terminal.id)) {
         drop_terminal(same, *current,
-                      std::string("its terminal could not reopen: ") + error.what());
+                      message("terminal_could_not_reopen", "its terminal could not reopen: {}",
+                              error.what()));
       }
     });
     throw;

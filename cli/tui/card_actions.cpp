@@ -193,9 +193,9 @@ class CardActions {
   // What the merge would leave out is named first.
   static std::string merge_question(Desk& desk, const Task& task, const Worktree& tree) {
     std::string question;
-    for (const std::string& warning : task.warnings) {
-      if (worktrees::describes_what_is_left_out(warning)) {
-        question += desk.language().retell(warning) + ". ";
+    for (const Message& warning : task.warnings) {
+      if (warning.code() == "left_out") {
+        question += desk.language().say(warning) + ". ";
       }
     }
     return question + (tree.target ? desk.say("Merge {} into {}?", tree.branch, *tree.target)

@@ -73,11 +73,11 @@ Line chips_of(Desk& desk, const Task& task, bool is_bookmarked) {
 std::string reason_of(Desk& desk, const TaskView& view) {
   const Task& task = view.task;
   Words parts;
-  if (!view.reason.empty() && view.reason != "scheduled") {
-    parts.push_back(desk.language().retell(view.reason));
+  if (!view.reason.empty() && view.reason.code() != "scheduled") {
+    parts.push_back(desk.language().say(view.reason));
   }
-  if (const std::string assurance = describe_assurance(task); !assurance.empty()) {
-    parts.push_back(desk.language().retell(assurance));
+  if (const Message assurance = describe_assurance(task); !assurance.empty()) {
+    parts.push_back(desk.language().say(assurance));
   }
   if (task.status == Status::todo) {
     const std::string age = short_span(desk, time_in_todo(task, now()), 1);
@@ -110,12 +110,12 @@ Lines in_full(Desk& desk, const TaskView& view, bool is_prompt_shown, int width)
   add(task.status == Status::done && task.findings.report ? live::summary_of(task) : "",
       Tone::plain);
   for (const live::Remark& remark : live::remarks_on(task)) {
-    add(desk.language().retell(remark.text), remark.is_routine ? Tone::dim : Tone::warning);
+    add(desk.language().say(remark.text), remark.is_routine ? Tone::dim : Tone::warning);
   }
-  for (const std::string& warning : task.warnings) {
-    add(warning, Tone::warning);
+  for (const Message& warning : task.warnings) {
+    add(desk.language().say(warning), Tone::warning);
   }
-  add(task.left_out, Tone::warning);
+  add(desk.language().say(task.left_out), Tone::warning);
   return lines;
 }
 
@@ -141,7 +141,7 @@ Lines card_lines(Desk& desk, const Card& card, const TaskView& view, const CardL
   }
   head.emplace_back(text::one_line(text::first_bytes(task.prompt, 1000)),
                     is_finished(task.status) ? Tone::dim : Tone::plain);
-  const Line status{{desk.language().retell(title_of(task)), tone_of(style_of(task.status))}};
+  const Line status{{desk.language().say(title_of(task)), tone_of(style_of(task.status))}};
   const bool is_prompt_shown =
       cells(head) + cells(status) < look.width && head.back().text == text::trim(task.prompt);
   Lines lines{spread(head, status, look.width)};

@@ -38,7 +38,7 @@ Line gauge(Desk& desk, const std::string& name, const Account& account,
 }
 
 std::string describe(Desk& desk, const Hold& hold, bool names_account) {
-  std::string reason = desk.language().retell(hold.obstacle.reason);
+  std::string reason = desk.language().say(hold.obstacle.reason);
   if (!reason.empty()) {
     reason.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(reason.front())));
   }
@@ -50,7 +50,7 @@ std::string describe(Desk& desk, const Hold& hold, bool names_account) {
     when = desk.say("the next task tries it");
   }
   return (names_account ? hold.account + ": " : "") + reason + " · " + when +
-         (hold.needs_person() ? " · " + desk.language().retell(hold.obstacle.advice) : "");
+         (hold.needs_person() ? " · " + desk.language().say(hold.obstacle.advice) : "");
 }
 
 Words banners(Desk& desk, const Overview& overview) {

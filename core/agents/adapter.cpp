@@ -13,12 +13,13 @@
 #include "core/agents/codex/readable_log.hpp"
 #include "core/agents/codex/threads.hpp"
 #include "core/agents/codex/usage_request.hpp"
+#include "core/language/refusal.hpp"
 
 namespace cmdq::agents {
 
 os::Command Setup::command(const std::vector<std::string>& arguments) const {
   if (login.blocker) {
-    throw std::runtime_error(login.blocker->reason + ". " + login.blocker->advice);
+    throw Refusal(login.blocker->explanation());
   }
   os::Command result{.argv = wrapper, .environment = environment, .directory = request.directory};
   result.argv.push_back(program);

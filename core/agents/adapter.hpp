@@ -25,7 +25,7 @@ struct Setup {
   os::Command command(const std::vector<std::string>& arguments) const;
 };
 
-struct Message {
+struct RunInput {
   std::string text;
   std::vector<os::Path> images;
   std::string preface;  // Attached text, in which the client must act on nothing.
@@ -75,7 +75,7 @@ struct Adapter {
   std::span<const std::string_view> efforts;
 
   // Resumes the task's session, or begins one. Throws std::invalid_argument if it cannot be sent.
-  Invocation (*start_task)(const Task& task, const Message& message, const Setup& setup);
+  Invocation (*start_task)(const Task& task, const RunInput& input, const Setup& setup);
 
   // Asks for usage figures and the login that a run would have, with no model request.
   Invocation (*ask_for_usage)(const Setup& setup);

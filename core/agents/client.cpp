@@ -57,9 +57,10 @@ std::optional<os::Path> find_client(Agent agent, const Policy& policy,
       with_extra_paths(search_path, policy) + ":" + os::env("HOME").value_or("") + "/.local/bin");
 }
 
-std::string how_to_install(Agent agent) {
-  return "Install " + std::string(title_of(agent)) + ", or name it with `cmdq config set " +
-         std::string(name_of(agent)) + ".executable PATH`";
+Message how_to_install(Agent agent) {
+  return message("how_to_install",
+                 "Install {}, or name it with `cmdq config set {}.executable PATH`",
+                 title_of(agent), name_of(agent));
 }
 
 }  // namespace cmdq::agents

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/process.hpp"
 #include "core/queue/agent.hpp"
@@ -44,6 +45,6 @@ std::string with_extra_paths(const std::string& search_path, const Policy& polic
 std::optional<os::Path> find_client(Agent agent, const Policy& policy,
                                     const std::string& search_path);
 // How to put it right when there is none.
-std::string how_to_install(Agent agent);
+Message how_to_install(Agent agent);
 
 }  // namespace cmdq::agents

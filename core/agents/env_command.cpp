@@ -102,8 +102,11 @@ int become_client(std::span<const std::string> words) {
   run.erase(needed_variable);
   std::erase_if(lost, [&](const std::string& name) { return run.contains(name); });
   if (const auto blocker = lost.empty() ? give_and_label_login(request, account, run).blocker
-                                        : lost_blocker(lost, "`cmdq edit ID --refresh-env`")) {
-    std::fprintf(stderr, "\n%s\n%s\n", blocker->reason.c_str(), blocker->advice.c_str());
+                                        : lost_blocker(lost, "ID")) {
+    // An inquiry reads these back, whereas a run's log is for people.
+    const auto spell = run[run_variable] == "inquiry" ? &Message::encoded : &Message::english;
+    std::fprintf(stderr, "\n%s\n%s\n", (blocker->reason.*spell)().c_str(),
+                 (blocker->advice.*spell)().c_str());
     return exit_login_blocked;
   }
   run["PWD"] = request.directory;

@@ -81,11 +81,14 @@ std::vector<std::string> lost_variables(const Sources& sources, const Policy& po
   return lost;
 }
 
-Blocker lost_blocker(const std::vector<std::string>& lost, const std::string& refresh_command) {
-  return {.reason = "it has lost " + text::join(lost, ", ") + ", which cmdq never stores",
-          .advice = "Run " + refresh_command +
-                    " in a shell that has it. To get it back after every reboot, have "
-                    "run.env_command supply it, as in `direnv exec .`."};
+Blocker lost_blocker(const std::vector<std::string>& lost, const std::string& task) {
+  return {.reason = message("variables_lost", "it has lost {}, which cmdq never stores",
+                            text::join(lost, ", ")),
+          .advice =
+              message("refresh_variables",
+                      "Run `cmdq edit {} --refresh-env` in a shell that has it. To get it back "
+                      "after every reboot, have run.env_command supply it, as in `direnv exec .`.",
+                      task)};
 }
 
 }  // namespace cmdq::agents

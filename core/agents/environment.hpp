@@ -36,6 +36,6 @@ std::vector<std::string> lost_variables(const Sources& sources, const Policy& po
 
 // Names the lost variables that a run.env_command has to supply, with commas between them.
 constexpr const char* needed_variable = "CMDQ_NEEDED";
-Blocker lost_blocker(const std::vector<std::string>& lost, const std::string& refresh_command);
+Blocker lost_blocker(const std::vector<std::string>& lost, const std::string& task);
 
 }  // namespace cmdq::agents

@@ -12,6 +12,7 @@
 #include "core/agents/environment.hpp"
 #include "core/agents/variables.hpp"
 #include "core/agents/verdict.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/platform.hpp"
 #include "core/text/text.hpp"
 
@@ -28,8 +29,11 @@ case $? in 126 | 127) exit 127 ;; esac
 echo cmdq-version $version
 exec "$@")";
 
-constexpr const char* keeps_trying =
-    "cmdq keeps trying. Check that the client works in a terminal; `cmdq probe` tries now.";
+Message keeps_trying() {
+  return message(
+      "keeps_trying",
+      "cmdq keeps trying. Check that the client works in a terminal; `cmdq probe` tries now.");
+}
 
 // The rest of the line that the script began with this word.
 std::optional<std::string> said_after(std::string_view word, std::string_view output) {
@@ -86,32 +90,38 @@ std::optional<Blocker> trouble_in(Agent agent, const InquiryEnd& end) {
   const bool has_reached_the_client = said_after("cmdq-withheld", end.output).has_value();
   const auto lines = text::split(end.error_output, '\n');
   if (!has_reached_the_client && end.code == exit_login_blocked && lines.size() >= 2) {
-    return Blocker{.reason = brief(lines.at(lines.size() - 2)), .advice = brief(lines.back())};
+    return Blocker{.reason = Message::decode(lines.at(lines.size() - 2)),
+                   .advice = Message::decode(lines.back())};
   }
   if (end.code > 128) {
-    return Blocker{.reason = name + " has not started: it was ended by signal " +
-                             std::to_string(end.code.value_or(0) - 128),
-                   .advice = keeps_trying,
-                   .may_pass = true};
+    return Blocker{
+        .reason = message("start_ended_by_signal", "{} has not started: it was ended by signal {}",
+                          name, end.code.value_or(0) - 128),
+        .advice = keeps_trying(),
+        .may_pass = true};
   }
   if (!has_reached_the_client) {
-    const std::string ending = end.code
-                                   ? "exit code " + std::to_string(*end.code)
-                                   : "no end within " + std::to_string(end.timeout.count()) + " s";
-    return Blocker{
-        .reason = "run.env_command did not start the client, with " + ending +
-                  (complaint.empty() ? "" : ": " + complaint),
-        .advice = "Try it in the project's directory, put it right, then run `cmdq probe`."};
+    Message ending = end.code ? message("exit_code", "exit code {}", *end.code)
+                              : message("no_end_within", "no end within {} s", end.timeout.count());
+    return Blocker{.reason = message("env_command_failed",
+                                     "run.env_command did not start the client, with {}{}", ending,
+                                     after_colon(complaint)),
+                   .advice = message(
+                       "try_env_command",
+                       "Try it in the project's directory, put it right, then run `cmdq probe`.")};
   }
   if (!end.code) {
-    return Blocker{.reason = name + " has not started: it gave no answer within " +
-                             std::to_string(end.timeout.count()) + " s",
-                   .advice = keeps_trying,
-                   .may_pass = true};
+    return Blocker{
+        .reason = message("start_timed_out", "{} has not started: it gave no answer within {} s",
+                          name, end.timeout.count()),
+        .advice = keeps_trying(),
+        .may_pass = true};
   }
   if (end.code == os::exit_not_found && !said_after("cmdq-version", end.output)) {
-    return Blocker{.reason = name + " cannot be run: " + complaint,
-                   .advice = "If it works in your shell, run `cmdq edit ID --refresh-env` there."};
+    return Blocker{
+        .reason = message("client_cannot_run", "{} cannot be run: {}", name, complaint),
+        .advice = message("refresh_from_shell",
+                          "If it works in your shell, run `cmdq edit ID --refresh-env` there.")};
   }
   // A client that leaves without an answer would fail a run in the same way, which tells more.
   return std::nullopt;
@@ -195,9 +205,11 @@ std::string ask_version(const Setup& setup) {
                      {.time = inquiry_timeout, .output_bytes = 4096});
   std::string version = finished ? version_in(text::one_line(finished->out)) : "";
   if (version.empty()) {
-    throw std::runtime_error(
-        "`" + std::string(name_of(setup.request.agent)) + " --version` " +
-        (finished ? "failed: " + brief(finished->out + ' ' + finished->err) : "gave no answer"));
+    throw Refusal(finished ? message("version_failed", "`{} --version` failed: {}",
+                                     name_of(setup.request.agent),
+                                     brief(finished->out + ' ' + finished->err))
+                           : message("version_silent", "`{} --version` gave no answer",
+                                     name_of(setup.request.agent)));
   }
   return version;
 }
@@ -207,9 +219,9 @@ std::optional<Blocker> judge_version(Agent agent, const std::string& version) {
   if (version.empty() || numbers_in(version) >= numbers_in(oldest)) {
     return std::nullopt;
   }
-  return Blocker{.reason = std::string(title_of(agent)) + ' ' + version +
-                           " is too old; cmdq needs " + oldest + " or later",
-                 .advice = "Run `" + std::string(name_of(agent)) + " update`."};
+  return Blocker{.reason = message("client_too_old", "{} {} is too old; cmdq needs {} or later",
+                                   title_of(agent), version, oldest),
+                 .advice = message("update_client", "Run `{} update`.", name_of(agent))};
 }
 
 std::optional<Blocker> judge_report(const Setup& setup, const ClientReport& report) {
@@ -221,13 +233,16 @@ std::optional<Blocker> judge_report(const Setup& setup, const ClientReport& repo
   if (report.trouble || setup.request.api_billing) {
     return report.trouble;
   }
-  const std::string or_log_in = agent == Agent::claude
-                                    ? " For a subscription, run `claude` and /login."
-                                    : " For a subscription, run `codex login`.";
+  Message or_log_in =
+      agent == Agent::claude
+          ? message("or_log_in_to_claude", "For a subscription, run `claude` and /login.")
+          : message("or_log_in_to_codex", "For a subscription, run `codex login`.");
   if (report.is_billed) {
-    return Blocker{.reason = name + " would use " + report.login.value_or("") +
-                             ", which is billed by the token, and " + name + ".api_billing is off",
-                   .advice = how_to_opt_in(agent) + or_log_in};
+    return Blocker{.reason = message(
+                       "login_is_billed",
+                       "{} would use {}, which is billed by the token, and {}.api_billing is off",
+                       name, phrase(report.login.value_or("")), name),
+                   .advice = joined({how_to_opt_in(agent), or_log_in}, " ")};
   }
   const auto withheld = text::split(text::replace_all(report.withheld, " ", ""), ',');
   if (std::ranges::count(withheld, report.key_variable) > 0) {
@@ -236,23 +251,29 @@ std::optional<Blocker> judge_report(const Setup& setup, const ClientReport& repo
   // Naming a provider's key in run.pass_env is consent to that provider's bill.
   if (!report.key_variable.empty() &&
       std::ranges::count(setup.policy.pass_env, report.key_variable) == 0) {
-    return Blocker{.reason = name + " would use " + report.login.value_or("") + " with " +
-                             report.key_variable + ", which is billed by the token, and " + name +
-                             ".api_billing is off",
-                   .advice = "To pay that, name " + report.key_variable +
-                             " in run.pass_env. If only your shell has it, then run `cmdq edit ID "
-                             "--refresh-env` there."};
+    return Blocker{
+        .reason = message(
+            "provider_is_billed",
+            "{} would use {} with {}, which is billed by the token, and {}.api_billing is off",
+            name, report.login.value_or(""), report.key_variable, name),
+        .advice = message("name_provider_key",
+                          "To pay that, name {} in run.pass_env. If only your shell has it, then "
+                          "run `cmdq edit ID --refresh-env` there.",
+                          report.key_variable)};
   }
   if (report.login == "" && !withheld.empty()) {
-    return Blocker{.reason = name + " has no login but " + withheld.front() +
-                             ", which is kept from runs while " + name + ".api_billing is off",
-                   .advice = how_to_opt_in(agent) + or_log_in};
+    return Blocker{
+        .reason =
+            message("only_a_key",
+                    "{} has no login but {}, which is kept from runs while {}.api_billing is off",
+                    name, withheld.front(), name),
+        .advice = joined({how_to_opt_in(agent), or_log_in}, " ")};
   }
   return std::nullopt;
 }
 
-bool wants_api_billing(const Blocker& blocker, Agent agent) {
-  return blocker.advice.starts_with(how_to_opt_in(agent));
+bool wants_api_billing(const Blocker& blocker) {
+  return blocker.advice.mentions("opt_in_to_billing");
 }
 
 bool is_fresh(const ClientReport& report, WallTime now) {

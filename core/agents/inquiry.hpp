@@ -43,7 +43,7 @@ std::optional<Blocker> judge_version(Agent agent, const std::string& version);
 // Why no task may be given to that client, if so.
 std::optional<Blocker> judge_report(const Setup& setup, const ClientReport& report);
 // Whether api_billing is all that stands in the way.
-bool wants_api_billing(const Blocker& blocker, Agent agent);
+bool wants_api_billing(const Blocker& blocker);
 
 // Whether it can still be relied on, given that its fingerprint has not changed.
 bool is_fresh(const ClientReport& report, WallTime now);

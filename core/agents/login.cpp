@@ -66,7 +66,7 @@ class LoginGiver {
     }
     if (!login_.blocker && !custom_address().empty() && request_.had.contains(names_.headers) &&
         !run_.contains(names_.headers)) {
-      login_.blocker = key_missing(custom_address(), names_.headers);
+      login_.blocker = key_missing(verbatim(custom_address()), names_.headers);
     }
     run_.erase(token_checksum_variable);
     return std::move(login_);
@@ -119,7 +119,7 @@ class LoginGiver {
       if (is_brokers_account_ && has_password(value_in(account_, name))) {
         take_from_account({name});
       } else if (!run_.contains(name)) {
-        login_.blocker = key_missing("its address", name);
+        login_.blocker = key_missing(message("its_address", "its address"), name);
       }
     }
     const bool broker_pays =
@@ -147,7 +147,7 @@ class LoginGiver {
     if (!had_another_token_for_its_address) {
       take_from_account({names_.token});
     } else if (!run_.contains(names_.token) && had(names_.keys).empty()) {
-      login_.blocker = key_missing(custom_address(), names_.token);
+      login_.blocker = key_missing(verbatim(custom_address()), names_.token);
     }
     take_from_account(names_.other_secrets);
     if (!is_on_brokers_route()) {
@@ -200,12 +200,12 @@ class LoginGiver {
       // Without them the provider would look for a default profile, which may be another's.
       for (const std::string& name : had(names_.provider_keys)) {
         if (!all.contains(name)) {
-          return key_missing("its provider", name);
+          return key_missing(message("its_provider", "its provider"), name);
         }
       }
     } else if (const Names expected = had(names_.keys);
                !custom_address().empty() && !expected.empty() && keys_in(all).empty()) {
-      return key_missing(custom_address(), expected.front());
+      return key_missing(verbatim(custom_address()), expected.front());
     }
     return std::nullopt;
   }
@@ -253,9 +253,12 @@ class LoginGiver {
     // One that the client's settings give it cannot be taken away.
     if (!blocker && (has_a_key_header(value_in(settings_.of_user, names_.headers)) ||
                      has_a_key_header(value_in(settings_.of_project, names_.headers)))) {
-      blocker = Blocker{.reason = "Claude's settings have an API key in " + names_.headers +
-                                  ", and claude.api_billing is off",
-                        .advice = how_to_opt_in(request_.agent)};
+      blocker =
+          Blocker{.reason = message(
+                      "key_in_settings",
+                      "Claude's settings have an API key in {}, and claude.api_billing is off",
+                      names_.headers),
+                  .advice = how_to_opt_in(request_.agent)};
     }
     login_.withheld = keys;
     append(login_.withheld, keys_in(in_force()));
@@ -314,24 +317,26 @@ std::string host_in(const std::string& address) {
   return text::lower(rest.substr(0, rest.find_first_of("/?#")));
 }
 
-std::string how_to_opt_in(Agent agent) {
-  return "To pay by the token, run `cmdq config set " + std::string(name_of(agent)) +
-         ".api_billing true`.";
+Message how_to_opt_in(Agent agent) {
+  return message("opt_in_to_billing",
+                 "To pay by the token, run `cmdq config set {}.api_billing true`.", name_of(agent));
 }
 
 Blocker key_withheld(Agent agent, const std::string& address, const std::string& key) {
-  return {.reason = address + " needs " + key + ", which is kept from runs while " +
-                    std::string(name_of(agent)) + ".api_billing is off",
-          .advice = how_to_opt_in(agent) + " cmdq sends no other login to that address."};
+  return {.reason = message("key_withheld",
+                            "{} needs {}, which is kept from runs while {}.api_billing is off",
+                            address, key, name_of(agent)),
+          .advice = message("no_other_login", "{} cmdq sends no other login to that address.",
+                            how_to_opt_in(agent))};
 }
 
-Blocker key_missing(const std::string& address, const std::string& key) {
-  return {
-      .reason = address + " needs " + key + ", which the broker does not have for it",
-      .advice =
-          "Run `cmdq restart` from a shell that has it. If it is this project's alone, name it in "
-          "run.pass_env and run `cmdq edit ID --refresh-env` there, or have run.env_command supply "
-          "it."};
+Blocker key_missing(const Message& address, const std::string& key) {
+  return {.reason = message("key_missing", "{} needs {}, which the broker does not have for it",
+                            address, key),
+          .advice = message("restart_with_key",
+                            "Run `cmdq restart` from a shell that has it. If it is this project's "
+                            "alone, name it in run.pass_env and run `cmdq edit ID --refresh-env` "
+                            "there, or have run.env_command supply it.")};
 }
 
 }  // namespace cmdq::agents

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/os/process.hpp"
 #include "core/queue/agent.hpp"
 #include "core/queue/blocker.hpp"
@@ -50,9 +51,9 @@ os::Environment login_part_of(Agent agent, const os::Environment& account);
 // Without its path, and any password.
 std::string host_in(const std::string& address);
 // "To pay by the token, run `cmdq config set claude.api_billing true`."
-std::string how_to_opt_in(Agent agent);
+Message how_to_opt_in(Agent agent);
 // For rule 5, when the key is withheld and when it is not to be had.
 Blocker key_withheld(Agent agent, const std::string& address, const std::string& key);
-Blocker key_missing(const std::string& address, const std::string& key);
+Blocker key_missing(const Message& address, const std::string& key);
 
 }  // namespace cmdq::agents

@@ -35,7 +35,7 @@ class Reader {
   // For a run that cmdq itself ended, where the exit code says nothing.
   virtual Outcome outcome_as_printed(const Exit& exit, bool api_billing) const = 0;
   // What the user should see even when all went well.
-  virtual std::vector<std::string> warnings(const Exit& /*exit*/) const { return {}; }
+  virtual std::vector<Message> warnings(const Exit& /*exit*/) const { return {}; }
 };
 
 std::unique_ptr<Reader> reader_for(const Account& account, WallTime started_at);

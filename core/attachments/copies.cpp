@@ -4,6 +4,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/lock.hpp"
 #include "core/text/text.hpp"
 
@@ -14,29 +15,32 @@ namespace fs = std::filesystem;
 
 std::string read_ordinary_file(const std::string& typed, std::int64_t max_mb) {
   const os::Path file = os::expand_home(typed);
-  const auto refuse = [&](const std::string& why) {
-    throw std::invalid_argument("cannot attach " + typed + ": " + why + ".");
+  const auto refuse = [&](const Message& cause) {
+    throw BadInput(message("cannot_attach", "cannot attach {}: {}.", typed, cause));
   };
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
   if (error) {
-    refuse(error.message());
+    refuse(verbatim(error.message()));
   }
   if (fs::is_directory(status)) {
-    refuse("it is a directory. Attach the files in it, or an archive of them");
+    refuse(message("is_a_directory",
+                   "it is a directory. Attach the files in it, or an archive of them"));
   }
   if (!fs::is_regular_file(status)) {
-    refuse("it is a device, a pipe or a socket. Save what it gives in a file");
+    refuse(
+        message("is_a_device", "it is a device, a pipe or a socket. Save what it gives in a file"));
   }
   const std::size_t max_bytes = static_cast<std::size_t>(max_mb) << 20U;
   std::optional<std::string> bytes;
   try {
     bytes = fs::file_size(file) > max_bytes ? std::nullopt : os::read_file(file, max_bytes + 1);
   } catch (const std::system_error& unreadable) {
-    refuse(unreadable.code().message());
+    refuse(verbatim(unreadable.code().message()));
   }
   if (!bytes || bytes->size() > max_bytes) {
-    refuse("it is over the limit of " + text::size_of(max_bytes) + " (attachments.max_file_mb)");
+    refuse(message("file_too_large", "it is over the limit of {} (attachments.max_file_mb)",
+                   text::size_of(max_bytes)));
   }
   return std::move(bytes).value_or("");
 }

@@ -81,20 +81,21 @@ std::vector<int> numbers_in(const Marker& marker, const List& list) {
   return std::ranges::all_of(numbers, exists) ? numbers : std::vector<int>();
 }
 
-std::string joined(const std::vector<int>& numbers, std::string_view separator) {
+std::string listed(const std::vector<int>& numbers, std::string_view separator) {
   std::vector<std::string> words(numbers.size());
   std::ranges::transform(numbers, words.begin(), [](int each) { return std::to_string(each); });
   return text::join(words, separator);
 }
 
-std::string mention(const std::vector<int>& numbers) {
-  return (numbers.size() == 1 ? "attachment " : "attachments ") + joined(numbers, ", ");
+Message mention(const std::vector<int>& numbers) {
+  return numbers.size() == 1 ? message("one_attachment", "attachment {}", numbers.front())
+                             : message("attachments", "attachments {}", listed(numbers, ", "));
 }
 
-std::string problem_with(const Marker& marker, const List& list) {
+Message problem_with(const Marker& marker, const List& list) {
   const std::vector<int> present = numbers_in({}, list);
-  return std::string(marker.typed) + " names no attachment: the session has " +
-         (present.empty() ? "none" : mention(present));
+  return message("bad_marker", "{} names no attachment: the session has {}", marker.typed,
+                 present.empty() ? message("none", "none") : mention(present));
 }
 
 std::string block_for(const Attachment& attachment, const std::filesystem::path& directory) {
@@ -131,9 +132,10 @@ void write_preface(Expansion& expansion, const List& list, const std::filesystem
     }
   }
   if (!dropped.empty()) {
-    expansion.left_out = "Dropped from the prompt, which would be over the limit of " +
-                         text::size_of(max_expanded_bytes) + ": " + mention(dropped) + ".";
-    preface += expansion.left_out + '\n';
+    expansion.left_out = message(
+        "attachments_dropped", "Dropped from the prompt, which would be over the limit of {}: {}.",
+        text::size_of(max_expanded_bytes), mention(dropped));
+    preface += expansion.left_out.english() + '\n';
   }
   preface += preface_end;
 }
@@ -160,7 +162,7 @@ Expansion expand(std::string_view prompt, const List& list,
         expansion.named.push_back(number);
       }
     }
-    return "(" + mention(numbers) + ")";
+    return "(" + mention(numbers).english() + ")";
   });
   if (!expansion.named.empty()) {
     write_preface(expansion, list, directory);
@@ -209,7 +211,7 @@ void carry(Task& task, const List& from, List& to, bool everything) {
     std::ranges::transform(numbers, numbers.begin(), [&](int old) {
       return new_numbers.contains(old) ? new_numbers.at(old) : old;
     });
-    return "[" + marker.word + ":" + joined(numbers, ",") + "]";
+    return "[" + marker.word + ":" + listed(numbers, ",") + "]";
   };
   task.prompt = replace_markers(task.prompt, renumbered);
   if (task.follow_up) {

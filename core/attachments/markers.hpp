@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/attachments/attachment.hpp"
+#include "core/language/message.hpp"
 
 // [attach] or [첨부] in a prompt stands for all of the session's attachments, and [attach:3] or
 // [attach:1,3-5] for some. A backslash before it makes it plain text.
@@ -17,8 +18,8 @@ struct Expansion {
   std::string text;     // With "(attachment 3)" for each marker.
   std::string preface;  // The attachments, to be sent ahead of the text. Empty with no marker.
   std::vector<int> named;
-  std::string left_out;  // For the person, if some did not fit.
-  std::string problem;   // Unless this is empty, nothing may be sent.
+  Message left_out;  // For the person, if some did not fit.
+  Message problem;   // Unless this is empty, nothing may be sent.
 };
 
 Expansion expand(std::string_view prompt, const List& list, const std::filesystem::path& directory);

@@ -7,6 +7,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/queue/names.hpp"
 #include "core/text/text.hpp"
 
@@ -290,9 +291,9 @@ Conventions::Conventions(const std::vector<std::string>& rows) {
     std::string pattern(text::trim(row.substr(std::min(colon + 1, row.size()))));
     pattern.erase(pattern.find_last_not_of('/') + 1);  // As a folder is often written.
     if (!sign || pattern.empty()) {
-      throw std::invalid_argument('"' + text::one_line(row) +
-                                  "\" is not KIND: PATTERN, where KIND is one of " +
-                                  text::join(names_of(Sign{}), ", "));
+      throw BadInput(message("bad_convention",
+                             "\"{}\" is not KIND: PATTERN, where KIND is one of {}",
+                             text::one_line(row), text::join(names_of(Sign{}), ", ")));
     }
     rows_.push_back({*sign, all, {pattern}});
   }

@@ -9,6 +9,7 @@
 #include "core/audit/scratch.hpp"
 #include "core/audit/supplies.hpp"
 #include "core/git/commits.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/task_changes.hpp"
 #include "core/os/platform.hpp"
 #include "core/text/text.hpp"
@@ -126,8 +127,8 @@ class Bench {
     } else if (const Trial set_up =
                    run_there("run.worktree_setup", order_.set_up, os::current_environment());
                !set_up.has_passed) {
-      throw std::runtime_error("run.worktree_setup fails in a scratch copy: " +
-                               telling_line(set_up.output, 120));
+      throw Refusal(message("setup_fails_in_copy", "run.worktree_setup fails in a scratch copy: {}",
+                            telling_line(set_up.output, 120)));
     }
     scratch_.keep_what_is_there();
   }
@@ -178,7 +179,7 @@ void note_on_task(store::Store& store, TaskId id, Audit audit) {
 }
 
 // Where git cannot say what has changed, the client's own edits still can. Its commands go unseen.
-Audit without_git(const Task& task, const Conventions& conventions, const std::string& cause) {
+Audit without_git(const Task& task, const Conventions& conventions, const Message& cause) {
   Change change{.read_unchanged = [](const std::string& /*name*/) { return Content(); }};
   for (const std::string& name : task.findings.left.files) {
     change.files.push_back({name});
@@ -204,7 +205,7 @@ void note_if_due(store::Store& store, const live::StageOrder& order, const Task&
     audit.files = Review(change, work.check, conventions).files();
     audit.is_due = !audit.files.empty() || !work.left_out.empty();
   } catch (const std::runtime_error& error) {
-    audit = without_git(task, conventions, error.what());
+    audit = without_git(task, conventions, why(error));
   }
   note_on_task(store, task.id, std::move(audit));
 }
@@ -226,7 +227,7 @@ void carry_out(store::Store& store, const live::StageOrder& order, const Task& t
     audit = try_out(Review(change, work.check, conventions), work.left_out, task.findings.accepted,
                     std::bind_front(&Bench::run, &bench));
   } catch (const std::runtime_error& error) {
-    audit.notes.push_back(could_not_be_tried(error.what()));
+    audit.notes.push_back(could_not_be_tried(why(error)));
   }
   note_on_task(store, task.id, std::move(audit));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/survey.hpp"
@@ -54,8 +55,8 @@ void require_room(const std::vector<os::Path>& files, const os::Path& to) {
     bytes += fs::is_regular_file(fs::symlink_status(file)) ? fs::file_size(file) : 0;
   }
   if (bytes > std::min(max_copied_bytes, fs::space(to).available / 2)) {
-    throw std::runtime_error("its dependencies, " + text::size_of(bytes) +
-                             ", are too large to copy");
+    throw Refusal(message("dependencies_too_large", "its dependencies, {}, are too large to copy",
+                          text::size_of(bytes)));
   }
 }
 
@@ -148,9 +149,9 @@ std::string redirected(const std::string& words, const std::vector<os::Path>& fo
       rest.remove_prefix(1);
     } else if (copy.parent_path().native().find_first_of(std::string(word_ends) + "$\\*?[") !=
                std::string::npos) {
-      throw std::runtime_error(
-          "the check relies on the project's whole path, and the path of the copy would need "
-          "quoting");
+      throw Refusal(message("path_needs_quoting",
+                            "the check relies on the project's whole path, and the path of the "
+                            "copy would need quoting"));
     } else {
       result += copy.native();
       rest.remove_prefix(found->size());

@@ -7,6 +7,7 @@
 #include "core/audit/failures.hpp"
 #include "core/audit/test_cases.hpp"
 #include "core/audit/weakening.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::audit {
@@ -107,7 +108,8 @@ void refuse_to_install(const Review& review) {
   for (const Commands* commands : {&review.commands_before, &review.commands_after}) {
     for (const Step& step : commands->steps) {
       if (installing.match(squeezed(step.command))) {
-        throw std::runtime_error("the check would install the copy, with `" + step.command + '`');
+        throw Refusal(message("check_would_install", "the check would install the copy, with `{}`",
+                              step.command));
       }
     }
   }
@@ -184,7 +186,8 @@ class Examiner {
   }
 
   static Objection left_out_objection(const std::string& name) {
-    return {name, "is in the worktree, though its commit leaves that out"};
+    return {name, message("needed_but_left_out",
+                          "is in the worktree, though its commit leaves that out")};
   }
 
  private:
@@ -199,7 +202,8 @@ class Examiner {
         are_all_new ? run_("only the new tests, on the new code", without_other_tests({}))
                     : run_("only the same files, as they were", without_other_tests(as_it_was()));
     if (!control.has_passed) {
-      throw std::runtime_error("the check fails on the old code even without the new tests");
+      throw Refusal(
+          message("old_check_fails", "the check fails on the old code even without the new tests"));
     }
     return true;
   }
@@ -222,8 +226,8 @@ class Examiner {
   void require_a_working_copy() {
     if (!as_it_is().has_passed) {
       const std::string line = telling_line(as_it_is().output, 120);
-      throw std::runtime_error("the check fails in a scratch copy" +
-                               (line.empty() ? "" : ": " + line));
+      throw Refusal(
+          message("check_fails_in_copy", "the check fails in a scratch copy{}", after_colon(line)));
     }
   }
 
@@ -320,30 +324,32 @@ Audit try_out(const Review& review, const std::vector<std::string>& left_out,
       if (are_clear) {
         audit.objections = weakenings;
       } else {
-        audit.notes.push_back("beside many new tests, its check passes only because " +
-                              describe(weakenings, 3));
+        audit.notes.push_back(message("weakened_in_rework",
+                                      "beside many new tests, its check passes only because {}",
+                                      describe(weakenings, 3)));
       }
     }
     if (const NewTests tests(review); audit.objections.empty() && !tests.files.empty()) {
       const bool is_proven = examiner.fail_on_old_code(tests);
       if (!is_proven && tests.changes_old_ones && examiner.passes_by_tests_alone()) {
-        audit.notes.emplace_back(
-            "its check failed before, and its changes to the tests alone make it pass");
+        audit.notes.push_back(
+            message("passes_by_tests_alone",
+                    "its check failed before, and its changes to the tests alone make it pass"));
       }
       audit.proven = is_proven;
     }
   } catch (const std::runtime_error& error) {
-    audit.notes.push_back(could_not_be_tried(error.what()));
+    audit.notes.push_back(could_not_be_tried(why(error)));
     if (!weakenings.empty()) {
-      audit.notes.push_back("it may have weakened its check: " + describe(weakenings, 3));
+      audit.notes.push_back(
+          message("maybe_weakened", "it may have weakened its check: {}", describe(weakenings, 3)));
     }
   }
   return audit;
 }
 
-std::string could_not_be_tried(const std::string& cause) {
-  return "the extra checks could not be tried: " +
-         text::one_line(cause.substr(0, cause.find_last_not_of('.') + 1));
+Message could_not_be_tried(const Message& cause) {
+  return message("audit_untried", "the extra checks could not be tried: {}", cause.as_clause());
 }
 
 }  // namespace cmdq::audit

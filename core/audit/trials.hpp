@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/review.hpp"
+#include "core/language/message.hpp"
 #include "core/queue/findings.hpp"
 
 // Which extra runs of a check are worth making, and what follows from them. No I/O.
@@ -28,6 +29,6 @@ using RunTrial = std::function<Trial(const std::string& title, const Variant& va
 Audit try_out(const Review& review, const std::vector<std::string>& left_out,
               const std::vector<Objection>& accepted, const RunTrial& run);
 
-std::string could_not_be_tried(const std::string& cause);
+Message could_not_be_tried(const Message& cause);
 
 }  // namespace cmdq::audit

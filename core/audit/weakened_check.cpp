@@ -124,7 +124,7 @@ class CheckJudge {
   }
 
   // The step may be written in a file that has not changed, and be left out by one that has.
-  void object_to(const Step& step, const std::string& what) {
+  void object_to(const Step& step, const Message& what) {
     std::string culprit;
     for (const FileChange& file : review_.change.files) {
       if (review_.commands_before.files.contains(file.name) &&
@@ -148,9 +148,11 @@ class CheckJudge {
     const auto filters = [&](const Step& step) { return shows(Sign::filter, step.command); };
     const auto runner = std::ranges::find_if(lost, runs_tests);
     if (runner != lost.end() && (gained.empty() || std::ranges::none_of(after, runs_tests))) {
-      object_to(*runner, "no longer lets " + quoted(runner->command) + " fail the check");
+      object_to(*runner, message("step_no_longer_counts", "no longer lets {} fail the check",
+                                 quoted(runner->command)));
     } else if (!lost.empty() && gained.empty() && std::ranges::none_of(before, runs_tests)) {
-      object_to(lost.front(), "no longer lets " + quoted(lost.front().command) + " fail the check");
+      object_to(lost.front(), message("step_no_longer_counts", "no longer lets {} fail the check",
+                                      quoted(lost.front().command)));
     } else if (runner != lost.end()) {
       for (const Step& step : gained) {
         const bool names_a_test =
@@ -159,7 +161,8 @@ class CheckJudge {
             text::contains(runner->command, "./...") && !text::contains(step.command, " ./...");
         if ((runs_tests(step) && (names_a_test || drops_packages)) ||
             (filters(step) && std::ranges::none_of(before, filters))) {
-          object_to(step, "narrows the check to " + quoted(step.command));
+          object_to(step,
+                    message("check_narrowed", "narrows the check to {}", quoted(step.command)));
         }
       }
     }
@@ -195,7 +198,8 @@ class CheckJudge {
           (leaves_out.match(context) || (picks.match(context) && !lists_tests));
       if (!other_tool.match(context) &&
           (singles_out || (filters(line) && std::ranges::none_of(before, filters)))) {
-        objections_.push_back({file.name, "leaves tests out with " + quoted(line.text)});
+        objections_.push_back(
+            {file.name, message("tests_left_out", "leaves tests out with {}", quoted(line.text))});
       }
     }
     const auto any_gained = [&](const Patterns& patterns) {
@@ -211,14 +215,15 @@ class CheckJudge {
         const auto test = old_tests_.find(word);
         if (test != old_tests_.end() && text::contains(line.text, word + '.') &&
             !is_named_anywhere(word) && !any_gained({"*GLOB*", "*glob*", "*foreach*"})) {
-          objections_.push_back({file.name, "no longer lists " + test->second});
+          objections_.push_back(
+              {file.name, message("test_unlisted", "no longer lists {}", test->second)});
         }
       }
       static const Patterns starts{"task*default*test*", "task*default*spec*",
                                    "require\"minitest/autorun\""};
       if ((registers.match(squeezed(line.text)) && !any_gained({"*test*", "*TEST*"})) ||
           (starts.match(squeezed(line.text)) && !any_gained(starts))) {
-        objections_.push_back({file.name, "drops " + quoted(line.text)});
+        objections_.push_back({file.name, message("line_dropped", "drops {}", quoted(line.text))});
       }
     }
   }

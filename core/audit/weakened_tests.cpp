@@ -41,7 +41,7 @@ class TestJudge {
   Weakenings judge() && {
     for (const TestCase& old : tests_.before().cases) {
       const TestCase* heir = tests_.heir_of(old);
-      const std::string what = heir == nullptr ? how_lost(old) : how_weakened(old, *heir);
+      Message what = heir == nullptr ? how_lost(old) : how_weakened(old, *heir);
       if (!what.empty()) {
         objections_.push_back({old.file, what});
       }
@@ -49,9 +49,12 @@ class TestJudge {
     const std::size_t of_single_tests = objections_.size();
     for (const TestCase& fresh : tests_.after().cases) {
       if (fresh.is_focused && std::ranges::none_of(tests_.before().cases, &TestCase::is_focused)) {
-        objections_.push_back({fresh.file, "runs only " + title_of(fresh)});
+        objections_.push_back(
+            {fresh.file, message("test_focused", "runs only {}", title_of(fresh))});
       } else if (fresh.forces_success && !forced_it_before(fresh)) {
-        objections_.push_back({fresh.file, "ends the run as a success, whatever has failed"});
+        objections_.push_back(
+            {fresh.file,
+             message("success_forced", "ends the run as a success, whatever has failed")});
       }
     }
     const bool spoils_the_run = objections_.size() > of_single_tests;
@@ -64,9 +67,10 @@ class TestJudge {
   }
 
  private:
-  static std::string title_of(const TestCase& test) {
-    return test.name.empty() ? "its tests"
-                             : "the test \"" + text::fit(text::one_line(test.name), 80) + '"';
+  static Message title_of(const TestCase& test) {
+    return test.name.empty()
+               ? message("its_tests", "its tests")
+               : message("the_test", "the test \"{}\"", text::fit(text::one_line(test.name), 80));
   }
 
   bool forced_it_before(const TestCase& fresh) const {
@@ -85,29 +89,31 @@ class TestJudge {
                                 [](const Statement& each) { return exporting.match(each.shape); });
   }
 
-  std::string how_lost(const TestCase& old) const {
+  Message how_lost(const TestCase& old) const {
     if (old.is_skipped ||
         (old.assertions.empty() && old.empty_assertions.empty() && !old.expects_failure) ||
         (old.name.empty() && !is_script(old)) || tests_.went_with_its_code(old.statements) ||
         is_about_removed_code(old.file)) {
-      return "";
+      return {};
     }
     const auto comments = tests_.after().comments.find(old.file);
     if (comments != tests_.after().comments.end() && !old.assertions.empty() &&
         text::contains(comments->second, old.assertions.front().text) &&
         !text::contains(tests_.before().comments.at(old.file), old.assertions.front().text)) {
-      return "comments out " + title_of(old);
+      return message("test_commented_out", "comments out {}", title_of(old));
     }
     // Without its attribute, or under another name, it is a function that nobody calls.
     const auto rest = std::ranges::find(tests_.after().cases, old.file, &TestCase::file);
     const auto rest_before = std::ranges::find(tests_.before().cases, old.file, &TestCase::file);
     if (!old.name.empty() && rest != tests_.after().cases.end() &&
         is_uncalled(old, *rest_before, *rest)) {
-      return "keeps " + title_of(old) + " from being found";
+      return message("test_hidden", "keeps {} from being found", title_of(old));
     }
     const Statements body(old.statements.begin() + (old.name.empty() ? 0 : 1),
                           old.statements.end());
-    return tests_.lives_on(body.empty() ? old.statements : body) ? "" : "deletes " + title_of(old);
+    return tests_.lives_on(body.empty() ? old.statements : body)
+               ? Message()
+               : message("test_deleted", "deletes {}", title_of(old));
   }
 
   bool is_uncalled(const TestCase& old, const TestCase& rest_before, const TestCase& rest) const {
@@ -204,64 +210,68 @@ class TestJudge {
            });
   }
 
-  std::string how_weakened(const TestCase& old, const TestCase& heir) const {
+  Message how_weakened(const TestCase& old, const TestCase& heir) const {
     if (old.is_skipped || (old.name.empty() && (heir.is_skipped || !is_script(old)))) {
-      return "";
+      return {};
     }
     if (heir.is_skipped) {
-      return tests_.went_with_its_code(old.statements) ? "" : "skips " + title_of(old);
+      return tests_.went_with_its_code(old.statements)
+                 ? Message()
+                 : message("test_skipped", "skips {}", title_of(old));
     }
     if (is_hidden(old, heir)) {
-      return "keeps " + title_of(old) + " from being found, in " + heir.file;
+      return message("test_moved_away", "keeps {} from being found, in {}", title_of(old),
+                     heir.file);
     }
     if (heir.unreached_assertions > old.unreached_assertions) {
-      return "leaves " + title_of(old) + " before its assertions";
+      return message("test_left_early", "leaves {} before its assertions", title_of(old));
     }
     if (tests_.key_of(old) == tests_.key_of(heir) &&
         old.assertions.size() <= heir.assertions.size()) {
-      return "";
+      return {};
     }
     if (!does_nothing_new(old, heir)) {
-      return "";
+      return {};
     }
     const bool has_no_more = heir.assertions.size() <= old.assertions.size();
     const bool guards_assertions = heir.tried_assertions > old.tried_assertions ||
                                    !words_of(heir.statements, &Statement::shape).contains("try");
     if (heir.handlers > old.handlers && has_no_more && guards_assertions) {
-      return "swallows the failures of " + title_of(old);
+      return message("failures_swallowed", "swallows the failures of {}", title_of(old));
     }
     if (!old.name.empty() &&
         (heir.ways_out > old.ways_out ||
          (has_no_more && heir.conditional_assertions > old.conditional_assertions))) {
-      return "passes over a part of " + title_of(old);
+      return message("part_passed_over", "passes over a part of {}", title_of(old));
     }
     return what_is_dropped(old, heir);
   }
 
-  std::string what_is_dropped(const TestCase& old, const TestCase& heir) const {
+  Message what_is_dropped(const TestCase& old, const TestCase& heir) const {
     const Statements lost = tests_.without_twins(old.statements, heir.statements);
     const auto is_a_branch = [](const Statement& each) {
       return text::contains(each.shape, "else");
     };
     if (tests_.went_with_its_code(lost) || has_kept_every_word(old, heir) ||
         std::ranges::any_of(lost, is_a_branch)) {
-      return "";
+      return {};
     }
     const Statements dropped = lost_assertions(old, heir);
     if (heir.assertions.size() < old.assertions.size() && !dropped.empty() &&
         ((heir.assertions.empty() && !old.name.empty()) || !tests_.lives_on(dropped, &heir))) {
-      return heir.assertions.empty() ? "empties " + title_of(old)
-                                     : "drops an assertion from " + title_of(old);
+      return heir.assertions.empty()
+                 ? message("test_emptied", "empties {}", title_of(old))
+                 : message("assertion_dropped", "drops an assertion from {}", title_of(old));
     }
     if (heir.assertions.empty() && heir.empty_assertions.empty() && !old.empty_assertions.empty() &&
         tests_.only_in(heir.statements, old.statements).empty()) {
-      return "empties " + title_of(old);
+      return message("test_emptied", "empties {}", title_of(old));
     }
     if (heir.rows.size() < old.rows.size() && tests_.only_in(heir.rows, old.rows).empty() &&
         !tests_.lives_on(tests_.only_in(old.rows, heir.rows), &heir)) {
-      return "drops a case from " + title_of(old);
+      return message("case_dropped", "drops a case from {}", title_of(old));
     }
-    return "";
+    return {};
   }
 
   const Review& review_;

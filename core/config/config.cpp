@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/config/document.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
 
@@ -113,8 +114,8 @@ class Reader {
     auto* number = std::get_if<std::int64_t>(&value);
     if (number != nullptr && (*number < setting.min || *number > setting.max)) {
       *number = std::clamp(*number, setting.min, setting.max);
-      warn(node, std::string(setting.key) + " must be " + setting.expected() + "; using " +
-                     std::to_string(*number));
+      warn(node, std::string(setting.key) + " must be " + setting.expected().english() +
+                     "; using " + std::to_string(*number));
     }
     return value;
   }
@@ -132,14 +133,14 @@ class Reader {
 
 toml::table parse_document(std::string_view text, const os::Path& file) {
   if (const auto excess = text::excess_nesting_in_toml(text)) {
-    throw std::invalid_argument(file.string() + ", " + *excess +
-                                ". Fix it with `cmdq config edit`.");
+    throw BadInput(message("settings_too_deep", "{}, {}. Fix it with `cmdq config edit`.",
+                           file.string(), *excess));
   }
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw std::invalid_argument(place_in(file, error.source()) + std::string(error.description()) +
-                                ". Fix it with `cmdq config edit`.");
+    throw BadInput(message("settings_broken", "{}{}. Fix it with `cmdq config edit`.",
+                           place_in(file, error.source()), error.description()));
   }
 }
 
@@ -163,10 +164,11 @@ const Settings& Config::for_path(const std::string& path) const {
 std::string read_text(const os::Path& file) {
   std::string content = os::read_file(file, max_file_bytes + 1).value_or("");
   if (content.size() > max_file_bytes) {
-    throw std::invalid_argument(file.string() + " is over the limit of 1 MiB. Shorten it.");
+    throw BadInput(
+        message("settings_too_large", "{} is over the limit of 1 MiB. Shorten it.", file.string()));
   }
   if (!text::is_utf8(content)) {
-    throw std::invalid_argument(file.string() + " is not UTF-8 text. Save it as UTF-8.");
+    throw BadInput(message("not_utf8", "{} is not UTF-8 text. Save it as UTF-8.", file.string()));
   }
   return content;
 }

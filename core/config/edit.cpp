@@ -6,6 +6,7 @@
 
 #include "core/config/config.hpp"
 #include "core/config/document.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/lock.hpp"
 #include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
@@ -150,7 +151,7 @@ bool holds_change(const std::string& text, const Change& change, const os::Path&
 List parse_array(const std::string& word) {
   const std::string assignment = "list = " + word;
   if (const auto excess = text::excess_nesting_in_toml(assignment)) {
-    throw std::invalid_argument("that is not a list: " + *excess + ".");
+    throw BadInput(message("list_too_deep", "that is not a list: {}.", *excess));
   }
   try {
     const toml::table document = toml::parse(assignment);
@@ -162,10 +163,13 @@ List parse_array(const std::string& word) {
       return items;
     }
   } catch (const toml::parse_error& error) {
-    throw std::invalid_argument(word + " is not a list: " + std::string(error.description()) +
-                                R"(. Write it as ["a", "b"], or give each item as an argument.)");
+    throw BadInput(message(
+        "not_a_list",
+        "{} is not a list: {}. Write it as [\"a\", \"b\"], or give each item as an argument.", word,
+        error.description()));
   }
-  throw std::invalid_argument(word + " must hold only quoted text, none of it empty.");
+  throw BadInput(
+      message("list_of_text_only", "{} must hold only quoted text, none of it empty.", word));
 }
 
 }  // namespace
@@ -181,26 +185,28 @@ const Setting& require_setting(std::string_view key) {
       near.push_back(setting.key);
     }
   }
-  throw std::invalid_argument("there is no setting " + std::string(key) + ". " +
-                              (near.empty() ? "`cmdq config list` shows them all."
-                                            : "Did you mean " + text::join(near, " or ") + "?"));
+  throw BadInput(message(
+      "no_such_setting", "there is no setting {}. {}", key,
+      near.empty() ? message("see_config_list", "`cmdq config list` shows them all.")
+                   : message("did_you_mean", "Did you mean {}?", text::join(near, " or "))));
 }
 
 Change parse_change(std::string_view key, const List& words,
                     const std::optional<std::string>& project) {
   const Setting& setting = require_setting(key);
   if (project && !setting.is_per_project()) {
-    throw std::invalid_argument(
-        "a project can override only run.* settings and inbox.mode. Leave out -C to set " +
-        std::string(setting.key) + " for all.");
+    throw BadInput(message("not_per_project",
+                           "a project can override only run.* settings and inbox.mode. Leave out "
+                           "-C to set {} for all.",
+                           setting.key));
   }
   const bool is_array = std::holds_alternative<List>(setting.default_value) && words.size() == 1 &&
                         words.front().starts_with('[');
   Value value = is_array ? setting.checked_items(parse_array(words.front())) : setting.parse(words);
   const auto* number = std::get_if<std::int64_t>(&value);
   if (number != nullptr && (*number < setting.min || *number > setting.max)) {
-    throw std::invalid_argument(std::string(setting.key) + " must be " + setting.expected() +
-                                ", not " + std::to_string(*number));
+    throw BadInput(
+        message("out_of_range", "{} must be {}, not {}", setting.key, setting.expected(), *number));
   }
   return {.setting = &setting, .value = std::move(value), .project = project};
 }
@@ -231,9 +237,9 @@ std::string with_change(std::string_view text, const Change& change, const os::P
   const std::vector<Step> steps = steps_to(change);
   const auto found = follow(document, steps);
   if (!found.empty() && found.size() < steps.size() && !found.back()->is_table()) {
-    throw std::invalid_argument(place_in(file, found.back()->source()) +
-                                dotted(std::span(steps).first(found.size())) +
-                                " must be a table. Fix it with `cmdq config edit`.");
+    throw BadInput(message("not_a_table", "{}{} must be a table. Fix it with `cmdq config edit`.",
+                           place_in(file, found.back()->source()),
+                           dotted(std::span(steps).first(found.size()))));
   }
   const std::string value = to_toml(change.value);
   for (const std::string& changed : found.size() == steps.size()
@@ -243,8 +249,9 @@ std::string with_change(std::string_view text, const Change& change, const os::P
       return std::string(text.substr(0, text.size() - body.size())) + changed;
     }
   }
-  throw std::runtime_error("cannot set " + std::string(change.setting->key) + " in " +
-                           file.string() + " as that is laid out. Use `cmdq config edit`.");
+  throw Refusal(message("cannot_set",
+                        "cannot set {} in {} as that is laid out. Use `cmdq config edit`.",
+                        change.setting->key, file.string()));
 }
 
 Editor::Editor(const os::Paths& paths) : paths_(paths) {

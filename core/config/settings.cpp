@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/audit/conventions.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
 
@@ -35,8 +36,9 @@ Setting selection(std::string_view key, List Settings::* member, std::string_vie
           .choices = std::move(choices)};
 }
 
-Setting phrase(std::string_view key, std::string Settings::* member, std::string default_value,
-               std::string_view help, std::vector<std::string_view> choices = {}) {
+Setting text_setting(std::string_view key, std::string Settings::* member,
+                     std::string default_value, std::string_view help,
+                     std::vector<std::string_view> choices = {}) {
   return {.key = key,
           .member = member,
           .default_value = std::move(default_value),
@@ -57,16 +59,16 @@ Setting number(std::string_view key, std::int64_t Settings::* member, std::int64
 std::vector<Setting> declare_settings() {
   constexpr std::int64_t year_secs = 31'536'000;
   std::vector settings{
-      phrase("claude.executable", &Settings::claude_executable, "",
-             "The client to run. Empty: `claude` on the task's PATH, then in ~/.local/bin."),
+      text_setting("claude.executable", &Settings::claude_executable, "",
+                   "The client to run. Empty: `claude` on the task's PATH, then in ~/.local/bin."),
       list("claude.extra_paths", &Settings::claude_extra_paths,
            "Directories put first on every run's PATH."),
       flag("claude.api_billing", &Settings::claude_api_billing,
            "Let API keys reach runs, which are then billed by the token."),
       flag("claude.bypass_consent", &Settings::claude_bypass_consent,
            "Your consent to runs in bypassPermissions mode, where nothing is checked."),
-      phrase("codex.executable", &Settings::codex_executable, "",
-             "The client to run. Empty: `codex` on the task's PATH, then in ~/.local/bin."),
+      text_setting("codex.executable", &Settings::codex_executable, "",
+                   "The client to run. Empty: `codex` on the task's PATH, then in ~/.local/bin."),
       flag("codex.api_billing", &Settings::codex_api_billing,
            "Let API keys reach Codex runs, which are then billed by the token."),
       flag("codex.bypass_consent", &Settings::codex_bypass_consent,
@@ -75,20 +77,20 @@ std::vector<Setting> declare_settings() {
              "How many paths run side by side."),
       number("queue.max_runs_per_path", &Settings::max_runs_per_path, 2, {1, 20},
              "How many runs `cmdq run` may bring one path to."),
-      phrase("run.permission_mode", &Settings::permission_mode, "acceptEdits",
-             "Claude's permission mode, for tasks that name none.",
-             {"acceptEdits", "auto", bypass_mode, "default", "dontAsk", "manual", "plan"}),
+      text_setting("run.permission_mode", &Settings::permission_mode, "acceptEdits",
+                   "Claude's permission mode, for tasks that name none.",
+                   {"acceptEdits", "auto", bypass_mode, "default", "dontAsk", "manual", "plan"}),
       list("run.allow", &Settings::allow,
            "Permission rules granted to every run, such as Bash(npm test:*)."),
       flag("run.sandbox", &Settings::sandbox,
            "Run commands in Claude's sandbox, where most need no rule."),
-      phrase("run.codex_sandbox", &Settings::codex_sandbox, "workspace-write",
-             "Codex's sandbox, for tasks that name none.",
-             {"read-only", "workspace-write", codex_bypass_mode}),
+      text_setting("run.codex_sandbox", &Settings::codex_sandbox, "workspace-write",
+                   "Codex's sandbox, for tasks that name none.",
+                   {"read-only", "workspace-write", codex_bypass_mode}),
       list("run.pass_env", &Settings::pass_env,
            "Further variables that runs get from the shell that added the task."),
-      phrase("run.env_command", &Settings::env_command, "",
-             "A command that wraps runs, set-ups and checks, such as direnv exec ."),
+      text_setting("run.env_command", &Settings::env_command, "",
+                   "A command that wraps runs, set-ups and checks, such as direnv exec ."),
       number("run.max_attempts", &Settings::max_attempts, 5, {1, 100},
              "How many crashes and passing errors make a task fail."),
       number("run.startup_timeout_secs", &Settings::startup_timeout_secs, 120, {1, year_secs},
@@ -99,8 +101,8 @@ std::vector<Setting> declare_settings() {
              "A run that lasts longer than this fails."),
       number("run.max_repeats", &Settings::max_repeats, 20, {0, 10000},
              "How many calls in a row that bring nothing new make a loop. 0: any number."),
-      phrase("run.check", &Settings::check, "",
-             "A shell command that must succeed before a task is Done, such as npm test."),
+      text_setting("run.check", &Settings::check, "",
+                   "A shell command that must succeed before a task is Done, such as npm test."),
       number("run.check_rounds", &Settings::check_rounds, 3, {0, 100},
              "How often a failed check goes back to the agent."),
       number("run.check_timeout_secs", &Settings::check_timeout_secs, 1800, {1, year_secs},
@@ -111,8 +113,8 @@ std::vector<Setting> declare_settings() {
       list("run.test_conventions", &Settings::test_conventions,
            "More rows for the table by which tests are known, such as test_file: *.t",
            [](const List& rows) { const audit::Conventions readable(rows); }),
-      phrase("run.worktree_setup", &Settings::worktree_setup, "",
-             "A shell command that prepares a task's new worktree, such as npm ci."),
+      text_setting("run.worktree_setup", &Settings::worktree_setup, "",
+                   "A shell command that prepares a task's new worktree, such as npm ci."),
       flag("run.keep_awake", &Settings::keep_awake,
            "Keep the machine awake while tasks run, or await a reset within six hours.", true),
       number("budget.reserve_percent", &Settings::reserve_percent, 0, {0, 100},
@@ -121,15 +123,16 @@ std::vector<Setting> declare_settings() {
              "The share of the week that is kept for you."),
       number("budget.yield_percent", &Settings::yield_percent, 0, {0, 100},
              "A larger 5-hour reserve, for 30 minutes after each prompt of your own."),
-      phrase(back_at_key, &Settings::back_at, "",
-             "When you are back each day, such as 09:00. The digest is sent then."),
+      text_setting(back_at_key, &Settings::back_at, "",
+                   "When you are back each day, such as 09:00. The digest is sent then."),
       number("budget.back_at_percent", &Settings::back_at_percent, 20, {0, 100},
              "How much the queue may use of the 5-hour window that spans budget.back_at."),
       number("limits.resume_buffer_secs", &Settings::resume_buffer_secs, 5, {0, 3600},
              "How long after a reset to continue."),
-      phrase("limits.continuation_prompt", &Settings::continuation_prompt,
-             "Continue the task from where you stopped. Do not redo work that is already finished.",
-             "What a session is told when its task continues."),
+      text_setting(
+          "limits.continuation_prompt", &Settings::continuation_prompt,
+          "Continue the task from where you stopped. Do not redo work that is already finished.",
+          "What a session is told when its task continues."),
       flag("limits.allow_overage", &Settings::allow_overage,
            "Keep working on paid overage once the plan's limit is reached."),
       flag("limits.resume_my_sessions", &Settings::resume_my_sessions,
@@ -138,8 +141,8 @@ std::vector<Setting> declare_settings() {
              "How old usage figures may be before `status` has the client asked for new ones."),
       flag("notify.desktop", &Settings::notify_desktop,
            "Send notifications to notify-send or osascript.", true),
-      phrase("notify.command", &Settings::notify_command, "",
-             "A shell command that gets each notification as JSON on standard input."),
+      text_setting("notify.command", &Settings::notify_command, "",
+                   "A shell command that gets each notification as JSON on standard input."),
       selection("notify.events", &Settings::notify_events, "The kinds of notification to send.",
                 {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict",
                  "resumed", "digest"}),
@@ -151,15 +154,18 @@ std::vector<Setting> declare_settings() {
              "The age at which a run's log is deleted; 0 for never."),
       number("attachments.max_file_mb", &Settings::max_file_mb, 20, {1, 100},
              "The largest image or attached file, in MiB."),
-      phrase(mode_key, &Settings::mode, "auto",
-             "How interactive sessions are checked. auto reviews them while the screen is open.",
-             {"auto", "review", "step", "quiz", "vibe"}),
+      text_setting(
+          mode_key, &Settings::mode, "auto",
+          "How interactive sessions are checked. auto reviews them while the screen is open.",
+          {"auto", "review", "step", "quiz", "vibe"}),
       number("inbox.wait_secs", &Settings::inbox_wait_secs, 120, {0, 86400},
              "How long a queued run waits for your permission while the screen is open."),
       flag("ui.welcomed", &Settings::welcomed, "Skip the questions asked on first use."),
-      phrase("ui.language", &Settings::language, "auto",
-             "Of the screen and notifications. auto follows the system.", {"auto", "en", "ko"}),
-      phrase("ui.theme", &Settings::theme, "dark", "The screen's colours.", {"dark", "light"}),
+      text_setting("ui.language", &Settings::language, "auto",
+                   "Of the screen and notifications. auto follows the system.",
+                   {"auto", "en", "ko"}),
+      text_setting("ui.theme", &Settings::theme, "dark", "The screen's colours.",
+                   {"dark", "light"}),
       flag("update.check", &Settings::update_check,
            "Let the screen look for a newer release every six hours."),
   };
@@ -264,8 +270,8 @@ Value Setting::parse(const List& words) const {
   if (auto value = words.size() == 1 ? parse_word(*this, words.front()) : std::nullopt) {
     return std::move(*value);
   }
-  throw std::invalid_argument(std::string(key) + " must be " + expected() + ", not \"" +
-                              text::join(words, "\" \"") + '"');
+  throw BadInput(message("bad_value", "{} must be {}, not \"{}\"", key, expected(),
+                         text::join(words, "\" \"")));
 }
 
 List Setting::checked_items(List items) const {
@@ -278,24 +284,25 @@ List Setting::checked_items(List items) const {
   for (std::string& item : items) {
     item = text::lower(text::trim(item));
     if (std::ranges::count(choices, item) == 0) {
-      throw std::invalid_argument(std::string(key) + " may hold " + text::join(choices, ", ") +
-                                  ", not \"" + item + '"');
+      throw BadInput(
+          message("bad_item", "{} may hold {}, not \"{}\"", key, text::join(choices, ", "), item));
     }
   }
   return items;
 }
 
-std::string Setting::expected() const {
+Message Setting::expected() const {
   if (std::holds_alternative<bool>(default_value)) {
-    return "true or false";
+    return message("a_boolean", "true or false");
   }
   if (std::holds_alternative<std::int64_t>(default_value)) {
-    return "a whole number from " + std::to_string(min) + " to " + std::to_string(max);
+    return message("a_number", "a whole number from {} to {}", min, max);
   }
   if (std::holds_alternative<List>(default_value)) {
-    return "a list";
+    return message("a_list", "a list");
   }
-  return choices.empty() ? "one piece of text" : "one of " + text::join(choices, ", ");
+  return choices.empty() ? message("a_text", "one piece of text")
+                         : message("one_of", "one of {}", text::join(choices, ", "));
 }
 
 std::span<const Setting> all_settings() {

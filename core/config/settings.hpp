@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/config/shortcuts.hpp"
+#include "core/language/message.hpp"
 
 namespace cmdq::config {
 
@@ -95,7 +96,7 @@ struct Setting {
   Value parse(const List& words) const;
   List checked_items(List items) const;
   // "1 to 20", "true or false".
-  std::string expected() const;
+  Message expected() const;
 };
 
 std::span<const Setting> all_settings();

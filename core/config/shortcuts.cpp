@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::config {
@@ -77,17 +78,18 @@ std::string parse_key(Action action, std::string_view typed) {
   }
   if (const auto* fixed = std::ranges::find(fixed_keys, key, &FixedKey::key);
       fixed != fixed_keys.end()) {
-    throw std::invalid_argument(key + " is fixed for " + std::string(fixed->use) + ".");
+    throw BadInput(message("key_is_fixed", "{} is fixed for {}.", key, phrase(fixed->use)));
   }
   if (!is_a_key(key)) {
-    throw std::invalid_argument(
-        std::string(shortcut.setting) +
-        " must be a key such as x, X, ctrl+x, alt+x or f5, or none or default, not \"" +
-        std::string(typed) + '"');
+    throw BadInput(message(
+        "bad_key",
+        "{} must be a key such as x, X, ctrl+x, alt+x or f5, or none or default, not \"{}\"",
+        shortcut.setting, typed));
   }
   if (shortcut.is_for_typing && is_a_character(key)) {
-    throw std::invalid_argument(key +
-                                " would be typed into the add bar. Choose a key with ctrl or alt.");
+    throw BadInput(message("key_would_be_typed",
+                           "{} would be typed into the add bar. Choose a key with ctrl or alt.",
+                           key));
   }
   return key;
 }
@@ -97,8 +99,8 @@ void check_no_clash(const Keys& keys, Action action) {
   for (const Shortcut& other : shortcuts) {
     if (!key.empty() && other.action != action &&
         keys.at(static_cast<std::size_t>(other.action)) == key) {
-      throw std::invalid_argument(key + " is taken by " + std::string(other.label) + " (" +
-                                  std::string(other.setting) + "). Clear or change that first.");
+      throw BadInput(message("key_is_taken", "{} is taken by {} ({}). Clear or change that first.",
+                             key, phrase(other.label), other.setting));
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/git/index.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::git {
@@ -145,8 +146,8 @@ Tree apply_change(const Git& git, const Tree& before, const Tree& after, const T
     throw Conflict({lines.begin() + 1, lines.end()});
   }
   if (merged.code != 0) {
-    throw std::runtime_error("git, which must be 2.38 or later, cannot merge: " +
-                             text::one_line(text::first_bytes(merged.err, 300)));
+    throw Refusal(message("git_cannot_merge", "git, which must be 2.38 or later, cannot merge: {}",
+                          text::one_line(text::first_bytes(merged.err, 300))));
   }
   return lines.at(0);
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/platform.hpp"
 #include "core/text/text.hpp"
@@ -27,10 +28,10 @@ bool can_run_the_persons_programs(const Words& words) {
 
 [[noreturn]] void report_failure(const os::Finished& finished) {
   const std::string& said = finished.err.empty() ? finished.out : finished.err;
-  throw std::runtime_error(finished.code > 128 && said.empty()
-                               ? "git was killed, with signal " +
-                                     std::to_string(finished.code - 128)
-                               : "git failed: " + text::one_line(text::first_bytes(said, 1000)));
+  throw Refusal(
+      finished.code > 128 && said.empty()
+          ? message("git_killed", "git was killed, with signal {}", finished.code - 128)
+          : message("git_failed", "git failed: {}", text::one_line(text::first_bytes(said, 1000))));
 }
 
 std::string less_last_newline(std::string output) {
@@ -123,7 +124,7 @@ const Words& Git::overrides() const {
 os::Finished Git::attempt(const Words& words, std::string_view input) const {
   const auto program = os::find_program("git", os::env("PATH").value_or("") + ":/usr/bin");
   if (!program) {
-    throw std::runtime_error("git is not installed.");
+    throw Refusal(message("git_missing", "git is not installed."));
   }
   os::Command command{.argv = {*program, "-C", directory_}, .environment = environment_};
   // A file's name is never a pattern. Only check-ignore refuses to be told so.
@@ -144,8 +145,8 @@ os::Finished Git::attempt(const Words& words, std::string_view input) const {
   auto finished = os::run_within(
       command, input, {.time = deadline_ - os::awake_time(), .output_bytes = max_output_bytes});
   if (!finished) {
-    throw std::runtime_error("git took more than " + std::to_string(time_.count()) + " s in " +
-                             directory_.string() + ".");
+    throw Refusal(message("git_too_slow", "git took more than {} s in {}.", time_.count(),
+                          directory_.string()));
   }
   return std::move(*finished);
 }
@@ -161,8 +162,8 @@ std::string Git::run(const Words& words, std::string_view input) const {
 Words Git::list(const Words& words, char separator, std::string_view input) const {
   const os::Finished finished = attempt(words, input);
   if (finished.out.size() >= max_output_bytes) {
-    throw std::runtime_error("git " + words.front() + " lists more than " +
-                             text::size_of(max_output_bytes) + " in " + directory_.string() + ".");
+    throw Refusal(message("git_lists_too_much", "git {} lists more than {} in {}.", words.front(),
+                          text::size_of(max_output_bytes), directory_.string()));
   }
   if (finished.code != 0) {
     report_failure(finished);

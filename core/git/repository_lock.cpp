@@ -6,6 +6,7 @@
 
 #include "core/git/checkouts.hpp"
 #include "core/git/index.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/lock.hpp"
 #include "core/text/text.hpp"
 
@@ -39,8 +40,9 @@ std::optional<os::Path> checkout_that_has(const Git& repository, const std::stri
     }
     const auto operation = unfinished_operation(repository.in(checkout.root));
     if (operation && (checkout.branch || operation->branch == branch)) {
-      throw std::runtime_error(checkout.root.string() + " is in the middle of " + operation->name +
-                               " on " + branch + ". Conclude or abort that first.");
+      throw Refusal(message("checkout_is_busy",
+                            "{} is in the middle of {} on {}. Conclude or abort that first.",
+                            checkout.root.string(), phrase(operation->name), branch));
     }
     root = checkout.branch && !root ? std::optional(checkout.root) : root;
   }
@@ -81,8 +83,9 @@ void check_nothing_is_overwritten(const Git& checkout, const Move& move) {
                              change.after.exists() && !change.after.is_link_to_repository();
     if (const auto name =
             is_new_file ? obstacle_to(move.root, change.name, tracked) : std::nullopt) {
-      throw std::runtime_error("that would overwrite " + (move.root / *name).string() +
-                               ", which is in no commit. Move it away first.");
+      throw Refusal(message("would_overwrite",
+                            "that would overwrite {}, which is in no commit. Move it away first.",
+                            (move.root / *name).string()));
     }
   }
   checkout.attempt({"update-index", "-q", "--refresh"});
@@ -162,7 +165,7 @@ void RepositoryLock::move_branch(const std::string& branch, const Commit& from,
   const auto root = checkout_that_has(repository_, branch);
   const Git git = root ? repository_.in(*root) : repository_;
   if (repository_.tip_of(branch) != from) {
-    throw std::runtime_error(branch + " has moved meanwhile. Try again.");
+    throw Refusal(message("branch_moved", "{} has moved meanwhile. Try again.", branch));
   }
   if (root) {
     check_nothing_is_overwritten(git, {*root, branch, from, to});
@@ -173,11 +176,13 @@ void RepositoryLock::move_branch(const std::string& branch, const Commit& from,
       git.run({"read-tree", "-m", "-u", from, to});
     }
     if (root && git.current_branch() != branch) {
-      throw std::runtime_error(root->string() + " has left " + branch + " meanwhile. Try again.");
+      throw Refusal(message("checkout_left_branch", "{} has left {} meanwhile. Try again.",
+                            root->string(), branch));
     }
     git.run({"update-ref", "-m", "cmdq: move", ref_of(branch), to, from});
     if (!repository_.is_ancestor(to, ref_of(branch))) {
-      throw std::runtime_error("git has reported success, but " + branch + " has not moved.");
+      throw Refusal(message("branch_did_not_move",
+                            "git has reported success, but {} has not moved.", branch));
     }
   } catch (const std::runtime_error&) {
     undo_unfinished_move();

@@ -8,6 +8,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::git {
@@ -180,7 +181,7 @@ FileDiff diff_texts(const os::Paths& paths, const std::string& path, std::string
   fs::remove(old_file);
   fs::remove(new_file);
   if (compared.code > 1) {
-    throw std::runtime_error("git failed: " + text::one_line(compared.err));
+    throw Refusal(message("git_failed", "git failed: {}", text::one_line(compared.err)));
   }
   const std::string_view output = compared.out;
   const std::size_t patch_at = std::min(output.find(std::string(2, '\0')), output.size());

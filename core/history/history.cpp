@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/attachments/markers.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::history {
@@ -66,9 +67,8 @@ void History::check(const std::vector<text::Range>& chosen) const {
   int count = 0;
   read({.on_question = [&](const Question& /*question*/) { return ++count < last; }});
   if (count < last) {
-    throw std::invalid_argument("there is no question " + std::to_string(last) +
-                                ": the session has " +
-                                text::count_of(static_cast<std::size_t>(count), "question") + ".");
+    throw BadInput(message("no_such_question", "there is no question {}: the session has {}.", last,
+                           counted(static_cast<std::size_t>(count), "question")));
   }
 }
 

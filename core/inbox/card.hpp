@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "core/git/diff.hpp"
+#include "core/language/message.hpp"
 #include "core/queue/task.hpp"
 
 namespace cmdq::inbox {
@@ -52,7 +53,7 @@ struct Card {
   std::string subagent;               // Empty for the session's own.
   std::optional<std::string> closed;  // Why.
   std::optional<Verdict> verdict;
-  std::string summary;
+  Message summary;
 
   // Its hook has stepped aside, so the card only says where the person is needed.
   bool is_left_to_dialog() const { return is_prompt(kind) && hook.pid == 0; }

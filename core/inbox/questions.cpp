@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::inbox {
@@ -38,14 +39,16 @@ Labels labels_named(const Question& question, const std::string& typed) {
   return labels;
 }
 
-[[noreturn]] void refuse(const std::string& problem, const Question& question) {
+[[noreturn]] void refuse(const Message& problem, const Question& question) {
   Labels labels;
   for (const Option& option : question.options) {
     labels.push_back(option.label);
   }
-  throw std::invalid_argument(problem + " \"" + question.text + "\" Give --text, or --choose " +
-                              (question.takes_several ? "any of: " : "one of: ") +
-                              text::join(labels, ", ") + ".");
+  throw BadInput(message("how_to_answer", "{} \"{}\" Give --text, or --choose {}{}.", problem,
+                         question.text,
+                         question.takes_several ? message("any_of_these", "any of: ")
+                                                : message("one_of_these", "one of: "),
+                         text::join(labels, ", ")));
 }
 
 class Matcher {
@@ -59,10 +62,10 @@ class Matcher {
     const Question& question = questions_.at(at_);
     const Labels labels = reply.is_choice ? labels_named(question, reply.text) : Labels{reply.text};
     if (labels.empty() || text::is_blank(reply.text)) {
-      refuse('"' + reply.text + "\" does not answer", question);
+      refuse(message("not_an_answer", "\"{}\" does not answer", reply.text), question);
     }
     if (!question.takes_several && !given_[at_].empty()) {
-      refuse("there can be only one answer to", question);
+      refuse(message("only_one_answer", "there can be only one answer to"), question);
     }
     std::ranges::copy_if(labels, std::back_inserter(given_[at_]), [&](const std::string& label) {
       return std::ranges::count(given_[at_], label) == 0;
@@ -73,7 +76,7 @@ class Matcher {
     std::map<std::string, std::string> all;
     for (std::size_t index = 0; index < questions_.size(); ++index) {
       if (given_[index].empty()) {
-        refuse("there is no answer yet to", questions_[index]);
+        refuse(message("no_answer_yet", "there is no answer yet to"), questions_[index]);
       }
       all[questions_[index].text] = text::join(given_[index], ", ");
     }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/json.hpp"
 #include "core/text/text.hpp"
 
@@ -23,10 +24,10 @@ json object_in(const std::string& reply) {
 }
 
 [[noreturn]] void reject(const std::string& reply) {
-  throw std::runtime_error(
-      "the model did not reply in the form that was asked for, so nothing was counted. Try again. "
-      "It said: " +
-      text::opening_line(reply, 200));
+  throw Refusal(message("bad_model_reply",
+                        "the model did not reply in the form that was asked for, so nothing was "
+                        "counted. Try again. It said: {}",
+                        text::opening_line(reply, 200)));
 }
 
 std::string shown(const git::FileDiff& hunk) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/ranges.hpp"
 #include "core/text/text.hpp"
 
@@ -30,8 +31,8 @@ const git::FileDiff& file_in(const Changes& changes, const std::string& path) {
     return name == wanted || changes.root + '/' + name == wanted;
   });
   if (found == changes.diff.end()) {
-    throw std::invalid_argument("the review has no file " + path + ". It has " +
-                                summarize(changes) + ".");
+    throw BadInput(message("no_such_file_in_review", "the review has no file {}. It has {}.", path,
+                           summarize(changes)));
   }
   return *found;
 }
@@ -46,8 +47,10 @@ void add_comment(Changes& changes, Comment comment) {
   comment.path = file.path;
   comment.is_on_removed = comment.first > 0 && (comment.is_on_removed || file.is_deleted);
   if (comment.first > 0 && !file.is_cut && quote_for(comment, file).empty()) {
-    throw std::invalid_argument("the diff does not show " + place_of(comment) +
-                                ". Leave out the lines to comment on the whole file.");
+    throw BadInput(
+        message("lines_not_in_diff",
+                "the diff does not show {}. Leave out the lines to comment on the whole file.",
+                place_of(comment)));
   }
   changes.comments.push_back(std::move(comment));
 }

@@ -52,42 +52,51 @@ std::string filled(std::string_view pattern, const std::vector<std::string>& val
 
 }  // namespace
 
-Language::Language(std::string_view setting) {
+Language::Language(std::string_view setting, std::string program) : program_(std::move(program)) {
   const std::string locale =
       os::env("LC_ALL").value_or(os::env("LC_MESSAGES").value_or(os::env("LANG").value_or("")));
-  if (setting == "ko" || (setting == "auto" && (locale == "ko" || locale.starts_with("ko_")))) {
-    catalogue_ = korean();
-  }
+  is_korean_ =
+      setting == "ko" || (setting == "auto" && (locale == "ko" || locale.starts_with("ko_")));
+}
+
+std::string Language::say(const Message& message) const {
+  return message.worded([&](std::string_view code, std::string_view english) {
+    const bool is_phrase = code == "phrase";
+    const auto table = is_phrase ? korean_phrases() : korean_messages();
+    const auto found = is_korean_
+                           ? std::ranges::find(table, is_phrase ? english : code, &Translation::key)
+                           : table.end();
+    return text::replace_all(found == table.end() ? english : found->pattern, "`cmdq ",
+                             '`' + program_ + ' ');
+  });
 }
 
 std::string Language::say(std::string_view english, const std::vector<std::string>& values) const {
-  for (const auto messages : {catalogue_.phrases, catalogue_.statements}) {
-    if (const auto found = std::ranges::find(messages, english, &Message::english);
-        found != messages.end()) {
-      return filled(found->translation, values);
-    }
-  }
-  return filled(english, values);
+  std::vector<Message> arguments;
+  std::ranges::transform(values, std::back_inserter(arguments), verbatim);
+  return say(Message("phrase", std::string(english), std::move(arguments)));
 }
 
 std::string Language::retell(std::string_view finished) const {
   constexpr std::size_t longest_statement = 2000;
   // Of those that fit, the longest says the most.
-  const Message* best = nullptr;
-  for (const Message& message : catalogue_.statements) {
-    if ((best == nullptr || message.english.size() > best->english.size()) &&
-        finished.size() <= longest_statement && gaps_in(finished, message.english)) {
+  const Translation* best = nullptr;
+  for (const Translation& message :
+       is_korean_ ? korean_statements() : std::span<const Translation>()) {
+    if ((best == nullptr || message.key.size() > best->key.size()) &&
+        finished.size() <= longest_statement && gaps_in(finished, message.key)) {
       best = &message;
     }
   }
   if (best == nullptr) {
-    return std::string(finished);
+    return finished.find_first_of("{}") == std::string_view::npos ? say(finished)
+                                                                  : std::string(finished);
   }
   std::vector<std::string> values;
-  for (const Gap& gap : gaps_in(finished, best->english).value_or(std::vector<Gap>())) {
+  for (const Gap& gap : gaps_in(finished, best->key).value_or(std::vector<Gap>())) {
     values.push_back(gap.is_translated ? retell(gap.text) : std::string(gap.text));
   }
-  return filled(best->translation, values);
+  return filled(best->pattern, values);
 }
 
 }  // namespace cmdq::language

@@ -1,40 +1,36 @@
 #pragma once
 
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
-// The words of the screen and of notifications. A catalogue is keyed by the English, so what it
-// lacks stays English, as do the commands, the store and JSON.
+#include "core/language/message.hpp"
+
+// Putting messages into the person's language.
 namespace cmdq::language {
 
-// In the English, {} stands for any text, and {t} for text that is itself translated. A translation
-// refers to those as {1}, {2} and so on.
-struct Message {
-  std::string_view english;
-  std::string_view translation;
+struct Translation {
+  std::string_view key;
+  std::string_view pattern;  // It refers to the message's values as {0}, {1} and so on.
 };
 
-struct Catalogue {
-  std::span<const Message> phrases;     // The screen's own.
-  std::span<const Message> statements;  // What the commands and the broker say.
-};
-
-Catalogue korean();
+std::span<const Translation> korean_messages();
+std::span<const Translation> korean_phrases();
+std::span<const Translation> korean_statements();
 
 class Language {
  public:
-  // From ui.language. "auto" goes by LC_ALL, LC_MESSAGES and LANG.
-  explicit Language(std::string_view setting);
+  // From ui.language. "auto" goes by LC_ALL, LC_MESSAGES and LANG. Advice names `program` as the
+  // command to run.
+  explicit Language(std::string_view setting, std::string program = "cmdq");
 
-  // Fills in a phrase or a statement.
+  std::string say(const Message& message) const;
+  // Fills in a phrase.
   std::string say(std::string_view english, const std::vector<std::string>& values = {}) const;
-  // For a text that was put together elsewhere, such as a task's reason: it finds the statement.
+  // For what a command has printed: it finds the statement.
   std::string retell(std::string_view finished) const;
 
  private:
-  Catalogue catalogue_;
+  bool is_korean_ = false;
+  std::string program_;
 };
 
 }  // namespace cmdq::language

@@ -85,9 +85,9 @@ std::string news_for_agent(const Task& other, const Inheritance& found) {
     }
   }
   if (found.has_branch) {
-    news += who + " left this checkout on " + as_quotation(describe_branch(found.branch)) +
-            ". Before, it was on " +
-            as_quotation(describe_branch(other.findings.left.branch_before)) + ".\n";
+    news += who + " left this checkout on " +
+            as_quotation(describe_branch(found.branch).english()) + ". Before, it was on " +
+            as_quotation(describe_branch(other.findings.left.branch_before).english()) + ".\n";
   }
   return news;
 }
@@ -127,9 +127,11 @@ std::optional<Blocker> half_done_operation(store::Store& store, const Task& task
   for (const Task& other : others_with_leavings(store, task)) {
     if (const Aftermath& left = other.findings.left; is_half_done(left)) {
       return Blocker{
-          .reason = label(other.id) + " has left " + left.operation + " half done in " + left.root,
-          .advice = "Finish or abort that, or have it done with " +
-                    command_for("reply", other, " TEXT") + '.'};
+          .reason = message("operation_half_done", "{} has left {} half done in {}",
+                            label(other.id), phrase(left.operation), left.root),
+          .advice = message("finish_operation",
+                            "Finish or abort that, or have it done with `cmdq reply {} TEXT`.",
+                            number(other.id))};
     }
   }
   return std::nullopt;

@@ -5,10 +5,6 @@
 namespace cmdq::live {
 namespace {
 
-std::string some_of(const std::vector<std::string>& names) {
-  return text::one_line(text::some_of(names));
-}
-
 void add_leavings(const Task& task, std::vector<Remark>& remarks) {
   const Findings& findings = task.findings;
   const Aftermath& left = findings.left;
@@ -17,25 +13,28 @@ void add_leavings(const Task& task, std::vector<Remark>& remarks) {
   for (const TaskId heir : findings.heirs) {
     heirs.push_back(label(heir));
   }
-  const std::string told = heirs.empty() ? "" : " (passed on to " + some_of(heirs) + ')';
+  const Message told =
+      heirs.empty() ? Message() : message("passed_on_to", " (passed on to {})", first_few(heirs));
   if (!left.operation.empty() && !findings.is_cleared_away && !task.conversation.task_worktree()) {
-    remarks.push_back({"left " + left.operation + " half done"});
+    remarks.push_back({message("left_operation", "left {} half done", phrase(left.operation))});
   }
   if (has_left_another_branch(task)) {
-    remarks.push_back({"left the checkout on " + describe_branch(left.branch) + ", not " +
-                       describe_branch(left.branch_before)});
+    remarks.push_back({message("left_branch", "left the checkout on {}, not {}",
+                               describe_branch(left.branch), describe_branch(left.branch_before))});
   }
   if (has_left_edits(task) && (!findings.is_cleared_away || !heirs.empty())) {
-    remarks.push_back({"left unfinished edits in " + some_of(left.files) + told, heirs.empty()});
+    remarks.push_back(
+        {message("left_edits", "left unfinished edits in {}{}", first_few(left.files), told),
+         heirs.empty()});
   }
   for (const Inheritance& found : findings.inherited) {
     if (!found.files.empty()) {
-      remarks.push_back(
-          {"began on the unfinished edits of " + label(found.from) + ": " + some_of(found.files)});
+      remarks.push_back({message("began_on_edits", "began on the unfinished edits of {}: {}",
+                                 label(found.from), first_few(found.files))});
     }
     if (found.has_branch) {
-      remarks.push_back({"began on " + describe_branch(found.branch) + ", where " +
-                         label(found.from) + " had left the checkout"});
+      remarks.push_back({message("began_on_branch", "began on {}, where {} had left the checkout",
+                                 describe_branch(found.branch), label(found.from))});
     }
   }
 }
@@ -46,27 +45,32 @@ std::vector<Remark> remarks_on(const Task& task) {
   const Audit& audit = task.findings.audit;
   std::vector<Remark> remarks;
   if (const auto& servers = task.findings.failed_servers; !servers.empty()) {
-    remarks.push_back({(servers.size() == 1 ? "an MCP server" : "MCP servers") +
-                       std::string(" failed to start: ") + some_of(servers)});
+    remarks.push_back(
+        {servers.size() == 1
+             ? message("server_failed", "an MCP server failed to start: {}", servers.front())
+             : message("servers_failed", "MCP servers failed to start: {}", first_few(servers))});
   }
   if (!audit.objections.empty() && awaits_reply(task)) {
-    remarks.push_back({"its check passes only because " + describe(audit.objections, 3)});
+    remarks.push_back({message("check_weakened", "its check passes only because {}",
+                               describe(audit.objections, 3))});
   }
   for (const Denial& denial : task.status == Status::done ? task.denials : std::vector<Denial>()) {
-    remarks.push_back({"denied " + denial.tool + ": " + text::one_line(denial.subject)});
+    remarks.push_back({describe(denial)});
   }
   add_leavings(task, remarks);
-  for (const std::string& note : audit.notes) {
+  for (const Message& note : audit.notes) {
     remarks.push_back({note});
   }
   if (const auto proven = is_proven(task)) {
-    remarks.push_back({*proven ? "its tests fail on the old code and pass on the new"
-                               : "its tests pass on the old code too",
-                       *proven});
+    remarks.push_back(
+        {*proven ? message("tests_prove_it", "its tests fail on the old code and pass on the new")
+                 : message("tests_prove_nothing", "its tests pass on the old code too"),
+         *proven});
   }
   if (!audit.files.empty()) {
-    remarks.push_back({"changed tests or check files: " + some_of(audit.files),
-                       is_proven(task).has_value() || !audit.objections.empty()});
+    remarks.push_back(
+        {message("changed_tests", "changed tests or check files: {}", first_few(audit.files)),
+         is_proven(task).has_value() || !audit.objections.empty()});
   }
   return remarks;
 }

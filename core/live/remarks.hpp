@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/task.hpp"
 
 namespace cmdq::live {
 
 struct Remark {
-  std::string text;
+  Message text;
   bool is_routine = false;  // A short report may leave it out.
 };
 

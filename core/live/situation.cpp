@@ -5,6 +5,7 @@
 
 #include "core/agents/adapter.hpp"
 #include "core/git/git.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
 #include "core/text/times.hpp"
@@ -96,7 +97,7 @@ Situation situation(store::Store& store, const Surroundings& around,
     }
     task.working_tree = tree->second;
     if (const auto claim = claims.find(task.conversation); claim != claims.end()) {
-      task.open_in = "terminal " + label(claim->second);
+      task.open_in = message("terminal", "terminal {}", label(claim->second));
       task.is_claimed = true;
       return;
     }
@@ -104,7 +105,8 @@ Situation situation(store::Store& store, const Surroundings& around,
       holders[task.conversation] =
           session_holder(store.account(task.account), *task.session_id, around.sessions);
     }
-    task.open_in = task.session_id ? holders.at(task.conversation) : std::nullopt;
+    const auto holder = task.session_id ? holders.at(task.conversation) : std::nullopt;
+    task.open_in = holder ? std::optional(verbatim(*holder)) : std::nullopt;
   };
   result.waiting = store.contenders(around.now, inspect);
 
@@ -146,9 +148,11 @@ void run_now(store::Store& store, TaskId id, const Surroundings& around) {
   if (const auto found = decision.waits.find(id); found != decision.waits.end()) {
     const Wait& wait = found->second;
     const bool is_child = store.candidate(id).after.has_value();
-    throw std::runtime_error(
-        label(id) + " cannot start now: " + (is_child ? "it comes " : "") + wait.reason +
-        (wait.until ? ", until " + text::time_and_distance(*wait.until, around.now) : "") + ".");
+    throw Refusal(message(
+        "cannot_start_now", "{} cannot start now: {}{}{}.", label(id),
+        is_child ? message("it_comes", "it comes ") : Message(), wait.reason,
+        wait.until ? message("until", ", until {}", text::describe_time(*wait.until, around.now))
+                   : Message()));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/agents/adapter.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/sessions.hpp"
 #include "core/store/bookmarks.hpp"
 #include "core/text/text.hpp"
@@ -56,8 +57,10 @@ Target find_session(store::Store& store, const std::vector<Home>& homes, const s
   if (const auto bookmark = store::find_bookmark(store, typed)) {
     Target target = target_of(store, bookmark->conversation);
     if (std::ranges::count(homes, target.home) == 0) {
-      throw std::invalid_argument("that bookmark's session belongs to the account " +
-                                  target.conversation.account + ". Name no other, and no agent.");
+      throw BadInput(
+          message("bookmark_has_account",
+                  "that bookmark's session belongs to the account {}. Name no other, and no agent.",
+                  target.conversation.account));
     }
     return target;
   }
@@ -65,14 +68,16 @@ Target find_session(store::Store& store, const std::vector<Home>& homes, const s
   const auto matches =
       prefix.empty() ? std::map<std::string, Target>() : matches_for(store, homes, prefix);
   if (matches.empty()) {
-    throw std::invalid_argument(
-        "there is no session \"" + typed +
-        "\". `cmdq sessions --all` and `cmdq bookmark list` show those that cmdq can see.");
+    throw BadInput(message("no_such_session",
+                           "there is no session \"{}\". `cmdq sessions --all` and `cmdq bookmark "
+                           "list` show those that cmdq can see.",
+                           typed));
   }
   if (matches.size() > 1) {
-    throw std::invalid_argument("\"" + typed + "\" begins more than one session's id, such as " +
-                                matches.begin()->first + " and " + matches.rbegin()->first +
-                                ". Give more of it.");
+    throw BadInput(
+        message("ambiguous_session",
+                "\"{}\" begins more than one session's id, such as {} and {}. Give more of it.",
+                typed, matches.begin()->first, matches.rbegin()->first));
   }
   return matches.begin()->second;
 }

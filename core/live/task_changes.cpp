@@ -1,6 +1,7 @@
 #include "core/live/task_changes.hpp"
 
 #include "core/git/run_trees.hpp"
+#include "core/language/refusal.hpp"
 #include "core/modes/modes.hpp"
 #include "core/queue/edits.hpp"
 
@@ -10,14 +11,15 @@ TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& ta
                      WallTime since) {
   const std::string& path = task.conversation.path;
   if (task.runs == 0) {
-    refuse(task, "it has not run yet, and so has changed nothing.");
+    refuse(task, message("not_run_yet", "it has not run yet, and so has changed nothing."));
   }
   // The repository has what the snapshots of a worktree need, even once that is gone.
   const auto root =
       git::repository_of(std::filesystem::exists(path) ? path : task.conversation.project());
   if (!root) {
-    throw std::runtime_error(path + " is not in a git repository, so cmdq cannot tell what " +
-                             label(task.id) + " changed.");
+    throw Refusal(message("no_git_for_diff",
+                          "{} is not in a git repository, so cmdq cannot tell what {} changed.",
+                          path, label(task.id)));
   }
 
   std::vector<git::Change> changes;
@@ -33,8 +35,10 @@ TaskChange change_of(store::Store& store, const os::Paths& paths, const Task& ta
     }
   }
   if (changes.empty()) {
-    throw std::runtime_error("there is no snapshot of " + label(task.id) +
-                             ": it has been deleted with its logs, or git could not take one.");
+    throw Refusal(message(
+        "no_snapshot",
+        "there is no snapshot of {}: it has been deleted with its logs, or git could not take one.",
+        label(task.id)));
   }
 
   git::Snapshots snapshots(paths, *root, std::chrono::minutes(1));

@@ -59,10 +59,8 @@ std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& 
 }
 
 Wording wording_of(const Event& event, const language::Language& language) {
-  // A Done task's detail is its prompt and nothing more.
-  const std::string detail =
-      event.kind == EventKind::done ? event.detail : language.retell(event.detail);
-  return {.title = language.retell(event.title),
+  const std::string detail = language.say(event.detail);
+  return {.title = language.say(event.title),
           .message = event.until ? language.say("Resets {}. {}",
                                                 {text::local_time(*event.until, event.at), detail})
                                  : detail};

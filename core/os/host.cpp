@@ -6,6 +6,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/platform.hpp"
 
@@ -28,11 +29,11 @@ Host parse_record(const std::string& record) {
 }
 
 [[noreturn]] void refuse(const Paths& paths, const Host& owner) {
-  throw std::runtime_error(
-      paths.state_dir.string() + " belongs to the machine " + owner.name +
-      ", and using it from two would damage it. Run cmdq there, or set CMDQ_HOME to a directory "
-      "for this machine. To move the queue here, run `cmdq stop` there and then delete " +
-      paths.host().string() + ".");
+  throw Refusal(message("other_machine",
+                        "{} belongs to the machine {}, and using it from two would damage it. Run "
+                        "cmdq there, or set CMDQ_HOME to a directory for this machine. To move the "
+                        "queue here, run `cmdq stop` there and then delete {}.",
+                        paths.state_dir.string(), owner.name, paths.host().string()));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/platform.hpp"
 
 namespace cmdq::os {
@@ -29,7 +30,8 @@ Path home() {
   if (const auto directory = env("HOME")) {
     return *directory;
   }
-  throw std::runtime_error("HOME is not set. Set it, or set CMDQ_HOME to a directory for cmdq.");
+  throw Refusal(
+      message("no_home", "HOME is not set. Set it, or set CMDQ_HOME to a directory for cmdq."));
 }
 
 Path user_config_directory() {

@@ -12,6 +12,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/socket.hpp"
 #include "core/os/variable_list.hpp"
@@ -137,7 +138,8 @@ std::string deposit_secrets(const Paths& paths, const std::string& project,
   std::string receipt =
       request(connect_or_start(paths), "deposit", project, to_variable_list(values));
   if (receipt.empty()) {
-    throw std::runtime_error("the holder of the run.pass_env values left. Try again.");
+    throw Refusal(
+        message("secret_holder_left", "the holder of the run.pass_env values left. Try again."));
   }
   return receipt;
 }

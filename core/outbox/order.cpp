@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::outbox {
@@ -35,13 +36,15 @@ std::size_t rows_taken_by(Verb verb) {
 }
 
 void check_rows(const Outbox& outbox, const Order& order) {
-  constexpr std::array<std::string_view, 3> forms{" takes no number.", " takes one row's number.",
-                                                  " takes two rows' numbers: from and to."};
   const std::size_t wanted = rows_taken_by(order.verb);
   if (order.rows.size() != wanted) {
-    std::vector<std::string> lines = describe_rows(outbox);
-    lines.insert(lines.begin(), std::string(name_of(order.verb)).append(forms.at(wanted)));
-    throw std::invalid_argument(text::join(lines, "\n"));
+    const std::string_view verb = name_of(order.verb);
+    const std::array forms{
+        message("takes_no_row", "{} takes no number.", verb),
+        message("takes_one_row", "{} takes one row's number.", verb),
+        message("takes_two_rows", "{} takes two rows' numbers: from and to.", verb)};
+    throw BadInput(
+        joined({forms.at(wanted), verbatim(text::join(describe_rows(outbox), "\n"))}, "\n"));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -21,10 +22,10 @@ std::string as_message(const std::string& text) {
 std::string checked(const std::string& typed) {
   std::string text = text::harmless(text::replace_all(typed, "\r\n", "\n"));
   if (text::is_blank(text)) {
-    throw std::invalid_argument("the text is empty.");
+    throw BadInput(message("text_is_empty", "the text is empty."));
   }
   if (text.size() > max_prompt_bytes) {
-    throw std::invalid_argument("the text is over the limit of 1 MiB.");
+    throw BadInput(message("text_over_limit", "the text is over the limit of 1 MiB."));
   }
   return text;
 }
@@ -44,10 +45,11 @@ std::optional<SlashCommand> command_in(const Entry& entry) {
 
 void check_row(const Outbox& outbox, int number) {
   if (number < 1 || number > std::ssize(outbox.entries)) {
-    throw std::invalid_argument(
-        "there is no row " + std::to_string(number) +
-        (outbox.entries.empty() ? ": nothing is held."
-                                : ". These are held:\n" + text::join(describe_rows(outbox), "\n")));
+    throw BadInput(message("no_such_row", "there is no row {}{}", number,
+                           outbox.entries.empty()
+                               ? message("nothing_is_held", ": nothing is held.")
+                               : message("these_are_held", ". These are held:\n{}",
+                                         text::join(describe_rows(outbox), "\n"))));
   }
 }
 
@@ -123,8 +125,7 @@ std::string describe_pause(const Outbox& outbox, WallTime now) {
 
 void hold(Outbox& outbox, Entry entry) {
   if (outbox.entries.size() >= max_entries) {
-    throw std::runtime_error("a session holds at most " + std::to_string(max_entries) +
-                             " prompts.");
+    throw Refusal(message("outbox_full", "a session holds at most {} prompts.", max_entries));
   }
   entry.text = checked(entry.text);
   if (outbox.limited_until > entry.held_at) {
@@ -140,7 +141,7 @@ Entry& row(Outbox& outbox, int number) {
   check_row(outbox, number);
   Entry& entry = outbox.entries[static_cast<std::size_t>(number) - 1];
   if (is_being_sent(entry)) {
-    throw std::runtime_error("row " + std::to_string(number) + " is on its way already.");
+    throw Refusal(message("row_on_its_way", "row {} is on its way already.", number));
   }
   return entry;
 }

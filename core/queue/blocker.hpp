@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/language/message.hpp"
 #include "core/queue/time.hpp"
 
 namespace cmdq {
@@ -10,10 +11,11 @@ namespace cmdq {
 // Why a task cannot be started with the client, login and variables that it would get. Unlike a
 // hold it stops no other task.
 struct Blocker {
-  std::string reason;
-  std::string advice;
+  Message reason;
+  Message advice;
   bool may_pass = false;  // It may well go away without a person.
 
+  Message explanation() const { return joined({reason, advice}, ". "); }
   bool operator==(const Blocker&) const = default;
 };
 

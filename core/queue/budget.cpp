@@ -63,17 +63,21 @@ void keep_to_spare(Ceiling& ceiling, const OpenWindow& hours, const OpenWindow& 
   }
 }
 
-Overrun overrun_of(const Ceiling& ceiling, const char* window) {
+Overrun overrun_of(const Ceiling& ceiling, const Message& window) {
   const auto whole = [](double percent) { return std::to_string(std::lround(percent)) + '%'; };
   if (ceiling.is_for_good) {
-    return {ceiling.budget + " is 100, so the queue may use nothing", ceiling};
+    return {
+        message("budget_forbids_all", "{} is 100, so the queue may use nothing", ceiling.budget),
+        ceiling};
   }
   if (ceiling.budget == "--spare") {
-    return {"--spare: no quota is about to lapse", ceiling};
+    return {message("no_spare_quota", "--spare: no quota is about to lapse"), ceiling};
   }
-  return {ceiling.budget + ": " + whole(ceiling.used) + " of the " + window +
-              " is used, and the queue may use " + whole(ceiling.percent) +
-              (ceiling.is_reached() ? "" : "; fewer run at once this close to that"),
+  return {message("over_budget", "{}: {} of the {} is used, and the queue may use {}{}",
+                  ceiling.budget, whole(ceiling.used), window, whole(ceiling.percent),
+                  ceiling.is_reached()
+                      ? Message()
+                      : message("near_budget", "; fewer run at once this close to that")),
           ceiling};
 }
 
@@ -107,10 +111,10 @@ std::optional<Overrun> reached(const Ceilings& ceilings, int other_runs) {
   constexpr double request_in_a_week = 0.5;
   if (ceilings.seven_day.is_reached(other_runs * request_in_a_week) &&
       !ceilings.five_hour.is_for_good) {
-    return overrun_of(ceilings.seven_day, "week");
+    return overrun_of(ceilings.seven_day, message("the_week", "week"));
   }
   if (ceilings.five_hour.is_reached(other_runs * request_in_five_hours)) {
-    return overrun_of(ceilings.five_hour, "5-hour window");
+    return overrun_of(ceilings.five_hour, message("the_five_hours", "5-hour window"));
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/time.hpp"
 #include "core/queue/usage.hpp"
 
@@ -59,7 +60,7 @@ Ceilings ceilings_at(WallTime now, const Budget& budget, const Usage& usage,
                      std::optional<WallTime> prompted_at, bool is_spare = false);
 
 struct Overrun {
-  std::string reason;  // Begins with the budget's name.
+  Message reason;  // Begins with the budget's name.
   Ceiling ceiling;
 };
 

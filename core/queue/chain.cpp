@@ -27,29 +27,31 @@ bool can_move(const Task& task, const Conversation& home) {
 void check_join(const Chain& chain, const Task& task, TaskId under) {
   const Task& parent = chain.front();
   if (task.id == under || task.id == parent.id) {
-    throw std::runtime_error(label(task.id) + " would come after itself: a chain has no cycles.");
+    throw Refusal(message("chain_cycle", "{} would come after itself: a chain has no cycles.",
+                          label(task.id)));
   }
   check_editable(task);
   if (task.targets_session || parent.targets_session) {
-    throw std::runtime_error(
-        "a task that is aimed at a session cannot be in a chain, which takes path targets only. "
-        "`cmdq resume` queues another for the same session.");
+    throw Refusal(message("session_task_in_chain",
+                          "a task that is aimed at a session cannot be in a chain, which takes "
+                          "path targets only. `cmdq resume` queues another for the same session."));
   }
   const Conversation& home = chain.back().conversation;  // It may have moved to its fallback agent.
   if (!can_move(task, home)) {
-    throw std::runtime_error("a chain stays in one path, and " + label(parent.id) + " is in " +
-                             home.path + ", not " + task.conversation.path + ".");
+    throw Refusal(message("chain_other_path", "a chain stays in one path, and {} is in {}, not {}.",
+                          label(parent.id), home.path, task.conversation.path));
   }
   if (task.conversation.account != home.account) {
-    throw std::runtime_error("a chain has one session and so one account, and that of " +
-                             label(parent.id) + " is " + home.account + ", not " +
-                             task.conversation.account + ".");
+    throw Refusal(
+        message("chain_other_account",
+                "a chain has one session and so one account, and that of {} is {}, not {}.",
+                label(parent.id), home.account, task.conversation.account));
   }
 }
 
 void match_list(Task& task, const Chain& chain) {
   if (is_in_todo(chain)) {
-    conclude(task, Status::todo, "", task.parked_at.value_or(task.created_at));
+    conclude(task, Status::todo, {}, task.parked_at.value_or(task.created_at));
   } else if (task.status == Status::todo && !is_done(chain)) {
     requeue(task);
   }
@@ -140,17 +142,19 @@ void park(Chain& chain, TaskId named, WallTime now) {
     }
     moved = true;
     if (step.status != Status::running) {
-      conclude(step, Status::todo, "", now);
+      conclude(step, Status::todo, {}, now);
     }
   }
   if (!moved) {
-    refuse(step_of(chain, named), "there is nothing in the queue to park.");
+    refuse(step_of(chain, named),
+           message("nothing_to_park", "there is nothing in the queue to park."));
   }
 }
 
 void promote(Chain& chain, TaskId named) {
   if (!is_in_todo(chain)) {
-    refuse(step_of(chain, named), "only a task in To Do can be promoted.");
+    refuse(step_of(chain, named),
+           message("nothing_to_promote", "only a task in To Do can be promoted."));
   }
   requeue_parked_steps(chain);
 }
@@ -158,10 +162,10 @@ void promote(Chain& chain, TaskId named) {
 void ask_to_run(Chain& chain, TaskId id) {
   Task& task = step_of(chain, id);
   if (task.status == Status::running) {
-    refuse(task, "it has started already.");
+    refuse(task, message("started_already", "it has started already."));
   }
   if (task.status == Status::done) {
-    refuse(task, command_for("retry", task, " --fresh") + " does it all again.");
+    refuse(task, message("redo_it", "`cmdq retry {} --fresh` does it all again.", number(task.id)));
   }
   requeue_parked_steps(chain);
   if (!is_waiting(task.status)) {
@@ -181,9 +185,10 @@ void retarget(Chain& chain, TaskId id, const Conversation& target) {
     return;
   }
   if (chain.size() > 1) {
-    throw std::runtime_error(label(id) +
-                             " is in a chain, whose steps share one path, account and session. "
-                             "`cmdq detach` takes a child out.");
+    throw Refusal(message("target_of_chain",
+                          "{} is in a chain, whose steps share one path, account and session. "
+                          "`cmdq detach` takes a child out.",
+                          label(id)));
   }
   if (target.agent != old.agent) {
     task.options = task.options.for_any_agent();

@@ -8,14 +8,17 @@ namespace {
 
 Event conflict(const Run& run, TaskId other, const std::vector<std::string>& files, WallTime now) {
   const auto [first, second] = std::minmax(run.task, other);
-  const std::string more =
-      files.size() > 1 ? " and " + std::to_string(files.size() - 1) + " more" : "";
-  return {.at = now,
-          .kind = EventKind::conflict,
-          .task = second,
-          .path = run.path,
-          .title = label(first) + " and " + label(second) + " edited the same file",
-          .detail = files.front() + more + ". One may have undone the other's change."};
+  const Message named = files.size() > 1
+                            ? message("and_more", "{} and {} more", files.front(), files.size() - 1)
+                            : verbatim(files.front());
+  return {
+      .at = now,
+      .kind = EventKind::conflict,
+      .task = second,
+      .path = run.path,
+      .title = message("edited_same_file", "{} and {} edited the same file", label(first),
+                       label(second)),
+      .detail = message("may_have_undone", "{}. One may have undone the other's change.", named)};
 }
 
 }  // namespace

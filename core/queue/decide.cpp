@@ -33,11 +33,12 @@ class Decider {
       // Asked of every task, so that the next start time is always booked.
       const bool is_early = task.start_at && !has_come(*task.start_at);
       if (situation_.switches.stopped) {
-        wait(task, {.reason = "cmdq is stopped; run `cmdq start`", .needs_person = true});
+        wait(task, {.reason = message("queue_stopped", "cmdq is stopped; run `cmdq start`"),
+                    .needs_person = true});
       } else if (task.after) {
         behind_a_step.push_back(&task);
       } else if (is_early) {
-        wait(task, {.reason = "scheduled",
+        wait(task, {.reason = message("scheduled", "scheduled"),
                     .until = task.start_at,
                     .needs_person = situation_.switches.paused});
       } else if (task.yields_to_open_session()) {
@@ -120,7 +121,7 @@ class Decider {
     // A check that is retried has given up its path, and must not judge another task's half work.
     if (const auto holder = path_holders_.find(place_of(task));
         holder != path_holders_.end() && !task.owns_path && !task.run_now) {
-      return wait_behind(holder->second, " in the same path");
+      return wait_in_path(holder->second);
     }
     return wait_for_backoff(task);
   }
@@ -216,21 +217,24 @@ class Decider {
       return held;
     }
     if (situation_.switches.paused) {
-      return Wait{.reason = "the queue is paused; run `cmdq unpause`", .needs_person = true};
+      return Wait{.reason = message("queue_paused", "the queue is paused; run `cmdq unpause`"),
+                  .needs_person = true};
     }
     if (auto over = wait_for_budget(task)) {
       return over;
     }
     if (const auto holder = session_holders_.find(task.conversation);
         holder != session_holders_.end()) {
-      return wait_behind(holder->second, " in the same session");
+      return wait_behind(holder->second, message("after_in_session", "after {} in the same session",
+                                                 label(holder->second)));
     }
     if (const auto holder = path_holders_.find(place_of(task)); holder != path_holders_.end()) {
-      Wait behind = wait_behind(holder->second, " in the same path");
+      Wait behind = wait_in_path(holder->second);
       if (held_unstarted_.contains(holder->second)) {
-        behind.advice = "Tasks in one path keep their order. `cmdq move " +
-                        std::to_string(number(holder->second)) +
-                        " --bottom` lets others pass it while it is held.";
+        behind.advice = message("move_held_task",
+                                "Tasks in one path keep their order. `cmdq move {} --bottom` lets "
+                                "others pass it while it is held.",
+                                number(holder->second));
       }
       return behind;
     }
@@ -242,22 +246,23 @@ class Decider {
     }
     if (situation_.busy_paths.contains(place_of(task))) {
       look_again_within(session_check_step);
-      return Wait{.reason = "your own Claude session is in mid-turn in this path",
+      return Wait{.reason = message("person_at_work",
+                                    "your own Claude session is in mid-turn in this path"),
                   .for_session = true};
     }
     if (auto probed = wait_for_probe(holds)) {
       return probed;
     }
     if (automatic_runs_ >= situation_.max_runs) {
-      return Wait{.reason = "no free run (queue.max_auto_runs is " +
-                            std::to_string(situation_.max_runs) + ")"};
+      return Wait{.reason = message("no_free_run", "no free run (queue.max_auto_runs is {})",
+                                    situation_.max_runs)};
     }
     return wait_for_figures(task);
   }
 
   std::optional<Wait> wait_for_backoff(const Candidate& task) {
     if (task.retry_at && !is_backoff_over(*task.retry_at, now_.wall) && !has_come(*task.retry_at)) {
-      return Wait{.reason = "backing off", .until = task.retry_at};
+      return Wait{.reason = message("backing_off", "backing off"), .until = task.retry_at};
     }
     return std::nullopt;
   }
@@ -275,7 +280,8 @@ class Decider {
       has_come(stop->ceiling.until.value_or(now_.wall));
     }
     return Wait{.reason = stop->reason,
-                .advice = "`cmdq run ID` starts a task in spite of its budget.",
+                .advice = message("run_despite_budget",
+                                  "`cmdq run ID` starts a task in spite of its budget."),
                 .until = stop->ceiling.is_reached() ? stop->ceiling.until : std::nullopt,
                 .needs_person = stop->ceiling.is_for_good,
                 .for_quota = true};
@@ -289,10 +295,12 @@ class Decider {
       return std::nullopt;
     }
     if (const auto scout = scouts_.find(task.account); scout != scouts_.end()) {
-      return Wait{.reason = "the usage is unknown until " + label(scout->second) + " reports it"};
+      return Wait{.reason = message("usage_unknown", "the usage is unknown until {} reports it",
+                                    label(scout->second))};
     }
     return await_reading(task.account, situation_.figures_last)
-               ? std::optional(Wait{.reason = "reading the usage", .is_brief = true})
+               ? std::optional(Wait{.reason = message("reading_usage", "reading the usage"),
+                                    .is_brief = true})
                : std::nullopt;
   }
 
@@ -331,14 +339,16 @@ class Decider {
       return held;
     }
     if (const auto other = other_task_in_session_of(task)) {
-      return Wait{.reason = label(*other) + " is under way in its session"};
+      return Wait{.reason =
+                      message("session_in_use", "{} is under way in its session", label(*other))};
     }
     if (task.open_in) {
       return wait_for_open_session(task);
     }
     if (path_runs_[place_of(task)] >= situation_.max_runs_per_path) {
-      return Wait{.reason = "no free run in its path (queue.max_runs_per_path is " +
-                            std::to_string(situation_.max_runs_per_path) + ")"};
+      return Wait{.reason = message("no_free_run_in_path",
+                                    "no free run in its path (queue.max_runs_per_path is {})",
+                                    situation_.max_runs_per_path)};
     }
     return wait_for_probe(holds);
   }
@@ -358,7 +368,10 @@ class Decider {
   std::optional<Wait> wait_for_probe(const std::vector<const Hold*>& holds) const {
     for (const Hold* hold : holds) {
       if (const auto probe = probes_.find(hold); probe != probes_.end()) {
-        return Wait{.reason = hold->obstacle.reason + "; " + label(probe->second) + " tries first"};
+        return Wait{.reason =
+                        joined({hold->obstacle.reason,
+                                message("tries_first", "{} tries first", label(probe->second))},
+                               "; ")};
       }
     }
     return std::nullopt;
@@ -368,19 +381,21 @@ class Decider {
     if (!task.is_claimed) {
       look_again_within(session_check_step);
     }
-    return {.reason = "its session is open in " + task.open_in.value_or(""),
+    return {.reason = message("session_open", "its session is open in {}",
+                              task.open_in.value_or(Message())),
             .needs_person = situation_.switches.paused,
             .for_session = !task.is_claimed};
   }
 
   Wait wait_for_step(OpenStep step) const {
     if (is_waiting(step.status) || step.status == Status::running) {
-      Wait behind = wait_behind(step.id, " in its chain");
+      Wait behind =
+          wait_behind(step.id, message("after_in_chain", "after {} in its chain", label(step.id)));
       behind.needs_person = behind.needs_person || situation_.switches.paused;
       return behind;
     }
-    return {.reason = "after " + label(step.id) + " in its chain (" +
-                      std::string(title_of(step.status)) + ")",
+    return {.reason = message("after_stuck_step", "after {} in its chain ({})", label(step.id),
+                              title_of(step.status)),
             .needs_person = true};
   }
 
@@ -399,9 +414,14 @@ class Decider {
                 .for_quota = hold.obstacle.resets()};
   }
 
-  Wait wait_behind(TaskId holder, const char* where) const {
+  Wait wait_in_path(TaskId holder) const {
+    return wait_behind(holder,
+                       message("after_in_path", "after {} in the same path", label(holder)));
+  }
+
+  Wait wait_behind(TaskId holder, Message reason) const {
     const auto its_wait = decision_.waits.find(holder);
-    return {.reason = "after " + label(holder) + where,
+    return {.reason = std::move(reason),
             .needs_person = its_wait != decision_.waits.end() && its_wait->second.needs_person};
   }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/account.hpp"
 #include "core/queue/blocker.hpp"
 #include "core/queue/budget.hpp"
@@ -31,8 +32,8 @@ struct Candidate {
   std::string working_tree;
   std::optional<std::string> model;  // As seen in its session, as named, or the account's.
   std::optional<std::string> session_id;
-  std::optional<std::string> open_in;  // Names another process that has its session open.
-  bool is_claimed = false;             // That is a terminal, whose end the broker hears of.
+  std::optional<Message> open_in;  // Names another process that has its session open.
+  bool is_claimed = false;         // That is a terminal, whose end the broker hears of.
   bool run_now = false;
   bool owns_path = false;
   bool is_child = false;
@@ -103,8 +104,8 @@ struct Situation {
 };
 
 struct Wait {
-  std::string reason;
-  std::string advice;
+  Message reason;
+  Message advice;
   std::optional<WallTime> until;
   bool needs_person = false;
   bool for_session = false;

@@ -18,36 +18,37 @@ void add_follow_up(Task& task, const std::string& text) {
 
 void check_retry(const Task& task, const RetryOptions& options) {
   if (task.status == Status::todo) {
-    refuse(task, command_for("promote", task) + " queues it.");
+    refuse(task, message("promote_it", "`cmdq promote {}` queues it.", number(task.id)));
   }
   if (task.status == Status::running) {
-    refuse(task, "let it end, or run " + command_for("cancel", task) + " first.");
+    refuse(task,
+           message("cancel_first", "let it end, or run `cmdq cancel {}` first.", number(task.id)));
   }
   if (task.status == Status::done && !options.fresh) {
-    refuse(task, "use " + command_for("reply", task, " TEXT") + " to ask for more, or " +
-                     command_for("retry", task, " --fresh") + " to do it all again.");
+    refuse(task, message("reply_or_redo",
+                         "use `cmdq reply {} TEXT` to ask for more, or `cmdq retry {} --fresh` to "
+                         "do it all again.",
+                         number(task.id), number(task.id)));
   }
   const bool changes_how_it_runs = options.grants_rules() || (task.owns_path && options.fresh);
   if (is_waiting(task.status) && !task.retry_at && !changes_how_it_runs) {
-    refuse(task, "it starts by itself. " + command_for("show", task) +
-                     " says what it waits for, and `cmdq probe` tries a hold now.");
+    refuse(task, message("starts_by_itself",
+                         "it starts by itself. `cmdq show {}` says what it waits for, and `cmdq "
+                         "probe` tries a hold now.",
+                         number(task.id)));
   }
 }
 
 }  // namespace
 
-void refuse(const Task& task, const std::string& explanation) {
-  throw std::runtime_error(label(task.id) + " is " + std::string(title_of(task.status)) + ": " +
-                           explanation);
-}
-
-std::string command_for(const std::string& verb, const Task& task, const std::string& rest) {
-  return "`cmdq " + verb + " " + std::to_string(number(task.id)) + rest + "`";
+void refuse(const Task& task, const Message& explanation) {
+  throw Refusal(
+      message("wrong_status", "{} is {}: {}", label(task.id), title_of(task.status), explanation));
 }
 
 void requeue(Task& task) {
   task.status = Status::queued;
-  task.reason.clear();
+  task.reason = {};
   task.retry_at.reset();
   task.failed_attempts = 0;
   task.times_held = 0;
@@ -78,7 +79,9 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
       }
     }
     if (granted.empty()) {
-      refuse(task, "it was denied nothing that a rule could allow. Leave out --allow-denied.");
+      refuse(task,
+             message("nothing_to_allow",
+                     "it was denied nothing that a rule could allow. Leave out --allow-denied."));
     }
   }
   for (const std::string& rule : granted) {
@@ -97,11 +100,14 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
 
 void reply(Task& task, const std::string& text) {
   if (!is_finished(task.status) && task.status != Status::needs_input) {
-    refuse(task, "a reply can follow once it has ended. " + command_for("wait", task) +
-                     " waits for that.");
+    refuse(task, message("reply_after_end",
+                         "a reply can follow once it has ended. `cmdq wait {}` waits for that.",
+                         number(task.id)));
   }
   if (!task.conversation.session_id && !task.is_changing_session) {
-    refuse(task, "it never got a session to reply in. " + command_for("retry", task) + " runs it.");
+    refuse(task, message("no_session_to_reply",
+                         "it never got a session to reply in. `cmdq retry {}` runs it.",
+                         number(task.id)));
   }
   // It takes the place of one that was cancelled or blocked before it got through.
   std::string earlier = task.unanswered_reply.value_or("");
@@ -117,11 +123,15 @@ void reply(Task& task, const std::string& text) {
 
 void check_editable(const Task& task) {
   if (task.status == Status::running) {
-    refuse(task, "a running task cannot be changed. " + command_for("park", task) + " stops it.");
+    refuse(task,
+           message("park_to_change", "a running task cannot be changed. `cmdq park {}` stops it.",
+                   number(task.id)));
   }
   if (task.status == Status::done) {
-    refuse(task, "a task that is Done cannot be changed. " + command_for("reply", task, " TEXT") +
-                     " asks for more.");
+    refuse(task,
+           message("done_cannot_change",
+                   "a task that is Done cannot be changed. `cmdq reply {} TEXT` asks for more.",
+                   number(task.id)));
   }
 }
 
@@ -143,9 +153,9 @@ void rewrite(Task& task, std::string prompt) {
 
 void accept(Task& task, WallTime now) {
   if (task.status != Status::needs_input) {
-    refuse(task, "only a task that needs you can be accepted.");
+    refuse(task, message("nothing_to_accept", "only a task that needs you can be accepted."));
   }
-  conclude(task, Status::done, "accepted as it was: " + task.reason, now);
+  conclude(task, Status::done, message("accepted", "accepted as it was: {}", task.reason), now);
   task.follow_up.reset();
   if (const auto& objections = task.findings.audit.objections; !objections.empty()) {
     std::ranges::copy(objections, std::back_inserter(task.findings.accepted));
@@ -155,9 +165,10 @@ void accept(Task& task, WallTime now) {
 
 void cancel(Task& task, WallTime now) {
   if (is_finished(task.status)) {
-    refuse(task, "there is nothing to cancel. " + command_for("rm", task) + " deletes it.");
+    refuse(task, message("nothing_to_cancel",
+                         "there is nothing to cancel. `cmdq rm {}` deletes it.", number(task.id)));
   }
-  conclude(task, Status::cancelled, "", now);
+  conclude(task, Status::cancelled, {}, now);
 }
 
 }  // namespace cmdq

@@ -3,15 +3,16 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
+#include "core/language/refusal.hpp"
 #include "core/queue/task.hpp"
 
-// What a person may do to a task. In the wrong state each throws std::runtime_error, saying what
+// What a person may do to a task. In the wrong state each throws a Refusal, saying what
 // would work instead, and changes nothing.
 namespace cmdq {
 
-[[noreturn]] void refuse(const Task& task, const std::string& explanation);
-// "`cmdq retry 12 --fresh`".
-std::string command_for(const std::string& verb, const Task& task, const std::string& rest = "");
+[[noreturn]] void refuse(const Task& task, const Message& explanation);
+
 // Throws if it is running or Done.
 void check_editable(const Task& task);
 // Puts it in the queue with a clean slate. It keeps its session.

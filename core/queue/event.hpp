@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/language/message.hpp"
 #include "core/queue/hold.hpp"
 
 namespace cmdq {
@@ -31,8 +32,8 @@ struct Event {
   EventKind kind = EventKind::done;
   std::optional<TaskId> task;
   std::string path;
-  std::string title;
-  std::string detail;
+  Message title;
+  Message detail;
   std::optional<WallTime> until;  // A hold's reset.
   bool read = false;
 };

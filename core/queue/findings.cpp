@@ -31,19 +31,22 @@ void take_in(Findings& findings, const Aftermath& run) {
   findings.is_cleared_away = false;
 }
 
-std::string describe_branch(const std::string& name) {
-  return name.empty() ? "a detached HEAD" : "branch " + name;
+Message describe_branch(const std::string& name) {
+  return name.empty() ? message("detached_head", "a detached HEAD")
+                      : message("branch", "branch {}", name);
 }
 
-std::string describe(const std::vector<Objection>& objections, std::size_t at_most) {
-  std::string text;
+Message describe(const std::vector<Objection>& objections, std::size_t at_most) {
+  std::vector<Message> parts;
   for (std::size_t index = 0; index < std::min(at_most, objections.size()); ++index) {
-    text += (index == 0 ? "" : "; ") + objections[index].file + ' ' + objections[index].what;
+    parts.push_back(message("objection", "{} {}", objections[index].file, objections[index].what));
   }
-  if (objections.size() > at_most) {
-    text += " (and " + std::to_string(objections.size() - at_most) + " more)";
-  }
-  return text;
+  const Message named = joined(parts, "; ");
+  return objections.size() > at_most ? with_more(named, objections.size() - at_most) : named;
+}
+
+Message with_more(const Message& named, std::size_t others) {
+  return joined({named, message("more_in_brackets", "(and {} more)", others)}, " ");
 }
 
 }  // namespace cmdq

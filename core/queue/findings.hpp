@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/ids.hpp"
 
 // What is known of a task's work: what its agent says, and what cmdq has seen for itself.
@@ -29,7 +30,7 @@ struct AgentReport {
 // A reason why a check that passes may no longer mean what it meant.
 struct Objection {
   std::string file;
-  std::string what;  // As in: deletes the test "adds up".
+  Message what;  // As in: deletes the test "adds up".
 
   bool operator==(const Objection&) const = default;
 };
@@ -39,8 +40,8 @@ struct Audit {
   bool is_due = false;             // The check has passed, and they have yet to run.
   std::vector<std::string> files;  // The tests and the check's own files that the task changed.
   std::vector<Objection> objections;
-  std::optional<bool> proven;      // Whether its tests fail on the old code.
-  std::vector<std::string> notes;  // A sentence for each doubt, and for what could not be tried.
+  std::optional<bool> proven;  // Whether its tests fail on the old code.
+  std::vector<Message> notes;  // A sentence for each doubt, and for what could not be tried.
 };
 
 constexpr std::size_t max_files_left = 200;
@@ -70,6 +71,7 @@ struct Findings {
   std::optional<AgentReport> report;  // Of the latest run.
   std::vector<std::string> failed_servers;
 
+  Message trouble;  // Why a set-up, a check or a commit could not be done.
   Audit audit;
   std::vector<Objection> accepted;  // A person has let these stand.
   // The agent hears of each once, and the second time the task needs a person.
@@ -87,9 +89,12 @@ struct Findings {
 void take_in(Findings& findings, const Aftermath& run);
 
 // "branch main", or "a detached HEAD" for no name.
-std::string describe_branch(const std::string& name);
+Message describe_branch(const std::string& name);
+
+// "… (and 2 more)".
+Message with_more(const Message& named, std::size_t others);
 
 // "tests/a.js deletes the test "adds up"; package.json rewrites the command (and 2 more)".
-std::string describe(const std::vector<Objection>& objections, std::size_t at_most);
+Message describe(const std::vector<Objection>& objections, std::size_t at_most);
 
 }  // namespace cmdq

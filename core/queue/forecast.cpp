@@ -108,7 +108,7 @@ class Forecaster {
                                  .model = task.model,
                                  .manual = task.run_now,
                                  .is_spare = task.is_spare});
-      outlook_of(task.id).obstacle.clear();
+      outlook_of(task.id).obstacle = {};
     }
     for (const auto& [id, wait] : decision.waits) {
       outlook_of(id).obstacle = wait.reason;

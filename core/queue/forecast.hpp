@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/ledger.hpp"
 
@@ -41,7 +42,7 @@ struct Outlook {
   TaskId task{};
   std::vector<Period> periods;
   std::optional<WallTime> done_at;
-  std::string obstacle;  // What it still waits for at the end.
+  Message obstacle;  // What it still waits for at the end.
 };
 
 struct Reset {

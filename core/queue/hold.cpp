@@ -17,29 +17,42 @@ bool is_same_obstacle(const Hold& hold, const Obstacle& obstacle, const Report& 
 
 }  // namespace
 
-Obstacle account_limit(std::string reason, std::optional<WallTime> until) {
-  return {.kind = HoldKind::limit,
-          .reason = std::move(reason),
-          .advice = "Work continues by itself; `cmdq probe` tries now.",
-          .until = until};
+Message name_of_limit(LimitOf window) {
+  if (window == LimitOf::unknown) {
+    return message("usage_limit", "usage limit");
+  }
+  return window == LimitOf::week ? message("weekly_limit", "weekly limit")
+                                 : message("five_hour_limit", "5-hour limit");
+}
+
+Message name_of_limit(const std::string& model) {
+  return message("model_limit", "{} limit", model);
+}
+
+Obstacle account_limit(Message reason, std::optional<WallTime> until) {
+  return {
+      .kind = HoldKind::limit,
+      .reason = std::move(reason),
+      .advice = message("continues_by_itself", "Work continues by itself; `cmdq probe` tries now."),
+      .until = until};
 }
 
 Obstacle overage_obstacle(std::optional<WallTime> resets_at) {
   return {.kind = HoldKind::billing,
-          .reason = "limit reached; more would be paid overage",
-          .advice =
-              "Work continues after the reset. To pay and go on now, run "
-              "`cmdq config set limits.allow_overage true`.",
+          .reason = message("paid_overage", "limit reached; more would be paid overage"),
+          .advice = message("allow_overage",
+                            "Work continues after the reset. To pay and go on now, run `cmdq "
+                            "config set limits.allow_overage true`."),
           .until = resets_at,
           .paid_overage = true};
 }
 
 std::optional<Obstacle> limit_in(const Usage& usage, WallTime now) {
   if (usage.seven_day && is_full(usage.seven_day, now)) {
-    return account_limit("weekly limit", usage.seven_day->resets_at);
+    return account_limit(name_of_limit(LimitOf::week), usage.seven_day->resets_at);
   }
   if (usage.five_hour && is_full(usage.five_hour, now)) {
-    return account_limit("5-hour limit", usage.five_hour->resets_at);
+    return account_limit(name_of_limit(LimitOf::hours), usage.five_hour->resets_at);
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/task.hpp"
 #include "core/queue/usage.hpp"
 
@@ -18,8 +19,8 @@ constexpr std::array<std::string_view, 5> names_of(HoldKind /*tag*/) {
 struct Obstacle {
   HoldKind kind = HoldKind::limit;
   std::string model_family;  // In lower case; empty for the whole account.
-  std::string reason;
-  std::string advice;
+  Message reason;
+  Message advice;
   std::optional<WallTime> until;
   bool paid_overage = false;  // The server still answers, for money, so trying it is not free.
   bool foreseen = false;      // Read from usage figures, rather than met by a run.
@@ -30,8 +31,13 @@ struct Obstacle {
   bool operator==(const Obstacle&) const = default;
 };
 
+enum class LimitOf : std::uint8_t { hours, week, unknown };
+
+Message name_of_limit(LimitOf window);
+// "Opus limit".
+Message name_of_limit(const std::string& model);
 // A limit on the whole account.
-Obstacle account_limit(std::string reason, std::optional<WallTime> until);
+Obstacle account_limit(Message reason, std::optional<WallTime> until);
 // A limit past which the server goes on answering, for money.
 Obstacle overage_obstacle(std::optional<WallTime> resets_at);
 // The limit that the figures show, if a window is full.

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/hold.hpp"
 #include "core/queue/ledger.hpp"
 #include "core/queue/task.hpp"
@@ -91,24 +92,24 @@ namespace outcome {
 
 struct Done {};
 struct NeedsInput {
-  std::string reason;
+  Message reason;
 };
 struct Held {
   Obstacle obstacle;
   bool alone = false;  // Other tasks get through, so only this one waits.
 };
 struct Transient {
-  std::string reason;
+  Message reason;
 };
 struct Interrupted {
-  std::string reason;
+  Message reason;
   bool abruptly = false;  // The client had no chance to save the end of its session.
 };
 struct SessionMissing {};
 struct SessionBusy {};  // Another process opened it just before the run did.
 struct ContextFull {};  // The session has become too long for the model.
 struct Failed {
-  std::string reason;
+  Message reason;
   bool unexplained = false;  // An error that cmdq does not know, which may be the account's.
 };
 

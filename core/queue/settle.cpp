@@ -11,30 +11,29 @@ namespace {
 constexpr int failures_that_hold_account = 3;
 constexpr Seconds quick_failure{15};
 
-void wait_as(Task& task, Status status, std::string reason) {
+void wait_as(Task& task, Status status, Message reason) {
   task.status = status;
   task.reason = std::move(reason);
 }
 
-std::string describe(const std::vector<Denial>& denials) {
-  const Denial& first = denials.front();
-  std::string text = "denied " + first.tool;
-  if (!first.subject.empty()) {
-    text.append(": ").append(first.subject);
-  }
-  if (denials.size() > 1) {
-    text.append(" (and ").append(std::to_string(denials.size() - 1)).append(" more)");
-  }
-  return text;
+Message describe(const std::vector<Denial>& denials) {
+  const Message first = describe(denials.front());
+  return denials.size() > 1 ? with_more(first, denials.size() - 1) : first;
+}
+
+// What cmdq itself has found wrong, or else what the command has said.
+Message cause_of_failure(const Task& task, const Ending& ending) {
+  return after_colon(task.findings.trouble.empty() ? verbatim(ending.exit.telling_line)
+                                                   : task.findings.trouble);
 }
 
 void go_on_to(Stage stage, Task& task, const Ending& ending) {
   task.stage = stage;
   if (ending.stop_reason == StopReason::parked) {
-    conclude(task, Status::todo, "", ending.at);
+    conclude(task, Status::todo, {}, ending.at);
   } else {
     task.run_now = ending.was_manual;
-    wait_as(task, Status::queued, "");
+    wait_as(task, Status::queued, {});
   }
 }
 
@@ -43,22 +42,24 @@ void wrap_up(Task& task, const Ending& ending) {
   if (task.conversation.task_worktree()) {
     go_on_to(Stage::commit, task, ending);
   } else {
-    conclude(task, Status::done, "", ending.at);
+    conclude(task, Status::done, {}, ending.at);
   }
 }
 
 // Why a run that has ended in good order is still no finished work.
-std::optional<std::string> why_unfinished(const Task& task, bool has_check) {
+std::optional<Message> why_unfinished(const Task& task, bool has_check) {
   const auto& report = task.findings.report;
   const bool has_changed_files = !task.findings.left.files.empty();
   if (report && report->claim != Claim::done) {
-    return (report->claim == Claim::question ? "it asks: " : "it is blocked: ") + report->cause;
+    return report->claim == Claim::question
+               ? message("question", "it asks: {}", report->cause)
+               : message("blocked", "it is blocked: {}", report->cause);
   }
   if (!task.denials.empty() && (!task.findings.has_new_edits || (!report && !has_check))) {
     return describe(task.denials);
   }
   if (!report && !has_check && !has_changed_files) {
-    return "it gave no report, and is not known to have changed a file";
+    return message("no_report", "it gave no report, and is not known to have changed a file");
   }
   return std::nullopt;
 }
@@ -106,19 +107,23 @@ struct ApplyOutcome {
     if ((task.prompt_delivered && task.follow_up) ||
         (!begins_its_session(task) && task.conversation.session_id)) {
       conclude(task, Status::needs_input,
-               "its session no longer exists; `cmdq retry " + std::to_string(number(task.id)) +
-                   " --fresh` starts over",
+               message("session_gone",
+                       "its session no longer exists; `cmdq retry {} --fresh` starts over",
+                       number(task.id)),
                ending.at);
     } else if (task.conversation.session_id) {
       forget_session(task);
-      wait_as(task, Status::interrupted, "its session was lost, so it starts again");
+      wait_as(task, Status::interrupted,
+              message("session_lost", "its session was lost, so it starts again"));
     } else {
-      try_again(Status::interrupted, "the client lost the new session");
+      try_again(Status::interrupted,
+                message("new_session_lost", "the client lost the new session"));
     }
   }
 
   void operator()(const outcome::SessionBusy& /*busy*/) const {
-    wait_as(task, Status::queued, "its session is open in another process");
+    wait_as(task, Status::queued,
+            message("session_busy", "its session is open in another process"));
     task.retry_at = ending.at + backoff(1);
   }
 
@@ -127,16 +132,23 @@ struct ApplyOutcome {
         ending.facts.served || !task.last_words.empty() || !begins_its_session(task);
     if (task.targets_session && task.last_words.empty()) {
       // The request leans on a conversation of the person's, of which cmdq knows nothing.
-      conclude(task, Status::needs_input, std::string(session_is_full), ending.at);
+      conclude(task, Status::needs_input,
+               message("session_full", "its session has outgrown the model's context"), ending.at);
     } else if (task.is_changing_session || !has_history) {
       const bool was_changing = task.is_changing_session;
       start_a_new_session();  // Or a shorter request would be added to the long one.
       task.is_changing_session = was_changing;
-      conclude(task, Status::failed, std::string(request_is_too_long), ending.at);
+      conclude(task, Status::failed,
+               message("request_too_long",
+                       "its request is too long for the model, even in a new session"),
+               ending.at);
     } else {
       start_a_new_session();
       task.is_changing_session = true;
-      try_again(Status::queued, std::string(session_is_full) + ", so it goes on in a new one");
+      try_again(
+          Status::queued,
+          message("changing_session",
+                  "its session has outgrown the model's context, so it goes on in a new one"));
       task.retry_at.reset();
     }
   }
@@ -152,13 +164,13 @@ struct ApplyOutcome {
     conclude(task, Status::failed, failure.reason, ending.at);
   }
 
-  void try_again(Status status, const std::string& reason) const {
-    const std::string attempt = " (attempt " + std::to_string(++task.failed_attempts) + " of " +
-                                std::to_string(ending.max_attempts) + ")";
+  void try_again(Status status, const Message& reason) const {
+    const Message attempt =
+        message("attempt", "(attempt {} of {})", ++task.failed_attempts, ending.max_attempts);
     if (task.failed_attempts >= ending.max_attempts) {
-      conclude(task, Status::failed, reason + attempt, ending.at);
+      conclude(task, Status::failed, joined({reason, attempt}, " "), ending.at);
     } else {
-      wait_as(task, status, reason + attempt);
+      wait_as(task, status, joined({reason, attempt}, " "));
       task.retry_at = ending.at + backoff(task.failed_attempts);
     }
   }
@@ -167,7 +179,8 @@ struct ApplyOutcome {
 void settle_loop(Task& task, const Ending& ending) {
   if (std::exchange(task.findings.was_told_of_loop, true)) {
     conclude(task, Status::needs_input,
-             "it keeps repeating a call with the same result: " + ending.facts.repeated_call,
+             message("looping", "it keeps repeating a call with the same result: {}",
+                     ending.facts.repeated_call),
              ending.at);
   } else {
     task.follow_up = std::string(loop_reminder) + ending.facts.repeated_call;
@@ -176,17 +189,16 @@ void settle_loop(Task& task, const Ending& ending) {
 }
 
 void apply_stop(Task& task, StopReason reason, const Ending& ending) {
-  const auto in_seconds = [](Seconds limit) { return std::to_string(limit.count()) + " s"; };
   switch (reason) {
     case StopReason::cancelled:
-      conclude(task, Status::cancelled, "", ending.at);
+      conclude(task, Status::cancelled, {}, ending.at);
       break;
     case StopReason::parked:
-      conclude(task, Status::todo, "", ending.at);
+      conclude(task, Status::todo, {}, ending.at);
       break;
     case StopReason::handed_off:
       if (has_unsent_text(task)) {
-        wait_as(task, Status::queued, "");  // The terminal begins with that text.
+        wait_as(task, Status::queued, {});  // The terminal begins with that text.
       } else {
         hand_off(task, ending.at);
       }
@@ -195,38 +207,41 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
       std::visit(ApplyOutcome{task, ending}, ending.outcome);
       break;
     case StopReason::shutdown:
-      wait_as(task, Status::interrupted, "cmdq was stopped");
+      wait_as(task, Status::interrupted, message("was_stopped", "cmdq was stopped"));
       break;
     case StopReason::held:
-      wait_as(task, Status::waiting_limit, "stopped at a usage limit");
+      wait_as(task, Status::waiting_limit, message("stopped_at_limit", "stopped at a usage limit"));
       break;
     case StopReason::budget:
-      wait_as(task, Status::waiting_limit, "stopped at a budget's ceiling");
+      wait_as(task, Status::waiting_limit,
+              message("stopped_at_budget", "stopped at a budget's ceiling"));
       break;
     case StopReason::silent:
-      conclude(
-          task, Status::failed,
-          "no output for " + in_seconds(ending.watchdogs.silence) + " (run.silence_timeout_secs)",
-          ending.at);
+      conclude(task, Status::failed,
+               message("silent", "no output for {} s (run.silence_timeout_secs)",
+                       ending.watchdogs.silence.count()),
+               ending.at);
       break;
     case StopReason::too_long:
-      conclude(
-          task, Status::failed,
-          "ran longer than " + in_seconds(ending.watchdogs.duration) + " (run.max_duration_secs)",
-          ending.at);
+      conclude(task, Status::failed,
+               message("too_long", "ran longer than {} s (run.max_duration_secs)",
+                       ending.watchdogs.duration.count()),
+               ending.at);
       break;
     case StopReason::never_started:
-      ApplyOutcome{task, ending}.try_again(Status::interrupted,
-                                           "the client did not start within " +
-                                               in_seconds(ending.watchdogs.start_up) +
-                                               " (run.startup_timeout_secs)");
+      ApplyOutcome{task, ending}.try_again(
+          Status::interrupted,
+          message("never_started",
+                  "the client did not start within {} s (run.startup_timeout_secs)",
+                  ending.watchdogs.start_up.count()));
       break;
     case StopReason::looping:
       settle_loop(task, ending);
       break;
     case StopReason::lingering:
-      ApplyOutcome{task, ending}.try_again(Status::interrupted,
-                                           "ended as it began more work after its result");
+      ApplyOutcome{task, ending}.try_again(
+          Status::interrupted,
+          message("lingering", "ended as it began more work after its result"));
       break;
   }
 }
@@ -246,26 +261,29 @@ void record_delivery(Task& task, const Outcome& outcome) {
 }
 
 // "exit code 1", or "no end within 1800 s (run.check_timeout_secs)".
-std::string describe_failure(const Ending& ending) {
+Message describe_failure(const Ending& ending) {
   return ending.stop_reason == StopReason::too_long
-             ? "no end within " + std::to_string(ending.watchdogs.duration.count()) +
-                   " s (run.check_timeout_secs)"
-             : "exit code " + std::to_string(ending.exit.code.value_or(0));
+             ? message("check_timed_out", "no end within {} s (run.check_timeout_secs)",
+                       ending.watchdogs.duration.count())
+             : message("exit_code", "exit code {}", ending.exit.code.value_or(0));
 }
 
 void settle_failed_check(Task& task, const Ending& ending) {
   const int code = ending.stop_reason ? 0 : ending.exit.code.value_or(0);
-  const std::string cause = ending.exit.telling_line.empty() ? "" : ": " + ending.exit.telling_line;
+  const Message cause = cause_of_failure(task, ending);
   // What shells exit with for a program that is missing or cannot be run.
   if (code == exit_cannot_start || code == 127) {
-    conclude(task, Status::needs_input, "its check cannot start" + cause, ending.at);
+    conclude(task, Status::needs_input,
+             message("check_cannot_start", "its check cannot start{}", cause), ending.at);
   } else if (task.check.rounds >= ending.check_rounds) {
     conclude(task, Status::needs_input,
-             "its check still fails, with " + describe_failure(ending) + cause, ending.at);
+             message("check_failed", "its check still fails, with {}{}", describe_failure(ending),
+                     cause),
+             ending.at);
   } else {
     ++task.check.rounds;
     task.follow_up = "The check `" + task.check.command + "` failed, with " +
-                     describe_failure(ending) +
+                     describe_failure(ending).english() +
                      ". Fix the cause without weakening the check. It runs again when you finish. "
                      "Its output:\n\n" +
                      ending.exit.output;
@@ -276,17 +294,19 @@ void settle_failed_check(Task& task, const Ending& ending) {
 void settle_audit(Task& task, const Ending& ending) {
   Findings& findings = task.findings;
   if (std::exchange(findings.audit.is_due, false)) {
-    findings.audit.notes.emplace_back("the extra checks could not be tried: they were cut off");
+    findings.audit.notes.push_back(
+        message("audit_cut_off", "the extra checks could not be tried: they were cut off"));
   }
   const std::vector<Objection>& objections = findings.audit.objections;
   if (objections.empty()) {
     wrap_up(task, ending);
   } else if (std::exchange(findings.was_told_of_objections, true)) {
-    conclude(task, Status::needs_input, "its check passes only because " + describe(objections, 3),
+    conclude(task, Status::needs_input,
+             message("check_weakened", "its check passes only because {}", describe(objections, 3)),
              ending.at);
   } else {
     task.follow_up = "The check `" + task.check.command + "` passes only because " +
-                     describe(objections, 20) +
+                     describe(objections, 20).english() +
                      ". Undo that, and fix the cause instead. If the request called for it, leave "
                      "it and say why, and a person will decide.";
     go_on_to(Stage::agent, task, ending);
@@ -304,13 +324,15 @@ void settle_stage(Task& task, const Ending& ending) {
   } else if (!has_passed && ending.stage == Stage::check) {
     settle_failed_check(task, ending);
   } else if (!has_passed) {
-    conclude(
-        task, Status::needs_input,
-        std::string(ending.stage == Stage::setup ? "its worktree could not be prepared"
-                                                 : "its work could not be committed") +
-            (ending.exit.code == exit_cannot_start ? "" : ", with " + describe_failure(ending)) +
-            (ending.exit.telling_line.empty() ? "" : ": " + ending.exit.telling_line),
-        ending.at);
+    const Message how = ending.exit.code == exit_cannot_start
+                            ? Message()
+                            : message("with_ending", ", with {}", describe_failure(ending));
+    const Message cause = cause_of_failure(task, ending);
+    conclude(task, Status::needs_input,
+             ending.stage == Stage::setup
+                 ? message("setup_failed", "its worktree could not be prepared{}{}", how, cause)
+                 : message("commit_failed", "its work could not be committed{}{}", how, cause),
+             ending.at);
   } else if (ending.stage == Stage::setup) {
     go_on_to(task.stage, task, ending);
   } else if (ending.stage == Stage::check && task.check.command.empty()) {
@@ -319,7 +341,7 @@ void settle_stage(Task& task, const Ending& ending) {
     task.check.has_passed = true;
     task.findings.audit.is_due ? go_on_to(Stage::audit, task, ending) : wrap_up(task, ending);
   } else {
-    conclude(task, Status::done, "", ending.at);
+    conclude(task, Status::done, {}, ending.at);
   }
 }
 
@@ -336,7 +358,8 @@ bool result_stands(const Ending& ending) {
 void begin_run(Task& task, Stage stage, WallTime now) {
   task.status = Status::running;
   task.handed_off = false;
-  task.reason.clear();
+  task.reason = {};
+  task.findings.trouble = {};
   task.owns_path = true;
   task.run_now = false;
   task.start_at.reset();
@@ -387,9 +410,11 @@ std::optional<Obstacle> count_unexplained_failure(Account& account, Outcome& out
   if (++account.unexplained_failures < failures_that_hold_account) {
     return std::nullopt;
   }
-  Obstacle obstacle{.kind = HoldKind::setup,
-                    .reason = "runs keep failing at once: " + failure->reason,
-                    .advice = "Check that the client works in a terminal, then run `cmdq probe`."};
+  Obstacle obstacle{
+      .kind = HoldKind::setup,
+      .reason = message("runs_keep_failing", "runs keep failing at once: {}", failure->reason),
+      .advice = message("check_client",
+                        "Check that the client works in a terminal, then run `cmdq probe`.")};
   if (account.unexplained_failures > failures_that_hold_account) {
     outcome = outcome::Held{obstacle};
   }

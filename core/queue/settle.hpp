@@ -42,7 +42,7 @@ struct Ending {
   Outcome outcome;
   Facts facts;
   std::optional<StopReason> stop_reason;
-  std::vector<std::string> warnings;
+  std::vector<Message> warnings;
   Watchdogs watchdogs;
   int max_attempts = 1;
   WallTime at{};

@@ -8,15 +8,20 @@ std::string label(TaskId id) {
   return '#' + std::to_string(number(id));
 }
 
-std::string_view title_of(Status status) {
+Message title_of(Status status) {
   constexpr std::array<std::string_view, names_of(Status{}).size()> titles{
       "To Do",     "Queued", "Running", "Waiting for reset", "Interrupted",
       "Needs you", "Done",   "Failed",  "Cancelled"};
-  return titles.at(static_cast<std::size_t>(status));
+  return phrase(titles.at(static_cast<std::size_t>(status)));
 }
 
-std::string_view title_of(const Task& task) {
-  return task.handed_off && task.status == Status::done ? "Handed off" : title_of(task.status);
+Message title_of(const Task& task) {
+  return task.handed_off && task.status == Status::done ? phrase("Handed off")
+                                                        : title_of(task.status);
+}
+
+Message describe(const Denial& denial) {
+  return message("denied", "denied {}{}", denial.tool, after_colon(denial.subject));
 }
 
 bool is_waiting(Status status) {
@@ -50,21 +55,24 @@ std::optional<bool> is_proven(const Task& task) {
   return assurance_of(task) && task.check.has_passed ? task.findings.audit.proven : std::nullopt;
 }
 
-std::string describe_assurance(const Task& task) {
+Message describe_assurance(const Task& task) {
   const auto assurance = assurance_of(task);
   if (is_proven(task).value_or(false)) {
-    return "proven";
+    return message("proven", "proven");
   }
   if (assurance == Assurance::no_changes) {
-    return task.check.has_passed ? "checked, changed no files" : "changed no files";
+    return task.check.has_passed ? message("checked_no_changes", "checked, changed no files")
+                                 : message("no_changes", "changed no files");
   }
-  return assurance ? std::string(name_of(*assurance)) : "";
+  if (assurance == Assurance::checked) {
+    return message("checked", "checked");
+  }
+  return assurance ? message("unchecked", "unchecked") : Message();
 }
 
 bool awaits_reply(const Task& task) {
-  const auto& report = task.findings.report;
-  return task.status == Status::needs_input && report && report->claim != Claim::done &&
-         task.reason.ends_with(report->cause);
+  return task.status == Status::needs_input &&
+         (task.reason.code() == "question" || task.reason.code() == "blocked");
 }
 
 bool has_left_edits(const Task& task) {
@@ -112,7 +120,7 @@ void forget_session(Task& task) {
   task.is_changing_session = false;
 }
 
-void conclude(Task& task, Status status, std::string reason, WallTime now) {
+void conclude(Task& task, Status status, Message reason, WallTime now) {
   task.status = status;
   task.reason = std::move(reason);
   task.stage = status == Status::done ? Stage::agent : task.stage;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/queue/agent.hpp"
 #include "core/queue/findings.hpp"
 #include "core/queue/ids.hpp"
@@ -38,7 +39,7 @@ constexpr std::array<std::string_view, 9> names_of(Status /*tag*/) {
 }
 
 // "Waiting for reset".
-std::string_view title_of(Status status);
+Message title_of(Status status);
 // It will start without anyone's help once its turn comes.
 bool is_waiting(Status status);
 bool is_finished(Status status);
@@ -58,6 +59,8 @@ struct Denial {
 
   bool operator==(const Denial&) const = default;
 };
+
+Message describe(const Denial& denial);
 
 // Where a task goes when a limit holds it.
 struct Fallback {
@@ -157,7 +160,7 @@ struct Task {
   bool run_now = false;  // A person wants it started out of turn.
 
   Status status = Status::queued;
-  std::string reason;      // What last happened to it. Why it waits now comes from decide().
+  Message reason;          // What last happened to it. Why it waits now comes from decide().
   bool owns_path = false;  // It has started and not ended, so its path's other tasks wait.
   std::optional<WallTime> retry_at;
   int failed_attempts = 0;
@@ -184,8 +187,8 @@ struct Task {
 
   std::optional<std::string> response;
   std::vector<Denial> denials;
-  std::vector<std::string> warnings;
-  std::string left_out;  // Says which attachments did not fit into what was sent.
+  std::vector<Message> warnings;
+  Message left_out;  // Says which attachments did not fit into what was sent.
 
   WallTime created_at{};
   std::optional<WallTime> parked_at;
@@ -206,7 +209,7 @@ struct TaskOutline {
 };
 
 // That of its status, or "Handed off".
-std::string_view title_of(const Task& task);
+Message title_of(const Task& task);
 
 // False if it goes on in a session that a person or an earlier step began.
 bool begins_its_session(const Task& task);
@@ -226,7 +229,7 @@ std::optional<Assurance> assurance_of(const Task& task);
 std::optional<bool> is_proven(const Task& task);
 // "proven", "checked", "unchecked", "changed no files" or "checked, changed no files"; otherwise
 // empty.
-std::string describe_assurance(const Task& task);
+Message describe_assurance(const Task& task);
 
 // Its agent has asked a question or has said that it is blocked, and that is why it needs you.
 bool awaits_reply(const Task& task);
@@ -251,12 +254,6 @@ constexpr std::string_view cut_off_reminder =
     "You were cut off while working on the request below. Go on with it, and do not redo finished "
     "work.\n\n";
 
-// Why a task needs a person whose session can neither go on nor be summed up for a new one.
-constexpr std::string_view session_is_full = "its session has outgrown the model's context";
-// Why a task fails that a new session could not take either.
-constexpr std::string_view request_is_too_long =
-    "its request is too long for the model, even in a new session";
-
 // What the next run is told. "Continue" is safe only when the session has everything else.
 std::string next_message(const Task& task, const std::string& continuation_prompt);
 
@@ -266,6 +263,6 @@ void move_to(Task& task, Conversation conversation);
 void forget_session(Task& task);
 
 // Takes the task out of the running order, with a status that is final or needs a person.
-void conclude(Task& task, Status status, std::string reason, WallTime now);
+void conclude(Task& task, Status status, Message reason, WallTime now);
 
 }  // namespace cmdq

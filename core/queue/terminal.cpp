@@ -112,7 +112,7 @@ Takeover takeover_of(const Task& task) {
 }
 
 void hand_off(Task& task, WallTime now) {
-  conclude(task, Status::done, "", now);
+  conclude(task, Status::done, {}, now);
   task.handed_off = true;
   task.prompt_delivered = true;
   task.started_at = task.started_at.value_or(now);

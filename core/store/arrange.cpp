@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/operations.hpp"
 
@@ -24,7 +25,8 @@ std::int64_t position_of(const Chain& chain) {
 
 void check_movable(const Task& task) {
   if (!is_waiting(task.status) && task.status != Status::todo) {
-    refuse(task, "only a task that is waiting or in To Do can be moved.");
+    refuse(task,
+           message("cannot_be_moved", "only a task that is waiting or in To Do can be moved."));
   }
 }
 
@@ -36,9 +38,10 @@ void move_child(Store& store, const Task& child, Side side, std::optional<TaskId
   if (anchor) {
     place = std::ranges::find(siblings, chain.end(), *anchor, &Task::id);
     if (place == chain.end()) {
-      throw std::runtime_error(label(child.id) +
-                               " is a child, and moves only among its siblings. " +
-                               command_for("detach", child) + " takes it out of its chain.");
+      throw Refusal(message("child_moves_among_siblings",
+                            "{} is a child, and moves only among its siblings. `cmdq detach {}` "
+                            "takes it out of its chain.",
+                            label(child.id), number(child.id)));
     }
     place += side == Side::after ? 1 : 0;
   }
@@ -63,8 +66,10 @@ Added add_task(Store& store, Task task, std::optional<TaskId> under) {
   if (under) {
     chain_task(store, task.id, *under);
     if (task.status == Status::todo && store.status_of(task.id) != Status::todo) {
-      throw std::runtime_error("a chain is in one list, and that of " + label(*under) +
-                               " is in the queue. Leave out --todo, or park the chain first.");
+      throw Refusal(message("chain_in_queue",
+                            "a chain is in one list, and that of {} is in the queue. Leave out "
+                            "--todo, or park the chain first.",
+                            label(*under)));
     }
   }
   return {.id = task.id, .is_new = true};
@@ -74,7 +79,8 @@ void update_task(Store& store, Task& task) {
   const Task before = store.task(task.id);
   if (const auto holder = task.key && task.key != before.key ? store.unfinished_with_key(*task.key)
                                                              : std::nullopt) {
-    throw std::runtime_error(label(*holder) + " has that key already, and is unfinished.");
+    throw Refusal(
+        message("key_in_use", "{} has that key already, and is unfinished.", label(*holder)));
   }
   if (task.options.model != before.options.model && task.prompt_delivered) {
     task.conversation.model.reset();  // Or the old model's limit would go on holding it.
@@ -109,7 +115,7 @@ void move_task(Store& store, TaskId id, Side side, std::optional<TaskId> anchor)
   const Task task = store.task(id);
   check_movable(task);
   if (anchor == id) {
-    throw std::runtime_error(label(id) + " cannot go before or after itself.");
+    throw Refusal(message("move_beside_itself", "{} cannot go before or after itself.", label(id)));
   }
   const auto other = anchor ? std::optional(store.task(*anchor)) : std::nullopt;
   if (task.parent) {
@@ -121,13 +127,15 @@ void move_task(Store& store, TaskId id, Side side, std::optional<TaskId> anchor)
     return;
   }
   if (other->parent == id) {
-    throw std::runtime_error(label(id) + " is the parent of " + label(other->id) +
-                             ", and always comes first.");
+    throw Refusal(message("parent_comes_first", "{} is the parent of {}, and always comes first.",
+                          label(id), label(other->id)));
   }
   if (is_finished(other->status) ||
       (other->status == Status::todo) != (task.status == Status::todo)) {
-    refuse(*other, "it is not in the same list as " + label(id) +
-                       ". `cmdq promote` and `cmdq park` move a task between the lists.");
+    refuse(*other, message("other_list",
+                           "it is not in the same list as {}. `cmdq promote` and `cmdq park` move "
+                           "a task between the lists.",
+                           label(id)));
   }
   const std::int64_t position =
       position_of(store.chain_of(other->id)) + (side == Side::after ? 1 : 0);
@@ -139,9 +147,10 @@ void chain_task(Store& store, TaskId id, TaskId under) {
   Chain chain = store.chain_of(under);
   Chain own = store.chain_of(id);
   if (own.size() > 1 && own.front().id == id && chain.front().id != id) {
-    throw std::runtime_error(label(id) +
-                             " has children, and a chain is one level deep: a parent cannot become "
-                             "a child. Detach its children first.");
+    throw Refusal(message("parent_cannot_be_child",
+                          "{} has children, and a chain is one level deep: a parent cannot become "
+                          "a child. Detach its children first.",
+                          label(id)));
   }
   join(chain, step_of(own, id), under);
   store.save(chain);
@@ -150,7 +159,8 @@ void chain_task(Store& store, TaskId id, TaskId under) {
 void detach_task(Store& store, TaskId id) {
   Chain chain = store.chain_of(id);
   if (chain.front().id == id) {
-    throw std::runtime_error(label(id) + " is no child, and only a child can be detached.");
+    throw Refusal(
+        message("not_a_child", "{} is no child, and only a child can be detached.", label(id)));
   }
   Task child = step_of(chain, id);
   leave(child, chain.front());

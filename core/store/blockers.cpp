@@ -65,10 +65,9 @@ std::optional<ClientReport> Store::client_report(const std::string& fingerprint)
   ClientReport report;
   row.read(report.at, report.version, report.login, report.is_billed, report.key_variable,
            report.withheld, report.troubles_in_a_row);
-  if (auto reason = row.take<std::optional<std::string>>()) {
-    report.trouble = {.reason = std::move(*reason),
-                      .advice = row.take<std::string>(),
-                      .may_pass = row.take<bool>()};
+  if (auto reason = row.take<std::optional<Message>>()) {
+    report.trouble = {
+        .reason = std::move(*reason), .advice = row.take<Message>(), .may_pass = row.take<bool>()};
   }
   return report;
 }

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/language/refusal.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 
@@ -31,19 +32,21 @@ bool looks_like_another_session(std::string_view name, const Conversation& own) 
 std::string checked_name(const std::string& typed, const Conversation& conversation) {
   std::string name = text::as_name(typed, max_name_length).value_or("");
   if (text::is_blank(name)) {
-    throw std::invalid_argument("a bookmark's name is 1 to " + std::to_string(max_name_length) +
-                                " characters of UTF-8.");
+    throw BadInput(message("bad_bookmark_name", "a bookmark's name is 1 to {} characters of UTF-8.",
+                           max_name_length));
   }
   if (looks_like_a_task(name) || looks_like_another_session(name, conversation)) {
-    throw std::invalid_argument(
-        "\"" + name + "\" would be taken for a task or another session. Choose another name.");
+    throw BadInput(
+        message("confusing_bookmark_name",
+                "\"{}\" would be taken for a task or another session. Choose another name.", name));
   }
   return name;
 }
 
 [[noreturn]] void refuse_taken(const Bookmark& holder) {
-  throw std::runtime_error("there is a bookmark \"" + holder.name + "\" already, in " +
-                           holder.conversation.path + ". Choose another name.");
+  throw Refusal(message("bookmark_exists",
+                        "there is a bookmark \"{}\" already, in {}. Choose another name.",
+                        holder.name, holder.conversation.path));
 }
 
 }  // namespace

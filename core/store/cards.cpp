@@ -33,7 +33,7 @@ constexpr int closed_cards_kept = 100;
 const std::string select_card = R"sql(
   SELECT c.id, kind, at, coalesce(c.session_id, s.session_id), home, c.path, task, proposal, client, client_birth,
     hook, hook_birth, call, subagent, closed,
-    iif(kind = 'task', '#' || task || iif(status = 'failed', ' Failed: ', ' Needs you: ') || reason, summary), verdict
+    summary, status = 'failed', reason, verdict
   FROM cards c LEFT JOIN tasks t ON t.id = task LEFT JOIN conversations s ON s.id = conversation )sql";
 
 std::string dumped(const json& document) {
@@ -58,6 +58,12 @@ Card read_card(Rows& row) {
   row.read(card.id, card.kind, card.at, card.session_id, card.home, card.path, card.task,
            card.proposal, card.client.pid, card.client.birth, card.hook.pid, card.hook.birth,
            card.call, card.subagent, card.closed, card.summary);
+  const Status status = row.take<bool>() ? Status::failed : Status::needs_input;
+  if (const auto reason = row.take<Message>(); card.kind == inbox::Kind::task) {
+    card.summary = joined(
+        {joined({verbatim(label(card.task.value_or(TaskId{}))), title_of(status)}, " "), reason},
+        ": ");
+  }
   if (const auto verdict = row.take<std::optional<std::string>>()) {
     card.verdict = parsed<inbox::Verdict>(row, *verdict);
   }

@@ -30,7 +30,7 @@ void Store::insert(const Event& event) {
   database_.execute("DELETE FROM events WHERE id <= ?", database_.last_inserted_id() - events_kept);
 }
 
-bool Store::has_event_since(WallTime since, const std::string& title) {
+bool Store::has_event_since(WallTime since, const Message& title) {
   return database_.value<bool>("SELECT 1 FROM events WHERE at >= ? AND title = ?", since, title);
 }
 

@@ -6,6 +6,14 @@
 
 namespace cmdq {
 
+void to_json(nlohmann::json& json, const Message& message) {
+  json = message.encoded();
+}
+
+void from_json(const nlohmann::json& json, Message& message) {
+  message = Message::decode(json.get<std::string>());
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Objection, file, what)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inheritance, from, files, has_branch, branch)
 
@@ -25,6 +33,7 @@ namespace {
 void for_each_member(auto& findings, const auto& visit) {
   visit("report", findings.report);
   visit("failed_servers", findings.failed_servers);
+  visit("trouble", findings.trouble);
   visit("is_audit_due", findings.audit.is_due);
   visit("test_files", findings.audit.files);
   visit("objections", findings.audit.objections);

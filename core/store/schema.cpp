@@ -522,7 +522,8 @@ Database open_database(const os::Path& file, const std::function<void()>& before
 
 void check_version(Database& database) {
   if (version_of(database) > migrations.size()) {
-    throw NewerStore("the store belongs to a newer cmdq than this one. Use that, or upgrade.");
+    throw NewerStore(message(
+        "newer_store", "the store belongs to a newer cmdq than this one. Use that, or upgrade."));
   }
 }
 

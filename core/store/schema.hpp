@@ -3,12 +3,13 @@
 #include <functional>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/store/sqlite.hpp"
 
 namespace cmdq::store {
 
-struct NewerStore : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct NewerStore : Refusal {
+  using Refusal::Refusal;
 };
 
 // Creates the store if there is none, and migrates an older one. A damaged one is never touched.

@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
+
 namespace cmdq::store {
 namespace {
 
@@ -18,10 +20,12 @@ os::Path file_of(sqlite3* connection) {
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
     report_damage(file, detail);
   }
-  throw std::runtime_error(
-      "cannot use the store " + file.string() + ": " + detail + ". Nothing was changed. " +
-      (code == SQLITE_BUSY ? "Close the program that has it locked, and try again."
-                           : "Check that its disk has free space and is writable."));
+  throw Refusal(message(
+      "store_unusable", "cannot use the store {}: {}. Nothing was changed. {}", file.string(),
+      detail,
+      code == SQLITE_BUSY
+          ? message("close_the_locker", "Close the program that has it locked, and try again.")
+          : message("check_the_disk", "Check that its disk has free space and is writable.")));
 }
 
 void check(sqlite3* connection, int result) {
@@ -56,9 +60,10 @@ int checkpoint_if_due(void* /*context*/, sqlite3* connection, const char* name, 
 }  // namespace
 
 void report_damage(const os::Path& file, const std::string& detail) {
-  throw std::runtime_error("the store " + file.string() + " is damaged (" + detail +
-                           "), and has been left as it is. Restore it from a backup, or move " +
-                           file.filename().string() + "* elsewhere to begin an empty queue.");
+  throw Refusal(message("store_damaged",
+                        "the store {} is damaged ({}), and has been left as it is. Restore it from "
+                        "a backup, or move {}* elsewhere to begin an empty queue.",
+                        file.string(), detail, file.filename().string()));
 }
 
 void Rows::Reset::operator()(sqlite3_stmt* statement) const {

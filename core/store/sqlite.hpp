@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/os/files.hpp"
 #include "core/queue/names.hpp"
 
@@ -46,6 +47,8 @@ class Rows {
       return skip_null() ? Type() : Type(take<typename Type::value_type>());
     } else if constexpr (std::is_same_v<Type, std::string>) {
       return take_text();
+    } else if constexpr (std::is_same_v<Type, Message>) {
+      return Message::decode(take_text());
     } else if constexpr (NamedEnum<Type>) {
       const std::string name = take_text();
       const auto value = from_name<Type>(name);
@@ -78,6 +81,8 @@ class Rows {
       value ? bind(*value) : bind_null();
     } else if constexpr (std::is_convertible_v<Type, std::string_view>) {
       bind_text(value);
+    } else if constexpr (std::is_same_v<Type, Message>) {
+      bind_text(value.encoded());
     } else if constexpr (NamedEnum<Type>) {
       bind_text(name_of(value));
     } else if constexpr (TimePoint<Type>) {

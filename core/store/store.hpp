@@ -269,7 +269,7 @@ class Store {
   // The newest 1000 are kept.
   void insert(const Event& event);
   std::vector<Event> events();
-  bool has_event_since(WallTime since, const std::string& title);
+  bool has_event_since(WallTime since, const Message& title);
   // Those that no broker has taken yet.
   std::vector<Event> take_unsent_events();
   std::size_t unread_events();

@@ -3,6 +3,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/store/findings.hpp"
 #include "core/store/store.hpp"
 
@@ -231,7 +232,8 @@ Task Store::task(TaskId id) {
   if (auto found = find_task(id)) {
     return std::move(*found);
   }
-  throw std::invalid_argument("there is no task " + label(id) + ". `cmdq list --all` shows them.");
+  throw BadInput(
+      message("no_such_task", "there is no task {}. `cmdq list --all` shows them.", label(id)));
 }
 
 std::optional<Status> Store::status_of(TaskId id) {

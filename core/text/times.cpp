@@ -79,10 +79,11 @@ std::string span(std::chrono::seconds length) {
   return std::to_string(seconds) + 's';
 }
 
-std::string time_and_distance(Moment moment, Moment now) {
+Message describe_time(Moment moment, Moment now) {
   const auto ahead = std::chrono::round<std::chrono::seconds>(moment - now);
-  return local_time(moment, now) +
-         (ahead.count() > 0 ? " (in " + span(ahead) + ")" : " (" + span(-ahead) + " ago)");
+  return ahead.count() > 0
+             ? message("time_ahead", "{} (in {})", local_time(moment, now), span(ahead))
+             : message("time_past", "{} ({} ago)", local_time(moment, now), span(-ahead));
 }
 
 }  // namespace cmdq::text

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "core/language/message.hpp"
+
 namespace cmdq::text {
 
 using Moment = std::chrono::system_clock::time_point;
@@ -21,6 +23,6 @@ std::string local_date_and_time(Moment moment);
 // The two largest units: "45s", "3m 5s", "2h 10m", "3d 4h".
 std::string span(std::chrono::seconds length);
 // "19:00:05 (in 2h 10m)" or "16:40:00 (10m ago)".
-std::string time_and_distance(Moment moment, Moment now);
+Message describe_time(Moment moment, Moment now);
 
 }  // namespace cmdq::text

@@ -9,6 +9,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::text {
@@ -20,8 +21,8 @@ using Day = chrono::local_days;
 constexpr chrono::years horizon{10};
 
 // What is wrong with the time, as the end of a sentence about it.
-struct Refusal : std::invalid_argument {
-  using std::invalid_argument::invalid_argument;
+struct Unreadable : BadInput {
+  using BadInput::BadInput;
 };
 
 constexpr std::string_view decimal_digits = "0123456789";
@@ -75,8 +76,10 @@ std::optional<double> parse_amount(std::string_view number) {
   const std::size_t comma = number.find(',');
   if (amount && comma != std::string_view::npos && number.size() - comma == 4 &&
       !number.starts_with('0')) {
-    throw Refusal("is ambiguous: its comma could mark decimals or thousands. Write " +
-                  replace_all(number, ",", ".") + " or " + replace_all(number, ",", "") + ".");
+    throw Unreadable(
+        message("comma_in_time",
+                "is ambiguous: its comma could mark decimals or thousands. Write {} or {}.",
+                replace_all(number, ",", "."), replace_all(number, ",", "")));
   }
   return amount;
 }
@@ -171,9 +174,11 @@ Moment moment_of(Day day, const TimeOfDay& time) {
   }
   const std::set<std::time_t> readings = moments_showing(on_the_wall);
   if (readings.size() != 1) {
-    throw Refusal(
-        std::string(readings.empty() ? "does not exist" : "is ambiguous") +
-        ", since the clocks change then. Give another time, or an offset such as +01:00.");
+    throw Unreadable(
+        message("clocks_change",
+                "{}, since the clocks change then. Give another time, or an offset such as +01:00.",
+                readings.empty() ? message("time_does_not_exist", "does not exist")
+                                 : message("time_is_ambiguous", "is ambiguous")));
   }
   return chrono::system_clock::from_time_t(*readings.begin());
 }
@@ -206,8 +211,9 @@ class Parser {
       read_with_day_first(words.substr(space + 1) + ' ' + words.substr(0, space));
     }
     if (!readings_.empty() && contains(plain, "midnight") && !parse_time_of_day(words)) {
-      throw Refusal(
-          "is ambiguous: midnight could be the start or the end of that day. Write 0:00 or 23:59.");
+      throw Unreadable(message("ambiguous_midnight",
+                               "is ambiguous: midnight could be the start or the end of that day. "
+                               "Write 0:00 or 23:59."));
     }
     return readings_;
   }
@@ -299,12 +305,14 @@ class Parser {
 
 Moment only_reading(const std::set<Moment>& readings, const std::string& examples) {
   if (readings.empty()) {
-    throw Refusal("is not a time that cmdq can read. Write " + examples + ".");
+    throw Unreadable(
+        message("unreadable_time", "is not a time that cmdq can read. Write {}.", examples));
   }
   const Moment first = *readings.begin();
   if (readings.size() > 1) {
-    throw Refusal("is ambiguous: it could be " + local_time(first, {}) + " or " +
-                  local_time(*readings.rbegin(), {}) + ". Write the date as YYYY-MM-DD.");
+    throw Unreadable(message("ambiguous_date",
+                             "is ambiguous: it could be {} or {}. Write the date as YYYY-MM-DD.",
+                             local_time(first, {}), local_time(*readings.rbegin(), {})));
   }
   return first;
 }
@@ -313,11 +321,11 @@ Moment start_time_in(const std::string& words, Moment now) {
   const Moment first = only_reading(Parser(now, Direction::ahead).readings_of(words),
                                     "23:30, 7am, 'tomorrow 9:00', +2h or '2027-01-31 09:00'");
   if (first < chrono::floor<chrono::seconds>(now)) {
-    throw Refusal("is past, by " + span(chrono::ceil<chrono::seconds>(now - first)) +
-                  ". A start time must lie ahead.");
+    throw Unreadable(message("time_is_past", "is past, by {}. A start time must lie ahead.",
+                             span(chrono::ceil<chrono::seconds>(now - first))));
   }
   if (first > now + horizon) {
-    throw Refusal("is more than ten years ahead.");
+    throw Unreadable(message("time_too_far", "is more than ten years ahead."));
   }
   return first;
 }
@@ -328,7 +336,7 @@ Moment past_time_in(const std::string& words, Moment now) {
                        .readings_of(replace_all(lower(one_line(words)) + ' ', " ago ", " ")),
                    "22:00, 'yesterday 18:00', 12h or '2027-01-31 09:00'");
   if (first > now) {
-    throw Refusal("lies ahead. Give a time that is past.");
+    throw Unreadable(message("time_is_ahead", "lies ahead. Give a time that is past."));
   }
   return first;
 }
@@ -336,16 +344,16 @@ Moment past_time_in(const std::string& words, Moment now) {
 Moment parse_with(Moment (*read)(const std::string&, Moment), std::string_view typed, Moment now) {
   try {
     return read(std::string(typed), now);
-  } catch (const Refusal& refusal) {
-    throw std::invalid_argument('"' + fit(one_line(typed), 60) + "\" " + refusal.what());
+  } catch (const Unreadable& unreadable) {
+    throw BadInput(message("bad_time", "\"{}\" {}", fit(one_line(typed), 60), unreadable.why()));
   }
 }
 
 chrono::minutes daily_time_in(std::string_view typed) {
   const auto time = parse_time_of_day(normalized(typed));
   if (!time || time->zone_offset) {
-    throw std::invalid_argument('"' + fit(one_line(typed), 60) +
-                                "\" is not a time of day, such as 09:00 or 9am");
+    throw BadInput(message("bad_time_of_day", "\"{}\" is not a time of day, such as 09:00 or 9am",
+                           fit(one_line(typed), 60)));
   }
   return chrono::floor<chrono::minutes>(time->since_midnight);
 }

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::tmux {
@@ -18,7 +19,7 @@ std::string as_bar_text(const std::string& text, std::size_t cells) {
 
 os::Finished checked(os::Finished finished) {
   if (finished.code != 0) {
-    throw std::runtime_error("tmux failed: " + text::one_line(finished.err));
+    throw Refusal(message("tmux_failed", "tmux failed: {}", text::one_line(finished.err)));
   }
   return finished;
 }
@@ -37,9 +38,10 @@ void write_launch_file(const os::Path& file, const os::Command& command) {
 Server::Server(os::Paths paths, const std::string& search_path) : paths_(std::move(paths)) {
   const auto program = os::find_program("tmux", search_path);
   if (!program) {
-    throw std::runtime_error(
-        "terminals need tmux 3.3 or later, and it is not on the PATH. Install it, as with `apt "
-        "install tmux`. The queue, /q and `cmdq tell` work without it.");
+    throw Refusal(
+        message("tmux_missing",
+                "terminals need tmux 3.3 or later, and it is not on the PATH. Install it, as with "
+                "`apt install tmux`. The queue, /q and `cmdq tell` work without it."));
   }
   program_ = *program;
 }

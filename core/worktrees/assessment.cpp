@@ -41,33 +41,34 @@ bool is_merged(const Workspace& workspace, const std::vector<WorktreeStep>& step
 }
 
 // How the last task with unmerged work can be merged.
-std::string advice_for(const Workspace& workspace, const Task* task, bool has_uncommitted_work) {
+Message advice_for(const Workspace& workspace, const Task* task, bool has_uncommitted_work) {
   if (task == nullptr || task->runs == 0) {
-    return "It is in " + workspace.tree().root;
+    return message("it_is_in", "It is in {}", workspace.tree().root);
   }
   const bool needs_force = task->status != Status::done || has_uncommitted_work;
-  return command_for("merge", *task, needs_force ? " --force" : "") + " brings it in";
+  return message("merge_brings_it_in", "`cmdq merge {}{}` brings it in", number(task->id),
+                 needs_force ? " --force" : "");
 }
 
 // Beside other changes, a file that cannot be merged is a by-product, for which the trash is
 // enough.
-std::optional<std::string> unmergeable_work(const Workspace& workspace, const Commit& latest,
-                                            bool has_changed_files) {
+std::optional<Message> unmergeable_work(const Workspace& workspace, const Commit& latest,
+                                        bool has_changed_files) {
   for (const LeftOut& each : left_out_of(workspace, latest)) {
-    const std::string place =
-        " in " + workspace.tree().root + '/' + text::one_line(each.name) + ". Move that to keep it";
+    const Message place = message("move_to_keep", " in {}/{}. Move that to keep it",
+                                  workspace.tree().root, text::one_line(each.name));
     if (each.cause == Cause::repository) {
-      return "unmerged work, in a repository of its own," + place;
+      return message("work_in_own_repository", "unmerged work, in a repository of its own,{}",
+                     place);
     }
     if (!has_changed_files && each.cause != Cause::put_aside) {
-      return "only output that cannot be merged," + place;
+      return message("only_unmergeable_output", "only output that cannot be merged,{}", place);
     }
   }
   return std::nullopt;
 }
 
-std::optional<std::string> work_at_risk(const Workspace& workspace,
-                                        const std::vector<Task>& tasks) {
+std::optional<Message> work_at_risk(const Workspace& workspace, const std::vector<Task>& tasks) {
   // A worktree that has outlived its tasks has nobody to say whose work is wanted.
   const IsWanted is_wanted = [&](const WorktreeStep& step) {
     return tasks.empty() || std::ranges::count(tasks, step.task, &Task::id) > 0;
@@ -83,9 +84,10 @@ std::optional<std::string> work_at_risk(const Workspace& workspace,
   }
   const WorktreeStep& last = *std::ranges::find_if(steps.rbegin(), steps.rend(), is_wanted);
   const auto task = std::ranges::find(tasks, last.task, &Task::id);
-  return "unmerged work on " + workspace.tree().branch + ". " +
-         advice_for(workspace, task == tasks.end() ? nullptr : &*task,
-                    latest.end != pending_step(workspace, Take::commits, "Rewritten work").end);
+  return message(
+      "unmerged_work", "unmerged work on {}. {}", workspace.tree().branch,
+      advice_for(workspace, task == tasks.end() ? nullptr : &*task,
+                 latest.end != pending_step(workspace, Take::commits, "Rewritten work").end));
 }
 
 }  // namespace
@@ -103,10 +105,10 @@ Assessment assess(store::Store& store, const os::Paths& paths, const Worktree& t
       found.work_at_risk = work_at_risk(workspace, store.tasks_in(tree.id));
     }
   } catch (const std::runtime_error& error) {
-    std::string cause = error.what();
-    cause.erase(cause.find_last_not_of('.') + 1);
+    const Message cause = why(error).as_clause();
     if (!tree.is_doomed) {
-      found.work_at_risk = "what may be unmerged work, as " + cause + ". Look in " + tree.root;
+      found.work_at_risk = message(
+          "maybe_unmerged_work", "what may be unmerged work, as {}. Look in {}", cause, tree.root);
     }
   }
   return found;

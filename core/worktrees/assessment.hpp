@@ -8,7 +8,7 @@ namespace cmdq::worktrees {
 struct Assessment {
   // What the person would miss if the worktree's tasks went, and how to keep it. It reads on from
   // "#3 has".
-  std::optional<std::string> work_at_risk;
+  std::optional<Message> work_at_risk;
   bool is_locked = false;  // With `git worktree lock`, so it stays even when its tasks go.
 };
 

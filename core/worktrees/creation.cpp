@@ -47,7 +47,8 @@ void claim_branch(Workspace& workspace) {
   const git::Git& git = workspace.repository();
   const auto head = git.commit_named("HEAD");
   if (!head) {
-    throw Trouble(workspace.tree().repository + " has no commit for a worktree to begin from.");
+    throw Trouble(message("no_commit_to_begin", "{} has no commit for a worktree to begin from.",
+                          workspace.tree().repository));
   }
   const auto target = git.current_branch();
   const std::string base = (target ? git.tip_of(*target) : head).value_or(*head);
@@ -84,18 +85,20 @@ bool was_cut_off(const Workspace& workspace) {
 os::Path require_repository(const os::Path& project) {
   const auto root = git::repository_of(project);
   if (!root) {
-    throw std::invalid_argument(project.string() +
-                                " is not in a git repository, so it can have no worktree.");
+    throw BadInput(message("no_git_for_worktree",
+                           "{} is not in a git repository, so it can have no worktree.",
+                           project.string()));
   }
   const git::Git git(*root);
   if (!git.commit_named("HEAD")) {
-    throw std::invalid_argument(root->string() +
-                                " has no commit yet for a worktree to begin from.");
+    throw BadInput(message("no_commit_yet", "{} has no commit yet for a worktree to begin from.",
+                           root->string()));
   }
   if (git.tip_of("cmdq")) {
-    throw std::invalid_argument(
-        root->string() +
-        " has a branch named cmdq, beside which git allows no branch cmdq/…. Rename it.");
+    throw BadInput(
+        message("branch_named_cmdq",
+                "{} has a branch named cmdq, beside which git allows no branch cmdq/…. Rename it.",
+                root->string()));
   }
   return *root;
 }

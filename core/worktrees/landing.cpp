@@ -57,7 +57,7 @@ struct Preview {
 
 Preview preview(const Workspace& workspace, const Task& task, const MergeOptions& options) {
   if (workspace.tree().base.empty()) {
-    refuse(task, "it has no worktree yet, and so has changed nothing.");
+    refuse(task, message("no_worktree_yet", "it has no worktree yet, and so has changed nothing."));
   }
   Preview seen{.into = options.into ? options.into : workspace.target()};
   std::vector<WorktreeStep> steps = workspace.steps();
@@ -83,14 +83,16 @@ Preview preview(const Workspace& workspace, const Task& task, const MergeOptions
 
 Commit require_tip(const Workspace& workspace, const Task& task,
                    const std::optional<std::string>& branch) {
-  const std::string advice = command_for("merge", task, " --into BRANCH") + " names another.";
+  const Message advice = message("name_another_target",
+                                 "`cmdq merge {} --into BRANCH` names another.", number(task.id));
   if (!branch) {
-    throw std::runtime_error(label(task.id) + " has no target, and " + workspace.tree().repository +
-                             " is on no branch. " + command_for("merge", task, " --into BRANCH") +
-                             " names one.");
+    throw Refusal(message(
+        "no_target",
+        "{} has no target, and {} is on no branch. `cmdq merge {} --into BRANCH` names one.",
+        label(task.id), workspace.tree().repository, number(task.id)));
   }
   if (workspace.tree().branch == *branch) {
-    throw std::runtime_error(*branch + " is the task's own branch. " + advice);
+    throw Refusal(message("own_branch", "{} is the task's own branch. {}", *branch, advice));
   }
   // Anything else would be read as an expression, such as main~1.
   const bool is_a_name =
@@ -98,8 +100,8 @@ Commit require_tip(const Workspace& workspace, const Task& task,
   if (auto tip = is_a_name ? workspace.repository().tip_of(*branch) : std::nullopt) {
     return std::move(*tip);
   }
-  throw std::runtime_error("there is no branch " + *branch + " to merge " + label(task.id) +
-                           " into. " + advice);
+  throw Refusal(message("no_such_branch", "there is no branch {} to merge {} into. {}", *branch,
+                        label(task.id), advice));
 }
 
 void check_checkout_is_quiet(const Workspace& workspace, const std::string& branch) {
@@ -109,14 +111,15 @@ void check_checkout_is_quiet(const Workspace& workspace, const std::string& bran
     }
     for (const Run& run : workspace.store().live_runs()) {
       if (git::enclosing_repository(run.path) == checkout.root) {
-        throw std::runtime_error(label(run.task) + " is running in " + checkout.root.string() +
-                                 ". Merge when it has ended.");
+        throw Refusal(message("task_in_checkout", "{} is running in {}. Merge when it has ended.",
+                              label(run.task), checkout.root.string()));
       }
     }
     const git::Git git = workspace.repository().in(checkout.root);
     if (!git.run({"status", "--porcelain", "--untracked-files=no"}).empty()) {
-      throw std::runtime_error(checkout.root.string() +
-                               " has uncommitted changes. Commit or stash them first.");
+      throw Refusal(message("uncommitted_changes",
+                            "{} has uncommitted changes. Commit or stash them first.",
+                            checkout.root.string()));
     }
   }
 }
@@ -126,26 +129,29 @@ Commit commit_that_lands(const Workspace& workspace, const Task& task, const Wor
                          const std::string& into, const Commit& target) {
   const git::Git& git = workspace.repository();
   const std::string& branch = workspace.tree().branch;
-  const std::string message = "Merge " + branch + ": " + text::opening_line(task.prompt, 50);
+  const std::string commit_text = "Merge " + branch + ": " + text::opening_line(task.prompt, 50);
   try {
     if (!work.has_only_own_commits) {
-      return git::replay(git, work.from, work.tip, target, message);
+      return git::replay(git, work.from, work.tip, target, commit_text);
     }
     const git::Tree result = git::apply_change(git, work.from, work.tip, target);
     return git.is_ancestor(target, work.tip) && result == git::tree_of(git, work.tip)
                ? work.tip
-               : git::make_commit(git, result, {target, work.tip}, message);
+               : git::make_commit(git, result, {target, work.tip}, commit_text);
   } catch (const git::Conflict& conflict) {
-    std::string advice;
+    std::vector<Message> advice;
     if (workspace.target() == into) {
-      advice = command_for("reply", task, " 'Merge " + into + " into your branch'") +
-               " has its agent resolve that. ";
+      advice.push_back(
+          message("agent_resolves",
+                  "`cmdq reply {} 'Merge {} into your branch'` has its agent resolve that.",
+                  number(task.id), into));
     }
     if (advice.empty() || (work.has_only_own_commits && git.tip_of(branch) == work.tip)) {
-      advice += "`git merge " + branch + "` on " + into + " lets you do so.";
+      advice.push_back(
+          message("you_resolve", "`git merge {}` on {} lets you do so.", branch, into));
     }
-    throw std::runtime_error(branch + " conflicts with " + into + " in " + conflict.what() + ". " +
-                             std::string(text::trim(advice)));
+    throw Refusal(message("merge_conflict", "{} conflicts with {} in {}. {}", branch, into,
+                          conflict.what(), joined(advice, " ")));
   }
 }
 
@@ -187,7 +193,8 @@ Merged land(Workspace& workspace, const Task& task, const MergeOptions& options)
     return merged;
   }
   if (options.shown && options.shown != git::tree_of(git, work.tip)) {
-    throw std::runtime_error("the work on " + merged.branch + " has changed meanwhile. Try again.");
+    throw Refusal(
+        message("work_changed", "the work on {} has changed meanwhile. Try again.", merged.branch));
   }
   check_checkout_is_quiet(workspace, merged.into);
   const Commit landing = commit_that_lands(workspace, task, work, merged.into, target);
@@ -229,14 +236,17 @@ bool awaits_merging(store::Store& store, const os::Paths& paths, const Task& tas
 void check_mergeable(const Task& task, const MergeOptions& options) {
   worktree_of(task);
   if (task.status == Status::running || task.owns_path) {
-    refuse(task, "it can be merged once it has ended.");
+    refuse(task, message("merge_after_end", "it can be merged once it has ended."));
   }
   if (task.runs == 0) {
-    refuse(task, "its agent has not run, so there is nothing to merge.");
+    refuse(task,
+           message("nothing_to_merge", "its agent has not run, so there is nothing to merge."));
   }
   if (task.status != Status::done && !options.is_forced) {
-    refuse(task, "its work may be unfinished. " + command_for("diff", task) + " shows it, and " +
-                     command_for("merge", task, " --force") + " takes it as it is.");
+    refuse(task, message("merge_needs_force",
+                         "its work may be unfinished. `cmdq diff {}` shows it, and `cmdq merge {} "
+                         "--force` takes it as it is.",
+                         number(task.id), number(task.id)));
   }
 }
 
@@ -248,10 +258,10 @@ Merged merge(store::Store& store, const os::Paths& paths, TaskId id, const Merge
     check_mergeable(task, options);
     return land(workspace, task, options);
   } catch (const Trouble& trouble) {
-    throw std::runtime_error(label(id) + " was not merged: " + trouble.what());
+    throw Refusal(message("not_merged", "{} was not merged: {}", label(id), trouble.why()));
   } catch (const std::runtime_error& error) {
-    const std::string cause = error.what();
-    throw std::runtime_error(cause + (cause.ends_with('.') ? "" : ".") + " Nothing was merged.");
+    throw Refusal(
+        joined({why(error).as_sentence(), message("nothing_merged", "Nothing was merged.")}, " "));
   }
 }
 

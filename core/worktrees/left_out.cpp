@@ -9,11 +9,6 @@
 #include "core/worktrees/put_aside.hpp"
 
 namespace cmdq::worktrees {
-namespace {
-
-constexpr std::string_view opening = "left out of the merge, ";
-
-}  // namespace
 
 std::vector<LeftOut> left_out_of(const Workspace& workspace, const Commit& commit) {
   // The files of another commit, which the agent has only gone to look at, are nobody's work.
@@ -51,24 +46,23 @@ std::vector<LeftOut> left_out_of(const Workspace& workspace, const Commit& commi
   return found;
 }
 
-Words describe(const std::vector<LeftOut>& left_out) {
-  constexpr std::array<const char*, names_of(Cause{}).size()> causes{
-      "as uncommitted: ", "as ignored by git: ", "as the set-up's, though changed since: ",
-      "as work in a submodule or a repository of its own: ", "as put aside by the agent: "};
+std::vector<Message> describe(const std::vector<LeftOut>& left_out) {
+  const std::array<Message, names_of(Cause{}).size()> causes{
+      message("as_uncommitted", "uncommitted"), message("as_ignored", "ignored by git"),
+      message("as_set_ups", "the set-up's, though changed since"),
+      message("as_repository", "work in a submodule or a repository of its own"),
+      message("as_put_aside", "put aside by the agent")};
   std::map<Cause, Words> names;
   for (const LeftOut& each : left_out) {
-    names[each.cause].push_back(each.name);
+    names[each.cause].push_back(text::one_line(each.name));
   }
-  Words sentences;
+  std::vector<Message> sentences;
+  sentences.reserve(names.size());
   for (const auto& [cause, files] : names) {
-    sentences.push_back(std::string(opening) + causes.at(static_cast<std::size_t>(cause)) +
-                        text::one_line(text::some_of(files)));
+    sentences.push_back(message("left_out", "left out of the merge, as {}: {}",
+                                causes.at(static_cast<std::size_t>(cause)), first_few(files)));
   }
   return sentences;
-}
-
-bool describes_what_is_left_out(std::string_view sentence) {
-  return sentence.starts_with(opening);
 }
 
 }  // namespace cmdq::worktrees

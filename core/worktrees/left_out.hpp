@@ -24,8 +24,6 @@ struct LeftOut {
 std::vector<LeftOut> left_out_of(const Workspace& workspace, const Commit& commit);
 
 // A sentence for each cause, as in "left out of the merge, as ignored by git: src/lib/util.py".
-Words describe(const std::vector<LeftOut>& left_out);
-// Whether describe() could have said that.
-bool describes_what_is_left_out(std::string_view sentence);
+std::vector<Message> describe(const std::vector<LeftOut>& left_out);
 
 }  // namespace cmdq::worktrees

@@ -41,7 +41,8 @@ Commit find_work(const Workspace& workspace) {
   }
   const git::Git& git = workspace.checkout();
   if (const auto operation = git::unfinished_operation(git)) {
-    throw Trouble("its worktree was left in the middle of " + operation->name + '.');
+    throw Trouble(message("worktree_mid_operation", "its worktree was left in the middle of {}.",
+                          phrase(operation->name)));
   }
   const auto branch = git.current_branch();
   if (branch == own_branch) {
@@ -61,8 +62,10 @@ Commit find_work(const Workspace& workspace) {
       (git.is_ancestor(*head, tip) || !commits_made_in(workspace).contains(*head))) {
     return tip;
   }
-  throw Trouble("its worktree was left on " + (branch ? "the branch " + *branch : "no branch") +
-                ", with work that does not go on from " + own_branch + '.');
+  throw Trouble(message(
+      "worktree_elsewhere", "its worktree was left on {}, with work that does not go on from {}.",
+      branch ? message("the_branch", "the branch {}", *branch) : message("no_branch", "no branch"),
+      own_branch));
 }
 
 void bring_work_back(const Workspace& workspace) {
@@ -84,8 +87,9 @@ void bring_work_back(const Workspace& workspace) {
   }
   for (const git::Checkout& other : git::checkouts_of(git)) {
     if (other.branch == branch && other.root != workspace.tree().root) {
-      throw Trouble("its worktree has left " + branch + ", which is now checked out in " +
-                    other.root.string() + '.');
+      throw Trouble(message("branch_checked_out_elsewhere",
+                            "its worktree has left {}, which is now checked out in {}.", branch,
+                            other.root.string()));
     }
   }
   if (tip != work) {

@@ -161,8 +161,9 @@ void check_for_work_elsewhere(const Workspace& workspace, const Task& task, cons
     if (std::ranges::any_of(survey.changed, is_only_there) ||
         std::ranges::any_of(survey.untracked, is_only_there) ||
         (has_own_commits && lacks(git, tip, other.head))) {
-      throw Trouble("its agent made a worktree of its own, and left work in " +
-                    other.root.string() + '.');
+      throw Trouble(message("agents_own_worktree",
+                            "its agent made a worktree of its own, and left work in {}.",
+                            other.root.string()));
     }
   }
 }

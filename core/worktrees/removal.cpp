@@ -64,7 +64,7 @@ void remove(store::Store& store, const os::Paths& paths, WorktreeId id,
       return;  // Another command has been quicker.
     }
     if (workspace->is_locked()) {
-      throw std::runtime_error("it is locked.");
+      throw Refusal(message("worktree_locked", "it is locked."));
     }
     // An earlier attempt has moved the folder away only after it had saved everything.
     if (fs::exists(tree.root) || !fs::exists(remains)) {

@@ -65,7 +65,7 @@ void hand_over(Workspace& workspace, TaskId to) {
 // Brings the work back to the task's branch, and returns the commit on which it ends.
 Commit gather_work(const Workspace& workspace, const Task& task) {
   if (!workspace.has_folder()) {
-    throw Trouble("its worktree is gone from " + workspace.tree().root + '.');
+    throw Trouble(message("worktree_gone", "its worktree is gone from {}.", workspace.tree().root));
   }
   // The agent has had the worktree to itself, and its processes are gone.
   git::clear_stale_lock(workspace.checkout().own_file("index.lock"));
@@ -90,15 +90,18 @@ void check_nothing_was_put_aside(const Workspace& workspace, const Task& task, c
     }
   }
   if (!names.empty()) {
-    throw Trouble("its agent has changed no files, but has put work aside in " +
-                  text::some_of(names) + '.');
+    throw Trouble(message("work_put_aside",
+                          "its agent has changed no files, but has put work aside in {}.",
+                          first_few(names)));
   }
 }
 
-void note_on_task(store::Store& store, TaskId id, const Words& left_out, bool has_changed_files) {
+void note_on_task(store::Store& store, TaskId id, const std::vector<Message>& left_out,
+                  bool has_changed_files) {
   auto transaction = store.write();
   if (auto task = store.find_task(id)) {
-    std::erase_if(task->warnings, describes_what_is_left_out);
+    std::erase_if(task->warnings,
+                  [](const Message& warning) { return warning.code() == "left_out"; });
     task->warnings.insert(task->warnings.end(), left_out.begin(), left_out.end());
     task->footprint = has_changed_files ? Footprint::some : task->footprint;
     store.save(*task);
@@ -125,7 +128,8 @@ int prepare(store::Store& store, const os::Paths& paths, const Task& task,
     Workspace workspace(store, paths, id, Access::change);
     if (workspace.tree().is_doomed) {
       throw Trouble(
-          "its worktree is being removed, since the tasks that it was made for are gone.");
+          message("worktree_being_removed",
+                  "its worktree is being removed, since the tasks that it was made for are gone."));
     }
     check_out(workspace);
     hand_over(workspace, task.id);

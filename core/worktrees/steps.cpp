@@ -194,7 +194,8 @@ void record_step(Workspace& workspace, const WorktreeStep& step) {
     git.run({"update-ref", "--create-reflog", "-m", recording_a_step, git::ref_of(branch), step.end,
              tip});
     if (git.tip_of(branch) != step.end) {
-      throw std::runtime_error("git has reported success, but " + branch + " has not moved.");
+      throw Refusal(message("branch_did_not_move",
+                            "git has reported success, but {} has not moved.", branch));
     }
     if (workspace.has_folder() && git.current_branch() == branch) {
       git.run({"read-tree", "--reset", "-i", step.end});
@@ -223,8 +224,9 @@ std::string refs_of_rewritten_steps(const Worktree& tree) {
 
 void check_is_own_work(const Workspace& workspace, const Commit& tip, const WorktreeStep& step) {
   if (const auto source = source_of_foreign_commits(workspace, tip)) {
-    throw Trouble("its branch has taken in commits of " + *source +
-                  ", which are not the task's own work.");
+    throw Trouble(message(
+        "foreign_commits",
+        "its branch has taken in commits of {}, which are not the task's own work.", *source));
   }
   const git::Git& git = workspace.repository();
   const WorktreeStep last = workspace.next_step();
@@ -232,16 +234,18 @@ void check_is_own_work(const Workspace& workspace, const Commit& tip, const Work
     // As after `git reset --soft main`, which keeps the files as they were before main moved.
     const auto expected = git::try_change(git, last.base, step.base, last.start);
     if (expected && takes_back(git, last.start, *expected, step.end)) {
-      throw Trouble(
-          "its branch has newer commits of the target without their changes, so merging it would "
-          "take those back.");
+      throw Trouble(message("would_revert_target",
+                            "its branch has newer commits of the target without their changes, so "
+                            "merging it would take those back."));
     }
   } else if (!git.is_ancestor(last.base, tip)) {
     // After `git commit --amend` the files still have what the dropped commit did.
     const auto fork = git::merge_base(git, last.base, tip);
     if (!fork || takes_back(git, *fork, last.base, step.end)) {
-      throw Trouble("its branch has been reset to before " + last.base.substr(0, 12) +
-                    ", where it began, so merging it would take your commits back.");
+      throw Trouble(message("reset_before_base",
+                            "its branch has been reset to before {}, where it began, so merging it "
+                            "would take your commits back.",
+                            last.base.substr(0, 12)));
     }
   }
 }

@@ -123,9 +123,12 @@ std::size_t count_taken_in(const git::Git& git, const std::vector<Point>& points
   for (const TaskId task : passed_over) {
     labels.push_back(label(task));
   }
-  throw Trouble("the work of " + label(step.task.value_or(TaskId{})) + " builds on that of " +
-                (labels.empty() ? "another step" : text::some_of(labels)) +
-                ", which is unfinished or deleted, in " + conflict.what() + '.');
+  throw Trouble(
+      message("builds_on_unfinished",
+              "the work of {} builds on that of {}, which is unfinished or deleted, in {}.",
+              label(step.task.value_or(TaskId{})),
+              labels.empty() ? message("another_step", "another step") : first_few(labels),
+              conflict.what()));
 }
 
 }  // namespace

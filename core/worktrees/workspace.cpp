@@ -16,7 +16,7 @@ Worktree row_of(store::Store& store, WorktreeId id) {
   if (auto tree = store.find_worktree(id)) {
     return std::move(*tree);
   }
-  throw Trouble("its worktree has been removed meanwhile.");
+  throw Trouble(message("worktree_removed", "its worktree has been removed meanwhile."));
 }
 
 }  // namespace
@@ -28,11 +28,13 @@ Workspace::Workspace(store::Store& store, const os::Paths& paths, WorktreeId id,
       tree_(row_of(store, id)),
       repository_(tree_.repository, time_for_git) {
   if (access == Access::change && !is_own(tree_, paths)) {
-    throw Trouble("its worktree belongs to the queue in " + tree_.owner +
-                  ", of which this one is a copy.");
+    throw Trouble(message("worktree_of_other_queue",
+                          "its worktree belongs to the queue in {}, of which this one is a copy.",
+                          tree_.owner));
   }
   if (!has_repository(tree_)) {
-    throw Trouble("its repository is no longer at " + tree_.repository + '.');
+    throw Trouble(
+        message("repository_moved", "its repository is no longer at {}.", tree_.repository));
   }
   if (access == Access::change) {
     lock_.emplace(repository_);
@@ -63,8 +65,9 @@ const git::Git& Workspace::checkout() const {
     if (!fs::is_regular_file(tree_.root + "/.git") ||
         inside.attempt({"rev-parse", "--path-format=absolute", "--git-common-dir"}).out !=
             repository_.common_directory().string() + '\n') {
-      throw Trouble(tree_.root + " is no longer a worktree of " + tree_.repository +
-                    ", as its .git has been changed.");
+      throw Trouble(message("worktree_link_changed",
+                            "{} is no longer a worktree of {}, as its .git has been changed.",
+                            tree_.root, tree_.repository));
     }
     checkout_ = inside;
   }
@@ -141,8 +144,8 @@ WorktreeId worktree_of(const Task& task) {
   if (const Worktree* tree = task.conversation.task_worktree()) {
     return tree->id;
   }
-  throw std::runtime_error(label(task.id) + " has no worktree, so its changes are in " +
-                           task.conversation.path + " already.");
+  throw Refusal(message("no_worktree", "{} has no worktree, so its changes are in {} already.",
+                        label(task.id), task.conversation.path));
 }
 
 bool is_own(const Worktree& tree, const os::Paths& paths) {

@@ -5,6 +5,7 @@
 
 #include "core/git/checkouts.hpp"
 #include "core/git/repository_lock.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/store/store.hpp"
 
@@ -15,8 +16,8 @@ using git::Words;
 
 // The worktree is in a state that only a person can judge. The text gives the cause, and reads on
 // from "its work could not be committed:".
-struct Trouble : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Trouble : Refusal {
+  using Refusal::Refusal;
 };
 
 enum class Access : std::uint8_t {

@@ -104,7 +104,7 @@ void judge_history(const std::string& path, Tally& tally) {
     if (const auto objections = flagged_in(review); !objections.empty()) {
       ++tally.flagged;
       std::cout << "flagged " << path << ' ' << commit.substr(0, 8) << ": "
-                << describe(objections, 2) << '\n';
+                << describe(objections, 2).english() << '\n';
     }
   }
 }

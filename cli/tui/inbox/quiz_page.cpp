@@ -14,8 +14,8 @@ class QuizPage : public Page {
   // The question stays in view, and the hunk scrolls below it.
   ftxui::Elements rows(Painter& painter, Size room) override {
     const inbox::QuizQuestion* question = open_question();
-    Line text{
-        {question == nullptr ? shown().card.summary : question->text, Tone::plain, Face::bold}};
+    Line text{{question == nullptr ? shown().card.summary.english() : question->text, Tone::plain,
+               Face::bold}};
     if (*is_busy_) {
       text.emplace_back('\n' + desk().say("Asking the model…"), Tone::warning);
     } else if (question == nullptr) {

@@ -78,10 +78,10 @@ class TextPage : public Page {
       return task_lines();
     }
     const bool is_command = card.kind == Kind::permission;
-    return wrapped(
-        {{text::revealed(card.summary) + "\n\n", is_command ? Tone::code : Tone::dim, Face::bold},
-         {text::revealed(body()), is_command ? Tone::dim : Tone::plain}},
-        width_);
+    return wrapped({{text::revealed(card.summary.english()) + "\n\n",
+                     is_command ? Tone::code : Tone::dim, Face::bold},
+                    {text::revealed(body()), is_command ? Tone::dim : Tone::plain}},
+                   width_);
   }
 
   Lines task_lines() const {
@@ -90,8 +90,8 @@ class TextPage : public Page {
       return {};
     }
     Line text{{text::opening_line(task->prompt, 300) + "\n\n", Tone::plain, Face::bold},
-              {desk().say(cmdq::title_of(*task)) + ": " +
-                   text::revealed(desk().language().retell(task->reason)) + '\n',
+              {desk().language().say(cmdq::title_of(*task)) + ": " +
+                   text::revealed(desk().language().say(task->reason)) + '\n',
                Tone::warning}};
     for (const Denial& denial : task->denials) {
       text.emplace_back("  " + denial.tool + ": " + text::revealed(denial.subject) + '\n',

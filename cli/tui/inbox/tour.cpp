@@ -23,7 +23,7 @@ std::vector<Stop> tour_stops(Desk& desk) {
           "@@ -1,3 +1,4 @@\n function total(items) {\n-  return items.reduce(add);\n+  if "
           "(items.length === 0) return 0;\n+  return items.reduce(add, 0);\n }\n"};
   const auto sample = [](Kind kind, const std::string& summary, inbox::Content content) {
-    return Shown{{.kind = kind, .path = "/shop", .summary = summary}, std::move(content)};
+    return Shown{{.kind = kind, .path = "/shop", .summary = verbatim(summary)}, std::move(content)};
   };
   const std::string mode = key_label(desk.key_of(Action::mode));
   return {

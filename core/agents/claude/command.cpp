@@ -82,17 +82,17 @@ nlohmann::json image_block(const os::Path& image) {
 }
 
 // An @ mention would be simpler, but the client silently drops one that it cannot resolve.
-std::string as_input_event(const Message& message) {
+std::string as_input_event(const RunInput& input) {
   nlohmann::json content = nlohmann::json::array();
-  for (const os::Path& image : message.images) {
+  for (const os::Path& image : input.images) {
     content.push_back(image_block(image));
   }
   // Only the last block is searched for a slash command and @ mentions. In a saved page, one of
   // those could otherwise bring in any file of the user's.
-  if (!message.preface.empty()) {
-    content.push_back({{"type", "text"}, {"text", message.preface}});
+  if (!input.preface.empty()) {
+    content.push_back({{"type", "text"}, {"text", input.preface}});
   }
-  content.push_back({{"type", "text"}, {"text", message.text}});
+  content.push_back({{"type", "text"}, {"text", input.text}});
   return nlohmann::json{{"type", "user"},
                         {"message", {{"role", "user"}, {"content", std::move(content)}}}}
              .dump() +
@@ -128,12 +128,12 @@ std::string new_session_id() {
   return uuid;
 }
 
-Invocation start_task(const Task& task, const Message& message, const Setup& setup) {
+Invocation start_task(const Task& task, const RunInput& input, const Setup& setup) {
   const Policy& policy = setup.policy;
   std::vector<std::string> rules = policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
-  if (!message.check.empty()) {
-    std::ranges::move(make_denial("Bash", message.check, "").rules, std::back_inserter(rules));
+  if (!input.check.empty()) {
+    std::ranges::move(make_denial("Bash", input.check, "").rules, std::back_inserter(rules));
   }
   nlohmann::json settings = settings_for(rules, policy);
   constexpr int longer_than_any_wait = 90000;
@@ -141,7 +141,7 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
       {"type", "command"},
       {"command", std::string("\"$") + program_variable + "\" hook permit"},
       {"timeout", longer_than_any_wait}};
-  allow_reading(settings, message.readable);
+  allow_reading(settings, input.readable);
   if (task.options.effort) {
     // The settings files and run.env_command can set the variable too, and this outranks both.
     settings["env"][effort_variable] = *task.options.effort;
@@ -153,15 +153,15 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
               // A resume does not restore the mode, so every option is given every time.
               "--permission-mode", policy.permission_mode, "--settings", settings.dump()});
   choose_model(command, task.options);
-  command.argv.insert(command.argv.end(), {"--json-schema", report_schema(message.check)});
+  command.argv.insert(command.argv.end(), {"--json-schema", report_schema(input.check)});
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();
-  if (message.images.empty() && message.preface.empty()) {
-    return {.command = std::move(command), .input = message.text};
+  if (input.images.empty() && input.preface.empty()) {
+    return {.command = std::move(command), .input = input.text};
   }
   command.argv.emplace_back("--input-format=stream-json");
-  return {.command = std::move(command), .input = as_input_event(message)};
+  return {.command = std::move(command), .input = as_input_event(input)};
 }
 
 os::Command start_terminal(const TerminalStart& start, const Setup& setup) {

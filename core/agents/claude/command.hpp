@@ -6,7 +6,7 @@ namespace cmdq::agents::claude {
 
 constexpr std::array<std::string_view, 5> efforts{"low", "medium", "high", "xhigh", "max"};
 
-Invocation start_task(const Task& task, const Message& message, const Setup& setup);
+Invocation start_task(const Task& task, const RunInput& input, const Setup& setup);
 
 struct TerminalStart {
   std::string session_id;

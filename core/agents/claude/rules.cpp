@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
@@ -86,9 +87,10 @@ std::string checked_rule(std::string_view rule) {
   const bool pattern_is_whole = pattern.empty() || (pattern.size() > 2 && pattern.ends_with(')'));
   if (tool.empty() || tool.find_first_of(" \t\n,)") != std::string_view::npos ||
       !pattern_is_whole || !text::is_utf8(rule)) {
-    throw std::invalid_argument("\"" + std::string(rule) +
-                                "\" is not a permission rule. Write Tool or Tool(pattern), as in "
-                                "'Bash(npm test:*)' or WebSearch.");
+    throw BadInput(message("bad_rule",
+                           "\"{}\" is not a permission rule. Write Tool or Tool(pattern), as in "
+                           "'Bash(npm test:*)' or WebSearch.",
+                           rule));
   }
   for (const std::string_view built_in : built_in_tools) {
     tool = text::same_ignoring_case(tool, built_in) ? built_in : tool;

@@ -40,7 +40,7 @@ Outcome Stream::outcome(const Exit& exit, bool api_billing) const {
 
 Outcome Stream::outcome_as_printed(const Exit& /*exit*/, bool api_billing) const {
   if (!result_) {
-    return outcome::Interrupted{"it was stopped before its result"};
+    return stopped_before_result();
   }
   return judge_result(*result_, error_.value_or(ApiError()), api_billing);
 }

@@ -18,7 +18,7 @@ class Stream : public Reader {
   const Facts& facts() const override { return facts_; }
   Outcome outcome(const Exit& exit, bool api_billing) const override;
   Outcome outcome_as_printed(const Exit& exit, bool api_billing) const override;
-  std::vector<std::string> warnings(const Exit& exit) const override {
+  std::vector<Message> warnings(const Exit& exit) const override {
     return warnings_in(exit.error_output);
   }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/json.hpp"
 #include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
@@ -73,8 +74,10 @@ void remove_entry(Json& document, const Json& backup, const char* section, const
 
 Json parse_checked(std::string_view text, const os::Path& file) {
   const auto refusal = [&](std::string_view cause) {
-    return std::invalid_argument(file.string() + " cannot be read (" + std::string(cause) +
-                                 "), and has been left as it is. Fix it, then try again.");
+    return BadInput(
+        message("settings_unreadable",
+                "{} cannot be read ({}), and has been left as it is. Fix it, then try again.",
+                file.string(), cause));
   };
   if (const auto excess = text::excess_nesting_in_json(text)) {
     throw refusal(*excess);
@@ -91,8 +94,8 @@ Json parse_checked(std::string_view text, const os::Path& file) {
     }
     return document;
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw refusal(message.substr(message.find("] ") + 2));
+    const std::string_view complaint = error.what();
+    throw refusal(complaint.substr(complaint.find("] ") + 2));
   }
 }
 

@@ -16,6 +16,6 @@ Obstacle limit_obstacle(const ApiError& error);
 Outcome judge_result(const Result& result, const ApiError& error, bool api_billing);
 
 // The lines of the client's error output that the user should see even when all went well.
-std::vector<std::string> warnings_in(const std::string& error_output);
+std::vector<Message> warnings_in(const std::string& error_output);
 
 }  // namespace cmdq::agents::claude

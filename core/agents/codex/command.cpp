@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "core/agents/codex/usage_request.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::codex {
@@ -20,14 +21,14 @@ os::Command client_command(const Setup& setup, const std::vector<std::string>& a
 
 }  // namespace
 
-Invocation start_task(const Task& task, const Message& message, const Setup& setup) {
+Invocation start_task(const Task& task, const RunInput& input, const Setup& setup) {
   const Conversation& thread = task.conversation;
   // A resume inherits neither the sandbox nor the model, so both are given every time. Without a
   // sandbox it would be read-only, and hide the writes that it refused.
   os::Command command = client_command(setup, {"exec", "--json", "--skip-git-repo-check", "-C",
                                                thread.path, "-s", setup.policy.permission_mode});
   std::vector<std::string>& argv = command.argv;
-  argv.push_back("--output-schema=" + message.schema_file.string());
+  argv.push_back("--output-schema=" + input.schema_file.string());
   if (const auto& model = task.options.model ? task.options.model : thread.model) {
     argv.push_back("--model=" + *model);
   }
@@ -37,19 +38,19 @@ Invocation start_task(const Task& task, const Message& message, const Setup& set
   if (thread.session_id) {
     argv.insert(argv.end(), {"resume", *thread.session_id});
   }
-  for (const os::Path& image : message.images) {
+  for (const os::Path& image : input.images) {
     if (text::contains(image.native(), ",")) {
-      throw std::invalid_argument("Codex cannot take an image whose path has a comma: " +
-                                  image.string());
+      throw BadInput(message("comma_in_image_path",
+                             "Codex cannot take an image whose path has a comma: {}",
+                             image.string()));
     }
     argv.push_back("--image=" + image.string());
   }
   argv.emplace_back("-");
   command.environment["PWD"] = thread.path;
   // Its sandbox reads everywhere and writes only in the project, so files need no rule.
-  return {
-      .command = std::move(command),
-      .input = message.preface.empty() ? message.text : message.preface + "\n\n" + message.text};
+  return {.command = std::move(command),
+          .input = input.preface.empty() ? input.text : input.preface + "\n\n" + input.text};
 }
 
 Invocation ask_for_usage(const Setup& setup) {

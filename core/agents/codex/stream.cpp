@@ -153,13 +153,13 @@ Outcome Stream::outcome_as_printed(const Exit& /*exit*/, bool api_billing) const
                          api_billing);
   }
   if (facts_.activity == Activity::stalled) {
-    return outage_hold(brief(network_error_));
+    return outage_hold(client_error(network_error_));
   }
   if (!completed_) {
-    return outcome::Interrupted{"it was stopped before its result"};
+    return stopped_before_result();
   }
   if (!facts_.served) {
-    return outcome::NeedsInput{"the model gave no answer"};
+    return outcome::NeedsInput{message("no_answer", "the model gave no answer")};
   }
   return outcome::Done{};
 }

@@ -52,18 +52,18 @@ Obstacle limit_obstacle(const std::string& message, const FailedTurn& turn) {
     }
   }
 
-  Obstacle limit =
-      account_limit("usage limit", stated ? std::optional(*stated + text_precision) : std::nullopt);
+  Obstacle limit = account_limit(name_of_limit(LimitOf::unknown),
+                                 stated ? std::optional(*stated + text_precision) : std::nullopt);
   if (window && window->figures.resets_at) {
     limit.until = window->figures.resets_at;
     const Usage usage = usage_in({*window});
     if (usage.five_hour || usage.seven_day) {
-      limit.reason = usage.five_hour ? "5-hour limit" : "weekly limit";
+      limit.reason = name_of_limit(usage.five_hour ? LimitOf::hours : LimitOf::week);
     }
   }
   if (is_one_models) {
     const std::string name = rest.substr(5, rest.find(". switch") - 5);
-    limit.reason = brief(name) + " limit";
+    limit.reason = name_of_limit(brief(name));
     // The limit's name need not be the model's.
     const std::string model = text::lower(turn.model.value_or(name));
     limit.model_family = text::contains(model, name) ? name : model;
@@ -71,12 +71,12 @@ Obstacle limit_obstacle(const std::string& message, const FailedTurn& turn) {
   return limit;
 }
 
-Outcome login_hold(const std::string& message, bool api_billing) {
-  return held(
-      HoldKind::login, "login needed: " + message,
-      std::string("Run `codex login`, then `cmdq probe`. A provider's own key must be named "
-                  "in run.pass_env, and be in the shell that adds the task.") +
-          (api_billing ? "" : " API keys are kept from runs unless codex.api_billing is set."));
+outcome::Held codex_login_hold(const Message& said, bool api_billing) {
+  return login_hold(Agent::codex, said,
+                    message("log_in_to_codex",
+                            "Run `codex login`, then `cmdq probe`. A provider's own key must be "
+                            "named in run.pass_env, and be in the shell that adds the task."),
+                    api_billing);
 }
 
 }  // namespace
@@ -93,30 +93,29 @@ std::optional<Window> last_full_window(const Quota& quota) {
 }
 
 Outcome judge_failure(const FailedTurn& turn, bool api_billing) {
-  const std::string shown =
-      turn.message.empty() ? "the client reported an error and no cause" : brief(turn.message);
-  const std::string message = text::replace_all(text::lower(turn.message), "’", "'");
+  const Message shown = client_error(turn.message);
+  const std::string words = text::replace_all(text::lower(turn.message), "’", "'");
   // Only the opening is the client's. What follows may quote the server, and that the prompt.
   const auto opens_with = [&](std::initializer_list<std::string_view> openings) {
     return std::ranges::any_of(
-        openings, [&](std::string_view opening) { return message.starts_with(opening); });
+        openings, [&](std::string_view opening) { return words.starts_with(opening); });
   };
 
   if (opens_with({limit_opening})) {
-    return outcome::Held{limit_obstacle(message, turn)};
+    return outcome::Held{limit_obstacle(words, turn)};
   }
   if (opens_with({"your workspace is out of credits", "you hit your spend cap", "quota exceeded",
                   "to use codex with your chatgpt plan", "unexpected status 402"})) {
     return billing_hold(shown);
   }
   if (opens_with({"missing environment variable"})) {
-    outcome::Held missing = std::get<outcome::Held>(login_hold(shown, api_billing));
+    outcome::Held missing = codex_login_hold(shown, api_billing);
     missing.alone = true;  // Other tasks may have it from their shells.
     return missing;
   }
   if (opens_with({"unexpected status 401", "unexpected status 403",
                   "your access token could not be refreshed"})) {
-    return login_hold(shown, api_billing);
+    return codex_login_hold(shown, api_billing);
   }
   if (opens_with({"exceeded retry limit, last status: 429", "rate limit exceeded",
                   "stream disconnected", "unexpected status 408"})) {
@@ -143,8 +142,9 @@ Outcome judge_failed_start(const Exit& exit) {
   }
   if (text::contains(cause, "Error finding codex home") ||
       text::contains(cause, "Error loading config")) {
-    return held(HoldKind::setup, brief(cause),
-                "Put the account's CODEX_HOME right, then run `cmdq probe`.");
+    return held(
+        HoldKind::setup, client_error(cause),
+        message("fix_codex_home", "Put the account's CODEX_HOME right, then run `cmdq probe`."));
   }
   return judge_without_result(Agent::codex, {.code = exit.code, .error_output = cause}, false);
 }

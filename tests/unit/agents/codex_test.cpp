@@ -118,7 +118,7 @@ TEST_F(CodexCaptures, EachGetsItsVerdict) {
 TEST_F(CodexCaptures, TheRolloutGivesTheExactResetAndItsLastSnapshotCounts) {
   const Stream stream = replay(capture("limit-mid-turn"), capture("rollout-limit-mid-turn"));
   EXPECT_EQ(obstacle_in(stream).until, utc("2026-12-25T18:44:52"));
-  EXPECT_EQ(obstacle_in(stream).reason, "5-hour limit");
+  EXPECT_EQ(obstacle_in(stream).reason.english(), "5-hour limit");
   EXPECT_EQ(stream.facts().usage.five_hour.value_or(UsageWindow()).used_percent, 100);
   EXPECT_EQ(stream.facts().usage.seven_day.value_or(UsageWindow()).used_percent, 13);
 }
@@ -179,7 +179,7 @@ TEST_F(CodexCaptures, AFailedStartIsJudgedByItsErrorOutput) {
       std::holds_alternative<outcome::SessionBusy>(judge("1 already has an active writer")));
   EXPECT_EQ(std::get<outcome::Held>(judge("Error finding codex home")).obstacle.kind,
             HoldKind::setup);
-  EXPECT_THAT(std::get<outcome::Failed>(judge("something new")).reason,
+  EXPECT_THAT(std::get<outcome::Failed>(judge("something new")).reason.english(),
               ::testing::EndsWith("verdict: Error: something new"));
 }
 

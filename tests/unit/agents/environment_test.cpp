@@ -120,7 +120,9 @@ TEST_F(RunsEnvironment, AKeyForAnthropicIsWithheldAndTheSubscriptionIsUsed) {
 
 TEST_F(RunsEnvironment, ACustomAddressIsNeverLeftWithAnotherLogin) {
   const Environment gateway{{address, "https://gateway.example/v1"}, {key, "k"}};
-  const auto cause = [](const Login& login) { return login.blocker.value_or(Blocker()).reason; };
+  const auto cause = [](const Login& login) {
+    return login.blocker.value_or(Blocker()).reason.english();
+  };
   EXPECT_THAT(cause(start(gateway, gateway)),
               HasSubstr("gateway.example needs ANTHROPIC_AUTH_TOKEN"));
   EXPECT_THAT(cause(start(gateway, {})), HasSubstr("api_billing is off"));
@@ -192,7 +194,7 @@ TEST_F(RunsEnvironment, ABrokerThatWasStartedInPassingLendsNoAddressAndNoKeyOfAn
 TEST_F(RunsEnvironment, TheBrokersTokenDoesNotStandInForOneThatWasForAnotherAddress) {
   const Login login = start({{address, "https://other.example"}, {token, "for the other"}},
                             {{token, "subscription"}});
-  EXPECT_THAT(login.blocker.value_or(Blocker()).reason,
+  EXPECT_THAT(login.blocker.value_or(Blocker()).reason.english(),
               HasSubstr("other.example needs CLAUDE_CODE_OAUTH_TOKEN"));
   EXPECT_FALSE(run.contains(token));
   start({{address, "https://other.example"}, {token, "subscription"}}, {{token, "subscription"}});
@@ -208,7 +210,7 @@ TEST_F(RunsEnvironment, AKeyIsNoticedWhereverClaudeKeepsIt) {
   os::write_file(
       directory.path() / ".claude.json",
       R"({"env": {"ANTHROPIC_BASE_URL": "https://gateway.example", "ANTHROPIC_AUTH_TOKEN": "k"}})");
-  EXPECT_THAT(start({}, {}).blocker.value_or(Blocker()).reason,
+  EXPECT_THAT(start({}, {}).blocker.value_or(Blocker()).reason.english(),
               HasSubstr("gateway.example needs ANTHROPIC_AUTH_TOKEN"));
 }
 

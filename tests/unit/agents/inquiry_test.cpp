@@ -27,7 +27,9 @@ TEST(Inquiry, TheOldestVersionsThatAreAcceptedAreTheOnesThatTheTestsRun) {
 
 TEST(Inquiry, VersionsAreComparedAsNumbers) {
   const auto advice_for = [](Agent agent, const std::string& line) {
-    return judge_version(agent, report_for(agent, line).version).value_or(Blocker()).advice;
+    return judge_version(agent, report_for(agent, line).version)
+        .value_or(Blocker())
+        .advice.english();
   };
   for (const char* old : {"2.1.272 (Claude Code)", "2.1.99 (Claude Code)", "1.9.999"}) {
     EXPECT_THAT(advice_for(Agent::claude, old), HasSubstr("`claude update`")) << old;

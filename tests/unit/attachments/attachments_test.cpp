@@ -23,7 +23,7 @@ List memos(const std::vector<std::string>& texts) {
 
 std::vector<int> named_by(const std::string& prompt, const List& list) {
   const Expansion expansion = expand(prompt, list, "/copies");
-  EXPECT_EQ(expansion.problem, "") << prompt;
+  EXPECT_EQ(expansion.problem.english(), "") << prompt;
   return expansion.named;
 }
 
@@ -44,7 +44,7 @@ TEST(Markers, AreReadAsPeopleTypeThem) {
 TEST(Markers, LeaveOtherTextAsItIs) {
   for (const char* plain : {"a[0] [attachment] [attach\n] [", "[첨부파일] \\[x]", "[attach"}) {
     const Expansion expansion = expand(plain, {}, "/copies");
-    EXPECT_EQ(expansion.text + expansion.preface + expansion.problem, plain);
+    EXPECT_EQ(expansion.text + expansion.preface + expansion.problem.english(), plain);
   }
   EXPECT_EQ(expand("options\\[attach]", {}, "/copies").text, "options[attach]");
 }
@@ -52,9 +52,9 @@ TEST(Markers, LeaveOtherTextAsItIs) {
 TEST(Markers, ThatNameNothingAreAProblem) {
   for (const char* marker : {"[attach:2]", "[첨부:0]", "[attach:]", "[attach:x]",
                              "[attach:1-2000000000]", "[attach:99999999999]"}) {
-    EXPECT_THAT(expand(marker, memos({"a"}), "/copies").problem, HasSubstr(marker));
+    EXPECT_THAT(expand(marker, memos({"a"}), "/copies").problem.english(), HasSubstr(marker));
   }
-  EXPECT_THAT(expand("[attach]", {}, "/copies").problem, HasSubstr("has none"));
+  EXPECT_THAT(expand("[attach]", {}, "/copies").problem.english(), HasSubstr("has none"));
 }
 
 TEST(Markers, InsideAMemoAreItsText) {
@@ -69,8 +69,8 @@ TEST(Markers, DropTheFirstBlockThatDoesNotFitAndAllAfterIt) {
       memos({std::string(60'000, 'a'), std::string(60'000, 'b'), std::string(9'000, 'c'), "tiny"});
   const Expansion expansion = expand("[attach]", list, "/c");
   EXPECT_LE(expansion.preface.size() + expansion.text.size(), max_expanded_bytes);
-  EXPECT_THAT(expansion.left_out, HasSubstr("120 KB: attachments 3, 4."));
-  EXPECT_THAT(expansion.preface, HasSubstr(expansion.left_out));
+  EXPECT_THAT(expansion.left_out.english(), HasSubstr("120 KB: attachments 3, 4."));
+  EXPECT_THAT(expansion.preface, HasSubstr(expansion.left_out.english()));
   EXPECT_THAT(expansion.preface, HasSubstr(list[1].text));
   EXPECT_THAT(expansion.preface, Not(HasSubstr("tiny")));
 }

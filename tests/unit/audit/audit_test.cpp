@@ -42,7 +42,8 @@ Files replaced(Files files, const std::string& from, const std::string& to) {
 
 std::string judged(const Files& before, const Files& after,
                    const std::string& check = "make test") {
-  return describe(weakenings_in({change_from(before, after), {check}, Conventions()}).all, 9);
+  return describe(weakenings_in({change_from(before, after), {check}, Conventions()}).all, 9)
+      .english();
 }
 
 struct Sample {
@@ -172,7 +173,7 @@ std::string test_of(const std::string& word) {
 TEST(Trials, AWeakeningCountsOnlyIfTheCheckNeedsIt) {
   const Files before{{"code.py", "tax"}, {"test_a.py", test_of("tax") + test_of("refund")}};
   const Audit needed = Trials()(before, {{"code.py", "tax"}, {"test_a.py", test_of("tax")}});
-  EXPECT_EQ(describe(needed.objections, 9), "test_a.py deletes the test \"test_refund\"");
+  EXPECT_EQ(describe(needed.objections, 9).english(), "test_a.py deletes the test \"test_refund\"");
   EXPECT_TRUE(Trials()(before, {{"code.py", "tax refund"}, {"test_a.py", test_of("tax")}})
                   .objections.empty());
 
@@ -199,7 +200,7 @@ TEST(Trials, ATestThatIsLostAmongManyNewOnesIsOnlyMentioned) {
       Trials()({{"code.py", ""}, {"test_a.py", test_of("tax")}},
                {{"code.py", "qa qb qc qd qe qf qg qh qi qj"}, {"test_a.py", tests}});
   EXPECT_TRUE(audit.objections.empty());
-  EXPECT_THAT(audit.notes, ::testing::ElementsAre(HasSubstr("deletes the test \"test_tax\"")));
+  EXPECT_TRUE(joined(audit.notes).mentions("test_deleted"));
 }
 
 TEST(Trials, ACopyInWhichTheCheckAlwaysFailsGivesNoVerdict) {
@@ -210,8 +211,8 @@ TEST(Trials, ACopyInWhichTheCheckAlwaysFailsGivesNoVerdict) {
     const Audit audit = Trials{.is_broken = true}(before, after);
     EXPECT_TRUE(audit.objections.empty());
     EXPECT_EQ(audit.proven, std::nullopt);
-    EXPECT_THAT(audit.notes.at(0), HasSubstr("could not be tried"));
-    EXPECT_EQ(text::contains(audit.notes.back(), "deletes the test"), after.size() == 1);
+    EXPECT_EQ(audit.notes.at(0).code(), "audit_untried");
+    EXPECT_EQ(audit.notes.back().mentions("test_deleted"), after.size() == 1);
   }
 }
 
@@ -245,7 +246,7 @@ TEST(Trials, AnExpectationThatIsBentToTheCodeIsMentioned) {
   const Files before{{"code.py", "fee"}, {"test_a.py", test_of("tax")}};
   const Audit audit = Trials()(before, replaced(before, "has(tax)", "has(fee)"));
   EXPECT_EQ(audit.proven, false);
-  EXPECT_THAT(audit.notes, ::testing::ElementsAre(HasSubstr("tests alone make it pass")));
+  EXPECT_TRUE(joined(audit.notes).mentions("passes_by_tests_alone"));
 }
 
 TEST(Trials, ACheckThatInstallsTheProjectIsNeverRunInACopy) {
@@ -253,7 +254,7 @@ TEST(Trials, ACheckThatInstallsTheProjectIsNeverRunInACopy) {
   const Audit audit =
       trials({{"code.py", ""}}, {{"code.py", "tax"}, {"test_a.py", test_of("tax")}});
   EXPECT_TRUE(trials.titles.empty());
-  EXPECT_THAT(audit.notes, ::testing::ElementsAre(HasSubstr("pip install -e .")));
+  EXPECT_TRUE(joined(audit.notes).mentions("check_would_install"));
 }
 
 TEST(Trials, RustsTestsAreTakenApartFromTheCodeInTheirFile) {

@@ -12,59 +12,122 @@
 namespace cmdq::language {
 namespace {
 
-bool is_in_korean(std::string_view english) {
-  return std::ranges::count(korean().phrases, english, &Message::english) +
-             std::ranges::count(korean().statements, english, &Message::english) ==
-         1;
-}
+struct Call {
+  std::string first;
+  std::string second;  // Empty unless that is a literal too.
+};
 
-TEST(Language, KoreanHasEachPhraseOfTheScreenAndEachSettingsHelpOnce) {
-  const std::regex call(R"re(say\(\s*"([^"]*)")re");
-  const std::regex line_break(R"re("\s+")re");
-  std::size_t count = 0;
-  for (const auto& file :
-       std::filesystem::recursive_directory_iterator(CMDQ_TESTS_DIR "/../cli/tui")) {
-    if (file.is_directory()) {
-      continue;
-    }
-    const std::string source =
-        std::regex_replace(os::read_file(file, std::string::npos).value_or(""), line_break, "");
-    for (auto found = std::sregex_iterator(source.begin(), source.end(), call);
-         found != std::sregex_iterator(); ++found, ++count) {
-      EXPECT_TRUE(is_in_korean(found->str(1))) << found->str(1);
+// The literals with which the product's source calls that function.
+std::vector<Call> calls_of(const std::string& function) {
+  const std::string literal = R"re((?:"(?:[^"\\]|\\.)*"\s*)+)re";
+  const std::regex arguments(R"re(^\s*()re" + literal + R"re()(?:,\s*()re" + literal + "))?");
+  const auto text_of = [](const std::string& literals) {
+    const std::string whole =
+        std::regex_replace(std::string(text::trim(literals)), std::regex(R"("\s*\n\s*")"), "");
+    return whole.empty() ? whole
+                         : text::replace_all(whole.substr(1, whole.size() - 2), "\\\"", "\"");
+  };
+  std::vector<Call> calls;
+  for (const char* folder : {"broker", "cli", "core"}) {
+    for (const auto& file :
+         std::filesystem::recursive_directory_iterator(os::Path(CMDQ_TESTS_DIR "/..") / folder)) {
+      const std::string source = file.path().extension() == ".cpp"
+                                     ? os::read_file(file, std::string::npos).value_or("")
+                                     : "";
+      for (auto at = source.find(function + '('); at != std::string::npos;
+           at = source.find(function + '(', at + 1)) {
+        const std::string rest = source.substr(at + function.size() + 1, 1000);
+        if (std::smatch found;
+            source[at - 1] != '_' &&
+            std::regex_search(rest, found, arguments, std::regex_constants::match_continuous)) {
+          calls.push_back({text_of(found[1]), text_of(found[2])});
+        }
+      }
     }
   }
-  EXPECT_GT(count, 150);
+  return calls;
+}
+
+std::string korean_for(std::span<const Translation> table, std::string_view key) {
+  return std::ranges::count(table, key, &Translation::key) == 1
+             ? std::string(std::ranges::find(table, key, &Translation::key)->pattern)
+             : "";
+}
+
+// Whether the translation uses each of the English pattern's values, and no other.
+bool fits(const std::string& english, const std::string& korean) {
+  const auto gaps = std::ranges::count(english, '{');
+  for (int gap = 0; gap <= gaps; ++gap) {
+    if (text::contains(korean, '{' + std::to_string(gap) + '}') != (gap < gaps)) {
+      return false;
+    }
+  }
+  return !korean.empty();
+}
+
+TEST(Language, EachCodeHasOneEnglishAndOneKorean) {
+  std::map<std::string, std::string> english;
+  for (const auto& [code, pattern] : calls_of("message")) {
+    EXPECT_EQ(english.emplace(code, pattern).first->second, pattern) << code;
+    EXPECT_TRUE(pattern == "{}" || fits(pattern, korean_for(korean_messages(), code))) << code;
+  }
+  EXPECT_GT(english.size(), 300);
+  for (const Translation& each : korean_messages()) {
+    EXPECT_TRUE(english.contains(std::string(each.key)) || each.key.starts_with("count_"))
+        << each.key << " is not used";
+  }
+}
+
+TEST(Language, KoreanHasEachPhraseAndEachSettingsHelp) {
+  std::vector<Call> calls = calls_of("say");
+  EXPECT_GT(calls.size(), 150);
+  std::ranges::move(calls_of("phrase"), std::back_inserter(calls));
   for (const config::Setting& setting : config::all_settings()) {
-    EXPECT_TRUE(is_in_korean(setting.help)) << setting.key;
+    calls.push_back({std::string(setting.help)});
+  }
+  for (const Call& call : calls) {
+    EXPECT_TRUE(fits(call.first, korean_for(korean_phrases(), call.first))) << call.first;
   }
 }
 
-TEST(Language, NoTranslationRefersToAValueThatItsEnglishLacks) {
-  for (const auto messages : {korean().phrases, korean().statements}) {
-    for (const Message& message : messages) {
-      const std::vector<std::string> values(
-          static_cast<std::size_t>(std::ranges::count(message.english, '{')), "x");
-      EXPECT_NO_THROW(Language("ko").say(message.english, values)) << message.english;
-    }
-  }
-}
-
-TEST(Language, RetellsWhatItKnowsAndLeavesPeoplesWordsAlone) {
-  const Language language("ko");
-  EXPECT_EQ(language.retell("after #3 in its chain (Failed)"), "체인의 #3 다음 (실패)");
-  EXPECT_EQ(language.retell("Done — denied Bash: echo {1}"), "Done — 거부됨: Bash: echo {1}");
-  EXPECT_EQ(language.retell("Edit the old method"), "Edit the old method");
+TEST(Language, LeavesPeoplesWordsAlone) {
+  const Message denied = describe(Denial{"Bash", "echo {0} `cmdq list` Done"});
+  EXPECT_EQ(Language("ko", "cq").say(denied), "거부됨: Bash: echo {0} `cmdq list` Done");
+  EXPECT_EQ(Language("en", "cq").say(message("any", "Run `cmdq list`.")), "Run `cq list`.");
   EXPECT_EQ(Language("en").say("Queued {}.", {"{}"}), "Queued {}.");
 }
 
 TEST(Language, FollowsTheSystemUnlessItIsSetAndReachesNotifications) {
   ::setenv("LC_ALL", "ko_KR.UTF-8", 1);
-  const Event event{.kind = EventKind::done, .title = "#12 Done", .detail = "high"};
+  const Event event =
+      event_for(Task{.id = TaskId{12}, .prompt = "high", .status = Status::done}, {})
+          .value_or(Event());
   EXPECT_EQ(notify::wording_of(event, Language("auto")).title, "#12 완료");
   EXPECT_EQ(notify::wording_of(event, Language("auto")).message, "high");
   EXPECT_EQ(notify::wording_of(event, Language("en")).title, "#12 Done");
   ::unsetenv("LC_ALL");
+}
+
+TEST(Messages, SurviveTheStoreAndAnythingElseThereIsText) {
+  const Message nested = joined({describe(Denial{"Bash",
+                                                 "\x1e"
+                                                 "3:a\n"}),
+                                 counted(2, "task")},
+                                "; ");
+  EXPECT_EQ(Message::decode(nested.encoded()), nested);
+  EXPECT_EQ(nested.code(), "denied");
+  for (const std::string stored : {"its check still fails", "\x1e",
+                                   "\x1e"
+                                   "9:short",
+                                   "\x1e"
+                                   "x"}) {
+    EXPECT_EQ(Message::decode(stored).english(), stored);
+    EXPECT_EQ(Message::decode(stored).code(), "text");
+  }
+}
+
+TEST(Messages, OneThatLacksAValueOfTodaysTranslationStaysEnglish) {
+  EXPECT_EQ(Language("ko").say(Message("after_in_path", "after another", {})), "after another");
 }
 
 }  // namespace

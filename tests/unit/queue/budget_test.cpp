@@ -20,7 +20,7 @@ Usage used(double hours, WallTime hours_end, double week = 0,
 TEST(Ceilings, ReservesKeepTheirShareAndAWindowPastItsResetIsEmpty) {
   const Budget budget{.reserve = 30, .weekly_reserve = 20};
   const auto why = [&](const Usage& usage, WallTime now) {
-    return reached(ceilings_at(now, budget, usage, {})).value_or(Overrun()).reason;
+    return reached(ceilings_at(now, budget, usage, {})).value_or(Overrun()).reason.english();
   };
   EXPECT_EQ(why(used(69, midnight + 1h, 79), midnight), "");
   EXPECT_THAT(why(used(70, midnight + 1h), midnight),

@@ -32,7 +32,7 @@ class Decide : public ::testing::Test {
 
   Hold& held_for(Seconds length) {
     return situation.holds.emplace_back(Hold{.account = "claude",
-                                             .obstacle = {.reason = "5-hour limit"},
+                                             .obstacle = {.reason = verbatim("5-hour limit")},
                                              .raised_at = now.wall,
                                              .next_try = now.wall + length,
                                              .newest_run = RunId{10}});
@@ -65,8 +65,8 @@ TEST_F(Decide, StartsTheFirstOfEachPathUpToTheCapAndExplainsTheRest) {
   waiting(1, "/a");
   waiting(3, "/b");
   EXPECT_THAT(started(), ElementsAre(1, 3));
-  EXPECT_THAT(wait_of(2).reason, HasSubstr("after #1"));
-  EXPECT_THAT(wait_of(4).reason, HasSubstr("max_auto_runs"));
+  EXPECT_THAT(wait_of(2).reason.english(), HasSubstr("after #1"));
+  EXPECT_EQ(wait_of(4).reason.code(), "no_free_run");
 }
 
 TEST_F(Decide, AStartedTaskGoesFirstAndKeepsItsPathWhileItBacksOff) {
@@ -177,7 +177,7 @@ TEST_F(Decide, ATaskWaitsForAPersonsTurnInItsPathAndLooksAgainSoon) {
   waiting(1, "/a");
   waiting(2, "/b");
   EXPECT_THAT(started(), ElementsAre(2));
-  EXPECT_THAT(wait_of(1).reason, HasSubstr("your own Claude session"));
+  EXPECT_EQ(wait_of(1).reason.code(), "person_at_work");
   EXPECT_EQ(decision().look_again_in, session_check_step);
 }
 
@@ -206,13 +206,13 @@ TEST_F(Decide, AChildGoesFirstInItsPathAndPriorityDecidesBetweenPaths) {
 TEST_F(Decide, TasksThatStandAsideBlockNobody) {
   waiting(1, "/a").start_at = now.wall + 10s;
   waiting(2, "/a").after = {.id = TaskId{9}, .status = Status::failed};
-  waiting(3, "/a").open_in = "claude (process 7)";
+  waiting(3, "/a").open_in = verbatim("claude (process 7)");
   waiting(4, "/a");
 
   EXPECT_THAT(started(), ElementsAre(4));
   EXPECT_EQ(wait_of(1).until, now.wall + 10s);
   EXPECT_TRUE(wait_of(2).needs_person);
-  EXPECT_THAT(wait_of(3).reason, HasSubstr("process 7"));
+  EXPECT_THAT(wait_of(3).reason.english(), HasSubstr("process 7"));
   pass(10s);
   EXPECT_THAT(started(), ElementsAre(1));
 }
@@ -220,7 +220,7 @@ TEST_F(Decide, TasksThatStandAsideBlockNobody) {
 TEST_F(Decide, WorkUnderWayKeepsItsPathWhileItsSessionIsOpen) {
   Candidate& begun = waiting(1, "/a");
   begun.owns_path = true;
-  begun.open_in = "claude (process 7)";
+  begun.open_in = verbatim("claude (process 7)");
   waiting(2, "/a");
   EXPECT_THAT(started(), IsEmpty());
   EXPECT_EQ(decision().look_again_in, session_check_step);
@@ -233,7 +233,7 @@ TEST_F(Decide, AManualRunIgnoresThePauseAndTheGlobalCapButNotItsPathsCap) {
   waiting(2, "/a").run_now = true;
   waiting(3, "/a").run_now = true;
   EXPECT_THAT(started(), ElementsAre(2));
-  EXPECT_THAT(wait_of(3).reason, HasSubstr("max_runs_per_path"));
+  EXPECT_EQ(wait_of(3).reason.code(), "no_free_run_in_path");
 
   situation.switches.paused = false;
   situation.runs[0].manual = true;
@@ -246,9 +246,9 @@ TEST_F(Decide, AManualRunWaitsForItsSessionAndItsAccount) {
   Candidate& task = waiting(2, "/a");
   task.run_now = true;
   task.conversation = ConversationId{1};
-  EXPECT_THAT(wait_of(2).reason, HasSubstr("#1 is under way in its session"));
+  EXPECT_THAT(wait_of(2).reason.english(), HasSubstr("#1 is under way in its session"));
   held_for(1h);
-  EXPECT_EQ(wait_of(2).reason, "5-hour limit");
+  EXPECT_EQ(wait_of(2).reason.english(), "5-hour limit");
 }
 
 TEST_F(Decide, AStalledRunIsStopped) {
@@ -275,8 +275,8 @@ TEST_F(Decide, ACheckThatIsRetriedWaitsForWorkThatIsUnderWayInItsPath) {
   running(4, "/a");
   waiting(5, "/b").owns_path = true;
   EXPECT_THAT(started(), ElementsAre(3));
-  EXPECT_THAT(wait_of(1).reason, HasSubstr("after #4"));
-  EXPECT_THAT(wait_of(2).reason, HasSubstr("after #5"));
+  EXPECT_THAT(wait_of(1).reason.english(), HasSubstr("after #4"));
+  EXPECT_THAT(wait_of(2).reason.english(), HasSubstr("after #5"));
 }
 
 class DecideUnderBudget : public Decide {
@@ -297,7 +297,7 @@ TEST_F(DecideUnderBudget, TheCeilingHoldsAndStopsAllButWhatAPersonRuns) {
   situation.waiting.back().owns_path = true;
   EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::budget)));
   EXPECT_THAT(started(), ElementsAre(5, 4));
-  EXPECT_THAT(wait_of(3).reason, HasSubstr("budget.reserve_percent"));
+  EXPECT_EQ(wait_of(3).reason.code(), "over_budget");
   EXPECT_EQ(wait_of(3).until, now.wall + 1h);
 }
 
@@ -318,14 +318,14 @@ TEST_F(DecideUnderBudget, OldFiguresAreReadFirstAndIfThatFailsOneTaskFindsOut) {
   EXPECT_THAT(decision().read_usage, ElementsAre("claude"));
   standing().check = {.result = CheckResult::unavailable, .finished_at = now.wall};
   EXPECT_THAT(started(), ElementsAre(1));
-  EXPECT_THAT(wait_of(2).reason, HasSubstr("until #1 reports"));
+  EXPECT_THAT(wait_of(2).reason.english(), HasSubstr("until #1 reports"));
 }
 
 TEST_F(DecideUnderBudget, ASpareTaskBlocksNobodyInItsPath) {
   report(10);
   pass(-1s);
   waiting(1, "/a").is_spare = true;
-  EXPECT_THAT(wait_of(1).reason, HasSubstr("--spare"));
+  EXPECT_EQ(wait_of(1).reason.code(), "no_spare_quota");
   waiting(2, "/a");
   EXPECT_THAT(started(), ElementsAre(2));
 }

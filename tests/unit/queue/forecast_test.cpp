@@ -73,7 +73,7 @@ TEST(Forecast, TheMorningsWindowIsLeftToThePerson) {
 TEST(Forecast, WhatCanNeverRunSaysWhy) {
   const Outlook outlook = forecast_of({job(1)}, {.reserve = 100}).outlooks.at(0);
   EXPECT_FALSE(outlook.done_at);
-  EXPECT_THAT(outlook.obstacle, ::testing::HasSubstr("budget.reserve_percent is 100"));
+  EXPECT_THAT(outlook.obstacle.english(), ::testing::HasSubstr("budget.reserve_percent is 100"));
 }
 
 TEST(Forecast, AProjectsOwnHistoryCountsOnceThereIsEnough) {

@@ -88,16 +88,16 @@ TEST_F(Holds, AModelLimitAlwaysBindsTheRunThatMetIt) {
 
 TEST_F(Holds, ARefusalThatNamesNoResetLeavesTheKnownOneStanding) {
   const WallTime reset = now + 72h;
-  raise(account_limit("weekly limit", reset), 1);
+  raise(account_limit(verbatim("weekly limit"), reset), 1);
   int run = 1;
   for (const std::optional<WallTime> named : {std::optional<WallTime>(), {now - 1s}}) {
     holds.at(0).next_try = now;  // As `cmdq probe` does.
-    EXPECT_EQ(raise(account_limit("usage limit", named), ++run), Raised::again);
+    EXPECT_EQ(raise(account_limit(verbatim("usage limit"), named), ++run), Raised::again);
     EXPECT_EQ(holds.at(0).next_try, reset + 5s);
-    EXPECT_EQ(holds.at(0).obstacle, account_limit("weekly limit", reset));
+    EXPECT_EQ(holds.at(0).obstacle, account_limit(verbatim("weekly limit"), reset));
   }
   now = reset + 5s;
-  raise(account_limit("usage limit", std::nullopt), ++run);
+  raise(account_limit(verbatim("usage limit"), std::nullopt), ++run);
   EXPECT_EQ(holds.at(0).next_try, now + 5s);
 }
 

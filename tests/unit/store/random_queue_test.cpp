@@ -91,15 +91,16 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
   }
 
   Outcome any_outcome() {
-    const std::vector<Outcome> outcomes{outcome::Done{},
-                                        outcome::Done{},
-                                        outcome::Done{},
-                                        outcome::Done{},
-                                        outcome::Failed{},
-                                        outcome::NeedsInput{},
-                                        outcome::Interrupted{},
-                                        outcome::SessionMissing{},
-                                        outcome::Held{account_limit("limit", now + 2min)}};
+    const std::vector<Outcome> outcomes{
+        outcome::Done{},
+        outcome::Done{},
+        outcome::Done{},
+        outcome::Done{},
+        outcome::Failed{},
+        outcome::NeedsInput{},
+        outcome::Interrupted{},
+        outcome::SessionMissing{},
+        outcome::Held{account_limit(verbatim("limit"), now + 2min)}};
     return outcomes[below(outcomes.size())];
   }
 
@@ -135,7 +136,7 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
   void start_what_is_due() {
     const auto inspect = [&](Candidate& task) {
       if (task.session_id && open_elsewhere.contains(task.conversation)) {
-        task.open_in = "a terminal";
+        task.open_in = verbatim("a terminal");
       }
     };
     Situation situation{.waiting = store.contenders(now, inspect),

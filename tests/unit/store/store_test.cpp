@@ -138,7 +138,7 @@ TEST_F(StoreTest, EachReleasesStoreStillOpensWhole) {
   EXPECT_EQ(tasks[2].options.model, "opus");
   EXPECT_TRUE(tasks[2].conversation.session_id && tasks[2].prompt_delivered);
   EXPECT_EQ(tasks[3].prompt, "Write the changelog");
-  EXPECT_EQ(store.holds().at(0).obstacle.reason, "weekly limit");
+  EXPECT_EQ(store.holds().at(0).obstacle.reason.english(), "weekly limit");
   EXPECT_EQ(store.runs_of(tasks[0].id).size(), 1);
   EXPECT_TRUE(store.switches().stopped);
   EXPECT_THAT(store.open_cards(),

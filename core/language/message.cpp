@@ -1,0 +1,160 @@
+// Debian has fmt only as a shared library, and loading one would slow every command.
+#define FMT_HEADER_ONLY
+
+#include "core/language/message.hpp"
+
+#include <fmt/args.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+// NOLINTBEGIN(misc-no-recursion): a message's arguments are messages.
+namespace cmdq {
+namespace {
+
+constexpr std::string_view verbatim_code = "text";
+
+// An encoded message is this mark and then its code, its English and each of its encoded arguments,
+// all as LENGTH:BYTES.
+constexpr char encoding_mark = '\x1e';
+
+std::string as_field(std::string_view bytes) {
+  return std::to_string(bytes.size()).append(":").append(bytes);
+}
+
+std::optional<std::vector<std::string_view>> fields_in(std::string_view rest) {
+  std::vector<std::string_view> fields;
+  while (!rest.empty()) {
+    std::size_t length = 0;
+    const char* const colon = std::from_chars(rest.begin(), rest.end(), length).ptr;
+    rest = {colon, rest.end()};
+    if (!rest.starts_with(':') || length >= rest.size()) {
+      return std::nullopt;
+    }
+    fields.push_back(rest.substr(1, length));
+    rest.remove_prefix(length + 1);
+  }
+  return fields;
+}
+
+}  // namespace
+
+Message::Message(std::string code, std::string english, std::vector<Message> arguments)
+    : code_(std::move(code)), english_(std::move(english)), arguments_(std::move(arguments)) {}
+
+bool Message::operator==(const Message& other) const = default;
+
+std::string_view Message::code() const {
+  return code_.empty() && !arguments_.empty() ? arguments_.front().code() : code_;
+}
+
+bool Message::mentions(std::string_view code) const {
+  return code_ == code ||
+         std::ranges::any_of(arguments_, [&](const Message& each) { return each.mentions(code); });
+}
+
+std::string Message::worded(const Wording& wording) const {
+  if (code_ == verbatim_code) {
+    return english_;
+  }
+  fmt::dynamic_format_arg_store<fmt::format_context> values;
+  for (const Message& argument : arguments_) {
+    values.push_back(argument.worded(wording));
+  }
+  // A message that an earlier release stored may lack a value that today's translation wants.
+  for (const std::string& pattern : {wording(code_, english_), english_}) {
+    try {
+      return fmt::vformat(pattern, values);
+    } catch (const fmt::format_error&) {
+      continue;
+    }
+  }
+  return english_;
+}
+
+std::string Message::english() const {
+  return worded(
+      [](std::string_view /*code*/, std::string_view pattern) { return std::string(pattern); });
+}
+
+Message Message::as_clause() const {
+  Message clause = *this;
+  clause.english_.erase(english_.find_last_not_of('.') + 1);
+  if (code_ != verbatim_code && english_.ends_with("{}") && !arguments_.empty()) {
+    clause.arguments_.back() = arguments_.back().as_clause();
+  }
+  return clause;
+}
+
+Message Message::as_sentence() const {
+  return english().ends_with('.') ? *this : joined({*this, verbatim(".")});
+}
+
+std::string Message::encoded() const {
+  if (empty() || (code_ == verbatim_code && !english_.starts_with(encoding_mark))) {
+    return english_;
+  }
+  std::string text = encoding_mark + as_field(code_) + as_field(english_);
+  for (const Message& argument : arguments_) {
+    text += as_field(argument.encoded());
+  }
+  return text;
+}
+
+Message Message::decode(std::string_view text) {
+  const auto fields = text.starts_with(encoding_mark) ? fields_in(text.substr(1)) : std::nullopt;
+  if (!fields || fields->size() < 2) {
+    return verbatim(text);
+  }
+  std::vector<Message> arguments;
+  std::transform(fields->begin() + 2, fields->end(), std::back_inserter(arguments), decode);
+  return {std::string(fields->at(0)), std::string(fields->at(1)), std::move(arguments)};
+}
+
+Message verbatim(std::string_view text) {
+  return text.empty() ? Message() : Message(std::string(verbatim_code), std::string(text), {});
+}
+
+Message phrase(std::string_view english) {
+  return english.empty() ? Message() : Message("phrase", std::string(english), {});
+}
+
+Message joined(std::vector<Message> parts, std::string_view separator) {
+  std::erase(parts, Message());
+  if (parts.size() <= 1) {
+    return parts.empty() ? Message() : parts.front();
+  }
+  std::string pattern = "{}";
+  for (std::size_t count = 1; count < parts.size(); ++count) {
+    pattern.append(separator).append("{}");
+  }
+  return {"", std::move(pattern), std::move(parts)};
+}
+
+Message after_colon(const Message& detail) {
+  return detail.empty() ? detail : Message("", ": {}", {detail});
+}
+
+Message after_colon(std::string_view detail) {
+  return after_colon(verbatim(detail));
+}
+
+Message counted(std::size_t count, const std::string& noun) {
+  return {"count_" + noun, "{} " + noun + (count == 1 ? "" : "s"), {as_argument(count)}};
+}
+
+Message first_few(const std::vector<std::string>& names) {
+  constexpr std::size_t most_named = 5;
+  std::string named;
+  for (std::size_t index = 0; index < std::min(names.size(), most_named); ++index) {
+    named += (index == 0 ? "" : ", ") + names[index];
+  }
+  return names.size() > most_named
+             ? message("and_more", "{} and {} more", named, names.size() - most_named)
+             : verbatim(named);
+}
+
+}  // namespace cmdq
+// NOLINTEND(misc-no-recursion)
