@@ -13,7 +13,7 @@ namespace {
 // Whether one of the person's own sessions is drawing on this account's quota.
 bool is_person_at_work(const Account& account, const std::vector<board::Session>& sessions,
                        WallTime now) {
-  return account.agent == Agent::claude &&
+  return traits_of(account.agent).has_hooks &&
          std::ranges::any_of(sessions, [&](const board::Session& session) {
            const auto& hooked = session.activity;
            return hooked && hooked->state == board::SessionState::working &&

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
@@ -145,9 +146,10 @@ void Arguments::parse() {
   } catch (const CLI::CallForHelp&) {
     throw Help{.text = std::string(text::trim(app_->help())), .parameters = parameters_of(*app_)};
   } catch (const CLI::ExtrasError&) {
-    throw std::invalid_argument("unexpected argument: " + text::join(app_->remaining(), " ") +
-                                ". Put text in quotes, and after -- if it begins with a dash." +
-                                help);
+    throw BadInput(message(
+        "unexpected_argument",
+        "unexpected argument: {}. Put text in quotes, and after -- if it begins with a dash.{}",
+        text::join(app_->remaining(), " "), help));
   } catch (const CLI::RequiredError& error) {
     const bool wants_id = std::string_view(error.what()).starts_with("ID");
     throw std::invalid_argument(std::string(error.what()) + "." +
@@ -170,8 +172,9 @@ TaskId parse_task_id(std::string_view word) {
   const auto id =
       text::parse_number<std::int64_t>(trimmed.substr(trimmed.starts_with('#') ? 1 : 0));
   if (!id || *id < 1) {
-    throw std::invalid_argument("\"" + std::string(word) +
-                                "\" is not a task id. Write 12 or '#12'; `cmdq list` shows them.");
+    throw BadInput(message("bad_task_id",
+                           "\"{}\" is not a task id. Write 12 or '#12'; `cmdq list` shows them.",
+                           word));
   }
   return TaskId{*id};
 }
@@ -180,7 +183,7 @@ std::size_t parse_limit(const std::string& word) {
   if (const auto limit = text::parse_number<std::uint32_t>(text::trim(word))) {
     return *limit;
   }
-  throw std::invalid_argument("--limit must be a whole number, not \"" + word + '"');
+  throw BadInput(message("bad_limit", "--limit must be a whole number, not \"{}\"", word));
 }
 
 std::string parse_past_directory(const std::string& word) {
@@ -191,19 +194,24 @@ Agent parse_agent(const std::string& word) {
   if (const auto agent = from_name<Agent>(text::lower(text::trim(word)))) {
     return *agent;
   }
-  throw std::invalid_argument("--agent must be claude or codex, not \"" + word + '"');
+  throw BadInput(message("bad_agent", "--agent must be claude or codex, not \"{}\"", word));
 }
 
-std::string parse_directory(const std::string& word, const std::string& advice) {
+Message name_the_project() {
+  return message("name_the_project", "Name the project's directory with -C.");
+}
+
+std::string parse_directory(const std::string& word, const Message& advice) {
   const os::Path directory = os::expand_home(word);
   std::error_code error;
   if (!std::filesystem::is_directory(directory, error)) {
-    throw std::invalid_argument("cannot use \"" + word + "\" as a directory: " +
-                                (error ? error.message() : "it is a file") + ". " + advice);
+    throw BadInput(message(
+        "bad_directory", "cannot use \"{}\" as a directory: {}. {}", word,
+        error ? verbatim(error.message()) : message("it_is_a_file", "it is a file"), advice));
   }
   std::string path = os::one_spelling(directory);
   if (!text::is_utf8(path)) {
-    throw std::invalid_argument("the name of " + path + " is not UTF-8. Rename it.");
+    throw BadInput(message("directory_not_utf8", "the name of {} is not UTF-8. Rename it.", path));
   }
   return path;
 }

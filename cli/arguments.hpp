@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/help.hpp"
+#include "core/language/refusal.hpp"
 #include "core/queue/task.hpp"
 
 namespace CLI {
@@ -66,9 +67,9 @@ class Arguments {
 // "12" or "#12".
 TaskId parse_task_id(std::string_view word);
 std::size_t parse_limit(const std::string& word);
+Message name_the_project();
 // An existing directory, in its one spelling.
-std::string parse_directory(const std::string& word,
-                            const std::string& advice = "Name the project's directory with -C.");
+std::string parse_directory(const std::string& word, const Message& advice = name_the_project());
 // A project that has been deleted may still have tasks.
 std::string parse_past_directory(const std::string& word);
 Agent parse_agent(const std::string& word);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/terminal.hpp"
 #include "core/attachments/copies.hpp"
@@ -127,7 +126,7 @@ std::string read_attached_text(const std::string& name, std::size_t max_bytes) {
     return os::read_up_to(
         name == "-" ? STDIN_FILENO : os::open_file(os::expand_home(name), O_RDONLY).get(), enough);
   } catch (const std::system_error& error) {
-    throw std::invalid_argument("cannot read " + name + ": " + error.code().message() + ".");
+    throw BadInput(message("cannot_read", "cannot read {}: {}.", name, error.code().message()));
   }
 }
 
@@ -142,15 +141,16 @@ attachments::Expansion expansion_for(Context& context, const Task& task) {
 }
 
 void check_markers(Context& context, const Task& task) {
-  const std::string problem = expansion_for(context, task).problem.english();
+  const Message problem = expansion_for(context, task).problem;
   if (problem.empty()) {
     return;
   }
   if (task.status != Status::todo) {
-    throw std::invalid_argument(problem +
-                                ". Attach it, or put a backslash before the [ to send it as text.");
+    throw BadInput(message("attach_or_escape",
+                           "{}. Attach it, or put a backslash before the [ to send it as text.",
+                           problem));
   }
-  note(problem + ". Unless `cmdq attachment add " + std::to_string(number(task.id)) +
+  note(problem.english() + ". Unless `cmdq attachment add " + std::to_string(number(task.id)) +
        "` gives it one, the task will need you.");
 }
 
@@ -167,7 +167,7 @@ void warn_of_unusable(Context& context, const Task& task, const attachments::Lis
                .append(" reaches the agent only once a prompt has [attach] or [attach:")
                .append(number)
                .append("]."));
-    } else if (each.kind == Kind::link && task.conversation.agent == Agent::claude &&
+    } else if (each.kind == Kind::link && traits_of(task.conversation.agent).has_permission_rules &&
                !may_fetch_pages(context, task)) {
       note("to open link " + number +
            " the agent needs a rule such as --allow WebFetch, here or in Claude's own settings. "

@@ -1,11 +1,11 @@
 #include "cli/bar_item.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/client.hpp"
 #include "cli/json_output.hpp"
 #include "cli/usage_view.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -117,7 +117,8 @@ void print_bar_item(const std::string& bar, const Overview& overview, const os::
   } else if (bar == "xbar") {
     print_xbar(item, paths);
   } else {
-    throw std::invalid_argument("--format must be tmux, waybar or xbar, not \"" + bar + '"');
+    throw BadInput(
+        message("bad_bar_format", "--format must be tmux, waybar or xbar, not \"{}\"", bar));
   }
 }
 

@@ -1,7 +1,5 @@
 #include "cli/billing.hpp"
 
-#include <stdexcept>
-
 #include "cli/client.hpp"
 #include "cli/terminal.hpp"
 #include "core/agents/inquiry.hpp"
@@ -86,7 +84,7 @@ void agree_on_billing(Context& context, const Task& task, const std::string& hom
 void require_fit_client(Context& context, const agents::Setup& setup) {
   if (const auto blocker =
           setup.login.blocker ? setup.login.blocker : judge_client(context, setup)) {
-    throw std::runtime_error(blocker->reason.english() + ". " + blocker->advice.english());
+    throw Refusal(blocker->explanation());
   }
 }
 

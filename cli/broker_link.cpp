@@ -4,10 +4,10 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <stdexcept>
 
 #include "cli/client.hpp"
 #include "core/agents/login.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/environment_offer.hpp"
 #include "core/os/lock.hpp"
 #include "core/os/process.hpp"
@@ -19,7 +19,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto patience = 20s;
-constexpr const char* no_answer = "the broker does not answer. Run `cmdq restart`.";
+Refusal no_answer() {
+  return Refusal(message("broker_silent", "the broker does not answer. Run `cmdq restart`."));
+}
 
 os::Environment environment_to_start_with(const os::Paths& paths) {
   os::Environment environment = environment_for_broker();
@@ -74,7 +76,7 @@ os::Fd start_broker(const os::Paths& paths, Occasion occasion) {
 bool is_answered(const os::Fd& socket) {
   os::send_bytes(socket.get(), os::watch_request);
   if (os::wait_for_any({socket.get()}, 3 * patience).empty()) {
-    throw std::runtime_error(no_answer);
+    throw no_answer();
   }
   return os::receive(socket.get()).has_value();
 }
@@ -101,13 +103,14 @@ os::Fd reach_broker(const os::Paths& paths, Occasion occasion) {
   const os::Fd turn = os::lock_file(paths.start_lock());
   // A broker that holds its lock and does not answer is on its way in or out.
   if (!os::poll_until(patience, [&] { return connected() || !broker_pid(paths); })) {
-    throw std::runtime_error(no_answer);
+    throw no_answer();
   }
   if (!socket) {
     socket = start_broker(paths, occasion);
   }
   if (!socket) {
-    throw std::runtime_error("the broker did not start. `cmdq logs broker` says why.");
+    throw Refusal(
+        message("broker_did_not_start", "the broker did not start. `cmdq logs broker` says why."));
   }
   return socket;
 }
@@ -128,7 +131,7 @@ os::Fd watch_broker(const os::Paths& paths, Occasion occasion) {
     return socket || !broker_pid(paths);
   });
   if (!is_settled) {
-    throw std::runtime_error(no_answer);
+    throw no_answer();
   }
   return socket;
 }
@@ -151,7 +154,7 @@ void dismiss_broker(const os::Paths& paths) {
       return;
     }
   }
-  throw std::runtime_error("the broker (process " + std::to_string(*pid) + ") does not leave.");
+  throw Refusal(message("broker_stays", "the broker (process {}) does not leave.", *pid));
 }
 
 }  // namespace cmdq::cli

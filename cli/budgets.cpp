@@ -20,21 +20,22 @@ config::Change ask_until_valid(const std::string& question,
 
 }  // namespace
 
-std::string describe_budget(const config::Settings& settings) {
-  std::vector<std::string> parts;
-  const auto keep = [&](std::int64_t percent, const char* what) {
+Message describe_budget(const config::Settings& settings) {
+  std::vector<Message> parts;
+  const auto keep = [&](std::int64_t percent, const Message& what) {
     if (percent > 0) {
-      parts.push_back("keeps " + std::to_string(percent) + "% of " + what);
+      parts.push_back(message("keeps", "keeps {}% of {}", percent, what));
     }
   };
-  keep(settings.reserve_percent, "each 5-hour window");
-  keep(settings.yield_percent, "the window while you work");
+  keep(settings.reserve_percent, message("each_window", "each 5-hour window"));
+  keep(settings.yield_percent, message("window_at_work", "the window while you work"));
   keep(settings.back_at.empty() ? 0 : 100 - settings.back_at_percent,
-       ("the window at " + settings.back_at).c_str());
-  keep(settings.weekly_reserve_percent, "the week");
-  return parts.empty()
-             ? "none, so the queue may use everything; see `cmdq config set budget.back_at 09:00`"
-             : text::join(parts, "; ");
+       message("window_at", "the window at {}", settings.back_at));
+  keep(settings.weekly_reserve_percent, message("weekly_quota", "the week"));
+  return parts.empty() ? message("no_budget",
+                                 "none, so the queue may use everything; see `cmdq config set "
+                                 "budget.back_at 09:00`")
+                       : joined(parts, "; ");
 }
 
 bool is_budget_chosen(Context& context) {
@@ -62,7 +63,7 @@ void ask_about_budget_if_open(Context& context) {
                        back_at_change),
        ask_until_valid("What percentage of the weekly quota should it keep for you? [0]: ",
                        weekly_reserve_change)});
-  note("budget: " + describe_budget(context.config().global));
+  note("budget: " + describe_budget(context.config().global).english());
 }
 
 }  // namespace cmdq::cli

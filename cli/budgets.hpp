@@ -3,11 +3,12 @@
 #include <string>
 
 #include "cli/context.hpp"
+#include "core/language/message.hpp"
 
 namespace cmdq::cli {
 
 // "20% of each 5-hour window is kept for you; …", or that the queue may use everything.
-std::string describe_budget(const config::Settings& settings);
+Message describe_budget(const config::Settings& settings);
 
 bool is_budget_chosen(Context& context);
 // From the answers to the two first-use questions, either of which may be blank. Throws

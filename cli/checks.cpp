@@ -28,7 +28,8 @@ void check_can_start(const std::string& command, const std::string& directory,
                      const config::Settings& settings) {
   constexpr std::size_t max_bytes = 16384;
   if (command.size() > max_bytes || !text::is_utf8(command)) {
-    throw std::invalid_argument("a check is up to 16 KB of UTF-8. Put a longer one in a script.");
+    throw BadInput(message("check_too_long",
+                           "a check is up to 16 KB of UTF-8. Put a longer one in a script."));
   }
   const std::string search_path = agents::with_extra_paths(
       os::env("PATH").value_or("/usr/bin:/bin"), live::client_policy(settings, Agent::claude));
@@ -38,7 +39,8 @@ void check_can_start(const std::string& command, const std::string& directory,
         {.argv = std::move(words), .environment = {{"PATH", search_path}}, .directory = directory});
   };
   if (const os::Finished parsed = shell({"-n", "-c", command}); parsed.code != 0) {
-    throw std::invalid_argument("the check cannot start: " + text::one_line(parsed.err));
+    throw BadInput(
+        message("check_unparsable", "the check cannot start: {}", text::one_line(parsed.err)));
   }
   // Only a run can tell which programs its run.env_command brings.
   const std::string program = text::is_blank(settings.env_command) ? program_in(command) : "";
@@ -46,8 +48,10 @@ void check_can_start(const std::string& command, const std::string& directory,
     return;
   }
   if (program.starts_with('/') || !text::contains(program, "/")) {
-    throw std::invalid_argument("the check cannot start: there is no program " + program +
-                                " here. Install it, or correct the check.");
+    throw BadInput(message(
+        "check_program_missing",
+        "the check cannot start: there is no program {} here. Install it, or correct the check.",
+        program));
   }
   note("the check cannot start until " + program + " is an executable file in the project.");
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <stdexcept>
 
 #include "cli/billing.hpp"
 #include "cli/terminal.hpp"
@@ -27,8 +26,9 @@ std::string programs_as_quoted() {
 std::map<os::Path, std::string> plugin_files() {
   const os::Path source = os::shared_file("plugin");
   if (!fs::exists(source)) {
-    throw std::runtime_error("the plugin is missing from " + source.string() +
-                             ". Run scripts/install again.");
+    throw Refusal(message("plugin_missing",
+                          "the plugin is missing from {}. Run scripts/install again.",
+                          source.string()));
   }
 
   std::map<os::Path, std::string> files;
@@ -82,8 +82,8 @@ void warn_of_what_will_delay(Context& context, const Task& task) {
 std::string run_client(Context& context, Agent agent, std::vector<std::string> arguments) {
   const auto setup = client_setup(context, agent);
   if (!setup) {
-    throw std::runtime_error(std::string(title_of(agent)) + " was not found. " +
-                             agents::how_to_install(agent).english() + ".");
+    throw Refusal(message("client_missing", "{} was not found. {}.", title_of(agent),
+                          agents::how_to_install(agent)));
   }
   const std::string shown =
       "`" + std::string(name_of(agent)) + " " + text::join(arguments, " ") + "`";
@@ -94,8 +94,8 @@ std::string run_client(Context& context, Agent agent, std::vector<std::string> a
   }
   const os::Finished finished = os::run(command);
   if (finished.code != 0) {
-    throw std::runtime_error(shown +
-                             " failed: " + text::one_line(finished.out + " " + finished.err));
+    throw Refusal(message("command_failed", "{} failed: {}", shown,
+                          text::one_line(finished.out + " " + finished.err)));
   }
   return finished.out;
 }
@@ -137,7 +137,8 @@ std::optional<std::string> read_settings(const os::Path& file) {
   constexpr std::size_t max_bytes = std::size_t{4} << 20U;
   auto text = os::read_file(file, max_bytes + 1);
   if (text && text->size() > max_bytes) {
-    throw std::invalid_argument(file.string() + " is over 4 MiB, and has been left as it is.");
+    throw BadInput(message("client_settings_too_large",
+                           "{} is over 4 MiB, and has been left as it is.", file.string()));
   }
   return text;
 }

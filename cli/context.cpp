@@ -34,9 +34,9 @@ bool inside_a_run() {
 
 void refuse_inside_a_run() {
   if (inside_a_run()) {
-    throw std::runtime_error(
-        "from inside a run, cmdq only reads and takes a plain `add --todo`. Say in your reply what "
-        "else should be changed.");
+    throw Refusal(message("inside_a_run",
+                          "from inside a run, cmdq only reads and takes a plain `add --todo`. Say "
+                          "in your reply what else should be changed."));
   }
 }
 
@@ -46,9 +46,9 @@ bool inside_an_agent() {
 
 void refuse_inside_an_agent() {
   if (inside_an_agent()) {
-    throw std::runtime_error(
-        "only a person can do that, from their own shell or with /q. `cmdq tell` proposes a "
-        "message to them.");
+    throw Refusal(message("only_a_person",
+                          "only a person can do that, from their own shell or with /q. `cmdq tell` "
+                          "proposes a message to them."));
   }
 }
 
@@ -101,7 +101,7 @@ const config::Config& Context::config() {
 void Context::require_config() {
   config();
   if (config_is_guess_) {
-    throw std::invalid_argument("nothing can run until the settings can be read.");
+    throw BadInput(message("settings_needed", "nothing can run until the settings can be read."));
   }
 }
 

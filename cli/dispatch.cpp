@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -47,8 +48,9 @@ int run_action(Context& context, const Arguments& arguments, std::span<const Com
   }
   const auto action = std::ranges::find(actions, name, &Command::name);
   if (action == actions.end()) {
-    throw std::invalid_argument("there is no action \"" + name + "\". `cmdq " +
-                                arguments.command() + " --help` lists them.");
+    throw BadInput(message("no_such_action",
+                           "there is no action \"{}\". `cmdq {} --help` lists them.", name,
+                           arguments.command()));
   }
   return dispatch(context, *action, arguments.command() + " " + name, std::move(words));
 }

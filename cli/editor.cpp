@@ -30,10 +30,11 @@ void edit_text(Context& context, const std::string& name, const std::string& tex
   // Editors end the last line, which is no change to the text.
   const bool lacks_newline = !text.ends_with('\n');
   os::write_file(file, text + (lacks_newline ? "\n" : ""));
-  const std::string kept = " Nothing was changed; your text is in " + file.string();
+  const Message kept =
+      message("text_is_kept", " Nothing was changed; your text is in {}", file.string());
   try {
     if (const int code = run_editor(context, file); code != 0) {
-      throw std::runtime_error("the editor exited with code " + std::to_string(code) + ".");
+      throw Refusal(message("editor_failed", "the editor exited with code {}.", code));
     }
     std::string edited = prompt_from_file(file);
     if (lacks_newline && edited.ends_with('\n')) {
@@ -41,9 +42,9 @@ void edit_text(Context& context, const std::string& name, const std::string& tex
     }
     save(edited);
   } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(error.what() + kept);
+    throw BadInput(joined({why(error), kept}));
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(error.what() + kept);
+    throw Refusal(joined({why(error), kept}));
   }
   std::filesystem::remove(file);
 }

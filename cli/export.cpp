@@ -5,7 +5,6 @@
 
 #include <csignal>
 #include <map>
-#include <stdexcept>
 
 #include "cli/terminal.hpp"
 #include "core/os/paths.hpp"
@@ -51,7 +50,8 @@ std::size_t compose(const history::History& history, const std::vector<text::Ran
                     },
                 .on_reply = [&](std::string_view part) { on_part(Part::reply, part); }});
   if (count == 0) {
-    throw std::runtime_error("nothing has been asked in this session, so nothing was exported.");
+    throw Refusal(message("nothing_to_export",
+                          "nothing has been asked in this session, so nothing was exported."));
   }
   return count;
 }
@@ -114,9 +114,10 @@ class Typesetter {
 
   void send(Part part, std::string_view content) {
     if (content.size() > exporting::max_part_bytes) {
-      throw std::runtime_error(
-          "a message is over the limit of " + text::size_of(exporting::max_part_bytes) +
-          " for a page layout. Export to .md, or leave it out with --questions.");
+      throw Refusal(message("too_large_for_layout",
+                            "a message is over the limit of {} for a page layout. Export to .md, "
+                            "or leave it out with --questions.",
+                            text::size_of(exporting::max_part_bytes)));
     }
     try {
       os::write_all(input_.get(), static_cast<char>(part) + text::harmless(content) + '\0', "");
@@ -132,10 +133,10 @@ class Typesetter {
     const int code = os::wait_for_exit(process_);
     const std::string messages = os::read_back(messages_);
     if (code != 0) {
-      throw std::runtime_error("nothing was exported: " +
-                               (messages.empty()
-                                    ? "cmdq-export exited with code " + std::to_string(code)
-                                    : text::one_line(messages)));
+      throw Refusal(message(
+          "not_exported", "nothing was exported: {}",
+          messages.empty() ? message("exporter_failed", "cmdq-export exited with code {}", code)
+                           : verbatim(text::one_line(messages))));
     }
     return text::split(messages, '\n');
   }
@@ -149,8 +150,9 @@ class Typesetter {
 std::string format_of(const os::Path& file) {
   const std::string extension = text::lower(file.extension().native());
   if (extension != ".md" && extension != ".pdf" && extension != ".png") {
-    throw std::invalid_argument("cannot tell a format from \"" + file.string() +
-                                "\". End the name in .md, .pdf or .png.");
+    throw BadInput(message("unknown_format",
+                           "cannot tell a format from \"{}\". End the name in .md, .pdf or .png.",
+                           file.string()));
   }
   return extension.substr(1);
 }
@@ -164,10 +166,12 @@ os::Path page_name(const os::Path& first, int number) {
 os::Path checked_destination(const os::Path& named) {
   os::Path file = fs::weakly_canonical(fs::absolute(named));
   if (!fs::is_directory(file.parent_path())) {
-    throw std::invalid_argument("there is no directory " + file.parent_path().string() + ".");
+    throw BadInput(
+        message("no_such_directory", "there is no directory {}.", file.parent_path().string()));
   }
   if (fs::exists(file) && !fs::is_regular_file(file)) {
-    throw std::invalid_argument(named.string() + " is not a file that can be replaced.");
+    throw BadInput(
+        message("not_replaceable", "{} is not a file that can be replaced.", named.string()));
   }
   return file;
 }

@@ -1,9 +1,9 @@
 #include "cli/images.hpp"
 
 #include <random>
-#include <stdexcept>
 
 #include "core/agents/image.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -32,16 +32,18 @@ std::string read_image(const std::string& name, std::int64_t max_mb) {
   const std::size_t max_bytes = static_cast<std::size_t>(max_mb) << 20U;
   std::error_code missing;
   if (!fs::is_regular_file(file, missing)) {
-    throw std::invalid_argument("there is no image file " + name + ". Check the name after -i.");
+    throw BadInput(
+        message("no_such_image", "there is no image file {}. Check the name after -i.", name));
   }
   if (fs::file_size(file) > max_bytes) {
-    throw std::invalid_argument(name + " is over the limit of " + std::to_string(max_mb) +
-                                " MiB (attachments.max_file_mb).");
+    throw BadInput(message("image_too_large",
+                           "{} is over the limit of {} MiB (attachments.max_file_mb).", name,
+                           max_mb));
   }
   try {
     return os::read_file(file, max_bytes).value_or("");
   } catch (const std::system_error& error) {
-    throw std::invalid_argument("cannot read " + name + ": " + error.code().message() + ".");
+    throw BadInput(message("cannot_read", "cannot read {}: {}.", name, error.code().message()));
   }
 }
 
@@ -53,11 +55,11 @@ ImageCopies::ImageCopies(Context& context, const std::vector<std::string>& words
     const std::string bytes = read_image(file, context.config().global.max_file_mb);
     const auto format = agents::image_format(bytes);
     if (!format) {
-      throw std::invalid_argument(file +
-                                  " is not a PNG, JPEG, GIF or WebP image. Convert it to one.");
+      throw BadInput(message("not_an_image",
+                             "{} is not a PNG, JPEG, GIF or WebP image. Convert it to one.", file));
     }
     if (agents::is_cut_short(bytes)) {
-      throw std::invalid_argument(file + " is cut short. Save the image again.");
+      throw BadInput(message("image_cut_short", "{} is cut short. Save the image again.", file));
     }
     std::random_device random;
     names_.push_back(std::to_string(random()) + '-' + std::to_string(random()) + '.' +

@@ -57,11 +57,11 @@ Json account_json(const Account& account, const Overview& overview) {
     if (hold.account == account.name) {
       holds.push_back({{"kind", name_of(hold.obstacle.kind)},
                        {"model", unless_empty(hold.obstacle.model_family)},
-                       {"reason", hold.obstacle.reason.english()},
+                       {"reason", say_in_english(hold.obstacle.reason)},
                        {"reason_code", hold.obstacle.reason.code()},
                        {"until", time_or_null(hold.obstacle.until)},
                        {"next_try", time_or_null(hold.next_try)},
-                       {"next_step", hold.obstacle.advice.english()}});
+                       {"next_step", say_in_english(hold.obstacle.advice)}});
     }
   }
   return {{"name", account.name},
@@ -136,6 +136,7 @@ Json task_json(const TaskView& view) {
         {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
   }
   std::vector<std::string> warnings;
+  warnings.reserve(task.warnings.size() + 1);
   for (const Message& warning : task.warnings) {
     warnings.push_back(warning.english());
   }
@@ -150,9 +151,9 @@ Json task_json(const TaskView& view) {
   }
   return {{"id", number(task.id)},
           {"status", name_of(task.status)},
-          {"reason", unless_empty(view.reason.english())},
+          {"reason", unless_empty(say_in_english(view.reason))},
           {"reason_code", unless_empty(std::string(view.reason.code()))},
-          {"next_step", unless_empty(view.next_step.english())},
+          {"next_step", unless_empty(say_in_english(view.next_step.advice))},
           {"prompt", task.prompt},
           {"path", task.conversation.project()},
           {"agent", name_of(task.conversation.agent)},
@@ -247,9 +248,9 @@ void print_overview(const Overview& overview) {
   Json blocked = Json::array();
   for (const store::BlockedTask& task : overview.blocked) {
     blocked.push_back({{"task", number(task.id)},
-                       {"reason", task.blocker.reason.english()},
+                       {"reason", say_in_english(task.blocker.reason)},
                        {"reason_code", task.blocker.reason.code()},
-                       {"next_step", task.blocker.advice.english()}});
+                       {"next_step", say_in_english(task.blocker.advice)}});
   }
 
   print_document({{"broker",

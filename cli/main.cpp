@@ -63,8 +63,8 @@ int run(const std::vector<std::string>& command_line) {
   const auto commands = all_commands();
   const auto command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end()) {
-    throw std::invalid_argument("there is no command \"" + words.front() +
-                                "\". `cmdq --help` lists them.");
+    throw BadInput(message("no_such_command",
+                           "there is no command \"{}\". `cmdq --help` lists them.", words.front()));
   }
   Context context;
   context.as_codex_queue = as_codex_queue;
@@ -82,11 +82,14 @@ int main(int argc, char** argv) {
   } catch (const cli::Help& help) {
     cli::print(help.text);
     return cli::exit_ok;
+  } catch (const cmdq::NeedsConsent& consent) {
+    cli::note(cli::say(cmdq::joined({consent.why(), cli::advice_to_add_yes()})));
+    return cli::exit_failed;
   } catch (const std::invalid_argument& error) {
-    cli::note(error.what());
+    cli::note(cli::say(cmdq::why(error)));
     return cli::exit_bad_input;
   } catch (const std::exception& error) {
-    cli::note(error.what());
+    cli::note(cli::say(cmdq::why(error)));
     return cli::exit_failed;
   }
 }

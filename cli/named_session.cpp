@@ -1,9 +1,8 @@
 #include "cli/named_session.hpp"
 
-#include <stdexcept>
-
 #include "cli/arguments.hpp"
 #include "cli/client.hpp"
+#include "core/language/refusal.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/bookmarks.hpp"
 #include "core/text/text.hpp"
@@ -34,7 +33,8 @@ Conversation stored_conversation(store::Store& store, const live::Target& target
 
 const std::string& session_id_of(const live::Target& target) {
   if (!target.conversation.session_id) {
-    throw std::invalid_argument("that session has not begun. It does when its task first runs.");
+    throw BadInput(message("session_not_begun",
+                           "that session has not begun. It does when its task first runs."));
   }
   return *target.conversation.session_id;
 }
@@ -43,8 +43,9 @@ void check_resumable(const live::Target& target) {
   session_id_of(target);
   std::error_code unreadable;
   if (!std::filesystem::is_directory(target.conversation.path, unreadable)) {
-    throw std::invalid_argument("a session runs in its own directory, and " +
-                                target.conversation.path + " is gone.");
+    throw BadInput(message("session_directory_gone",
+                           "a session runs in its own directory, and {} is gone.",
+                           target.conversation.path));
   }
 }
 
@@ -59,10 +60,12 @@ os::Path transcript_of(store::Store& store, const live::Target& target) {
       logs.push_back("`cmdq logs " + std::to_string(number(task.id)) + "`");
     }
   }
-  throw std::runtime_error(
-      std::string(title_of(target.home.agent)) + " has deleted the transcript of session " + id +
-      (logs.empty() ? ", and no task is left with a log of it."
-                    : ". What cmdq ran in it is in its own log: " + text::join(logs, ", ") + "."));
+  throw Refusal(message("transcript_deleted", "{} has deleted the transcript of session {}{}",
+                        title_of(target.home.agent), id,
+                        logs.empty()
+                            ? message("no_log_left", ", and no task is left with a log of it.")
+                            : message("logs_left", ". What cmdq ran in it is in its own log: {}.",
+                                      text::join(logs, ", "))));
 }
 
 std::string resume_command_for(const live::Target& target) {
@@ -83,8 +86,7 @@ std::string resume_command_for(const live::Target& target) {
 }
 
 std::string short_id(Agent agent, const std::string& session_id) {
-  // Codex's begin with the time, and the first 8 characters stay the same for a minute.
-  return session_id.substr(0, agent == Agent::codex ? 13 : 8);
+  return session_id.substr(0, traits_of(agent).short_id_length);
 }
 
 }  // namespace cmdq::cli

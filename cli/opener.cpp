@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "core/agents/image.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/platform.hpp"
 #include "core/os/process.hpp"
@@ -27,15 +27,15 @@ void open_for_the_user(const std::string& place) {
   const std::string name(os::opener_name());
   const auto opener = os::find_program(name, os::env("PATH").value_or(""));
   if (!opener) {
-    throw std::runtime_error("there is no " + name + " here. Open it yourself: " + place);
+    throw Refusal(message("no_opener", "there is no {} here. Open it yourself: {}", name, place));
   }
   const int code = os::wait_for_exit(os::spawn({.argv = {*opener, place},
                                                 .environment = os::current_environment(),
                                                 .fds = {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO},
                                                 .lifetime = os::Lifetime::in_foreground}));
   if (code != 0) {
-    throw std::runtime_error(name + " exited with code " + std::to_string(code) +
-                             ". Open it yourself: " + place);
+    throw Refusal(message("opener_failed", "{} exited with code {}. Open it yourself: {}", name,
+                          code, place));
   }
 }
 

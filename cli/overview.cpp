@@ -80,8 +80,9 @@ void check_usage_now(Context& context) {
     if (!broker) {
       broker = watch_broker(context.paths());
     } else if (os::wait_for_any({broker.get()}, Seconds(60)).empty()) {
-      throw std::runtime_error(
-          "the broker did not finish the check. `cmdq logs broker` may say why.");
+      throw Refusal(
+          message("usage_check_unfinished",
+                  "the broker did not finish the check. `cmdq logs broker` may say why."));
     } else if (!os::receive(broker.get())) {
       broker = os::Fd();
     }

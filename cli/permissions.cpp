@@ -1,7 +1,5 @@
 #include "cli/permissions.hpp"
 
-#include <stdexcept>
-
 #include "cli/terminal.hpp"
 #include "core/live/policy.hpp"
 
@@ -39,21 +37,22 @@ config::Change change(std::string_view key, std::string_view value) {
 // The changes that record consent; none if it is on record already.
 std::vector<config::Change> consent_to_bypass(Context& context, Agent agent) {
   const std::string mode(live::unchecked_mode(agent));
-  if (agent == Agent::claude && ::geteuid() == 0) {
-    throw std::runtime_error(
-        "bypassPermissions is refused for root, as Claude Code itself refuses it. Use another "
-        "user, or acceptEdits with --allow rules.");
+  if (traits_of(agent).refuses_unchecked_root && ::geteuid() == 0) {
+    throw Refusal(message("bypass_as_root",
+                          "bypassPermissions is refused for root, as Claude Code itself refuses "
+                          "it. Use another user, or acceptEdits with --allow rules."));
   }
   if (live::has_consent_to_unchecked(context.config().global, agent)) {
     return {};
   }
   refuse_inside_a_run();
   if (!context.yes && !can_ask()) {
-    throw std::runtime_error(
-        mode + " lets a run do anything that you can, and needs your consent." + advice_to_add_yes);
+    throw NeedsConsent(message(
+        "unchecked_mode", "{} lets a run do anything that you can, and needs your consent.", mode));
   }
   if (!context.yes && ask("With " + mode + std::string(consent_question)) != "yes") {
-    throw std::runtime_error("there is no consent to " + mode + ", so nothing was changed.");
+    throw Refusal(
+        message("no_consent", "there is no consent to {}, so nothing was changed.", mode));
   }
   return {change(std::string(name_of(agent)) + ".bypass_consent", "true")};
 }
@@ -95,7 +94,7 @@ void ask_about_permissions_if_open(Context& context) {
 
 void agree_on_permissions(Context& context, const Task& task) {
   const Agent agent = task.conversation.agent;
-  if (agent == Agent::claude && !task.options.permission_mode) {
+  if (traits_of(agent).has_permission_rules && !task.options.permission_mode) {
     ask_about_permissions_if_open(context);
   }
   const config::Settings& settings = context.config().for_path(task.conversation.project());

@@ -31,7 +31,9 @@ class Timeline {
 
   std::string scale() const {
     const std::string last = text::local_minute(to_, from_);
-    return "now " + text::replace_all(std::string(cells - 5 - text::width(last), '-'), "-", "─") +
+    const std::string first = say(message("now", "now"));
+    return first + ' ' +
+           text::replace_all(std::string(cells - 2 - text::width(first + last), '-'), "-", "─") +
            ' ' + last;
   }
 
@@ -66,25 +68,35 @@ double left_of(const std::optional<UsageWindow>& window) {
   return 100 - std::min(window ? window->used_percent : 0, 100.0);
 }
 
-std::string describe_basis(const Plan& plan) {
+Message describe_basis(const Plan& plan) {
   if (plan.history == 0) {
-    return "There is no history yet, so this guesses 10 minutes and 10% of a window for each task.";
+    return message(
+        "no_history",
+        "There is no history yet, so this guesses 10 minutes and 10% of a window for each task.");
   }
-  return (plan.history < enough_history ? "There is little history, so this is rough. It goes by "
-                                        : "It goes by ") +
-         text::count_of(plan.history, "past task") +
-         ", and assumes that you use nothing meanwhile.";
+  return joined(
+      {plan.history < enough_history
+           ? message("little_history", "There is little history, so this is rough.")
+           : Message(),
+       plan.history == 1
+           ? message("plan_by_one",
+                     "It goes by 1 past task, and assumes that you use nothing meanwhile.")
+           : message("plan_by_many",
+                     "It goes by {} past tasks, and assumes that you use nothing meanwhile.",
+                     plan.history)},
+      " ");
 }
 
 std::vector<Styled> row_for(const Plan& plan, const Outlook& outlook, const Timeline& timeline) {
   const Task& task = plan.tasks.at(outlook.task);
   return {{label(task.id)},
           {timeline.draw(outlook.periods, "█"), Style::cyan},
-          {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at) : "never",
+          {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at)
+                           : say(message("never", "never")),
            outlook.done_at ? Style::plain : Style::yellow},
           {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
                                  text::opening_line(task.prompt, 80)
-                           : outlook.obstacle.english()}};
+                           : say(outlook.obstacle)}};
 }
 
 void add_resets(std::vector<std::vector<Styled>>& rows, const Plan& plan,
@@ -102,11 +114,13 @@ void add_resets(std::vector<std::vector<Styled>>& rows, const Plan& plan,
       times.push_back(times.size() < most_named ? text::local_minute(moment.from, plan.at) : "…");
     }
     times.resize(std::min(times.size(), most_named + 1));
-    rows.push_back(
-        {{},
-         {timeline.draw(moments, "▲"), Style::green},
-         {"resets"},
-         {window.first + (window.second ? ", weekly: " : ", 5-hour: ") + text::join(times, ", ")}});
+    rows.push_back({{},
+                    {timeline.draw(moments, "▲"), Style::green},
+                    {say(message("resets", "resets"))},
+                    {say(window.second ? message("weekly_resets", "{}, weekly: {}", window.first,
+                                                 text::join(times, ", "))
+                                       : message("five_hour_resets", "{}, 5-hour: {}", window.first,
+                                                 text::join(times, ", ")))}});
   }
 }
 
@@ -116,13 +130,18 @@ void print_timeline(const Plan& plan) {
   std::ranges::stable_sort(outlooks, {}, [](const Outlook& outlook) {
     return outlook.done_at.value_or(WallTime::max());
   });
-  std::vector<std::vector<Styled>> rows{headings({"ID", timeline.scale(), "DONE BY", "TASK"})};
+  std::vector<std::vector<Styled>> rows{
+      headings({"ID", timeline.scale(), say(message("done_by", "DONE BY")),
+                say(message("task_heading", "TASK"))})};
   for (std::size_t index = 0; index < outlooks.size(); ++index) {
     if (index < most_rows || index + 1 == outlooks.size()) {
       rows.push_back(row_for(plan, outlooks[index], timeline));
     } else if (index == most_rows) {
       rows.push_back(
-          {{"…"}, {}, {}, {std::to_string(outlooks.size() - most_rows - 1) + " more", Style::dim}});
+          {{"…"},
+           {},
+           {},
+           {say(message("n_more", "{} more", outlooks.size() - most_rows - 1)), Style::dim}});
     }
   }
   add_resets(rows, plan, timeline);
@@ -130,7 +149,7 @@ void print_timeline(const Plan& plan) {
     rows.push_back({{},
                     {timeline.draw({{*plan.back_at, *plan.back_at}}, "◆"), Style::yellow},
                     {text::local_minute(*plan.back_at, plan.at)},
-                    {"you are back"}});
+                    {say(message("you_are_back", "you are back"))}});
   }
   print_table(rows);
 }
@@ -139,11 +158,13 @@ void print_return(const Plan& plan, WallTime back_at) {
   const auto done = std::ranges::count_if(plan.forecast.outlooks, [&](const Outlook& outlook) {
     return outlook.done_at && outlook.done_at <= back_at;
   });
-  print("At " + text::local_minute(back_at, plan.at) + ", " + std::to_string(done) + " of " +
-        text::count_of(plan.tasks.size() + plan.left_out, "task") + " will be finished.");
+  print(message("finished_at_return", "At {}, {} of {} will be finished.",
+                text::local_minute(back_at, plan.at), done,
+                counted(plan.tasks.size() + plan.left_out, "task")));
   for (const auto& [account, usage] : plan.forecast.at_return) {
-    print("  Left of " + account + ": " + text::percent(left_of(usage.five_hour)) +
-          " of the 5-hour window, " + text::percent(left_of(usage.seven_day)) + " of the week");
+    print(message("left_at_return", "  Left of {}: {} of the 5-hour window, {} of the week",
+                  account, text::percent(left_of(usage.five_hour)),
+                  text::percent(left_of(usage.seven_day))));
   }
 }
 
@@ -151,7 +172,7 @@ void print_return(const Plan& plan, WallTime back_at) {
 
 void print_plan(const Plan& plan) {
   if (plan.tasks.empty()) {
-    print("Nothing is queued.");
+    print(message("nothing_queued", "Nothing is queued."));
   } else {
     print_timeline(plan);
     print("");
@@ -159,20 +180,21 @@ void print_plan(const Plan& plan) {
   if (plan.back_at) {
     print_return(plan, *plan.back_at);
   }
-  print("Budget: " + plan.budget + ".");
+  print(message("budget_is", "Budget: {}.", plan.budget));
   print(describe_basis(plan), plan.history < enough_history ? Style::yellow : Style::dim);
   if (std::ranges::any_of(plan.forecast.outlooks,
                           [](const Outlook& outlook) { return !outlook.done_at; })) {
-    print("\"never\" means not within " + std::to_string(forecast_horizon.count()) +
-              " days, or not without you.",
+    print(message("what_never_means", "\"never\" means not within {} days, or not without you.",
+                  forecast_horizon.count()),
           Style::dim);
   }
   if (plan.left_out > 0) {
-    print("It leaves out the last " + text::count_of(plan.left_out, "task") + ".", Style::dim);
+    print(message("plan_leaves_out", "It leaves out the last {}.", counted(plan.left_out, "task")),
+          Style::dim);
   }
   if (plan.switches.paused || plan.switches.stopped) {
-    print(std::string("It assumes that you run `cmdq ") +
-              (plan.switches.stopped ? "start" : "unpause") + "` now.",
+    print(message("plan_assumes", "It assumes that you run `cmdq {}` now.",
+                  plan.switches.stopped ? "start" : "unpause"),
           Style::yellow);
   }
 }
@@ -199,7 +221,7 @@ void print_plan_json(const Plan& plan) {
                     {"five_hour_percent", left_of(usage.five_hour)},
                     {"seven_day_percent", left_of(usage.seven_day)}});
   }
-  json::print_document({{"budget", plan.budget},
+  json::print_document({{"budget", say_in_english(plan.budget)},
                         {"history", plan.history},
                         {"little_history", plan.history < enough_history},
                         {"tasks", tasks},

@@ -11,7 +11,7 @@ namespace cmdq::cli {
 
 struct Plan {
   WallTime at{};
-  std::string budget;  // In words.
+  Message budget;  // In words.
   std::optional<WallTime> back_at;
   Switches switches;
   std::size_t history = 0;   // Past tasks.

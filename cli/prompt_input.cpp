@@ -1,7 +1,6 @@
 #include "cli/prompt_input.hpp"
 
-#include <stdexcept>
-
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
@@ -18,24 +17,26 @@ std::string read_prompt_file(const std::string& name) {
       return text::replace_all(text::without_bom(*content), "\r\n", "\n");
     }
   } catch (const std::system_error& error) {
-    throw std::invalid_argument("cannot read " + name + ": " + error.code().message() + ".");
+    throw BadInput(message("cannot_read", "cannot read {}: {}.", name, error.code().message()));
   }
-  throw std::invalid_argument("there is no file " + name + ". Check the name after -f.");
+  throw BadInput(
+      message("no_such_prompt_file", "there is no file {}. Check the name after -f.", name));
 }
 
 void check(const std::string& prompt) {
   if (prompt.size() > max_prompt_bytes) {
-    throw std::invalid_argument(
-        "the text is over the limit of 1 MiB. Put the bulk in a file and tell the agent to read "
-        "it.");
+    throw BadInput(message("prompt_too_large",
+                           "the text is over the limit of 1 MiB. Put the bulk in a file and tell "
+                           "the agent to read it."));
   }
   // The client would replace such bytes, and so run something other than what was written.
   if (!text::is_utf8(prompt) || prompt.find('\0') != std::string::npos) {
-    throw std::invalid_argument(
-        "the text is not UTF-8; it may be UTF-16, a legacy encoding or binary. Save it as UTF-8.");
+    throw BadInput(message(
+        "prompt_not_utf8",
+        "the text is not UTF-8; it may be UTF-16, a legacy encoding or binary. Save it as UTF-8."));
   }
   if (text::is_blank(prompt)) {
-    throw std::invalid_argument("the text is empty. Say what the agent should do.");
+    throw BadInput(message("prompt_is_empty", "the text is empty. Say what the agent should do."));
   }
 }
 
@@ -49,16 +50,18 @@ PromptInput::PromptInput(Arguments& arguments, const std::string& name) {
 
 void PromptInput::take(const std::optional<std::string>& word) {
   if (word && argument_) {
-    throw std::invalid_argument("\"" + text::opening_line(*word, 60) +
-                                "\" names no session. Put all of the text in one pair of quotes.");
+    throw BadInput(message("text_not_quoted",
+                           "\"{}\" names no session. Put all of the text in one pair of quotes.",
+                           text::opening_line(*word, 60)));
   }
   argument_ = word;
 }
 
 std::string PromptInput::read() const {
   if (argument_.has_value() == file_.has_value()) {
-    throw std::invalid_argument(
-        "give the text in one way: in quotes, as - for standard input, or with -f FILE.");
+    throw BadInput(
+        message("text_given_twice",
+                "give the text in one way: in quotes, as - for standard input, or with -f FILE."));
   }
   std::string prompt = argument_.value_or("");
   if (argument_ == "-" || file_ == "-") {

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "core/git/git.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/text/text.hpp"
@@ -59,8 +60,9 @@ std::optional<Release> newest_release(const std::string& source) {
 void install_release(const std::string& source, const Release& release, int progress) {
   const os::Path programs = os::sibling_program("cmdq").parent_path();
   if (::access(programs.c_str(), W_OK) != 0) {
-    throw std::runtime_error("you cannot write in " + programs.string() +
-                             ". Run `cmdq update` as its owner.");
+    throw Refusal(message("programs_not_writable",
+                          "you cannot write in {}. Run `cmdq update` as its owner.",
+                          programs.string()));
   }
   const os::TemporaryDirectory checkout;
   // Not `git clone --branch`, which would prefer a branch of the same name.
@@ -79,13 +81,14 @@ void install_release(const std::string& source, const Release& release, int prog
                      .directory = checkout.path(),
                      .fds = {STDIN_FILENO, progress, progress},
                      .lifetime = os::Lifetime::in_foreground})) != 0) {
-    throw std::runtime_error("cmdq " + release.version +
-                             " could not be installed; the output above says why.");
+    throw Refusal(message("update_failed",
+                          "cmdq {} could not be installed; the output above says why.",
+                          release.version));
   }
   const std::string installed(text::trim(os::run({.argv = {programs / "cmdq", "--version"}}).out));
   if (installed != "cmdq " + release.version) {
-    throw std::runtime_error("the tag " + release.tag + " has installed " + installed +
-                             ". Tell whoever keeps " + source + '.');
+    throw Refusal(message("tag_mismatch", "the tag {} has installed {}. Tell whoever keeps {}.",
+                          release.tag, installed, source));
   }
 }
 

@@ -48,12 +48,13 @@ std::string describe_share(double percent, bool is_estimate) {
          (tenths % 10 == 0 ? "" : '.' + std::to_string(tenths % 10)) + '%';
 }
 
-std::string describe_spending(const Spending& spending) {
+Message describe_spending(const Spending& spending) {
   const Shares& shares = spending.shares;
-  return (shares.is_estimate ? "an estimated " : "") + describe_share(shares.five_hour, false) +
-         " of a 5-hour window, " + describe_share(shares.seven_day, false) + " of the week, " +
-         rounded(spending.tokens.input + spending.tokens.cached + spending.tokens.output) +
-         " tokens, " + time_of(spending);
+  return message("spending", "{}{} of a 5-hour window, {} of the week, {} tokens, {}",
+                 shares.is_estimate ? message("estimated", "an estimated ") : Message(),
+                 describe_share(shares.five_hour, false), describe_share(shares.seven_day, false),
+                 rounded(spending.tokens.input + spending.tokens.cached + spending.tokens.output),
+                 time_of(spending));
 }
 
 Spending sum_of(const std::vector<Spending>& parts) {

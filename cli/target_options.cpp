@@ -1,10 +1,10 @@
 #include "cli/target_options.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/client.hpp"
 #include "cli/named_session.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -28,9 +28,10 @@ void TargetOptions::accept_account_flags(Context& context, Arguments& arguments)
       arguments.take_flag(name);
       agent_ = name;
     } else {
-      throw std::invalid_argument("--" + name +
-                                  " is neither an option nor an account. See --help and `cmdq "
-                                  "account list`, and put text after -- if it begins with a dash.");
+      throw BadInput(message("unknown_option",
+                             "--{} is neither an option nor an account. See --help and `cmdq "
+                             "account list`, and put text after -- if it begins with a dash.",
+                             name));
     }
   }
 }
@@ -52,12 +53,13 @@ std::optional<live::Home> TargetOptions::named_home(store::Store& store) const {
     return std::nullopt;
   }
   if (std::ranges::adjacent_find(homes, std::not_equal_to()) != homes.end()) {
-    throw std::invalid_argument(
-        "a task has one account. Give one of --account, --NAME and --codex-home.");
+    throw BadInput(message(
+        "one_account", "a task has one account. Give one of --account, --NAME and --codex-home."));
   }
   if (agent_ && parse_agent(*agent_) != homes.front().agent) {
-    throw std::invalid_argument("that account is for " + std::string(name_of(homes.front().agent)) +
-                                ". Leave out --agent, or name another account.");
+    throw BadInput(message("account_of_other_agent",
+                           "that account is for {}. Leave out --agent, or name another account.",
+                           name_of(homes.front().agent)));
   }
   return homes.front();
 }
@@ -72,8 +74,9 @@ live::Target TargetOptions::resolve_session(Context& context, const std::string&
   check_resumable(target);
   target.conversation.worktree = store.worktree_at(target.conversation.path);
   if (directory_ && parse_directory(*directory_) != target.conversation.path) {
-    throw std::invalid_argument("a session runs in its own directory, " + target.conversation.path +
-                                ". Leave out -C.");
+    throw BadInput(message("session_has_directory",
+                           "a session runs in its own directory, {}. Leave out -C.",
+                           target.conversation.path));
   }
   return target;
 }
@@ -100,17 +103,19 @@ live::Target TargetOptions::resolve(Context& context,
 Account named_account(store::Store& store, const std::string& typed) {
   const std::string name = text::lower(text::trim(typed));
   if (!store.has_account(name)) {
-    throw std::invalid_argument(
-        "there is no account \"" + typed +
-        "\". `cmdq account list` shows them, and `cmdq account set` names one.");
+    throw BadInput(message("no_such_account",
+                           "there is no account \"{}\". `cmdq account list` shows them, and `cmdq "
+                           "account set` names one.",
+                           typed));
   }
   return store.account(name);
 }
 
 std::string parse_home(Agent agent, const std::string& word) {
   return agents::home_for(
-      agent, parse_directory(word, "Create it, and log in with " +
-                                       std::string(agents::home_variable(agent)) + " set to it."));
+      agent,
+      parse_directory(word, message("create_home", "Create it, and log in with {} set to it.",
+                                    agents::home_variable(agent))));
 }
 
 }  // namespace cmdq::cli

@@ -153,9 +153,10 @@ void print_list(const std::vector<TaskView>& views) {
                       {"↳ " + text::fit(explanation, 300),
                        is_stale(task, now()) ? Style::yellow : Style::dim}});
     }
-    if (!is_finished(task.status) && task.status != Status::todo && !view->next_step.empty() &&
-        std::ranges::find(next_steps, view->next_step.english()) == next_steps.end()) {
-      next_steps.push_back(view->next_step.english());
+    if (!is_finished(task.status) && task.status != Status::todo &&
+        !view->next_step.advice.empty() &&
+        std::ranges::find(next_steps, view->next_step.advice.english()) == next_steps.end()) {
+      next_steps.push_back(view->next_step.advice.english());
     }
   }
   print_table(rows);

@@ -7,6 +7,7 @@
 #include "cli/client.hpp"
 #include "cli/worktrees.hpp"
 #include "core/agents/claude/rules.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/policy.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
@@ -19,8 +20,8 @@ std::string checked_effort(Agent agent, const std::string& word) {
   const auto efforts = agents::adapter_for(agent).efforts;
   std::string effort = text::lower(text::trim(word));
   if (std::ranges::find(efforts, effort) == efforts.end()) {
-    throw std::invalid_argument("--effort must be one of " + text::join(efforts, ", ") +
-                                ", not \"" + word + '"');
+    throw BadInput(message("bad_effort", "--effort must be one of {}, not \"{}\"",
+                           text::join(efforts, ", "), word));
   }
   return effort;
 }
@@ -29,7 +30,8 @@ std::string checked_key(Agent /*agent*/, const std::string& word) {
   constexpr std::size_t max_bytes = 200;
   const std::string_view key = text::trim(word);
   if (key.empty() || key.size() > max_bytes || !text::is_utf8(key)) {
-    throw std::invalid_argument("--key needs a name of up to 200 bytes, such as nightly-tests.");
+    throw BadInput(
+        message("bad_task_key", "--key needs a name of up to 200 bytes, such as nightly-tests."));
   }
   return std::string(key);
 }
@@ -37,11 +39,13 @@ std::string checked_key(Agent /*agent*/, const std::string& word) {
 Fallback checked_fallback(const Task& task, const std::string& word) {
   const Agent agent = parse_agent(word);
   if (agent == task.conversation.agent) {
-    throw std::invalid_argument("the task runs with " + std::string(name_of(agent)) +
-                                " already. --fallback-agent names the other one.");
+    throw BadInput(message("same_fallback",
+                           "the task runs with {} already. --fallback-agent names the other one.",
+                           name_of(agent)));
   }
   if (task.targets_session) {
-    throw std::invalid_argument("a session belongs to its agent. Leave out --fallback-agent.");
+    throw BadInput(message("session_has_agent",
+                           "a session belongs to its agent. Leave out --fallback-agent."));
   }
   return {.agent = agent};
 }
@@ -50,7 +54,8 @@ Priority parse_priority(const std::string& word) {
   if (const auto priority = from_name<Priority>(text::lower(text::trim(word)))) {
     return *priority;
   }
-  throw std::invalid_argument("--priority must be high, normal or low, not \"" + word + '"');
+  throw BadInput(
+      message("bad_priority", "--priority must be high, normal or low, not \"{}\"", word));
 }
 
 }  // namespace
@@ -58,20 +63,20 @@ Priority parse_priority(const std::string& word) {
 std::string checked_model(Agent /*agent*/, const std::string& word) {
   const std::string_view model = text::trim(word);
   if (model.empty() || model.starts_with('-')) {
-    throw std::invalid_argument("--model needs a model's name, such as sonnet or opus.");
+    throw BadInput(message("bad_model", "--model needs a model's name, such as sonnet or opus."));
   }
   return std::string(model);
 }
 
 std::string checked_mode(Agent agent, const std::string& word) {
-  const char* key = agent == Agent::claude ? "run.permission_mode" : "run.codex_sandbox";
+  const char* key = traits_of(agent).mode_setting;
   const config::Setting& setting = config::require_setting(key);
   try {
     return std::get<std::string>(setting.parse({word}));
   } catch (const std::invalid_argument&) {
-    throw std::invalid_argument("for " + std::string(title_of(agent)) + " the mode must be " +
-                                setting.expected().english() + ", not \"" + word +
-                                "\". --agent picks the agent.");
+    throw BadInput(message("bad_mode",
+                           "for {} the mode must be {}, not \"{}\". --agent picks the agent.",
+                           title_of(agent), setting.expected(), word));
   }
 }
 
@@ -140,16 +145,17 @@ void TaskOptions::apply_to(Task& task) const {
   }
   for (const std::string& word : images_) {
     if (word.find_first_not_of(", ") == std::string::npos && !clears(word)) {
-      throw std::invalid_argument("-i needs the name of an image file.");
+      throw BadInput(message("no_image_named", "-i needs the name of an image file."));
     }
   }
   if (allow_.size() == 1 && clears(allow_.front())) {
     task.options.allow.clear();
-  } else if (!allow_.empty() && agent == Agent::claude) {
+  } else if (!allow_.empty() && traits_of(agent).has_permission_rules) {
     task.options.allow = agents::claude::checked_rules(allow_);
   } else if (!allow_.empty()) {
-    throw std::invalid_argument(
-        "Codex has no permission rules, so leave out --allow. --sandbox says what it may do.");
+    throw BadInput(message(
+        "codex_has_no_rules",
+        "Codex has no permission rules, so leave out --allow. --sandbox says what it may do."));
   }
 }
 
@@ -158,11 +164,11 @@ void TaskOptions::apply_unattended(Task& task) const {
     return empty_ == EmptyValue::clears && word.empty();
   };
   if ((check_ && no_check_) || (worktree_ && no_worktree_) || (spare_ && no_spare_)) {
-    throw std::invalid_argument("give an option or its --no- form, not both.");
+    throw BadInput(message("option_and_opposite", "give an option or its --no- form, not both."));
   }
   if (check_ && text::is_blank(*check_) && !clears(*check_)) {
-    throw std::invalid_argument(
-        "--check needs a command, such as 'npm test'. --no-check runs none.");
+    throw BadInput(message("empty_check",
+                           "--check needs a command, such as 'npm test'. --no-check runs none."));
   }
   if (check_ || no_check_) {
     task.options.check = check_ && clears(*check_)
@@ -199,9 +205,8 @@ void TaskOptions::check_can_run(Context& context, const Task& task) const {
     worktrees::require_repository(task.conversation.project());
   }
   if (fallback_ && task.options.fallback && !client_setup(context, task.options.fallback->agent)) {
-    throw std::invalid_argument("the fallback agent was not found. " +
-                                agents::how_to_install(task.options.fallback->agent).english() +
-                                ".");
+    throw BadInput(message("fallback_missing", "the fallback agent was not found. {}.",
+                           agents::how_to_install(task.options.fallback->agent)));
   }
 }
 

@@ -10,78 +10,18 @@
 #include "core/live/situation.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
+#include "core/worktrees/landing.hpp"
 #include "core/worktrees/left_out.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-std::string next_step_after_end(const Task& task) {
-  const std::string id = std::to_string(number(task.id));
-  if (task.status == Status::todo) {
-    return "`cmdq promote " + id + "` queues it.";
-  }
-  if (task.status == Status::failed && task.reason.code() == "request_too_long") {
-    return task.is_changing_session && task.unanswered_reply
-               ? "`cmdq reply " + id + " TEXT` sends a shorter one in its place."
-               : "`cmdq edit " + id +
-                     "` can shorten it, or `--model` name a larger model; then run `cmdq retry " +
-                     id + "`.";
-  }
-  if (task.status == Status::needs_input && task.reason.code() == "session_full") {
-    return "Open the session and have its client compact it, then run `cmdq retry " + id +
-           "`. `cmdq retry " + id + " --fresh` sends only the task's own prompt to a new session.";
-  }
-  if (task.status == Status::failed) {
-    return "`cmdq logs " + id + "` shows what happened, and `cmdq retry " + id + "` tries again.";
-  }
-  if (task.status == Status::done && task.footprint != Footprint::none &&
-      task.conversation.task_worktree()) {
-    return "`cmdq diff " + id + "` shows its work, and `cmdq merge " + id + "` brings it in.";
-  }
-  if (task.status != Status::needs_input) {
-    return "";
-  }
-  const std::string accept = "`cmdq accept " + id + "` takes it as it is.";
-  if (next_stage(task) == Stage::commit) {
-    return "`cmdq reply " + id +
-           " TEXT` can have its agent put that right; or do so yourself, and run `cmdq retry " +
-           id + "`. " + accept;
-  }
-  if (next_stage(task) == Stage::audit) {
-    return "`cmdq diff " + id + "` shows the change, and `cmdq reply " + id +
-           " TEXT` goes back to its agent; " + accept;
-  }
-  if (next_stage(task) == Stage::check) {
-    return "`cmdq logs " + id + "` has the output. `cmdq retry " + id +
-           "` checks again, with new rounds" +
-           (task.denials.empty() ? "" : " (--allow-denied grants what it was denied)") +
-           ", and `cmdq reply " + id + " TEXT` goes back to its agent; " + accept;
-  }
-  const auto is_grantable = [&](const Denial& denial) {
-    return !denial.rules.empty() &&
-           std::ranges::count(task.options.allow, denial.rules.front()) == 0;
-  };
-  if (std::ranges::any_of(task.denials, is_grantable)) {
-    return "`cmdq retry " + id + " --allow-denied` allows that and continues (add --remember for " +
-           "the whole project); " + accept;
-  }
-  if (awaits_reply(task)) {
-    return "`cmdq result " + id + "` has all that it said, and `cmdq reply " + id +
-           " TEXT` answers it; " + accept;
-  }
-  if (!task.denials.empty() && task.conversation.agent == Agent::codex) {
-    return "Codex's sandbox forbids that. `cmdq reply " + id + " TEXT` can ask for another way; " +
-           accept;
-  }
-  if (!task.denials.empty()) {
-    return "No exact rule gets that through; your own deny rules or hooks may forbid it. `cmdq "
-           "reply " +
-           id + " TEXT` can ask for another way; " + accept;
-  }
-  if (!task.conversation.session_id) {
-    return "`cmdq retry " + id + "` then runs it.";
-  }
-  return "`cmdq reply " + id + " TEXT` or `cmdq retry " + id + "` continues it; " + accept;
+// Asking git is too slow for a list, which takes all work in a worktree for unmerged.
+WorkDone work_at_a_glance(const Task& task) {
+  const bool is_in_worktree = task.conversation.task_worktree() != nullptr;
+  return {.has_diff = task.status == Status::done && task.footprint == Footprint::some &&
+                      (is_in_worktree || git::working_tree_of(task.conversation.path)),
+          .awaits_merging = is_in_worktree && task.footprint != Footprint::none};
 }
 
 void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
@@ -97,7 +37,7 @@ void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
   const bool backing_off = wait.until && wait.until == view.task.retry_at;
   view.reason = backing_off ? view.task.reason : wait.reason;
   view.not_before = wait.until;
-  view.next_step = wait.advice;
+  view.next_step.advice = wait.advice;
   view.advances_alone = !wait.needs_person;
 }
 
@@ -120,11 +60,11 @@ void explain_terminal(TaskView& view, const std::vector<Terminal>& terminals) {
   if (found->phase == Phase::waiting_limit) {
     view.reason = message("terminal_closed_for_limit", "its terminal is closed for a usage limit");
     view.not_before = found->resets_at;
-    view.next_step =
+    view.next_step.advice =
         message("cancel_resume", "`cmdq term cancel-resume {}` keeps it from reopening.", id);
   } else {
     view.reason = message("terminal_running", "Terminal running");
-    view.next_step = message("open_terminal", "`cmdq term open {}` goes there.", id);
+    view.next_step.advice = message("open_terminal", "`cmdq term open {}` goes there.", id);
   }
 }
 
@@ -198,7 +138,7 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
       explain_run(view, situation.runs);
     } else {
       view.reason = view.task.reason;
-      view.next_step = verbatim(next_step_after_end(view.task));
+      view.next_step = next_step_for(view.task, work_at_a_glance(view.task));
       explain_children(view, context.store());
     }
     explain_terminal(view, terminals);
@@ -210,10 +150,20 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
 }
 
 TaskView view_of(Context& context, TaskId id) {
-  const auto snapshot = context.store().read();
-  TaskView view = explain(context, {context.store().task(id)}).front();
+  TaskView view = [&] {
+    const auto snapshot = context.store().read();
+    return explain(context, {context.store().task(id)}).front();
+  }();
   if (const auto next = expansion_for(context, view.task); !next.named.empty()) {
     view.task.left_out = next.left_out;
+  }
+  try {
+    if (view.next_step.move == Move::merge &&
+        !worktrees::awaits_merging(context.store(), context.paths(), view.task)) {
+      view.next_step = next_step_for(view.task, {.has_diff = true});
+    }
+  } catch (const std::runtime_error&) {
+    view.next_step.move = Move::show;  // Its project is gone, or git cannot read it.
   }
   return view;
 }
@@ -257,8 +207,8 @@ void print_outcome(const TaskView& view) {
   if (!task.left_out.empty()) {
     print("  " + task.left_out.english(), Style::yellow);
   }
-  if (!view.next_step.empty()) {
-    print("  " + view.next_step.english());
+  if (!view.next_step.advice.empty()) {
+    print("  " + view.next_step.advice.english());
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/context.hpp"
 #include "cli/terminal.hpp"
+#include "core/queue/next_step.hpp"
 
 namespace cmdq::cli {
 
@@ -14,7 +15,7 @@ struct TaskView {
   Task task;
   Message reason;
   std::optional<WallTime> not_before;
-  Message next_step;  // What the user can do about it.
+  NextStep next_step;  // What the user can do about it.
   bool advances_alone = false;
   bool is_starting = false;  // Its turn has come, and nothing is known to be in its way.
 

@@ -6,6 +6,8 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "core/config/config.hpp"
+#include "core/language/language.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
@@ -16,6 +18,16 @@ bool speaks_as_cq = false;
 
 std::string worded(std::string_view line) {
   return text::harmless(speaks_as_cq ? text::replace_all(line, "`cmdq ", "`cq ") : line);
+}
+
+// It says nothing of broken settings, since the command that reads them does.
+std::string language_setting() {
+  try {
+    const os::Path file = os::Paths::from_environment().config_file();
+    return config::parse(config::read_text(file), file).global.language;
+  } catch (const std::exception&) {
+    return "auto";
+  }
 }
 
 bool to_terminal() {
@@ -42,6 +54,27 @@ void speak_as_codex_queue() {
 
 void print(std::string_view line, Style style) {
   write_out(painted(worded(line), style) + '\n');
+}
+
+void print(const Message& line, Style style) {
+  print_quoted(say(line), style);
+}
+
+std::string program_name() {
+  return speaks_as_cq ? "cq" : "cmdq";
+}
+
+std::string say(const Message& message) {
+  static const language::Language language(language_setting(), program_name());
+  return language.say(message);
+}
+
+std::string say_in_english(const Message& message) {
+  return language::Language("en", program_name()).say(message);
+}
+
+Message advice_to_add_yes() {
+  return message("add_yes", " Nothing was changed; add --yes to go ahead.");
 }
 
 void print_quoted(std::string_view text, Style style) {
@@ -129,7 +162,8 @@ std::string ask_for_text(std::string_view question) {
   std::cerr << question;
   std::string answer;
   if (!std::getline(std::cin, answer)) {
-    throw std::runtime_error("the question was not answered, so nothing was changed.");
+    throw Refusal(
+        message("not_answered", "the question was not answered, so nothing was changed."));
   }
   return std::string(text::trim(answer));
 }
@@ -143,11 +177,11 @@ void confirm(const std::string& consequence, bool is_agreed) {
     return;
   }
   if (!can_ask()) {
-    throw std::runtime_error(consequence + advice_to_add_yes);
+    throw NeedsConsent(verbatim(consequence));
   }
   if (const std::string answer = ask(text::harmless(consequence) + " Go ahead? [y/N] ");
       answer != "y" && answer != "yes") {
-    throw std::runtime_error("nothing was changed.");
+    throw Refusal(message("declined", "nothing was changed."));
   }
 }
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/language/refusal.hpp"
+
 // All that `cmdq` prints passes through here, where control characters are made harmless.
 namespace cmdq::cli {
 
@@ -28,8 +30,16 @@ struct Styled {
 // From here on advice names `cq`, whose queue need not be the one that `cmdq` would find.
 void speak_as_codex_queue();
 
+// "cmdq" or "cq".
+std::string program_name();
+// In the language of ui.language, which refusals, the digest and the plan speak.
+std::string say(const Message& message);
+// For JSON, whose words do not depend on the person.
+std::string say_in_english(const Message& message);
+
 // A line on standard output.
 void print(std::string_view line, Style style = Style::plain);
+void print(const Message& line, Style style = Style::plain);
 // The same for a user's or a model's words, which are never reworded.
 void print_quoted(std::string_view text, Style style = Style::plain);
 // For data: a pipe or file gets it byte for byte, and only a terminal gets it made harmless.
@@ -53,8 +63,8 @@ std::string ask(std::string_view question);
 std::string ask_for_text(std::string_view question);
 // Returns if `is_agreed` or the person says yes. Otherwise throws, saying that nothing was changed.
 void confirm(const std::string& consequence, bool is_agreed);
-// Ends every refusal that --yes would lift. The screen looks for it, and asks in its own way.
-inline constexpr const char* advice_to_add_yes = " Nothing was changed; add --yes to go ahead.";
+// Follows the words of a NeedsConsent. The screen looks for it, and asks in its own way.
+Message advice_to_add_yes();
 
 // With the home directory as "~".
 std::string short_path(const std::string& path);

@@ -14,12 +14,13 @@ namespace {
 void move_alone(Context& context, Task& task, const std::string& path,
                 const std::optional<Worktree>& tree) {
   if (task.targets_session) {
-    throw std::invalid_argument("a session stays in its own directory. Leave out --worktree.");
+    throw BadInput(
+        message("session_stays", "a session stays in its own directory. Leave out --worktree."));
   }
   if (context.store().chain_of(task.id).size() > 1) {
-    throw std::invalid_argument(
-        "the steps of a chain share one worktree or none. Give --worktree to its first step when "
-        "you add that.");
+    throw BadInput(message("chain_shares_worktree",
+                           "the steps of a chain share one worktree or none. Give --worktree to "
+                           "its first step when you add that."));
   }
   move_to(task, {.agent = task.conversation.agent,
                  .account = task.conversation.account,
@@ -65,12 +66,11 @@ void take_out_of_worktree(Context& context, Task& task) {
   }
 }
 
-std::optional<std::string> WorktreeCleanup::work_at_risk_in(const Worktree& tree) {
+std::optional<Message> WorktreeCleanup::work_at_risk_in(const Worktree& tree) {
   if (!assessments_.contains(tree.id)) {
     assessments_[tree.id] = worktrees::assess(context_.store(), context_.paths(), tree);
   }
-  const auto& work = assessments_.at(tree.id).work_at_risk;
-  return work ? std::optional(work->english()) : std::nullopt;
+  return assessments_.at(tree.id).work_at_risk;
 }
 
 void WorktreeCleanup::doom_if_unused(WorktreeId id) {

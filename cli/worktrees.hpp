@@ -23,7 +23,7 @@ class WorktreeCleanup {
   explicit WorktreeCleanup(Context& context) : context_(context) {}
 
   // Looks at it, once. Returns what would be lost with its tasks, as in "unmerged work on…".
-  std::optional<std::string> work_at_risk_in(const Worktree& tree);
+  std::optional<Message> work_at_risk_in(const Worktree& tree);
   // Inside the transaction that deletes tasks, for a worktree that has been looked at.
   void doom_if_unused(WorktreeId id);
   // Removes the doomed ones. Out of the others it takes the deleted tasks' work. It says what it

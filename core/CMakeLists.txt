@@ -12,7 +12,7 @@ target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp
                               queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/findings.cpp
                               queue/forecast.cpp
-                              queue/hold.cpp queue/ledger.cpp queue/settle.cpp queue/task.cpp
+                              queue/hold.cpp queue/ledger.cpp queue/next_step.cpp queue/settle.cpp queue/task.cpp
                               queue/terminal.cpp queue/usage.cpp)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp

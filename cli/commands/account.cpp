@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cctype>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
@@ -21,13 +20,15 @@ std::string checked_name(const std::string& word) {
   };
   if (name.empty() || name.size() > max_bytes || name.starts_with('-') || !text::is_utf8(name) ||
       !std::ranges::all_of(name, is_allowed)) {
-    throw std::invalid_argument(
-        "an account's name is one short word of letters, digits, - and _, such as work.");
+    throw BadInput(
+        message("bad_account_name",
+                "an account's name is one short word of letters, digits, - and _, such as work."));
   }
   if (is_an_option_of_add(name)) {
-    throw std::invalid_argument(
-        "--" + name +
-        " is an option of cmdq, so it cannot stand for an account. Choose another name.");
+    throw BadInput(message(
+        "account_name_is_option",
+        "--{} is an option of cmdq, so it cannot stand for an account. Choose another name.",
+        name));
   }
   return name;
 }
@@ -40,8 +41,8 @@ void note_where_tasks_went(const std::string& name, const std::optional<std::str
 
 void set(Context& context, const std::string& name, Agent agent, const std::string& directory) {
   if (const auto namesake = from_name<Agent>(name); namesake && namesake != agent) {
-    throw std::invalid_argument("--" + name +
-                                " would then run the other agent. Choose another name.");
+    throw BadInput(message("account_name_is_agent",
+                           "--{} would then run the other agent. Choose another name.", name));
   }
   const std::string home = parse_home(agent, directory);
   std::optional<std::string> former_name;
@@ -111,9 +112,9 @@ int account_command(Context& context, Arguments& arguments) {
   } else if ((action == "remove" || action == "rm") && name) {
     remove(context, *name);
   } else if (action != "list" || name) {
-    throw std::invalid_argument(
-        "write `cmdq account set NAME --agent AGENT --home DIR`, `cmdq account list` or "
-        "`cmdq account remove NAME`.");
+    throw BadInput(message("account_usage",
+                           "write `cmdq account set NAME --agent AGENT --home DIR`, `cmdq account "
+                           "list` or `cmdq account remove NAME`."));
   }
   list(context);
   return exit_ok;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/attaching.hpp"
 #include "cli/billing.hpp"
@@ -75,8 +74,9 @@ std::string describe_addition(const TaskView& view, bool is_new) {
   const std::string where = label(task.id) + " in " + short_path(task.conversation.project()) +
                             (tree ? " on " + tree->branch : "") +
                             (task.parent ? " under " + label(*task.parent) : "");
-  return task.status == Status::todo ? "Added " + where + " to To Do. " + view.next_step.english()
-                                     : "Queued " + where + ": " + view.explanation();
+  return task.status == Status::todo
+             ? "Added " + where + " to To Do. " + view.next_step.advice.english()
+             : "Queued " + where + ": " + view.explanation();
 }
 
 int add(Context& context, const AddOptions& options,
@@ -87,7 +87,8 @@ int add(Context& context, const AddOptions& options,
     refuse_inside_a_run();
   }
   if (options.todo && options.follows) {
-    throw std::invalid_argument("a task in To Do does not run, so there is nothing to --follow.");
+    throw BadInput(message("nothing_to_follow",
+                           "a task in To Do does not run, so there is nothing to --follow."));
   }
   Task task{
       .prompt = usual_prompt && !options.prompt.is_given() ? *usual_prompt : options.prompt.read(),
@@ -172,7 +173,8 @@ int resume_command(Context& context, Arguments& arguments) {
   options.target.accept_account_flags(context, arguments);
   arguments.parse();
   if (options.target.session) {
-    throw std::invalid_argument("name the session once. Leave out --session-id.");
+    throw BadInput(
+        message("session_named_twice", "name the session once. Leave out --session-id."));
   }
   options.target.session = session;
   return add(context, options, "Continue where you left off.");

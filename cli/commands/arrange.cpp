@@ -1,7 +1,6 @@
 #include "core/store/arrange.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/task_options.hpp"
@@ -86,7 +85,8 @@ int move_command(Context& context, Arguments& arguments) {
   const TaskId id = arguments.parse_with_task_id();
   if (std::ranges::count(std::array{top, bottom, before.has_value(), after.has_value()}, true) !=
       1) {
-    throw std::invalid_argument("give one of --top, --bottom, --before ID and --after ID.");
+    throw BadInput(
+        message("one_place", "give one of --top, --bottom, --before ID and --after ID."));
   }
   const auto side = top || before ? store::Side::before : store::Side::after;
   const auto& word = before ? before : after;

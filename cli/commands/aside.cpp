@@ -36,7 +36,7 @@ Changes grade(Context& context, const inbox::Card& card, const Changes& changes,
                 Knowledge::question_only);
   Changes graded = edit_changes(context, card, [&](Changes& current) {
     if (first_open_question(current.quiz) != index) {
-      throw std::runtime_error("that question has been answered meanwhile.");
+      throw Refusal(message("question_answered", "that question has been answered meanwhile."));
     }
     record_grade(current.quiz[index], answer, reply);
     if (first_open_question(current.quiz) == current.quiz.size()) {
@@ -75,7 +75,7 @@ int quiz_command(Context& context, Arguments& arguments) {
   refuse_inside_an_agent();
   const inbox::Card card = named_card(context, typed);
   if (card.kind != inbox::Kind::quiz) {
-    throw std::invalid_argument(label(card.id) + " is no quiz. " + how_to_answer(card));
+    throw BadInput(message("not_a_quiz", "{} is no quiz. {}", label(card.id), how_to_answer(card)));
   }
 
   Changes changes = edit_changes(context, card, [](Changes& /*only_read*/) {});
@@ -88,8 +88,9 @@ int quiz_command(Context& context, Arguments& arguments) {
   context.json ? print_card(context, context.store().find_card(card.id).value_or(card), changes)
                : print_next_question(card, changes);
   if (is_early) {
-    throw std::runtime_error(
-        "the question has only now been written, so that answer was not counted.");
+    throw Refusal(
+        message("question_is_new",
+                "the question has only now been written, so that answer was not counted."));
   }
   return exit_ok;
 }
@@ -100,7 +101,7 @@ int progress_command(Context& context, Arguments& arguments) {
   arguments.parse();
   const live::Target target = pick(context, live_sessions(context), typed, "live session").target;
   if (!live::find_transcript(target)) {
-    throw std::runtime_error("nothing has been asked in that session yet.");
+    throw Refusal(message("nothing_asked_there", "nothing has been asked in that session yet."));
   }
   const std::string summary =
       ask_aside(context, target,

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
@@ -87,7 +86,8 @@ int add_attachment(Context& context, Arguments& arguments) {
     options.add_file_or_link(word);
   }
   if (!options.any()) {
-    throw std::invalid_argument("say what to attach: a file, --link URL or --memo TEXT.");
+    throw BadInput(
+        message("nothing_to_attach", "say what to attach: a file, --link URL or --memo TEXT."));
   }
   ConversationId conversation{};
   options.edit(context, [&](store::Store& store, const List& given) {
@@ -160,8 +160,9 @@ int show(Context& context, Arguments& arguments) {
   } else if (attachment.kind == Kind::link) {
     print_quoted(place);
   } else {
-    throw std::runtime_error(attachment.name + " is not UTF-8 text of at most 2 MB. " +
-                             (can_open ? "Add --open to see it. " : "") + "The copy is " + place);
+    throw Refusal(message(
+        "not_showable", "{} is not UTF-8 text of at most 2 MB. {}The copy is {}", attachment.name,
+        can_open ? message("add_open", "Add --open to see it. ") : Message(), place));
   }
   return exit_ok;
 }
@@ -176,13 +177,15 @@ int edit(Context& context, Arguments& arguments) {
   List before = attachments_of(context, named.session);
   const Attachment& memo = find(before, named.number);
   if (memo.kind != Kind::memo) {
-    throw std::invalid_argument("only a memo can be edited, and that is a " +
-                                std::string(name_of(memo.kind)) + ". Remove it and add another.");
+    throw BadInput(
+        message("only_memos_edit",
+                "only a memo can be edited, and that is a {}. Remove it and add another.",
+                phrase(name_of(memo.kind))));
   }
   const auto save = [&](const std::string& text) {
     change(context, named.session, [&](List& list) {
       if (find(list, std::to_string(memo.number)).text != memo.text) {
-        throw std::runtime_error("the memo was changed in the meantime.");
+        throw Refusal(message("memo_changed", "the memo was changed in the meantime."));
       }
       rewrite_memo(list, memo.number, text);
     });
@@ -192,7 +195,8 @@ int edit(Context& context, Arguments& arguments) {
   } else if (has_editor()) {
     edit_text(context, "memo", memo.text, save);
   } else {
-    throw std::invalid_argument("there is no terminal for an editor. Give --memo TEXT.");
+    throw BadInput(
+        message("no_editor_for_memo", "there is no terminal for an editor. Give --memo TEXT."));
   }
   return exit_ok;
 }
@@ -210,7 +214,8 @@ int move(Context& context, Arguments& arguments) {
   arguments.parse();
   if (std::ranges::count(std::array{top, bottom, before.has_value(), after.has_value()}, true) !=
       1) {
-    throw std::invalid_argument("give one of --top, --bottom, --before NUMBER and --after NUMBER.");
+    throw BadInput(message("one_place_for_attachment",
+                           "give one of --top, --bottom, --before NUMBER and --after NUMBER."));
   }
   return change(context, named.session, [&](List& list) {
     std::size_t place = top ? 0 : list.size();

@@ -46,7 +46,7 @@ Bookmark named_bookmark(store::Store& store, const std::string& typed) {
   if (auto bookmark = store::find_bookmark(store, typed)) {
     return std::move(*bookmark);
   }
-  const std::string advice = " `cmdq bookmark list` shows the names.";
+  const Message advice = message("see_bookmarks", " `cmdq bookmark list` shows the names.");
   std::vector<Bookmark> bookmarks = store.bookmarks();
   try {
     const ConversationId id = find_named_session(store, typed).target.conversation.id;
@@ -55,9 +55,10 @@ Bookmark named_bookmark(store::Store& store, const std::string& typed) {
     bookmarks.clear();
   }
   if (bookmarks.size() != 1) {
-    throw std::invalid_argument((bookmarks.empty() ? "there is no bookmark \"" + typed + "\"."
-                                                   : "that session has several bookmarks.") +
-                                advice);
+    throw BadInput(joined(
+        {bookmarks.empty() ? message("no_such_bookmark", "there is no bookmark \"{}\".", typed)
+                           : message("several_bookmarks", "that session has several bookmarks."),
+         advice}));
   }
   return bookmarks.front();
 }
@@ -159,7 +160,8 @@ int remove_bookmark(Context& context, Arguments& arguments) {
     bookmark = named_bookmark(store, typed);
     deleted = store.erase(bookmark);
     if (deleted > agreed && !context.yes) {
-      throw std::runtime_error("its session has changed in the meantime. Try again.");
+      throw Refusal(
+          message("session_changed", "its session has changed in the meantime. Try again."));
     }
   });
   delete_unused_copies(context);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/broker_link.hpp"
 #include "cli/commands/commands.hpp"
@@ -44,7 +43,7 @@ int bring_up(Context& context, Occasion occasion, const std::string& how) {
   set_stopped(context, false);
   // A broker that was leaving after `stop` hangs up, and the second call starts another.
   if (!watch_broker(context.paths(), occasion) && !watch_broker(context.paths(), occasion)) {
-    throw std::runtime_error("the broker left at once. `cmdq logs broker` says why.");
+    throw Refusal(message("broker_left", "the broker left at once. `cmdq logs broker` says why."));
   }
   return acknowledge(
       context,

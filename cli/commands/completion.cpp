@@ -205,8 +205,8 @@ int completion_command(Context& context, Arguments& arguments) {
   arguments.parse();
   shell = text::lower(shell);
   if (shell != "bash" && shell != "zsh" && shell != "fish") {
-    throw std::invalid_argument("there are completions for bash, zsh and fish, not \"" + shell +
-                                "\".");
+    throw BadInput(
+        message("bad_shell", "there are completions for bash, zsh and fish, not \"{}\".", shell));
   }
   const std::string text =
       wants_candidates

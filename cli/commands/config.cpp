@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <stdexcept>
 
 #include "cli/checks.hpp"
 #include "cli/commands/commands.hpp"
@@ -89,15 +88,18 @@ void edit(Context& context, const Project& project) {
   refuse_inside_a_run();
   const os::Path file = context.paths().config_file();
   if (!has_editor()) {
-    throw std::runtime_error("there is no terminal for an editor. The file is " + file.string());
+    throw Refusal(message("no_editor_for_settings",
+                          "there is no terminal for an editor. The file is {}", file.string()));
   }
   std::filesystem::create_directories(file.parent_path());
   os::open_file(file, O_RDONLY | O_CREAT);
   const int code = run_editor(context, file);
   os::ring(context.paths().socket());
   if (code != 0) {
-    throw std::runtime_error("the editor exited with code " + std::to_string(code) +
-                             ". Set EDITOR to one that works; the file is " + file.string());
+    throw Refusal(
+        message("settings_editor_failed",
+                "the editor exited with code {}. Set EDITOR to one that works; the file is {}",
+                code, file.string()));
   }
   const config::Settings settings = settings_in_file(context, project);
   if (context.json) {
@@ -130,9 +132,9 @@ int config_command(Context& context, Arguments& arguments) {
   } else if (action == "edit" && !key) {
     edit(context, project);
   } else {
-    throw std::invalid_argument(
-        "write `cmdq config get KEY`, `cmdq config set KEY VALUE`, `cmdq config list` or "
-        "`cmdq config edit`.");
+    throw BadInput(message("config_usage",
+                           "write `cmdq config get KEY`, `cmdq config set KEY VALUE`, `cmdq config "
+                           "list` or `cmdq config edit`."));
   }
   return exit_ok;
 }

@@ -2,7 +2,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <map>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
@@ -41,9 +40,9 @@ os::Path demo_client() {
   if (const auto installed = agents::find_client(Agent::claude, {}, os::env("PATH").value_or(""))) {
     return *installed;
   }
-  throw std::runtime_error(
-      "the demo runs the real Claude Code, and there is none on your PATH. Install it, or run "
-      "`scripts/run demo` in cmdq's source.");
+  throw Refusal(message("demo_needs_claude",
+                        "the demo runs the real Claude Code, and there is none on your PATH. "
+                        "Install it, or run `scripts/run demo` in cmdq's source."));
 }
 
 class Demo {
@@ -119,7 +118,7 @@ class Demo {
 
   void cmdq(const std::vector<std::string>& arguments) const {
     if (const os::Finished finished = home_.cmdq(arguments); finished.code != 0) {
-      throw std::runtime_error("the demo failed: " + finished.err);
+      throw Refusal(message("demo_failed", "the demo failed: {}", finished.err));
     }
   }
 
@@ -156,7 +155,8 @@ class Demo {
       }
       const auto ready = os::wait_for_any({broker.get(), interrupts_.get()}, deadline_ - now());
       if (ready != std::vector{broker.get()} || !os::receive(broker.get())) {
-        throw std::runtime_error("the demo was cut short. Its files are being removed.");
+        throw Refusal(
+            message("demo_cut_short", "the demo was cut short. Its files are being removed."));
       }
     }
   }
@@ -176,7 +176,8 @@ int demo_command(Context& context, Arguments& arguments) {
   arguments.flag("--screen", on_screen, "Open the screen on it, until you quit");
   arguments.parse();
   if (on_screen && (context.json || !can_show_screen())) {
-    throw std::invalid_argument("--screen needs a terminal, and prints no JSON.");
+    throw BadInput(
+        message("demo_needs_terminal", "--screen needs a terminal, and prints no JSON."));
   }
   if (on_screen) {
     return Demo(true).show_screen();
@@ -184,7 +185,7 @@ int demo_command(Context& context, Arguments& arguments) {
   const std::vector<TaskView> views = Demo(context.json).run();
   if (std::ranges::any_of(views,
                           [](const TaskView& view) { return view.task.status != Status::done; })) {
-    throw std::runtime_error("the demo's tasks did not all finish.");
+    throw Refusal(message("demo_unfinished", "the demo's tasks did not all finish."));
   }
   if (context.json) {
     note("the model was simulated; no account was used.");

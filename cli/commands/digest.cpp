@@ -24,7 +24,6 @@ struct Entry {
   TaskView view;
   std::optional<git::Diff> diff;  // Unset if it is not known.
   Spending spent;
-  std::string next_command;
 };
 
 struct Digest {
@@ -40,31 +39,8 @@ struct Digest {
   Spending spent;
 };
 
-std::string next_command_for(Context& context, const Entry& entry) {
-  const Task& task = entry.view.task;
-  const std::string id = ' ' + std::to_string(number(task.id));
-  if (task.status == Status::needs_input &&
-      std::ranges::any_of(task.denials,
-                          [](const Denial& denial) { return !denial.rules.empty(); })) {
-    return "cmdq retry" + id + " --allow-denied";
-  }
-  if (awaits_reply(task)) {
-    return "cmdq reply" + id + " TEXT";
-  }
-  if (task.status == Status::needs_input && next_stage(task) == Stage::audit) {
-    return "cmdq diff" + id;
-  }
-  if (task.status == Status::needs_input || task.status == Status::failed) {
-    return (task.runs == 0 && !task.started_at ? "cmdq retry" : "cmdq logs") + id;
-  }
-  if (task.status != Status::done || task.handed_off) {
-    return "cmdq show" + id;
-  }
-  if (task.conversation.task_worktree() &&
-      worktrees::awaits_merging(context.store(), context.paths(), task)) {
-    return "cmdq merge" + id;
-  }
-  return (entry.diff && !entry.diff->empty() ? "cmdq diff" : "cmdq result") + id;
+std::string next_command_of(const Entry& entry) {
+  return program_name() + ' ' + as_command(entry.view.next_step.move, entry.view.task.id);
 }
 
 Entry entry_for(Context& context, const Task& task) {
@@ -76,12 +52,8 @@ Entry entry_for(Context& context, const Task& task) {
     } else {
       entry.diff = live::change_of(context.store(), context.paths(), task).diff.files;
     }
-    entry.next_command = next_command_for(context, entry);
   } catch (const std::runtime_error&) {
-    // Outside git, or the project is gone. `cmdq diff` says which.
-    entry.next_command = task.conversation.task_worktree()
-                             ? "cmdq show " + std::to_string(number(task.id))
-                             : next_command_for(context, entry);
+    entry.diff.reset();  // Outside git, or the project is gone. `cmdq diff` says which.
   }
   return entry;
 }
@@ -99,7 +71,7 @@ std::string remarks_line(const Task& task) {
   std::vector<std::string> pressing;
   for (live::Remark& remark : live::remarks_on(task)) {
     if (!remark.is_routine) {
-      pressing.push_back(std::move(remark.text.english()));
+      pressing.push_back(say(remark.text));
     }
   }
   return text::join(pressing, "; ");
@@ -157,8 +129,8 @@ std::string last_line_of(const Task& task) {
 void print_entry(const Entry& entry) {
   const Task& task = entry.view.task;
   const std::size_t width = terminal_width().value_or(400);
-  const std::string assurance = describe_assurance(task).english();
-  print_quoted(text::fit(label(task.id) + ' ' + std::string(title_of(task).english()) +
+  const std::string assurance = say(describe_assurance(task));
+  print_quoted(text::fit(label(task.id) + ' ' + say(title_of(task)) +
                              (assurance.empty() ? "" : ", " + assurance) + " · " +
                              os::Path(task.conversation.project()).filename().string() + " · " +
                              text::opening_line(task.prompt, 200),
@@ -167,23 +139,26 @@ void print_entry(const Entry& entry) {
   const std::string last_words = task.response ? live::summary_of(task) : last_line_of(task);
   const std::string said = task.status == Status::done || entry.view.reason.empty()
                                ? last_words
-                               : text::one_line(entry.view.reason.english());
+                               : text::one_line(say(entry.view.reason));
   for (const std::string& line : {said, remarks_line(task)}) {
     if (!line.empty()) {
       print_quoted(text::fit("    " + line, width));
     }
   }
-  print("    " + (entry.diff && !entry.diff->empty() ? describe_size(*entry.diff) + " · " : "") +
-            describe_share(entry.spent.shares.five_hour, entry.spent.shares.is_estimate) +
-            " of a window · " +
-            (task.handover ? "moved to " + task.conversation.account + " · " : "") +
-            entry.next_command,
-        Style::dim);
+  const Message facts = joined(
+      {entry.diff && !entry.diff->empty() ? describe_size(*entry.diff) : Message(),
+       message("share_of_window", "{} of a window",
+               describe_share(entry.spent.shares.five_hour, entry.spent.shares.is_estimate)),
+       task.handover ? message("moved_to", "moved to {}", task.conversation.account) : Message(),
+       verbatim(next_command_of(entry))},
+      " · ");
+  print_quoted("    " + say(facts), Style::dim);
 }
 
-void print_section(const std::string& title, const std::vector<Entry>& entries, std::size_t more) {
-  print(title + " (" + std::to_string(entries.size() + more) + ")" +
-            (more > 0 ? "; `cmdq digest --all` has " + std::to_string(more) + " more" : ""),
+void print_section(const Message& title, const std::vector<Entry>& entries, std::size_t more) {
+  print(joined({title, verbatim(" (" + std::to_string(entries.size() + more) + ')'),
+                more > 0 ? message("digest_has_more", "; `cmdq digest --all` has {} more", more)
+                         : Message()}),
         Style::bold);
   std::ranges::for_each(entries, print_entry);
 }
@@ -191,32 +166,35 @@ void print_section(const std::string& title, const std::vector<Entry>& entries, 
 void print_digest(const Digest& digest) {
   if (digest.needing.empty() && digest.holds.empty() && digest.stuck.empty() &&
       digest.other_cards == 0) {
-    print("Nothing needs you.", Style::bold);
+    print(message("nothing_needs_you", "Nothing needs you."), Style::bold);
   } else {
-    print_section("Needs you", digest.needing, digest.more_needing);
+    print_section(title_of(Status::needs_input), digest.needing, digest.more_needing);
   }
   for (const Hold& hold : digest.holds) {
-    print(hold.account + " is held: " + hold.obstacle.reason.english() + ". " +
-              hold.obstacle.advice.english(),
+    print(message("account_held", "{} is held: {}. {}", hold.account, hold.obstacle.reason,
+                  hold.obstacle.advice),
           Style::yellow);
   }
   if (!digest.stuck.empty()) {
     const TaskView& first = digest.stuck.front();
-    print(text::count_of(digest.stuck.size(), "task") + " cannot start without you. " +
-              label(first.task.id) + ": " + text::one_line(first.reason.english()),
+    print(message("tasks_are_stuck", "{} cannot start without you. {}: {}",
+                  counted(digest.stuck.size(), "task"), label(first.task.id), first.reason),
           Style::yellow);
   }
   if (digest.other_cards > 0) {
-    print(text::count_of(digest.other_cards, "card") + " in `cmdq inbox`", Style::yellow);
+    print(message("cards_in_inbox", "{} in `cmdq inbox`", counted(digest.other_cards, "card")),
+          Style::yellow);
   }
   print("");
-  print_section("Finished since " + text::local_minute(digest.since, now()), digest.finished,
-                digest.more_finished);
+  print_section(
+      message("finished_since", "Finished since {}", text::local_minute(digest.since, now())),
+      digest.finished, digest.more_finished);
   if (digest.spent.runs > 0) {
-    print("Used " + describe_spending(digest.spent) + ".");
+    print(message("used", "Used {}.", describe_spending(digest.spent)));
   }
   if (digest.open_tasks > digest.stuck.size()) {
-    print(text::count_of(digest.open_tasks, "task") + " to go; `cmdq plan` says by when.");
+    print(message("tasks_to_go", "{} to go; `cmdq plan` says by when.",
+                  counted(digest.open_tasks, "task")));
   }
 }
 
@@ -232,7 +210,7 @@ Json entries_json(const std::vector<Entry>& entries) {
     }
     item.update({{"last_line", json::unless_empty(last_line_of(entry.view.task))},
                  {"used", spending_json(entry.spent)},
-                 {"next_command", entry.next_command}});
+                 {"next_command", next_command_of(entry)}});
     all.push_back(std::move(item));
   }
   return all;
@@ -258,8 +236,9 @@ int digest_command(Context& context, Arguments& arguments) {
   Json holds = Json::array();
   for (const Hold& hold : digest.holds) {
     holds.push_back({{"account", hold.account},
-                     {"reason", hold.obstacle.reason.english()},
-                     {"next_step", hold.obstacle.advice.english()}});
+                     {"reason", say_in_english(hold.obstacle.reason)},
+                     {"reason_code", hold.obstacle.reason.code()},
+                     {"next_step", say_in_english(hold.obstacle.advice)}});
   }
   json::print_document({{"since", json::time_or_null(digest.since)},
                         {"needs_you", entries_json(digest.needing)},

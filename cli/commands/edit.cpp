@@ -1,4 +1,3 @@
-#include <stdexcept>
 
 #include "cli/attaching.hpp"
 #include "cli/client.hpp"
@@ -31,8 +30,8 @@ Task edited(Context& context, TaskId id, const TargetOptions& target, const Task
   if (target.any()) {
     const Task& task = step_of(chain, id);
     if (task.targets_session && !target.session && !target.names_path()) {
-      throw std::invalid_argument(
-          "a session belongs to its account. Add -C DIR to run in a new one.");
+      throw BadInput(message("session_has_account",
+                             "a session belongs to its account. Add -C DIR to run in a new one."));
     }
     retarget(chain, id, live::conversation_for(store, target.resolve(context, task.conversation)));
   }
@@ -105,8 +104,9 @@ void edit_in_editor(Context& context, TaskId id) {
   const Task before = context.store().task(id);
   check_editable(before);
   if (!has_editor()) {
-    throw std::invalid_argument(
-        "there is no terminal for an editor. Give --prompt TEXT, or other options.");
+    throw BadInput(
+        message("no_editor_for_prompt",
+                "there is no terminal for an editor. Give --prompt TEXT, or other options."));
   }
   Task task;
   edit_text(context, "prompt-" + std::to_string(number(id)), before.prompt,
@@ -114,8 +114,9 @@ void edit_in_editor(Context& context, TaskId id) {
               context.edit([&](store::Store& store) {
                 task = store.task(id);
                 if (task.runs != before.runs || task.prompt != before.prompt) {
-                  throw std::runtime_error(label(id) +
-                                           " was started or edited while the editor was open.");
+                  throw Refusal(message("changed_while_editing",
+                                        "{} was started or edited while the editor was open.",
+                                        label(id)));
                 }
                 rewrite(task, prompt);
                 store.save(task);

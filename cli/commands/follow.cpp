@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/task_log.hpp"
@@ -11,7 +10,8 @@ namespace {
 
 void print_broker_log(Context& context, bool follows) {
   if (follows && context.json) {
-    throw std::invalid_argument("the broker's log never ends, so --follow cannot go with --json.");
+    throw BadInput(message("broker_log_never_ends",
+                           "the broker's log never ends, so --follow cannot go with --json."));
   }
   const os::Path file = context.paths().broker_log();
   os::LineReader older(context.paths().older_broker_log());
@@ -51,8 +51,9 @@ AwakeTime parse_deadline(const std::string& word, bool in_millis) {
   if (seconds.count() >= 0 && seconds.count() < 1e9) {
     return awake_now() + std::chrono::ceil<Millis>(seconds);
   }
-  throw std::invalid_argument(std::string("--timeout must be a number of ") +
-                              (in_millis ? "milliseconds" : "seconds") + ", not \"" + word + '"');
+  throw BadInput(message(
+      "bad_timeout", "--timeout must be a number of {}, not \"{}\"",
+      in_millis ? message("milliseconds", "milliseconds") : message("seconds", "seconds"), word));
 }
 
 // False if the deadline came first.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
@@ -41,7 +40,7 @@ int parse_row(const std::string& word) {
   if (const auto row = text::parse_number<int>(text::trim(word))) {
     return *row;
   }
-  throw std::invalid_argument("\"" + word + "\" is not a number. `cmdq held` shows them.");
+  throw BadInput(message("bad_row", "\"{}\" is not a number. `cmdq held` shows them.", word));
 }
 
 json::HeldIn view_of(Context& context, const live::Target& target, Outbox outbox) {
@@ -158,9 +157,10 @@ outbox::Proposal named_proposal(store::Store& store, const std::string& typed) {
       return std::move(proposal);
     }
   }
-  throw std::invalid_argument(
-      "there is no proposal " + typed + ". " +
-      (ids.empty() ? "None is waiting." : "There are: " + text::join(ids, ", ") + "."));
+  throw BadInput(message("no_such_proposal", "there is no proposal {}. {}", typed,
+                         ids.empty()
+                             ? message("none_waiting", "None is waiting.")
+                             : message("there_are", "There are: {}.", text::join(ids, ", "))));
 }
 
 int proposals(Context& context, Arguments& arguments) {

@@ -1,7 +1,5 @@
 #include "core/history/history.hpp"
 
-#include <stdexcept>
-
 #include "cli/commands/commands.hpp"
 #include "cli/export.hpp"
 #include "cli/json_output.hpp"
@@ -23,7 +21,8 @@ Chosen parse_questions(const std::optional<std::string>& typed) {
   if (auto ranges = text::parse_ranges(*typed)) {
     return std::move(*ranges);
   }
-  throw std::invalid_argument("\"" + *typed + "\" names no questions. Write 2, 1,3-5 or all.");
+  throw BadInput(
+      message("bad_questions", "\"{}\" names no questions. Write 2, 1,3-5 or all.", *typed));
 }
 
 std::string time_of(const Question& question) {

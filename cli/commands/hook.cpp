@@ -1,4 +1,3 @@
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/inbox/attending.hpp"
@@ -55,7 +54,7 @@ int hook_command(Context& context, Arguments& arguments) {
     return exit_ok;  // With no answer, the client decides by itself.
   }
   // Not exit code 2, which the client would take as an order to block something.
-  throw std::runtime_error("there is no hook \"" + name + "\". See `cmdq hook --help`.");
+  throw Refusal(message("no_such_hook", "there is no hook \"{}\". See `cmdq hook --help`.", name));
 }
 
 }  // namespace cmdq::cli

@@ -84,13 +84,13 @@ int answer_command(Context& context, Arguments& arguments) {
   std::erase_if(response.replies,
                 [](const inbox::Reply& reply) { return text::is_blank(reply.text); });
   if (!std::ranges::all_of(response.replies, text::is_utf8, &inbox::Reply::text)) {
-    throw std::invalid_argument("the answer is not UTF-8 text.");
+    throw BadInput(message("answer_not_utf8", "the answer is not UTF-8 text."));
   }
 
   const inbox::Card card = named_card(context, typed);
   if ((response.allows && response.denies) ||
       (!response.allows && !response.denies && response.replies.empty())) {
-    throw std::invalid_argument("give one answer. " + how_to_answer(card));
+    throw BadInput(message("one_answer", "give one answer. {}", how_to_answer(card)));
   }
   if (card.kind == Kind::quiz && response.replies.size() == 1 &&
       !response.replies.front().is_choice) {

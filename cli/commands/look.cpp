@@ -1,4 +1,3 @@
-#include <stdexcept>
 
 #include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
@@ -29,8 +28,8 @@ Status parse_status(std::string_view word, bool as_codex_queue) {
       return status;
     }
   }
-  throw std::invalid_argument("\"" + std::string(word) + "\" is not a status. Use one of " +
-                              text::join(names_of(Status{}), ", ") + ".");
+  throw BadInput(message("bad_status", "\"{}\" is not a status. Use one of {}.", word,
+                         text::join(names_of(Status{}), ", ")));
 }
 
 std::string describe_chain(const Chain& chain) {
@@ -104,7 +103,7 @@ void print_details(Context& context, const TaskView& view) {
   field("Session", task.conversation.session_id.value_or(""));
   field("Runs", std::to_string(task.runs));
   const Spending spent = sum_of(context.store().spending_of(task.id));
-  field("Used", spent.runs > 0 ? describe_spending(spent) : "");
+  field("Used", spent.runs > 0 ? describe_spending(spent).english() : "");
   field("Added", when(task.created_at));
   field("Started", when(task.started_at));
   field("Finished", when(task.finished_at));
@@ -180,8 +179,9 @@ int result_command(Context& context, Arguments& arguments) {
   const Task& task = view.task;
   const std::string state = label(task.id) + " is " + text::one_line(view.headline());
   if (!task.response || (task.status != Status::done && task.status != Status::needs_input)) {
-    throw std::runtime_error(state + ". It has no result; `cmdq logs " +
-                             std::to_string(number(task.id)) + "` shows what it has done.");
+    throw Refusal(message("no_result",
+                          "{}. It has no result; `cmdq logs {}` shows what it has done.", state,
+                          number(task.id)));
   }
   if (context.json) {
     json::print_result(task);
@@ -189,7 +189,7 @@ int result_command(Context& context, Arguments& arguments) {
     print_data(*task.response + (task.response->ends_with('\n') ? "" : "\n"));
   }
   if (task.status != Status::done) {
-    note(state + ". " + view.next_step.english());
+    note(state + ". " + view.next_step.advice.english());
   }
   return exit_ok;
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <optional>
-#include <stdexcept>
 
 #include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
@@ -60,18 +59,19 @@ int retry_command(Context& context, Arguments& arguments) {
   const TaskId id = arguments.parse_with_task_id();
   options.allow = agents::claude::checked_rules(options.allow);
   if (remembers && !options.grants_rules()) {
-    throw std::invalid_argument(
-        "--remember keeps what --allow-denied or --allow grants. Give one.");
+    throw BadInput(message("nothing_to_remember",
+                           "--remember keeps what --allow-denied or --allow grants. Give one."));
   }
 
   offer_this_shells_secrets(context, id);
   std::vector<std::string> granted;
   std::optional<config::Editor> settings;
   edit_task(context, id, [&](Task& task) {
-    if (options.grants_rules() && task.conversation.agent != Agent::claude) {
-      throw std::invalid_argument("Codex has no permission rules. `cmdq edit " +
-                                  std::to_string(number(task.id)) + " --sandbox MODE" + "`" +
-                                  " changes what it may do.");
+    if (options.grants_rules() && !traits_of(task.conversation.agent).has_permission_rules) {
+      throw BadInput(message(
+          "codex_has_no_rules_to_grant",
+          "Codex has no permission rules. `cmdq edit {} --sandbox MODE` changes what it may do.",
+          number(task.id)));
     }
     granted = retry(task, options);
     if (remembers) {

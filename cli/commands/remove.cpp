@@ -63,14 +63,15 @@ int rm_command(Context& context, Arguments& arguments) {
   WorktreeCleanup cleanup(context);
   if (const auto work = is_last ? cleanup.work_at_risk_in(*tree) : std::nullopt;
       work && !is_forced) {
-    throw std::runtime_error(label(id) + " has " + *work + ", or " + "`cmdq rm " +
-                             std::to_string(number(task.id)) + " --force" + "`" + " deletes it.");
+    throw Refusal(message("work_at_risk", "{} has {}, or `cmdq rm {} --force` deletes it.",
+                          label(id), *work, number(task.id)));
   }
   store::Leftovers leftovers;
   context.edit([&](store::Store& store) {
     if (tree != nullptr && !is_last && takes_its_worktree_along(store, task, *tree)) {
-      throw std::runtime_error(
-          "the other tasks in its worktree have been deleted meanwhile. Try again.");
+      throw Refusal(
+          message("siblings_deleted",
+                  "the other tasks in its worktree have been deleted meanwhile. Try again."));
     }
     leftovers = remove_task(store, id);
     std::ranges::for_each(leftovers.worktrees,
@@ -119,8 +120,8 @@ int clean_command(Context& context, Arguments& arguments) {
       continue;
     }
     if (const auto work = cleanup.work_at_risk_in(tree); work && !is_forced) {
-      note("kept " + (is_unused ? tree.branch : label(tasks.front().id)) + ", which has " + *work +
-           ", or --force deletes it.");
+      note("kept " + (is_unused ? tree.branch : label(tasks.front().id)) + ", which has " +
+           work->english() + ", or --force deletes it.");
       continue;
     }
     examined.push_back(tree.id);

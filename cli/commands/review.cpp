@@ -59,7 +59,7 @@ int uncomment(Context& context, Arguments& arguments) {
   return change_review(context, card, [&](Changes& changes) {
     const int number = text::parse_number<int>(text::trim(typed)).value_or(0);
     if (number < 1 || number > std::ssize(changes.comments)) {
-      throw std::invalid_argument("there is no comment " + typed + ".");
+      throw BadInput(message("no_such_comment", "there is no comment {}.", typed));
     }
     changes.comments.erase(changes.comments.begin() + number - 1);
   });
@@ -87,9 +87,10 @@ inbox::Card make_review(Context& context, const Task& task) {
   const Changes changes{
       .root = root, .before = change.before, .after = change.after, .diff = diff.files};
   if (changes.diff.empty()) {
-    throw std::runtime_error(
-        label(task.id) + " changed no files" +
-        (has_run_since && reviewed_at != WallTime() ? " since its last review." : "."));
+    throw Refusal(message("nothing_to_review", "{} changed no files{}.", label(task.id),
+                          has_run_since && reviewed_at != WallTime()
+                              ? message("since_review", " since its last review")
+                              : Message()));
   }
   inbox::Card card{.kind = inbox::Kind::review,
                    .at = now(),

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 
-#include <stdexcept>
-
 #include "cli/broker_link.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
@@ -64,7 +62,8 @@ int service_command(Context& context, Arguments& arguments) {
   if (text::same_ignoring_case(verb, "install")) {
     lines = install(context);
   } else if (!text::same_ignoring_case(verb, "remove")) {
-    throw std::invalid_argument("write `cmdq service install` or `cmdq service remove`.");
+    throw BadInput(
+        message("service_usage", "write `cmdq service install` or `cmdq service remove`."));
   } else if (os::remove_service(broker_service(context.paths()))) {
     lines = {
         "The broker no longer starts at login. One that is running goes on until `cmdq stop`."};

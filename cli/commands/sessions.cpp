@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/json_output.hpp"
@@ -106,10 +105,11 @@ int sessions_command(Context& context, Arguments& arguments) {
     return exit_ok;
   }
   if (everywhere && directory) {
-    throw std::invalid_argument("give -C DIR for one project or --all for every one, not both.");
+    throw BadInput(
+        message("project_or_all", "give -C DIR for one project or --all for every one, not both."));
   }
   if (query.words && text::is_blank(*query.words)) {
-    throw std::invalid_argument("say what to --search for.");
+    throw BadInput(message("nothing_to_search", "say what to --search for."));
   }
   if (directory || (!everywhere && !query.only_live)) {
     query.path = parse_past_directory(directory.value_or("."));

@@ -1,4 +1,3 @@
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/live/documents.hpp"
@@ -26,8 +25,8 @@ std::string checked_snippet_name(const std::string& typed) {
   constexpr std::size_t max_characters = 60;
   std::string name = text::as_name(typed, max_characters).value_or("");
   if (text::is_blank(name)) {
-    throw std::invalid_argument("a snippet's name is 1 to " + std::to_string(max_characters) +
-                                " characters of UTF-8.");
+    throw BadInput(message("bad_snippet_name", "a snippet's name is 1 to {} characters of UTF-8.",
+                           max_characters));
   }
   return name;
 }
@@ -49,8 +48,9 @@ int add_snippet(Context& context, Arguments& arguments) {
     for (const outbox::Snippet& old : store.snippets()) {
       if (old.path == snippet.path && has_name(old, name)) {
         if (!context.yes) {
-          throw std::runtime_error("there is a snippet \"" + old.name +
-                                   "\" already, which this would replace." + advice_to_add_yes);
+          throw NeedsConsent(message("snippet_exists",
+                                     "there is a snippet \"{}\" already, which this would replace.",
+                                     old.name));
         }
         store.erase(old);
       }

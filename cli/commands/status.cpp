@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/bar_item.hpp"
 #include "cli/budgets.hpp"
@@ -39,7 +38,7 @@ int status_command(Context& context, Arguments& arguments) {
   arguments.optional("--format", "BAR", bar, "As an item for tmux, waybar or xbar");
   arguments.parse();
   if (bar && context.json) {
-    throw std::invalid_argument("give --format or --json, not both.");
+    throw BadInput(message("format_or_json", "give --format or --json, not both."));
   }
   bring_usage_up_to_date(context);
   const Overview current = overview(context);
@@ -62,7 +61,7 @@ int status_command(Context& context, Arguments& arguments) {
       print("Unread    " + text::count_of(current.unread, "notification") +
             "; see `cmdq notifications`");
     }
-    print("Budget    " + describe_budget(context.config().global));
+    print("Budget    " + describe_budget(context.config().global).english());
     print_accounts(current);
   }
   return exit_ok;
@@ -79,7 +78,7 @@ int usage_command(Context& context, Arguments& arguments) {
   if (by || since) {
     const std::string what = text::lower(text::trim(by.value_or("")));
     if (what != "task" && what != "project") {
-      throw std::invalid_argument("write --by task or --by project.");
+      throw BadInput(message("bad_grouping", "write --by task or --by project."));
     }
     print_spending(context, what == "task" ? store::Grouping::task : store::Grouping::project,
                    parse_since(since, seven_days));

@@ -1,4 +1,3 @@
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/live/documents.hpp"
@@ -42,8 +41,9 @@ void propose(Context& context, const Addressee& to, const std::string& words) {
   context.edit(
       [&](store::Store& store) {
         if (store.proposals().size() >= outbox::max_entries) {
-          throw std::runtime_error(std::to_string(outbox::max_entries) +
-                                   " messages await approval already, which is the limit.");
+          throw Refusal(message("too_many_proposals",
+                                "{} messages await approval already, which is the limit.",
+                                outbox::max_entries));
         }
         proposal.conversation = stored_conversation(
             store, live::target_of(store, to.target.home, session_id_of(to.target),

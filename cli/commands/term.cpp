@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/commands/commands.hpp"
 #include "cli/live/chores.hpp"
@@ -73,7 +72,7 @@ void report_leaving(Context& context, const Terminal& before, WallTime attached_
   for (const Event& event : context.store().events()) {
     if (event.at >= attached_at && event.kind == EventKind::interrupted &&
         event.title.english().starts_with("Terminal " + label(before.id) + ' ')) {
-      throw std::runtime_error("Claude ended unexpectedly: " + event.detail.english());
+      throw Refusal(message("claude_ended", "Claude ended unexpectedly: {}", event.detail));
     }
   }
   print("Terminal " + label(before.id) + " has ended.");
@@ -89,7 +88,7 @@ void report_start(Context& context, const Terminal& opened) {
   const auto terminal = context.store().find_terminal(opened.id);
   if (!terminal) {
     report_leaving(context, opened, opened.since);
-    throw std::runtime_error("it ended as soon as it had started.");
+    throw Refusal(message("ended_at_once", "it ended as soon as it had started."));
   }
   const Addressee view = describe(context, *terminal);
   if (context.json) {
@@ -107,8 +106,9 @@ void report_start(Context& context, const Terminal& opened) {
 void move_to_worktree(Context& context, Opening& opening) {
   Conversation& conversation = opening.target.conversation;
   if (conversation.session_id || conversation.id != ConversationId{} ||
-      opening.target.home.agent != Agent::claude) {
-    throw std::invalid_argument("only a new Claude session can begin in a worktree.");
+      !traits_of(opening.target.home.agent).has_terminals) {
+    throw BadInput(
+        message("worktree_for_new_session", "only a new Claude session can begin in a worktree."));
   }
   refuse_inside_a_run();
   const Worktree tree =
@@ -135,14 +135,15 @@ int open(Context& context, Arguments& arguments) {
   arguments.flag("--worktree", in_worktree, "Begin in a new git worktree, on a branch of its own");
   arguments.each(
       "--with", "DIR",
-      [&](const std::string& word) { opening.neighbours.push_back(parse_directory(word, "")); },
+      [&](const std::string& word) { opening.neighbours.push_back(parse_directory(word, {})); },
       "Tell it of the session in that project, and of `cmdq tell`");
   arguments.parse();
 
   if (const auto named =
           first && !target.session ? session_named_by(context, *first) : std::nullopt) {
     if (target.any()) {
-      throw std::invalid_argument("a session has its own directory and account. Name neither.");
+      throw BadInput(message("session_has_place",
+                             "a session has its own directory and account. Name neither."));
     }
     opening.target = named->target;
     opening.task = named->task ? std::optional(named->task->id) : std::nullopt;
@@ -216,7 +217,7 @@ int rename(Context& context, Arguments& arguments) {
   context.edit_quietly([&](store::Store& store) {
     const auto current = store.find_terminal(terminal.id);
     if (!current) {
-      throw std::runtime_error("that terminal has just ended.");
+      throw Refusal(message("terminal_just_ended", "that terminal has just ended."));
     }
     terminal = *current;
     terminal.name = checked_terminal_name(name.value_or(""));
@@ -255,7 +256,8 @@ std::vector<Addressee> parse_with_terminals(Context& context, Arguments& argumen
   arguments.parse();
   refuse_inside_a_run();
   if (all == typed.has_value()) {
-    throw std::invalid_argument("name one terminal, or give --all. `cmdq term list` shows them.");
+    throw BadInput(
+        message("one_terminal", "name one terminal, or give --all. `cmdq term list` shows them."));
   }
   const std::vector<Addressee> terminals = current_terminals(context);
   return typed ? std::vector{pick(context, terminals, *typed, "terminal")} : terminals;
@@ -268,9 +270,9 @@ int kill(Context& context, Arguments& arguments) {
     return each.terminal && each.terminal->is_adopted && each.terminal->has_process();
   };
   if (std::erase_if(chosen, is_persons_own) > 0 && !all) {
-    throw std::runtime_error(
-        "cmdq did not open that session, so it does not end it. `cmdq term cancel-resume` has it "
-        "left alone.");
+    throw Refusal(message("not_our_terminal",
+                          "cmdq did not open that session, so it does not end it. `cmdq term "
+                          "cancel-resume` has it left alone."));
   }
   if (all && !chosen.empty()) {
     confirm("That ends " + text::count_of(chosen.size(), "terminal") + ", and the work in them.",
@@ -290,7 +292,7 @@ int cancel_resume(Context& context, Arguments& arguments) {
     return !each.terminal || !each.terminal->resets_at;
   };
   if (std::erase_if(chosen, is_not_due) > 0 && !all) {
-    throw std::runtime_error("that terminal is not waiting for a reset.");
+    throw Refusal(message("terminal_not_waiting", "that terminal is not waiting for a reset."));
   }
   const os::Fd turn = lock_terminals(context);
   for (const Addressee& each : chosen) {
@@ -305,7 +307,7 @@ int jump(Context& context, Arguments& arguments) {
   arguments.parse();
   refuse_inside_an_agent();
   if (context.json || !can_ask()) {
-    throw std::invalid_argument("this needs a terminal, and prints no JSON.");
+    throw BadInput(message("needs_terminal", "this needs a terminal, and prints no JSON."));
   }
   jump_to(context, pick(context, live_sessions(context), typed, "live session"));
   return exit_ok;

@@ -13,8 +13,10 @@ std::optional<Release> look_for_release(const std::string& source) {
   try {
     return newest_release(source);
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error("cannot read the releases of " + source + ". " + error.what() +
-                             " If it has moved, run scripts/install in a new clone.");
+    throw Refusal(message(
+        "releases_unreadable",
+        "cannot read the releases of {}. {} If it has moved, run scripts/install in a new clone.",
+        source, why(error)));
   }
 }
 

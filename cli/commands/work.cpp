@@ -58,8 +58,8 @@ Offer changes_of(Context& context, const Task& task, const worktrees::MergeOptio
   try {
     return worktrees::offer_of(context.store(), context.paths(), task, options);
   } catch (const worktrees::Trouble& trouble) {
-    throw std::runtime_error("the work of " + label(task.id) +
-                             " cannot be shown: " + trouble.what());
+    throw Refusal(message("cannot_show_work", "the work of {} cannot be shown: {}", label(task.id),
+                          why(trouble)));
   }
 }
 
@@ -71,7 +71,7 @@ void print_sizes(const git::Diff& diff) {
                     {text::one_line(file.path)}});
   }
   print_table(rows);
-  print(describe_size(diff));
+  print(describe_size(diff).english());
 }
 
 void note_what_the_diff_means(const Task& task, const Offer& offer) {
@@ -144,7 +144,7 @@ int merge_command(Context& context, Arguments& arguments) {
   try {
     offer = worktrees::offer_of(context.store(), context.paths(), task, options);
   } catch (const worktrees::Trouble& trouble) {
-    throw std::runtime_error(label(task.id) + " was not merged: " + trouble.what());
+    throw Refusal(message("not_merged", "{} was not merged: {}", label(task.id), why(trouble)));
   }
   options.shown = offer.trouble ? std::nullopt : std::optional(offer.files);
   note_unchecked_steps(context, task, offer);

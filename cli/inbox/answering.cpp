@@ -11,6 +11,7 @@
 #include "cli/terminal.hpp"
 #include "core/inbox/review.hpp"
 #include "core/queue/edits.hpp"
+#include "core/queue/next_step.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -56,7 +57,7 @@ class Answerer {
       return just_close("it was approved", "Approved.");
     }
     if (changes.comments.empty() && text_.empty()) {
-      throw std::invalid_argument("there is no comment to send.");
+      throw BadInput(message("no_comment", "there is no comment to send."));
     }
     const std::string message = review_message(changes, text_, card_.path);
     const std::string why = "its comments were sent";
@@ -68,8 +69,9 @@ class Answerer {
   std::string quiz() {
     expect(response_.replies.empty());
     if (chosen_mode(context_, card_.path) == modes::Mode::quiz) {
-      throw std::runtime_error(
-          "in quiz mode only answers close a quiz. Choose another mode to drop it.");
+      throw Refusal(
+          message("quiz_needs_answers",
+                  "in quiz mode only answers close a quiz. Choose another mode to drop it."));
     }
     return just_close("it was dropped", "Dropped.");
   }
@@ -110,8 +112,7 @@ class Answerer {
     }
     expect(response_.allows || choice == "retry" || choice == "fresh");
     return edit_task("it was retried", [&](Task& task) {
-      const bool has_rules = std::ranges::any_of(
-          task.denials, [](const Denial& denial) { return !denial.rules.empty(); });
+      const bool has_rules = has_grantable_denial(task);
       for (const std::string& rule : retry(
                task, {.fresh = choice == "fresh", .allow_denied = response_.allows && has_rules})) {
         note("allowed for this task: " + rule);
@@ -122,8 +123,8 @@ class Answerer {
  private:
   void expect(bool fits) const {
     if (!fits) {
-      throw std::invalid_argument("that does not answer " + label(card_.id) + ". " +
-                                  how_to_answer(card_));
+      throw BadInput(message("wrong_answer", "that does not answer {}. {}", label(card_.id),
+                             how_to_answer(card_)));
     }
   }
 
@@ -131,7 +132,7 @@ class Answerer {
              const std::optional<inbox::Verdict>& verdict = {}) const {
     require_open(store, card_.id);
     if (const auto current = store.find_card(card_.id); current && current->is_left_to_dialog()) {
-      throw std::runtime_error(how_to_answer(*current));
+      throw Refusal(how_to_answer(*current));
     }
     store.close(card_.id, why, verdict);
   }
@@ -195,31 +196,44 @@ std::string answer_card(Context& context, const inbox::Card& card, const Respons
   }
 }
 
-std::string how_to_answer(const inbox::Card& card) {
-  const std::string id = std::to_string(number(card.id));
-  const std::string answer = "`cmdq answer " + id;
+Message how_to_answer(const inbox::Card& card) {
+  const auto id = number(card.id);
   if (card.is_left_to_dialog()) {
-    return "Claude lets only its own dialog answer a background agent. `cmdq term jump " +
-           card.session_id.value_or("") + "` goes there.";
+    return message("answer_in_dialog",
+                   "Claude lets only its own dialog answer a background agent. `cmdq term jump {}` "
+                   "goes there.",
+                   card.session_id.value_or(""));
   }
   switch (card.kind) {
     case Kind::question:
-      return answer + " --choose LABEL` or --text TEXT answers each in turn, and --deny declines.";
+      return message("answer_question",
+                     "`cmdq answer {} --choose LABEL` or --text TEXT answers each in turn, and "
+                     "--deny declines.",
+                     id);
     case Kind::review:
-      return answer + " --allow` approves. `cmdq review comment " + id +
-             " FILE:LINES TEXT` adds a comment, and " + answer +
-             " --deny` or --text REMARK sends them all.";
+      return message("answer_review",
+                     "`cmdq answer {} --allow` approves. `cmdq review comment {} FILE:LINES TEXT` "
+                     "adds a comment, and `cmdq answer {} --deny` or --text REMARK sends them all.",
+                     id, id, id);
     case Kind::quiz:
-      return "`cmdq quiz " + id + "` shows the question, and " + answer +
-             " --text ANSWER` has your answer graded.";
+      return message("answer_quiz",
+                     "`cmdq quiz {}` shows the question, and `cmdq answer {} --text ANSWER` has "
+                     "your answer graded.",
+                     id, id);
     case Kind::tell:
-      return answer + " --allow` sends it, --text TEXT sends that instead, and --deny drops it.";
+      return message(
+          "answer_proposal",
+          "`cmdq answer {} --allow` sends it, --text TEXT sends that instead, and --deny drops it.",
+          id);
     case Kind::task:
-      return answer +
-             " --allow` retries with what it was denied, --text TEXT replies, --choose takes "
-             "retry, fresh or accept, and --deny dismisses the card.";
+      return message(
+          "answer_task",
+          "`cmdq answer {} --allow` retries with what it was denied, --text TEXT replies, --choose "
+          "takes retry, fresh or accept, and --deny dismisses the card.",
+          id);
     default:
-      return answer + " --allow` allows it, and --deny [--text REASON] refuses.";
+      return message("answer_permission",
+                     "`cmdq answer {} --allow` allows it, and --deny [--text REASON] refuses.", id);
   }
 }
 

@@ -21,6 +21,6 @@ struct Response {
 std::string answer_card(Context& context, const inbox::Card& card, const Response& response);
 
 // The ways to answer it, as commands.
-std::string how_to_answer(const inbox::Card& card);
+Message how_to_answer(const inbox::Card& card);
 
 }  // namespace cmdq::cli

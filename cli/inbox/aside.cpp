@@ -5,6 +5,7 @@
 #include "core/agents/claude/command.hpp"
 #include "core/agents/claude/stream.hpp"
 #include "core/agents/environment.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/exchange.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/sessions.hpp"
@@ -16,10 +17,11 @@ namespace cmdq::cli {
 namespace {
 
 [[noreturn]] void refuse_for(const Obstacle& obstacle) {
-  throw std::runtime_error(
-      "the account is held (" + obstacle.reason.english() +
-      (obstacle.until ? ", until " + text::local_minute(*obstacle.until, now()) : "") +
-      "), so the model cannot be asked now.");
+  throw Refusal(message(
+      "account_is_held", "the account is held ({}{}), so the model cannot be asked now.",
+      obstacle.reason,
+      obstacle.until ? message("until", ", until {}", text::local_minute(*obstacle.until, now()))
+                     : Message()));
 }
 
 // Returns the account's name.
@@ -66,8 +68,8 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
       context.config().global,
       {.home = session.home.directory, .directory = context.paths().state_dir});
   if (!setup) {
-    throw std::runtime_error("Claude Code was not found. " +
-                             agents::how_to_install(Agent::claude).english() + ".");
+    throw Refusal(message("client_missing", "{} was not found. {}.", title_of(Agent::claude),
+                          agents::how_to_install(Agent::claude)));
   }
   require_fit_client(context, *setup);
 
@@ -78,7 +80,7 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
   const auto finished = os::run_within(
       command, input, {.time = std::chrono::minutes(4), .output_bytes = std::size_t{8} << 20U});
   if (!finished) {
-    throw std::runtime_error("the model did not answer within four minutes.");
+    throw Refusal(message("model_too_slow", "the model did not answer within four minutes."));
   }
 
   agents::claude::Stream stream;
@@ -100,7 +102,8 @@ std::string ask_aside(Context& context, const live::Target& session, const std::
       return "the client cannot find that session";
     }
   };
-  throw std::runtime_error("the model could not be asked: " + std::visit(reason_of, outcome));
+  throw Refusal(message("model_not_asked", "the model could not be asked: {}",
+                        std::visit(reason_of, outcome)));
 }
 
 }  // namespace cmdq::cli

@@ -148,7 +148,7 @@ void print_card(Context& context, const Card& card, const inbox::Content& conten
   print_heading(card, text::revealed(card.summary.english()));
   std::visit([](const auto& held) { print_content(held); }, content);
   card.closed ? print("\nIt has closed: " + *card.closed + ".", Style::yellow)
-              : print('\n' + how_to_answer(card), Style::dim);
+              : print('\n' + how_to_answer(card).english(), Style::dim);
 }
 
 void print_answered(const Context& context, const Card& card, const std::string& outcome) {

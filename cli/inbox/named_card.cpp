@@ -1,5 +1,6 @@
 #include "cli/inbox/named_card.hpp"
 
+#include "core/language/refusal.hpp"
 #include "core/live/cards.hpp"
 #include "core/live/sessions.hpp"
 #include "core/text/text.hpp"
@@ -15,26 +16,30 @@ inbox::Card named_card(Context& context, const std::string& typed) {
     return std::move(*card);
   }
   if (number(id) > 0 && context.store().has_given_out(id)) {
-    throw std::runtime_error(label(id) + " has gone. `cmdq inbox` lists the open ones.");
+    throw Refusal(
+        message("card_gone", "{} has gone. `cmdq inbox` lists the open ones.", label(id)));
   }
-  throw std::invalid_argument("there is no card \"" + typed + "\". `cmdq inbox` lists them.");
+  throw BadInput(
+      message("no_such_card", "there is no card \"{}\". `cmdq inbox` lists them.", typed));
 }
 
 void require_open(store::Store& store, inbox::CardId id) {
   const auto card = store.find_card(id);
   if (!card) {
-    throw std::runtime_error(label(id) + " has gone. `cmdq inbox` lists the open ones.");
+    throw Refusal(
+        message("card_gone", "{} has gone. `cmdq inbox` lists the open ones.", label(id)));
   }
   if (card->closed) {
-    throw std::runtime_error(label(id) + " has closed: " + *card->closed + ".");
+    throw Refusal(message("card_closed", "{} has closed: {}.", label(id), phrase(*card->closed)));
   }
 }
 
 inbox::Changes edit_changes(Context& context, const inbox::Card& card,
                             const std::function<void(inbox::Changes&)>& change) {
   if (card.kind != inbox::Kind::review && card.kind != inbox::Kind::quiz) {
-    throw std::invalid_argument(label(card.id) + " is no review. `cmdq inbox " +
-                                std::to_string(number(card.id)) + "` says how to answer it.");
+    throw BadInput(message("not_a_review",
+                           "{} is no review. `cmdq inbox {}` says how to answer it.",
+                           label(card.id), number(card.id)));
   }
   inbox::Changes changes;
   context.edit_quietly([&](store::Store& store) {

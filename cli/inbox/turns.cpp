@@ -5,6 +5,7 @@
 #include "core/git/snapshots.hpp"
 #include "core/inbox/quiz.hpp"
 #include "core/inbox/review.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -124,7 +125,7 @@ void begin_turn(Context& context, const Card& session, const std::string& prompt
       git::Snapshots snapshots(context.paths(), *root, time_for_git);
       file.write({snapshots.take(), prompt_id});
     } else if (chosen_mode(context, session.path)) {
-      throw std::runtime_error("git does not track this folder.");
+      throw Refusal(message("folder_not_tracked", "git does not track this folder."));
     }
   } catch (const std::exception& error) {
     file.give_up(error);

@@ -6,6 +6,7 @@
 
 #include "cli/named_session.hpp"
 #include "core/agents/claude/session_file.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/terminals.hpp"
 #include "core/text/text.hpp"
@@ -67,8 +68,8 @@ std::optional<Addressee> only_one(const std::vector<Addressee>& choices, const F
   std::vector<Addressee> found;
   std::ranges::copy_if(choices, std::back_inserter(found), fits);
   if (found.size() > 1) {
-    throw std::invalid_argument("\"" + typed +
-                                "\" could be any of these. Name one by its id:" + list_of(found));
+    throw BadInput(message("ambiguous_name", "\"{}\" could be any of these. Name one by its id:{}",
+                           typed, list_of(found)));
   }
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
@@ -159,9 +160,10 @@ Addressee pick(Context& context, const std::vector<Addressee>& choices, const st
   if (auto found = match(context, choices, typed)) {
     return std::move(*found);
   }
-  throw std::invalid_argument(
-      "there is no " + what + " \"" + typed + "\"" +
-      (choices.empty() ? ", nor any other." : ". There are:" + list_of(choices)));
+  throw BadInput(message("no_such_name", "there is no {} \"{}\"{}", phrase(what), typed,
+                         choices.empty()
+                             ? message("nor_any_other", ", nor any other.")
+                             : message("choices_are", ". There are:{}", list_of(choices))));
 }
 
 std::string project_name(const std::string& path) {

@@ -10,6 +10,7 @@
 #include "cli/named_session.hpp"
 #include "core/agents/claude/prompt_box.hpp"
 #include "core/agents/claude/transcript_end.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
 #include "core/live/terminals.hpp"
@@ -44,7 +45,7 @@ void end_process(Context& context, const Terminal& terminal) {
     return live::is_alive(terminal) ? std::vector<pid_t>{terminal.pid} : std::vector<pid_t>();
   };
   if (!os::end_processes(alive, Seconds(5))) {
-    throw std::runtime_error("process " + std::to_string(terminal.pid) + " does not end.");
+    throw Refusal(message("process_stays", "process {} does not end.", terminal.pid));
   }
   tmux_for(context, terminal).remove(tmux_session(terminal));
 }
@@ -210,7 +211,7 @@ void reopen(Context& context, TerminalId id) {
     if (const auto holder =
             live::session_holder(store.account(terminal.conversation.account),
                                  session_id_of(target), live::read_board(context.paths()))) {
-      throw std::runtime_error("its session is open in " + *holder + ".");
+      throw Refusal(message("session_open_elsewhere", "its session is open in {}.", *holder));
     }
     note_continuation(terminal, now());
     terminal.is_adopted = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/language/refusal.hpp"
 #include "core/live/sessions.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
@@ -20,7 +21,8 @@ void jump_to(Context& context, const Addressee& session) {
       std::ranges::find(sessions, session.target.conversation.session_id, &live::Session::id);
   const auto program = os::find_program("tmux", os::env("PATH").value_or(""));
   if (found == sessions.end() || found->tmux_pane.empty() || !program) {
-    throw std::runtime_error("that session is not in tmux, so it has no pane to jump to.");
+    throw Refusal(
+        message("not_in_tmux", "that session is not in tmux, so it has no pane to jump to."));
   }
 
   const std::string& pane = found->tmux_pane;
@@ -28,7 +30,8 @@ void jump_to(Context& context, const Addressee& session) {
                    .environment = os::current_environment()};
   // Every tmux server gives out the same ids, so this one's pane may be somebody else's.
   if (text::parse_number<pid_t>(text::trim(os::run(tmux).out)) != ::getsid(found->pid)) {
-    throw std::runtime_error("that session is in pane " + pane + " of another tmux server.");
+    throw Refusal(
+        message("other_tmux_server", "that session is in pane {} of another tmux server.", pane));
   }
   tmux.argv = {*program, "select-window",
                "-t",     pane,

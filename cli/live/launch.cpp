@@ -7,6 +7,7 @@
 #include "cli/live/outboxes.hpp"
 #include "core/agents/claude/command.hpp"
 #include "core/attachments/copies.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/policy.hpp"
 #include "core/live/shells.hpp"
 #include "core/live/terminals.hpp"
@@ -99,9 +100,10 @@ pid_t start_client(Context& context, const Terminal& terminal, bool resumes,
               context.config().for_path(context.store().project_of(start.path)));
   give_prompt(start, terminal, task, context);
   if (start.prompt.size() > longest_argument) {
-    throw std::invalid_argument(
-        "a terminal can begin with at most " + text::size_of(longest_argument) +
-        " of text. Queue the task, or open it with no prompt and use `cmdq tell`.");
+    throw BadInput(message("opening_too_long",
+                           "a terminal can begin with at most {} of text. Queue the task, or open "
+                           "it with no prompt and use `cmdq tell`.",
+                           text::size_of(longest_argument)));
   }
   os::Command command = claude::start_terminal(start, setup);
   command.environment["CMDQ_TERMINAL"] = label(terminal.id);
@@ -120,7 +122,7 @@ Terminal load(store::Store& store, TerminalId id) {
   if (auto terminal = store.find_terminal(id)) {
     return std::move(*terminal);
   }
-  throw std::runtime_error("the terminal was ended before it started.");
+  throw Refusal(message("terminal_ended_first", "the terminal was ended before it started."));
 }
 
 }  // namespace
@@ -129,10 +131,11 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
   const Conversation& conversation = terminal.conversation;
   tmux_for(context, terminal);
   if (std::error_code unreadable; !std::filesystem::is_directory(conversation.path, unreadable)) {
-    throw std::runtime_error(
+    throw Refusal(
         conversation.task_worktree()
-            ? "its worktree is made when it runs, which `cmdq run` has it do now."
-            : "its directory is gone: " + conversation.path);
+            ? message("worktree_not_made",
+                      "its worktree is made when it runs, which `cmdq run` has it do now.")
+            : message("terminal_directory_gone", "its directory is gone: {}", conversation.path));
   }
   const config::Settings& settings = context.config().for_path(conversation.project());
   const std::string project = conversation.project();
@@ -149,11 +152,11 @@ agents::Setup check_startable(Context& context, const Terminal& terminal) {
       {.home = context.store().account(conversation.account).home, .directory = conversation.path},
       {.search_path = terminal.search_path}, sources);
   if (!setup) {
-    throw std::runtime_error("Claude Code was not found. " +
-                             agents::how_to_install(Agent::claude).english() + ".");
+    throw Refusal(message("client_missing", "{} was not found. {}.", title_of(Agent::claude),
+                          agents::how_to_install(Agent::claude)));
   }
   if (const auto& blocker = setup->login.blocker) {
-    throw std::runtime_error(blocker->reason.english() + ". " + blocker->advice.english());
+    throw Refusal(blocker->explanation());
   }
   return std::move(*setup);
 }
@@ -200,7 +203,7 @@ std::string with_attachments(const std::string& prompt, attachments::List list,
   const attachments::Expansion expansion =
       expand(prompt, list, os::one_spelling(paths.attachments()));
   if (!expansion.problem.empty()) {
-    throw std::invalid_argument(expansion.problem.english() + ".");
+    throw BadInput(expansion.problem.as_sentence());
   }
   return expansion.preface.empty() ? expansion.text : expansion.preface + '\n' + expansion.text;
 }

@@ -1,7 +1,6 @@
 #include "cli/live/opening.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/live/addressee.hpp"
 #include "cli/live/chores.hpp"
@@ -10,6 +9,7 @@
 #include "cli/named_session.hpp"
 #include "cli/shell.hpp"
 #include "cli/watcher.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/situation.hpp"
 #include "core/live/terminals.hpp"
@@ -93,9 +93,10 @@ void check_free(Context& context, const live::Target& target, const std::optiona
   if (const auto holder =
           live::session_holder(context.store().account(conversation.account),
                                *conversation.session_id, live::read_board(context.paths()))) {
-    throw std::runtime_error(
-        "that session is open in " + *holder +
-        ", and a second process would branch its history. End that one first.");
+    throw Refusal(message("session_held_by_process",
+                          "that session is open in {}, and a second process would branch its "
+                          "history. End that one first.",
+                          *holder));
   }
   if (!task || task->prompt_delivered || !begins_its_session(*task)) {
     transcript_of(context.store(), target);
@@ -124,7 +125,8 @@ Terminal claim(Context& context, const Opening& opening, std::optional<TaskId> a
   const auto task = task_for(store, opening, conversation.id);
   if (const auto run = run_in(store, conversation.id)) {
     if (run->task != agreed && !context.yes) {
-      throw std::runtime_error(label(run->task) + " has just started in that session. Try again.");
+      throw Refusal(message("task_just_started", "{} has just started in that session. Try again.",
+                            label(run->task)));
     }
     stop_live_run(store, run->task, run->stop_reason.value_or(StopReason::handed_off));
   } else {
@@ -194,10 +196,10 @@ void add_to_open_terminal(Context& context, const Terminal& terminal, const Open
 
 TerminalId open_terminal(Context& context, const Opening& opening) {
   refuse_inside_a_run();
-  if (opening.target.home.agent != Agent::claude) {
-    throw std::invalid_argument(
-        "terminals are for Claude Code. `cmdq sessions --resume-command` prints what opens a Codex "
-        "session.");
+  if (!traits_of(opening.target.home.agent).has_terminals) {
+    throw BadInput(message("terminals_are_for_claude",
+                           "terminals are for Claude Code. `cmdq sessions --resume-command` prints "
+                           "what opens a Codex session."));
   }
   context.require_config();
   const auto agreed = agree_on_takeover(context, opening);
@@ -233,8 +235,9 @@ TerminalId open_terminal(Context& context, const Opening& opening) {
 std::string checked_terminal_name(const std::string& typed) {
   const auto name = text::as_name(typed, max_name_characters);
   if (!name) {
-    throw std::invalid_argument("a terminal's name is at most " +
-                                std::to_string(max_name_characters) + " characters of UTF-8.");
+    throw BadInput(message("bad_terminal_name",
+                           "a terminal's name is at most {} characters of UTF-8.",
+                           max_name_characters));
   }
   return text::is_blank(*name) ? "" : *name;
 }

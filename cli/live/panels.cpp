@@ -1,12 +1,12 @@
 #include "cli/live/panels.hpp"
 
 #include <map>
-#include <stdexcept>
 
 #include "cli/live/addressee.hpp"
 #include "cli/live/launch.hpp"
 #include "cli/live/snippets.hpp"
 #include "cli/named_session.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -33,7 +33,7 @@ class Panels {
 
   void history() {
     if (!live::find_transcript(target_)) {
-      throw std::runtime_error("nothing has been asked in this session yet.");
+      throw Refusal(message("nothing_asked_here", "nothing has been asked in this session yet."));
     }
     while (true) {
       run_cmdq({"history", session_});
@@ -77,7 +77,8 @@ class Panels {
   void snippets() {
     const Snippets choices = snippets_for(context_.store(), terminal_.conversation.path);
     if (choices.empty()) {
-      throw std::runtime_error("there are no snippets. `cmdq snippet add NAME TEXT` saves one.");
+      throw Refusal(
+          message("no_snippets", "there are no snippets. `cmdq snippet add NAME TEXT` saves one."));
     }
     std::vector<std::vector<Styled>> rows;
     for (const outbox::Snippet& each : choices) {
@@ -169,7 +170,8 @@ class Panels {
     store::Store& store = context_.store();
     const Phase phase = store.find_terminal(terminal_.id).value_or(terminal_).phase;
     if (phase != Phase::idle && phase != Phase::working) {
-      throw std::runtime_error("Claude has a dialog open, which would take that for an answer.");
+      throw Refusal(message("dialog_is_open",
+                            "Claude has a dialog open, which would take that for an answer."));
     }
     tmux_for(context_, terminal_)
         .paste(tmux_session(terminal_),
@@ -193,7 +195,7 @@ void run_panel(Context& context, const Terminal& terminal, const std::string& na
                                                          {"copy", &Panels::copy},
                                                          {"diagnostics", &Panels::diagnostics}};
   if (!panels.contains(name)) {
-    throw std::invalid_argument("there is no panel \"" + name + "\".");
+    throw BadInput(message("no_such_panel", "there is no panel \"{}\".", name));
   }
   try {
     (Panels(context, terminal).*panels.at(name))();

@@ -1,7 +1,6 @@
 #include "cli/live/plugin_link.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "cli/broker_link.hpp"
 #include "cli/client.hpp"
@@ -11,6 +10,7 @@
 #include "cli/live/unsent_text.hpp"
 #include "cli/named_session.hpp"
 #include "core/agents/claude/transcript_end.hpp"
+#include "core/language/refusal.hpp"
 #include "core/live/sessions.hpp"
 #include "core/live/terminals.hpp"
 #include "core/os/platform.hpp"
@@ -82,7 +82,7 @@ struct ApplyToOutbox {
   void operator()(const news::Rewrote& edit) const {
     const auto number = row_of(reply.outbox, edit.id);
     if (!number) {
-      throw std::runtime_error("that entry is no longer held.");
+      throw Refusal(message("no_longer_held", "that entry is no longer held."));
     }
     rewrite(reply.outbox, *number, edit.text);
   }

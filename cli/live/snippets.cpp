@@ -1,8 +1,7 @@
 #include "cli/live/snippets.hpp"
 
-#include <stdexcept>
-
 #include "cli/editor.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -26,9 +25,10 @@ outbox::Snippet pick_snippet(const Snippets& choices, const std::string& typed) 
     }
     names.push_back(snippet.name);
   }
-  throw std::invalid_argument("there is no snippet \"" + typed + "\" for that project. " +
-                              (names.empty() ? "`cmdq snippet add` saves one."
-                                             : "There are: " + text::join(names, ", ") + "."));
+  throw BadInput(
+      message("no_such_snippet", "there is no snippet \"{}\" for that project. {}", typed,
+              names.empty() ? message("save_a_snippet", "`cmdq snippet add` saves one.")
+                            : message("there_are", "There are: {}.", text::join(names, ", "))));
 }
 
 bool has_name(const outbox::Snippet& snippet, const std::string& typed) {
@@ -46,7 +46,8 @@ Sent apply_snippet(Context& context, live::Target target, const std::string& tex
   } else if (has_editor()) {
     edit_text(context, "snippet", text, send);
   } else {
-    throw std::invalid_argument("there is no terminal for an editor. --append TEXT adds to it.");
+    throw BadInput(message("no_editor_for_snippet",
+                           "there is no terminal for an editor. --append TEXT adds to it."));
   }
   return sent;
 }

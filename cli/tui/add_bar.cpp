@@ -266,7 +266,7 @@ std::vector<Suggestion> AddBar::skills_for(const std::string& typed) {
           ? session_.home
           : live::Home{account_.agent,
                        account_.home.empty() ? client_home(account_.agent) : account_.home};
-  if (home.agent != Agent::claude) {
+  if (!traits_of(home.agent).has_skills) {
     return {};
   }
   if (!skills_) {

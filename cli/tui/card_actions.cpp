@@ -12,6 +12,7 @@
 #include "cli/tui/task_extras.hpp"
 #include "core/git/git.hpp"
 #include "core/queue/edits.hpp"
+#include "core/queue/next_step.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/left_out.hpp"
 
@@ -108,7 +109,8 @@ class CardActions {
     std::vector<Choice> ways;
     const auto add = [&](const RetryOptions& options, const std::string& label,
                          const Words& flags) {
-      if (allows([&](Task& task) { retry(task, options); })) {
+      if (allows([&](Task& task) { retry(task, options); }) &&
+          (!options.allow_denied || has_grantable_denial(task_))) {
         ways.push_back({label, command("retry", flags)});
       }
     };
@@ -174,7 +176,7 @@ class CardActions {
           [&desk, task = task_.id] { open_log(desk, task); });
     offer(conversation.session_id.has_value(), Action::history,
           [&desk, id] { open_history(desk, id); });
-    offer(conversation.agent == Agent::claude &&
+    offer(traits_of(conversation.agent).has_terminals &&
               !(has_unsent_text(task_) && desk.store().candidate(task_.id).after),
           Action::terminal, [&desk, id] { open_terminal(desk, {id}); });
     offer(true, Action::bookmark,
@@ -295,9 +297,10 @@ Handler before_starting_over(Desk& desk, const Task& task, const Handler& run) {
 
 void pick_model(Desk& desk, Agent agent, const std::function<void(const std::string&)>& accept) {
   std::vector<Choice> choices{{desk.say("Default"), [accept] { accept(""); }}};
-  for (const std::string& model :
-       agent == Agent::claude ? Words{"opus", "sonnet", "haiku"} : Words()) {
-    choices.push_back({model, [accept, model] { accept(model); }});
+  for (const std::string_view name : traits_of(agent).usual_models) {
+    if (const std::string model(name); !model.empty()) {
+      choices.push_back({model, [accept, model] { accept(model); }});
+    }
   }
   choices.push_back({desk.say("Another…"),
                      [&desk, accept] { ask_for(desk, {.title = desk.say("Model")}, accept); }});

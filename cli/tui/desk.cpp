@@ -89,7 +89,7 @@ void Desk::conclude(const Call& call, const os::Finished& finished) {
     call.if_refused();
   }
   const std::string refusal = text::one_line(text::replace_all(finished.err, "cmdq: ", ""));
-  if (const auto at = refusal.rfind(advice_to_add_yes); at != std::string::npos) {
+  if (const auto at = refusal.rfind(language().say(advice_to_add_yes())); at != std::string::npos) {
     Call agreed = call;
     agreed.words.insert(agreed.words.begin() + 1, "--yes");
     ask_yes_or_no(*this, language_.retell(refusal.substr(0, at)), [this, agreed] { run(agreed); });

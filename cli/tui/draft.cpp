@@ -1,10 +1,10 @@
 #include "cli/tui/draft.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "core/agents/image.hpp"
 #include "core/attachments/markers.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
@@ -62,8 +62,8 @@ std::string Draft::Item::name() const {
 void Draft::add(const std::string& option, const std::string& value) {
   constexpr int most_tokens = 4000;
   if (option != image_option && attachments().size() >= attachments::max_per_session) {
-    throw std::invalid_argument("a session takes at most " +
-                                std::to_string(attachments::max_per_session) + " attachments.");
+    throw BadInput(message("draft_has_too_many", "a session takes at most {} attachments.",
+                           attachments::max_per_session));
   }
   Item item{
       .token = last_token_ = (last_token_ + 1) % most_tokens, .option = option, .value = value};
@@ -73,7 +73,7 @@ void Draft::add(const std::string& option, const std::string& value) {
     attachments::make_memo(value);
   } else if (item.value = std::filesystem::absolute(os::expand_home(value));
              !is_a_file(item.value)) {
-    throw std::invalid_argument("there is no file " + value + ".");
+    throw BadInput(message("no_such_file", "there is no file {}.", value));
   }
   editor.insert_token(item.token);
   items_.push_back(std::move(item));
@@ -187,9 +187,11 @@ os::Path save_clipboard_image(const os::Path& directory) {
       return file;
     }
   }
-  throw std::runtime_error(
-      has_reader ? "The clipboard holds no image."
-                 : "Pasting an image needs wl-paste, xclip or pngpaste. Or drop the file here.");
+  throw Refusal(
+      has_reader
+          ? message("clipboard_empty", "The clipboard holds no image.")
+          : message("no_clipboard_reader",
+                    "Pasting an image needs wl-paste, xclip or pngpaste. Or drop the file here."));
 }
 
 }  // namespace cmdq::cli::tui

@@ -100,7 +100,7 @@ class Screen {
     try {
       action();
     } catch (const std::exception& error) {
-      desk_.tell(desk_.language().retell(error.what()), Tone::bad);
+      desk_.tell(desk_.language().say(why(error)), Tone::bad);
     }
     std::erase_if(desk_.layers,
                   [this](const auto& layer) { return layer->is_closed && layer != home_; });

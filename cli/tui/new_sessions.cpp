@@ -24,7 +24,7 @@ void ask_for_folder(Desk& desk, const std::string& title, const std::string& sta
            .initial = shown.ends_with('/') ? shown : shown + '/',
            .kind = Answer::folder},
           [accept](const std::string& typed) {
-            accept(parse_directory(std::string(text::trim(typed)), ""));
+            accept(parse_directory(std::string(text::trim(typed)), {}));
           });
 }
 

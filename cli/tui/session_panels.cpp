@@ -231,7 +231,7 @@ Row session_row(Desk& desk, const history::Listed& listed, const Handler& pick) 
           .left = {session.title.empty() ? id : session.title},
           .offers = {{"enter", desk.say("Choose"), pick},
                      desk.offer(Action::history, [&desk, id] { open_history(desk, id); })}};
-  if (listed.home.agent == Agent::claude) {
+  if (traits_of(listed.home.agent).has_terminals) {
     row.offers.push_back(
         desk.offer(Action::terminal, [&desk, id] { open_terminal(desk, {"--session-id", id}); }));
   }

@@ -70,7 +70,7 @@ void Tabs::ask_for_folder() {
            .initial = parent.ends_with('/') ? parent : parent + '/',
            .kind = Answer::folder},
           [this](const std::string& typed) {
-            open(parse_directory(std::string(text::trim(typed)), ""));
+            open(parse_directory(std::string(text::trim(typed)), {}));
           });
 }
 

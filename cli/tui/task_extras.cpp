@@ -23,7 +23,7 @@ Words Extras::options(Agent agent, const Extras& before) const {
     words.emplace_back(is_spare ? "--spare" : "--no-spare");
   }
   if (falls_back != before.falls_back) {
-    const Agent other = agent == Agent::claude ? Agent::codex : Agent::claude;
+    const Agent other = traits_of(agent).alternative;
     words.insert(words.end(), {"--fallback-agent", std::string(falls_back ? name_of(other) : "")});
   }
   return words;

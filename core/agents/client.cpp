@@ -5,7 +5,7 @@
 namespace cmdq::agents {
 
 const char* home_variable(Agent agent) {
-  return agent == Agent::claude ? "CLAUDE_CONFIG_DIR" : "CODEX_HOME";
+  return traits_of(agent).home_variable;
 }
 
 std::string home_in(Agent agent, const os::Environment& environment) {

@@ -164,9 +164,8 @@ List parse_array(const std::string& word) {
     }
   } catch (const toml::parse_error& error) {
     throw BadInput(message(
-        "not_a_list",
-        "{} is not a list: {}. Write it as [\"a\", \"b\"], or give each item as an argument.", word,
-        error.description()));
+        "not_a_list", "{} is not a list: {}. Write it as {}, or give each item as an argument.",
+        word, error.description(), R"(["a", "b"])"));
   }
   throw BadInput(
       message("list_of_text_only", "{} must hold only quoted text, none of it empty.", word));

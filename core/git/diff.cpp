@@ -116,10 +116,9 @@ Size size_of(const Diff& diff) {
   return size;
 }
 
-std::string describe_size(const Diff& diff) {
+Message describe_size(const Diff& diff) {
   const auto [added, removed] = size_of(diff);
-  return text::count_of(diff.size(), "file") + ", +" + std::to_string(added) + " -" +
-         std::to_string(removed);
+  return message("diff_size", "{}, +{} -{}", counted(diff.size(), "file"), added, removed);
 }
 
 std::string describe_change(const FileDiff& file) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/language/message.hpp"
+
 namespace cmdq::git {
 
 // Diffs as data. No I/O.
@@ -46,7 +48,7 @@ struct Size {
 
 Size size_of(const Diff& diff);
 // "3 files, +40 -2".
-std::string describe_size(const Diff& diff);
+Message describe_size(const Diff& diff);
 
 // "new, binary", "renamed from a.txt"; empty for a plain change.
 std::string describe_change(const FileDiff& file);

@@ -109,7 +109,7 @@ std::string summarize(const Changes& changes) {
   for (std::size_t index = 0; index < std::min(changes.diff.size(), most_names); ++index) {
     names.push_back(text::one_line(changes.diff[index].path));
   }
-  return describe_size(changes.diff) +
+  return describe_size(changes.diff).english() +
          (changes.rounds > 1 ? ", in " + std::to_string(changes.rounds) + " rounds: " : ": ") +
          text::join(names, ", ") + (changes.diff.size() > most_names ? ", …" : "");
 }

@@ -11,6 +11,27 @@
 #include "core/text/times.hpp"
 
 namespace cmdq::live {
+namespace {
+
+// Looks up the working tree of each path only once.
+class WorkingTrees {
+ public:
+  explicit WorkingTrees(store::Store& store) : store_(store) {}
+
+  const std::string& of(const Candidate& task) {
+    const auto [tree, is_new] = known_.try_emplace(task.path);
+    if (is_new) {
+      tree->second = working_tree_of(store_, task.path, task.project);
+    }
+    return tree->second;
+  }
+
+ private:
+  store::Store& store_;
+  std::map<std::string, std::string> known_;
+};
+
+}  // namespace
 
 // A worktree of cmdq's may not exist yet, and the state directory may itself be in a repository.
 std::string working_tree_of(store::Store& store, const std::string& path,
@@ -55,7 +76,8 @@ std::map<std::string, Standing> standings(store::Store& store, const Surrounding
         .is_billed = client_policy(around.settings, account.agent).api_billing};
     for (const board::Session& session : around.sessions) {
       const auto& hooked = session.activity;
-      if (hooked && account.agent == Agent::claude && hooked->prompted_at + presence > around.now &&
+      if (hooked && traits_of(account.agent).has_hooks &&
+          hooked->prompted_at + presence > around.now &&
           resolved(hooked->origin.client_home.view()) == account.home) {
         standing.prompted_at =
             std::max(standing.prompted_at.value_or(WallTime()), hooked->prompted_at);
@@ -89,13 +111,9 @@ Situation situation(store::Store& store, const Surroundings& around,
       claims.emplace(task->conversation.id, terminal.id);
     }
   }
-  std::map<std::string, std::string> working_trees;
+  WorkingTrees working_trees(store);
   const auto inspect = [&](Candidate& task) {
-    const auto [tree, is_new] = working_trees.try_emplace(task.path);
-    if (is_new) {
-      tree->second = working_tree_of(store, task.path, task.project);
-    }
-    task.working_tree = tree->second;
+    task.working_tree = working_trees.of(task);
     if (const auto claim = claims.find(task.conversation); claim != claims.end()) {
       task.open_in = message("terminal", "terminal {}", label(claim->second));
       task.is_claimed = true;
@@ -105,8 +123,10 @@ Situation situation(store::Store& store, const Surroundings& around,
       holders[task.conversation] =
           session_holder(store.account(task.account), *task.session_id, around.sessions);
     }
-    const auto holder = task.session_id ? holders.at(task.conversation) : std::nullopt;
-    task.open_in = holder ? std::optional(verbatim(*holder)) : std::nullopt;
+    if (const auto found = holders.find(task.conversation);
+        found != holders.end() && found->second) {
+      task.open_in = verbatim(found->second.value_or(""));
+    }
   };
   result.waiting = store.contenders(around.now, inspect);
 

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 #include "tests/e2e/fixture.hpp"
@@ -39,6 +41,31 @@ TEST_F(Digest, WhatNeedsYouComesFirstAndADrainedBatchNotifiesOnce) {
       page, ::testing::ContainsRegex("#3 Done, unchecked.*cmdq diff 3.*#1 Done, changed no files"));
   EXPECT_EQ(query({"digest", "--since", "yesterday 00:00"})["finished"].size(), 3);
   expect_refusal({"digest", "--since", "tomorrow 9:00"}, 2, "lies ahead");
+}
+
+TEST_F(Digest, ItAndThePlanAndRefusalsSpeakKoreanButJsonDoesNot) {
+  settled(add("shop", "finish 끝"));
+  succeed({"pause"});
+  add("shop", "finish 다음");
+  set("ui.language", "ko");
+  for (const std::string& page :
+       {succeed({"digest"}), succeed({"plan"}), cmdq({"accept", "1"}).err}) {
+    // Three English words in a row would be a sentence, unless they are a command.
+    EXPECT_FALSE(std::regex_search(std::regex_replace(page, std::regex("`[^`]*`"), ""),
+                                   std::regex("[A-Za-z]+ [a-z]+ [a-z]+")))
+        << page;
+  }
+  EXPECT_EQ(show("2")["reason"], "the queue is paused; run `cmdq unpause`");
+  EXPECT_EQ(show("2")["reason_code"], "queue_paused");
+}
+
+TEST_F(Digest, CqAdvisesItsOwnCommands) {
+  home.use_program(CMDQ_BUILD_DIR "/bin/cq");
+  settled(add("shop", "begin; say x; fail broke", {"--agent", "claude"}));
+  EXPECT_EQ(query({"digest"})["needs_you"][0]["next_command"], "cq logs 1");
+  for (const std::string& output : {succeed({"digest"}), show("1")["next_step"].dump()}) {
+    EXPECT_THAT(output, ::testing::AllOf(HasSubstr("cq logs 1"), Not(HasSubstr("cmdq logs"))));
+  }
 }
 
 TEST_F(Digest, AQueueThatCannotMoveNeedsYou) {

@@ -68,7 +68,7 @@ class ReviewPage : public Page {
   }
 
   std::string position() const override {
-    return desk().language().retell(describe_size(changes().diff)) +
+    return desk().language().retell(describe_size(changes().diff).english()) +
            (changes().rounds > 1 ? " · " + desk().say("{} rounds", std::to_string(changes().rounds))
                                  : "");
   }

@@ -33,7 +33,7 @@ TEST_F(Snapshot, LeavesTheRepositoryExactlyAsItWas) {
         ">> a.txt");
   const std::string fingerprint = "find .git -type f | sort | xargs cksum";
   const std::string before = shell(root, fingerprint);
-  EXPECT_EQ(describe_size(diff_of(change_by("echo new > b.txt"))), "1 file, +1 -0");
+  EXPECT_EQ(describe_size(diff_of(change_by("echo new > b.txt"))).english(), "1 file, +1 -0");
   EXPECT_EQ(shell(root, fingerprint), before);
 }
 
@@ -66,7 +66,7 @@ TEST_F(Snapshot, JoinedChangesLackWhatWasDoneBetweenThem) {
   const Change first = change_by("sed -i s/one/1/ a.txt; echo b > b.txt");
   shell(root, "sed -i s/four/mine/ a.txt; echo mine > mine.txt");
   const Diff diff = diff_of(snapshots.join(first, change_by("sed -i s/nine/9/ a.txt")));
-  EXPECT_EQ(describe_size(diff), "2 files, +3 -2");
+  EXPECT_EQ(describe_size(diff).english(), "2 files, +3 -2");
   EXPECT_THAT(diff[0].hunks, HasSubstr("\n mine\n"));
 }
 

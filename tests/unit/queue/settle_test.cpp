@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/queue/edits.hpp"
+#include "core/queue/next_step.hpp"
 
 namespace cmdq {
 namespace {
@@ -59,6 +60,18 @@ TEST(Settle, ATaskThatIsParkedAsItsAgentFinishesKeepsItsCheckForLater) {
   settle(task, ending);
   EXPECT_EQ(task.status, Status::todo);
   EXPECT_EQ(next_stage(task), Stage::check);
+}
+
+TEST(NextStep, AllowingADenialIsAdvisedOnlyUntilThatHasProvedUseless) {
+  Task task;
+  Facts denied = served();
+  denied.denials = {{"Bash", "make", {"Bash(make)"}}};
+  run_once(task, outcome::Done{}, denied);
+  EXPECT_EQ(next_step_for(task, {}).move, Move::allow_denied);
+  retry(task, {.allow_denied = true});
+  run_once(task, outcome::Done{}, denied);
+  EXPECT_EQ(next_step_for(task, {}).move, Move::reply);
+  EXPECT_TRUE(next_step_for(task, {}).advice.mentions("no_rule_helps"));
 }
 
 TEST(Settle, AFreshRetrySendsTheRepliesThatHaveHadNoAnswer) {

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/queue/task.hpp"
+
+namespace cmdq {
+
+enum class Move : std::uint8_t {
+  show,
+  logs,
+  result,
+  diff,
+  merge,
+  promote,
+  edit,
+  reply,
+  retry,
+  allow_denied
+};
+
+// What a person would best do next about a task that is neither waiting nor running.
+struct NextStep {
+  Move move = Move::show;
+  Message advice;  // With the alternatives. Empty if nothing is called for.
+};
+
+// What only git can tell of a task that is Done.
+struct WorkDone {
+  bool has_diff = false;
+  bool awaits_merging = false;
+};
+
+NextStep next_step_for(const Task& task, WorkDone work);
+
+// Whether it was denied something that a rule which it does not have yet would allow.
+bool has_grantable_denial(const Task& task);
+
+// "retry 12 --allow-denied".
+std::string as_command(Move move, TaskId task);
+
+}  // namespace cmdq
