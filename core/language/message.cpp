@@ -41,37 +41,56 @@ std::optional<std::vector<std::string_view>> fields_in(std::string_view rest) {
 
 }  // namespace
 
-Message::Message(std::string code, std::string english, std::vector<Message> arguments)
-    : code_(std::move(code)), english_(std::move(english)), arguments_(std::move(arguments)) {}
+struct Message::Parts {
+  std::string code;
+  std::string english;
+  std::vector<Message> arguments;
 
-bool Message::operator==(const Message& other) const = default;
+  bool operator==(const Parts&) const = default;
+};
+
+Message::Message(std::string code, std::string english, std::vector<Message> arguments)
+    : parts_(english.empty() ? nullptr
+                             : std::make_shared<const Parts>(Parts{
+                                   std::move(code), std::move(english), std::move(arguments)})) {}
+
+const Message::Parts& Message::parts() const {
+  static const Parts none;
+  return parts_ ? *parts_ : none;
+}
+
+bool Message::operator==(const Message& other) const {
+  return parts() == other.parts();
+}
 
 std::string_view Message::code() const {
-  return code_.empty() && !arguments_.empty() ? arguments_.front().code() : code_;
+  const Parts& own = parts();
+  return own.code.empty() && !own.arguments.empty() ? own.arguments.front().code() : own.code;
 }
 
 bool Message::mentions(std::string_view code) const {
-  return code_ == code ||
-         std::ranges::any_of(arguments_, [&](const Message& each) { return each.mentions(code); });
+  return parts().code == code || std::ranges::any_of(parts().arguments, [&](const Message& each) {
+           return each.mentions(code);
+         });
 }
 
 std::string Message::worded(const Wording& wording) const {
-  if (code_ == verbatim_code) {
-    return english_;
+  if (parts().code == verbatim_code) {
+    return parts().english;
   }
   fmt::dynamic_format_arg_store<fmt::format_context> values;
-  for (const Message& argument : arguments_) {
+  for (const Message& argument : parts().arguments) {
     values.push_back(argument.worded(wording));
   }
   // A message that an earlier release stored may lack a value that today's translation wants.
-  for (const std::string& pattern : {wording(code_, english_), english_}) {
+  for (const std::string& pattern : {wording(parts().code, parts().english), parts().english}) {
     try {
       return fmt::vformat(pattern, values);
     } catch (const fmt::format_error&) {
       continue;
     }
   }
-  return english_;
+  return parts().english;
 }
 
 std::string Message::english() const {
@@ -80,12 +99,12 @@ std::string Message::english() const {
 }
 
 Message Message::as_clause() const {
-  Message clause = *this;
-  clause.english_.erase(english_.find_last_not_of('.') + 1);
-  if (code_ != verbatim_code && english_.ends_with("{}") && !arguments_.empty()) {
-    clause.arguments_.back() = arguments_.back().as_clause();
+  Parts clause = parts();
+  if (clause.code != verbatim_code && clause.english.ends_with("{}") && !clause.arguments.empty()) {
+    clause.arguments.back() = clause.arguments.back().as_clause();
   }
-  return clause;
+  clause.english.erase(clause.english.find_last_not_of('.') + 1);
+  return {std::move(clause.code), std::move(clause.english), std::move(clause.arguments)};
 }
 
 Message Message::as_sentence() const {
@@ -93,11 +112,11 @@ Message Message::as_sentence() const {
 }
 
 std::string Message::encoded() const {
-  if (empty() || (code_ == verbatim_code && !english_.starts_with(encoding_mark))) {
-    return english_;
+  if (empty() || (parts().code == verbatim_code && !parts().english.starts_with(encoding_mark))) {
+    return parts().english;
   }
-  std::string text = encoding_mark + as_field(code_) + as_field(english_);
-  for (const Message& argument : arguments_) {
+  std::string text = encoding_mark + as_field(parts().code) + as_field(parts().english);
+  for (const Message& argument : parts().arguments) {
     text += as_field(argument.encoded());
   }
   return text;
@@ -122,7 +141,7 @@ Message phrase(std::string_view english) {
 }
 
 Message joined(std::vector<Message> parts, std::string_view separator) {
-  std::erase(parts, Message());
+  std::erase_if(parts, [](const Message& part) { return part.empty(); });
   if (parts.size() <= 1) {
     return parts.empty() ? Message() : parts.front();
   }

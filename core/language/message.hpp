@@ -5,6 +5,7 @@
 #include <concepts>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,7 @@ class Message {
   std::string_view code() const;
   // Whether it has that code, or is made with a message that has.
   bool mentions(std::string_view code) const;
-  bool empty() const { return english_.empty(); }
+  bool empty() const { return !parts_; }
 
   // Gives the pattern for a code and its English. fmt fills in its {} or {0}.
   using Wording = std::function<std::string(std::string_view code, std::string_view english)>;
@@ -45,9 +46,11 @@ class Message {
   bool operator==(const Message& other) const;
 
  private:
-  std::string code_;
-  std::string english_;
-  std::vector<Message> arguments_;
+  // Shared, since every task, hold and wait carries messages and is copied often.
+  struct Parts;
+  const Parts& parts() const;
+
+  std::shared_ptr<const Parts> parts_;
 };
 
 // A person's, a model's or another program's words, which are never reworded. Its code is "text".
