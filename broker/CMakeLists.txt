@@ -1,12 +1,16 @@
-add_library(cmdq_doorway STATIC doorway.cpp)
-target_link_libraries(cmdq_doorway PUBLIC cmdq_os)
+add_library(cmdq_listener STATIC listener.cpp)
+target_link_libraries(cmdq_listener PUBLIC cmdq_os)
+
+# The broker starts this as `cmdq stage`.
+add_library(cmdq_stage STATIC stage.cpp)
+target_link_libraries(cmdq_stage PRIVATE cmdq_audit)
 
 add_executable(cmdq-broker admission.cpp inquiries.cpp
                            digest_notice.cpp housekeeping.cpp keep_awake.cpp launch.cpp
-                           live_config.cpp live_run.cpp log.cpp main.cpp notify.cpp reconciler.cpp
+                           reloading_config.cpp watched_run.cpp log.cpp main.cpp notify.cpp reconciler.cpp
                            run_recorder.cpp stages.cpp successor.cpp terminal_watch.cpp
                            usage_checks.cpp)
-target_link_libraries(cmdq-broker PRIVATE cmdq_agent_streams cmdq_doorway cmdq_live cmdq_notify
+target_link_libraries(cmdq-broker PRIVATE cmdq_agent_streams cmdq_listener cmdq_engine cmdq_notify
                                          cmdq_worktrees)
 
 add_executable(cmdq-keeper keeper/become_terminal.cpp keeper/keep_broker.cpp keeper/keep_logs.cpp

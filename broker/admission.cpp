@@ -7,9 +7,9 @@
 
 #include "broker/log.hpp"
 #include "core/agents/variables.hpp"
-#include "core/live/leavings.hpp"
-#include "core/live/policy.hpp"
-#include "core/live/shells.hpp"
+#include "core/engine/leavings.hpp"
+#include "core/engine/policy.hpp"
+#include "core/engine/shells.hpp"
 #include "core/os/secret_holder.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
@@ -64,12 +64,12 @@ void lend_providers_key(const std::string& name, const agents::Setup& setup,
 
 }  // namespace
 
-std::vector<store::BlockedTask> Admission::own_faults_in(const LiveRuns& runs, WallTime now) const {
-  std::vector<store::BlockedTask> faults;
+std::vector<BlockedTask> Admission::own_faults_in(const LiveRuns& runs, WallTime now) const {
+  std::vector<BlockedTask> faults;
   if (std::ranges::none_of(runs, [](const auto& entry) { return entry.second.is_over(); })) {
     return faults;
   }
-  for (const Run& run : store_.live_runs()) {
+  for (const Run& run : store_.active_runs()) {
     if (!runs.at(run.id).is_over() || run.stage != Stage::agent || run.stop_reason) {
       continue;
     }
@@ -85,10 +85,10 @@ std::vector<store::BlockedTask> Admission::own_faults_in(const LiveRuns& runs, W
   return faults;
 }
 
-void Admission::tend(const std::vector<store::BlockedTask>& own_faults, bool has_news, Now now) {
+void Admission::tend(const std::vector<BlockedTask>& own_faults, bool has_news, Now now) {
   has_blocked_ = false;
   if (!settings_reviewed_) {
-    live::follow_corrected_address(store_);
+    engine::follow_corrected_address(store_);
     store_.erase_unused_shells();
   }
   if (store_.switches().stopped) {
@@ -97,7 +97,7 @@ void Admission::tend(const std::vector<store::BlockedTask>& own_faults, bool has
     inquiries_.collect(store_, now);
     return;
   }
-  for (const store::BlockedTask& fault : own_faults) {
+  for (const BlockedTask& fault : own_faults) {
     if (const auto task = store_.find_task(fault.id); task && is_waiting(task->status)) {
       block(fault, task->times_held <= 1, now.wall);
     }
@@ -113,7 +113,7 @@ void Admission::tend(const std::vector<store::BlockedTask>& own_faults, bool has
 
 void Admission::review(Now now) {
   next_review_.reset();
-  for (const store::BlockedTask& blocked : store_.blocked_tasks()) {
+  for (const BlockedTask& blocked : store_.blocked_tasks()) {
     const Task task = store_.task(blocked.id);
     // What only a run could find out stands until that task's next try.
     if (task.reason == blocked.blocker.reason && task.retry_at &&
@@ -144,11 +144,11 @@ std::optional<Admitted> Admission::admit(const Candidate& candidate, Now now) {
   return std::move(finding.admitted);
 }
 
-void Admission::look_ahead(const Situation& situation, Now now) {
+void Admission::look_ahead(const DecisionInput& input, Now now) {
   if (!has_blocked_) {
     return;
   }
-  for (const Candidate& candidate : situation.waiting) {
+  for (const Candidate& candidate : input.waiting) {
     const Task task = store_.task(candidate.id);
     if (!is_waiting(task.status) || store_.candidate(task.id).blocker) {
       continue;
@@ -159,11 +159,11 @@ void Admission::look_ahead(const Situation& situation, Now now) {
   }
 }
 
-void Admission::block(const store::BlockedTask& task, bool notifies, WallTime now) {
+void Admission::block(const BlockedTask& task, bool notifies, WallTime now) {
   const Blocker& blocker = task.blocker;
   // A person need not hear of one cause again for each task that it stops.
   if (notifies && !blocker.may_pass &&
-      std::ranges::count(store_.blocked_tasks(), blocker, &store::BlockedTask::blocker) == 0) {
+      std::ranges::count(store_.blocked_tasks(), blocker, &BlockedTask::blocker) == 0) {
     store_.insert(
         event_for({.kind = HoldKind::setup, .reason = blocker.reason, .advice = blocker.advice},
                   task.id, now));
@@ -196,11 +196,12 @@ Admission::Finding Admission::examine_set_up(const Task& task, bool falls_back, 
       store_.account(falls_back && task.options.fallback ? task.options.fallback->account
                                                          : task.conversation.account);
   const RunOptions options = falls_back ? task.options.for_any_agent() : task.options;
-  const agents::Policy policy = live::client_policy(settings, account.agent, options);
-  Admitted admitted{
-      .sources = live::sources_for(paths_, project, store_.shell_of(task.id, project), settings)};
+  const agents::Policy policy = engine::client_policy(settings, account.agent, options);
+  Admitted admitted{.sources =
+                        engine::sources_for(paths_, project, store_.shell_of(task.id, project),
+                                            settings, os::current_environment())};
 
-  if (auto half_done = live::half_done_operation(store_, task)) {
+  if (auto half_done = engine::half_done_operation(store_, task)) {
     return {.blocker = std::move(half_done)};
   }
   // A worktree is made only once the task has begun. If the project is gone too, the run says so.
@@ -216,7 +217,7 @@ Admission::Finding Admission::examine_set_up(const Task& task, bool falls_back, 
     return lost ? Finding{.blocker = std::move(lost)} : Finding{.admitted = std::move(admitted)};
   }
 
-  const auto setup = live::client_setup(
+  const auto setup = engine::client_setup(
       settings,
       {.agent = account.agent, .home = account.home, .directory = directory, .wrapped_in = project},
       options, admitted.sources);

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "broker/inquiries.hpp"
-#include "broker/live_config.hpp"
-#include "broker/live_run.hpp"
+#include "broker/reloading_config.hpp"
 #include "broker/run_recorder.hpp"
+#include "broker/watched_run.hpp"
 #include "core/agents/environment.hpp"
 #include "core/store/store.hpp"
 
@@ -22,20 +22,20 @@ struct Admitted {
 // blocker and uses no attempt, and no other task is held up. Call it in a write transaction.
 class Admission {
  public:
-  Admission(const os::Paths& paths, store::Store& store, const LiveConfig& config)
+  Admission(const os::Paths& paths, store::Store& store, const ReloadingConfig& config)
       : paths_(paths), store_(store), config_(config), inquiries_(paths) {}
 
   // What the runs that have just ended met in their own set-up, where only a person can help.
-  std::vector<store::BlockedTask> own_faults_in(const LiveRuns& runs, WallTime now) const;
+  std::vector<BlockedTask> own_faults_in(const LiveRuns& runs, WallTime now) const;
   // Blocks those tasks, takes in the clients' answers, and lifts the blockers that no longer apply.
   // `has_news` says that a command may have been run since the last pass.
-  void tend(const std::vector<store::BlockedTask>& own_faults, bool has_news, Now now);
+  void tend(const std::vector<BlockedTask>& own_faults, bool has_news, Now now);
 
   // Unset if it is blocked now, or if its client has yet to answer.
   std::optional<Admitted> admit(const Candidate& candidate, Now now);
   // Once one task has been blocked, finds all others that are known to be, which spares a pass for
   // each of them.
-  void look_ahead(const Situation& situation, Now now);
+  void look_ahead(const DecisionInput& input, Now now);
 
   // For a broker that leaves after `cmdq stop`.
   void forget_unneeded_secrets();
@@ -56,12 +56,12 @@ class Admission {
   Finding examine_client(const Task& task, const agents::Setup& setup, Admitted admitted,
                          Asking asking, Now now);
   void review(Now now);
-  void block(const store::BlockedTask& task, bool notifies, WallTime now);
+  void block(const BlockedTask& task, bool notifies, WallTime now);
   void review_within(Millis time, Now now);
 
   const os::Paths& paths_;
   store::Store& store_;
-  const LiveConfig& config_;
+  const ReloadingConfig& config_;
   Inquiries inquiries_;
   std::optional<int> settings_reviewed_;
   std::optional<AwakeTime> next_review_;  // Unset while nothing is blocked.

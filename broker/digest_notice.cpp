@@ -8,10 +8,9 @@ namespace cmdq::broker {
 namespace {
 
 // What is scheduled, spare or stuck does not belong to the batch.
-bool has_drained(const Situation& situation, const Decision& decision) {
-  return situation.runs.empty() && decision.start.empty() && !situation.switches.paused &&
-         !situation.switches.stopped &&
-         std::ranges::all_of(situation.waiting, [&](const Candidate& task) {
+bool has_drained(const DecisionInput& input, const Decision& decision) {
+  return input.runs.empty() && decision.start.empty() && !input.switches.paused &&
+         !input.switches.stopped && std::ranges::all_of(input.waiting, [&](const Candidate& task) {
            const Wait& wait = decision.waits.at(task.id);
            return wait.needs_person || task.is_spare ||
                   (task.start_at && wait.until == task.start_at);
@@ -45,11 +44,11 @@ Event digest_of(const std::vector<Task>& tasks, WallTime now) {
 
 }  // namespace
 
-std::optional<Millis> tend_digest(store::Store& store, const Situation& situation,
+std::optional<Millis> tend_digest(store::Store& store, const DecisionInput& input,
                                   const Decision& decision, WallTime now) {
-  const auto& back_at = situation.budget.back_at;
+  const auto& back_at = input.budget.back_at;
   const auto oldest =
-      back_at || has_drained(situation, decision) ? store.oldest_undigested_end() : std::nullopt;
+      back_at || has_drained(input, decision) ? store.oldest_undigested_end() : std::nullopt;
   if (!oldest) {
     return std::nullopt;
   }

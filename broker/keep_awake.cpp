@@ -26,7 +26,7 @@ std::vector<std::string> helper_words() {
 
 }  // namespace
 
-bool should_stay_awake(const Situation& situation, const Decision& decision,
+bool should_stay_awake(const DecisionInput& input, const Decision& decision,
                        const std::vector<Terminal>& terminals, const config::Config& config,
                        WallTime now) {
   const auto is_wanted_in = [&](const std::string& path) {
@@ -41,12 +41,11 @@ bool should_stay_awake(const Situation& situation, const Decision& decision,
            (wait == decision.waits.end() || wait->second.is_brief ||
             (wait->second.for_quota && !wait->second.needs_person && is_near(wait->second.until)));
   };
-  return std::ranges::any_of(situation.runs, is_wanted_in, &Run::project) ||
-         std::ranges::any_of(situation.waiting, runs_or_awaits_reset) ||
-         (!situation.switches.paused &&
-          std::ranges::any_of(terminals, [&](const Terminal& terminal) {
-            return is_near(terminal.resets_at) && is_wanted_in(terminal.conversation.project());
-          }));
+  return std::ranges::any_of(input.runs, is_wanted_in, &Run::project) ||
+         std::ranges::any_of(input.waiting, runs_or_awaits_reset) ||
+         (!input.switches.paused && std::ranges::any_of(terminals, [&](const Terminal& terminal) {
+           return is_near(terminal.resets_at) && is_wanted_in(terminal.conversation.project());
+         }));
 }
 
 void KeepAwake::set(bool is_wanted) {

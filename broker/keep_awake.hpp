@@ -10,7 +10,7 @@
 namespace cmdq::broker {
 
 // While work runs or is about to, and while a reset within six hours is awaited.
-bool should_stay_awake(const Situation& situation, const Decision& decision,
+bool should_stay_awake(const DecisionInput& input, const Decision& decision,
                        const std::vector<Terminal>& terminals, const config::Config& config,
                        WallTime now);
 

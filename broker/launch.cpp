@@ -11,9 +11,9 @@
 #include "core/agents/report.hpp"
 #include "core/agents/verdict.hpp"
 #include "core/attachments/copies.hpp"
-#include "core/live/leavings.hpp"
-#include "core/live/policy.hpp"
-#include "core/live/task_changes.hpp"
+#include "core/engine/leavings.hpp"
+#include "core/engine/policy.hpp"
+#include "core/engine/task_changes.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
 #include "core/queue/edits.hpp"
@@ -113,7 +113,7 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
     }
     try {
       const ChildrenAwaited for_git;
-      diff += live::change_of(store, paths, step).diff.patch + '\n';
+      diff += engine::change_of(store, paths, step).diff.patch + '\n';
     } catch (const std::runtime_error&) {
       diff += "(The changes of " + label(step.id) + " are unknown. Look at the files.)\n";
     }
@@ -124,7 +124,7 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
 
 void add_news_of_leavings(Briefing& briefing, const Task& task, store::Store& store) {
   const ChildrenAwaited for_git;
-  briefing.message.preface += live::pass_on_leavings(store, task);
+  briefing.message.preface += engine::pass_on_leavings(store, task);
 }
 
 std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& briefing,
@@ -132,15 +132,15 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
                               const os::Paths& paths) {
   const Agent agent = account.agent;
   const std::string name(name_of(agent));
-  const agents::Policy policy = live::client_policy(settings, agent, task.options);
+  const agents::Policy policy = engine::client_policy(settings, agent, task.options);
   const std::string directory = run.stage == Stage::setup ? run.project : run.path;
   if (::access((directory + "/.").c_str(), X_OK) != 0) {
     return outcome::Failed{
         .reason =
             message("directory_gone", "its directory is gone or closed to you: {}", directory)};
   }
-  if (run.stage == Stage::agent && policy.permission_mode == live::unchecked_mode(agent) &&
-      !live::has_consent_to_unchecked(settings, agent)) {
+  if (run.stage == Stage::agent && policy.permission_mode == engine::unchecked_mode(agent) &&
+      !engine::has_consent_to_unchecked(settings, agent)) {
     return outcome::NeedsInput{
         message("mode_needs_consent",
                 "{} needs your consent: set {}.bypass_consent, or choose another mode",
@@ -159,7 +159,7 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
     if (auto needs = check(briefing, task, paths)) {
       return std::move(*needs);
     }
-    const auto setup = live::client_setup(
+    const auto setup = engine::client_setup(
         settings,
         {.agent = agent, .home = account.home, .directory = run.path, .wrapped_in = run.project},
         task.options, briefing.sources);
@@ -203,8 +203,9 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
 os::Fd launch_usage_check(const Account& account, const config::Settings& settings,
                           const os::Paths& paths) {
   // In no project, whose settings could change the login.
-  const auto setup = live::own_client_setup(
-      settings, {.agent = account.agent, .home = account.home, .directory = paths.state_dir});
+  const auto setup = engine::own_client_setup(
+      settings, {.agent = account.agent, .home = account.home, .directory = paths.state_dir},
+      os::current_environment());
   if (!setup) {
     throw std::runtime_error("the broker cannot find " + std::string(name_of(account.agent)));
   }

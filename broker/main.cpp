@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "broker/doorway.hpp"
+#include "broker/listener.hpp"
 #include "broker/log.hpp"
 #include "broker/reconciler.hpp"
 #include "broker/successor.hpp"
@@ -21,7 +21,7 @@ constexpr Seconds pause_after_error{5};
 
 class Broker {
  public:
-  explicit Broker(const os::Paths& paths) : reconciler_(paths), doorway_(paths.socket()) {}
+  explicit Broker(const os::Paths& paths) : reconciler_(paths), listener_(paths.socket()) {}
 
   void serve() {
     while (true) {
@@ -30,7 +30,7 @@ class Broker {
       if (result.finished) {
         return;
       }
-      doorway_.after_pass(result.changed);
+      listener_.after_pass(result.changed);
       if (!sleep_until_needed(result.look_again_in)) {
         return;
       }
@@ -60,7 +60,7 @@ class Broker {
     const auto began = os::awake_time();
     while (true) {
       const std::vector<int> run_fds = reconciler_.fds();
-      std::vector<int> fds = doorway_.fds();
+      std::vector<int> fds = listener_.fds();
       fds.insert(fds.end(), run_fds.begin(), run_fds.end());
       fds.push_back(signals_.get());
       const auto ready = os::wait_for_any(
@@ -68,7 +68,7 @@ class Broker {
       if (!ready.empty() && ready.back() == signals_.get()) {
         return false;
       }
-      if (doorway_.answer() || ready.empty() ||
+      if (listener_.answer() || ready.empty() ||
           std::ranges::find_first_of(ready, run_fds) != ready.end()) {
         return true;
       }
@@ -78,7 +78,7 @@ class Broker {
   os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
   Successor successor_;
   Reconciler reconciler_;
-  Doorway doorway_;
+  Listener listener_;
   std::string last_error_;
 };
 
@@ -86,7 +86,7 @@ void run() {
   const os::Paths paths = os::Paths::from_environment();
   paths.create_state_directories();
   os::claim_for_this_machine(paths);
-  const os::Fd lock = os::try_lock_file(paths.broker_lock());
+  const os::Fd lock = os::try_lock_as_process(paths.broker_lock());
   if (!lock) {
     log("another broker is running already");
     return;

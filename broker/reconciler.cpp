@@ -7,11 +7,11 @@
 #include "broker/launch.hpp"
 #include "broker/log.hpp"
 #include "broker/notify.hpp"
-#include "core/live/cards.hpp"
-#include "core/live/exchange.hpp"
-#include "core/live/policy.hpp"
-#include "core/live/sessions.hpp"
-#include "core/live/situation.hpp"
+#include "core/engine/board_sync.hpp"
+#include "core/engine/decision_input.hpp"
+#include "core/engine/open_sessions.hpp"
+#include "core/engine/policy.hpp"
+#include "core/engine/stale_cards.hpp"
 #include "core/worktrees/stages.hpp"
 
 namespace cmdq::broker {
@@ -60,7 +60,7 @@ PassResult Reconciler::reconcile(Now now) {
   config_.refresh();
   growth_.clear_events();
   // Reading can be slow, so it is done before the store is locked.
-  for (const Run& run : store_.live_runs()) {
+  for (const Run& run : store_.active_runs()) {
     if (!live_.contains(run.id)) {
       live_.try_emplace(run.id, run, store_.account(run.account), paths_.run(number(run.id)),
                         growth_, now);
@@ -69,7 +69,7 @@ PassResult Reconciler::reconcile(Now now) {
     live_.at(run.id).set_asking(is_asking(run, now.wall), now);
   }
 
-  const std::vector<board::Session> sessions = live::read_board(paths_);
+  const std::vector<board::Session> sessions = engine::read_board(paths_);
 
   auto transaction = store_.write();
   // With no run alive, only a command or a deadline can have woken the broker.
@@ -77,25 +77,24 @@ PassResult Reconciler::reconcile(Now now) {
   const auto own_faults = admission_.own_faults_in(live_, now.wall);
   run_recorder_.record(live_, sessions, now.wall);
   admission_.tend(own_faults, has_news, now);
-  live::take_in_usage(store_, sessions, config_.get().global, now.wall);
+  engine::take_in_usage(store_, sessions, config_.get().global, now.wall);
   usage_checks_.tend(store_, config_.get().global, now);
   lift_allowed_overage();
-  const Situation situation = current_situation(sessions, now.wall);
-  const Decision decision = decide(situation, now);
-  record_decision(decision, situation, now);
-  const auto next_digest = tend_digest(store_, situation, decision, now.wall);
+  const DecisionInput input = current_situation(sessions, now.wall);
+  const Decision decision = decide(input, now);
+  record_decision(decision, input, now);
+  const auto next_digest = tend_digest(store_, input, decision, now.wall);
   tell_the_user(decision, now.wall);
   const std::int64_t revision = store_.revision();
   transaction.commit();
   after_commit_.carry_out();
 
-  keep_awake_.set(
-      should_stay_awake(situation, decision, store_.terminals(), config_.get(), now.wall));
+  keep_awake_.set(should_stay_awake(input, decision, store_.terminals(), config_.get(), now.wall));
   housekeeping_.tend(config_.get().global, now.wall);
-  const auto next_chore = terminals_.tend(store_, config_.get().global, now);
+  const auto next_terminal_step = terminals_.tend(store_, config_.get().global, now);
   const bool behind =
       std::ranges::any_of(live_, [](const auto& entry) { return entry.second.is_behind(); });
-  const bool finished = situation.switches.stopped && !is_busy();
+  const bool finished = input.switches.stopped && !is_busy();
   if (finished) {
     admission_.forget_unneeded_secrets();
   }
@@ -104,7 +103,7 @@ PassResult Reconciler::reconcile(Now now) {
       .finished = finished,
       .look_again_in = behind || !decision.read_usage.empty()
                            ? Millis::zero()
-                           : sooner(sooner(decision.look_again_in, next_chore),
+                           : sooner(sooner(decision.look_again_in, next_terminal_step),
                                     sooner(sooner(next_digest, admission_.time_to_next_look(now)),
                                            usage_checks_.time_to_next_deadline(now)))};
 }
@@ -112,12 +111,12 @@ PassResult Reconciler::reconcile(Now now) {
 bool Reconciler::is_asking(const Run& run, WallTime now) {
   return std::ranges::any_of(store_.cards_of_sessions(), [&](const inbox::Card& card) {
     return card.task == run.task && is_prompt(card.kind) &&
-           !live::why_stale(store_, paths_, card, now);
+           !engine::why_stale(store_, paths_, card, now);
   });
 }
 
-void Reconciler::record_decision(const Decision& decision, const Situation& situation, Now now) {
-  for (Run run : situation.runs) {
+void Reconciler::record_decision(const Decision& decision, const DecisionInput& input, Now now) {
+  for (Run run : input.runs) {
     if (const auto stop = decision.stop.find(run.id); stop != decision.stop.end()) {
       record_stop(run, stop->second);
     }
@@ -130,7 +129,7 @@ void Reconciler::record_decision(const Decision& decision, const Situation& situ
       record_start(candidate, std::move(*admitted), now);
     }
   }
-  admission_.look_ahead(situation, now);
+  admission_.look_ahead(input, now);
   for (const std::string& name : decision.read_usage) {
     Account account = store_.account(name);
     account.check.wanted = true;
@@ -139,11 +138,11 @@ void Reconciler::record_decision(const Decision& decision, const Situation& situ
 }
 
 void Reconciler::tell_the_user(const Decision& decision, WallTime now) {
-  board::Summary summary = live::summarize(store_, now);
+  board::Summary summary = engine::summarize(store_, now);
   summary.blocked_by_sessions = static_cast<std::uint64_t>(std::ranges::count_if(
       decision.waits, [](const auto& entry) { return entry.second.for_session; }));
   after_commit_.add([this, summary, events = store_.take_unsent_events(), now] {
-    live::publish(paths_, summary);
+    engine::publish(paths_, summary);
     for (const Event& event : events) {
       send_notification(event, config_.get().global, now);
     }
@@ -160,23 +159,24 @@ void Reconciler::lift_allowed_overage() {
   }
 }
 
-Situation Reconciler::current_situation(const std::vector<board::Session>& sessions, WallTime now) {
-  Situation situation = live::situation(store_, {config_.get().global, sessions, now});
-  for (const Run& run : situation.runs) {
-    situation.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.project)));
+DecisionInput Reconciler::current_situation(const std::vector<board::Session>& sessions,
+                                            WallTime now) {
+  DecisionInput input = engine::decision_input(store_, {config_.get().global, sessions, now});
+  for (const Run& run : input.runs) {
+    input.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.project)));
   }
-  return situation;
+  return input;
 }
 
 void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now now) {
   if (candidate.falls_back) {
-    const agents::Policy usual = live::client_policy(config_.get().for_path(candidate.project),
-                                                     store_.task(candidate.id).conversation.agent);
+    const agents::Policy usual = engine::client_policy(
+        config_.get().for_path(candidate.project), store_.task(candidate.id).conversation.agent);
     move_to_fallback(store_, candidate.id, usual.permission_mode, now.wall);
     after_commit_.log(label(candidate.id) + " moves to " + candidate.account);
   }
   Task task = store_.task(candidate.id);
-  Briefing briefing{.check = live::check_for(task, config_.get().for_path(candidate.project)),
+  Briefing briefing{.check = engine::check_for(task, config_.get().for_path(candidate.project)),
                     .sources = std::move(admitted.sources)};
   const Stage stage = worktrees::needs_preparing(task, paths_) ? Stage::setup : next_stage(task);
   if (stage == Stage::agent) {

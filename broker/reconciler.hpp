@@ -7,11 +7,11 @@
 #include "broker/after_commit.hpp"
 #include "broker/housekeeping.hpp"
 #include "broker/keep_awake.hpp"
-#include "broker/live_config.hpp"
-#include "broker/live_run.hpp"
+#include "broker/reloading_config.hpp"
 #include "broker/run_recorder.hpp"
 #include "broker/terminal_watch.hpp"
 #include "broker/usage_checks.hpp"
+#include "broker/watched_run.hpp"
 #include "core/board/board.hpp"
 #include "core/store/store.hpp"
 
@@ -42,15 +42,15 @@ class Reconciler {
   PassResult reconcile(Now now);
   bool is_asking(const Run& run, WallTime now);
   void lift_allowed_overage();
-  Situation current_situation(const std::vector<board::Session>& sessions, WallTime now);
-  void record_decision(const Decision& decision, const Situation& situation, Now now);
+  DecisionInput current_situation(const std::vector<board::Session>& sessions, WallTime now);
+  void record_decision(const Decision& decision, const DecisionInput& input, Now now);
   void tell_the_user(const Decision& decision, WallTime now);
   void record_start(const Candidate& candidate, Admitted admitted, Now now);
   void record_stop(Run& run, StopReason reason);
 
   os::Paths paths_;
   store::Store store_;
-  LiveConfig config_;
+  ReloadingConfig config_;
   os::GrowthWatch growth_;
   UsageChecks usage_checks_;
   Admission admission_{paths_, store_, config_};

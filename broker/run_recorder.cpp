@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/live/policy.hpp"
-#include "core/live/sessions.hpp"
+#include "core/engine/open_sessions.hpp"
+#include "core/engine/policy.hpp"
 #include "core/store/operations.hpp"
 #include "core/text/times.hpp"
 
@@ -18,8 +18,8 @@ bool is_person_at_work(const Account& account, const std::vector<board::Session>
            const auto& hooked = session.activity;
            return hooked && hooked->state == board::SessionState::working &&
                   now < hooked->origin.written_at + std::chrono::minutes(5) &&
-                  live::resolved(hooked->origin.client_home.view()) == account.home &&
-                  live::settle_sessions({session}, now).front().state ==
+                  engine::resolved(hooked->origin.client_home.view()) == account.home &&
+                  engine::settle_sessions({session}, now).front().state ==
                       board::SessionState::working;
          });
 }
@@ -35,10 +35,10 @@ int runs_on_account_of(const Run& run, const std::vector<Run>& runs) {
 
 void RunRecorder::record(LiveRuns& watched_runs, const std::vector<board::Session>& sessions,
                          WallTime now) {
-  std::vector<Run> runs = store_.live_runs();
+  std::vector<Run> runs = store_.active_runs();
   record_conflicts(runs, watched_runs, now);
   for (Run& run : runs) {
-    LiveRun& watched = watched_runs.at(run.id);
+    WatchedRun& watched = watched_runs.at(run.id);
     record_progress(run, watched, now);
     const int people = is_person_at_work(store_.account(run.account), sessions, now) ? 1 : 0;
     record_expense(run, watched, runs_on_account_of(run, runs) + people, now);
@@ -51,7 +51,7 @@ void RunRecorder::record(LiveRuns& watched_runs, const std::vector<board::Sessio
   }
 }
 
-void RunRecorder::record_progress(Run& run, LiveRun& watched, WallTime now) {
+void RunRecorder::record_progress(Run& run, WatchedRun& watched, WallTime now) {
   const Facts& facts = watched.facts();
   if ((facts.model && facts.model != run.model) || facts.background_tasks != run.background_tasks) {
     run.model = facts.model ? facts.model : run.model;
@@ -78,7 +78,8 @@ void RunRecorder::record_progress(Run& run, LiveRun& watched, WallTime now) {
   }
 }
 
-void RunRecorder::record_expense(const Run& run, const LiveRun& watched, int users, WallTime now) {
+void RunRecorder::record_expense(const Run& run, const WatchedRun& watched, int users,
+                                 WallTime now) {
   const Expense before = store_.expense_of(run.id);
   Expense expense = before;
   if (watched.facts().usage != before.metered) {
@@ -145,13 +146,13 @@ void RunRecorder::record_accounts_part(const Run& run, const Task* task, Ending&
   }
 }
 
-void RunRecorder::record_end(const Run& run, const LiveRun& watched, WallTime now) {
+void RunRecorder::record_end(const Run& run, const WatchedRun& watched, WallTime now) {
   const config::Settings& settings = config_.get().for_path(run.project);
   Ending ending = watched.ending(run, settings, now);
   auto task = store_.find_task(run.task);
   record_accounts_part(run, task ? &*task : nullptr, ending, now);
   if (task) {
-    ending.check = live::check_for(*task, settings);
+    ending.check = engine::check_for(*task, settings);
     settle(*task, ending);
     store_.save(*task);
     store_.end_run(run.id, now);

@@ -2,8 +2,8 @@
 
 #include "core/attachments/markers.hpp"
 #include "core/audit/failures.hpp"
-#include "core/live/policy.hpp"
-#include "core/live/stage_order.hpp"
+#include "core/engine/policy.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::broker {
@@ -36,9 +36,9 @@ os::Command stage_command(const Run& run, const Task& task, const config::Settin
                           const agents::Sources& sources, const os::Paths& paths) {
   const std::string& path = task.conversation.path;
   os::Command command{
-      .argv = live::StageOrder::of(run, paths, settings).words(),
+      .argv = engine::StageOrder::of(run, paths, settings).words(),
       .environment = agents::project_environment(
-          sources, live::client_policy(settings, Agent::claude), task.options.search_path),
+          sources, engine::client_policy(settings, Agent::claude), task.options.search_path),
       .directory = run.stage == Stage::setup ? "/" : path};
   command.argv.insert(command.argv.begin(), {os::sibling_program("cmdq"), "stage"});
   command.environment["PWD"] = path;

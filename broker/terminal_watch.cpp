@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "core/live/terminals.hpp"
+#include "core/engine/terminals.hpp"
 #include "core/os/platform.hpp"
 #include "core/os/process.hpp"
 
@@ -19,11 +19,11 @@ std::optional<Millis> TerminalWatch::tend(store::Store& store, const config::Set
     wait = session_check_step;
   }
   bool is_due = false;
-  for (const live::Chore& chore : live::terminal_chores(store, settings)) {
-    if (chore.due.at <= now.wall) {
+  for (const engine::TerminalStep& step : engine::due_terminal_steps(store, settings)) {
+    if (step.due.at <= now.wall) {
       is_due = true;
     } else {
-      wait = sooner(wait, std::min<Millis>(chore.due.at - now.wall, wall_clock_step));
+      wait = sooner(wait, std::min<Millis>(step.due.at - now.wall, wall_clock_step));
     }
   }
   if (!is_due) {
@@ -32,7 +32,7 @@ std::optional<Millis> TerminalWatch::tend(store::Store& store, const config::Set
   } else if (!tending_ && now.awake < next_try_) {
     wait = sooner(wait, next_try_ - now.awake);
   } else if (!tending_) {
-    // A chore that keeps failing, as on a full disk, must not spin.
+    // A step that keeps failing, as on a full disk, must not spin.
     constexpr int quick_tries = 3;
     if (++tries_in_a_row_ >= quick_tries) {
       next_try_ = now.awake + std::min(backoff(tries_in_a_row_ - quick_tries), wall_clock_step);
@@ -58,7 +58,7 @@ bool TerminalWatch::watch_processes(const std::vector<Terminal>& terminals) {
   std::map<pid_t, os::Fd> known = std::exchange(exits_, {});
   bool all_watched = true;
   for (const Terminal& terminal : terminals) {
-    if (!live::is_alive(terminal)) {
+    if (!engine::is_alive(terminal)) {
       continue;
     }
     os::Fd exit = known.contains(terminal.pid) ? std::move(known.at(terminal.pid))

@@ -1,7 +1,7 @@
 #include "broker/usage_checks.hpp"
 
 #include "broker/launch.hpp"
-#include "core/live/policy.hpp"
+#include "core/engine/policy.hpp"
 #include "core/os/lifeline.hpp"
 
 namespace cmdq::broker {
@@ -21,7 +21,7 @@ void record(store::Store& store, Account account, const agents::UsageAnswer& ans
   const Freshness freshness =
       answer.check.figures == last.figures ? Freshness::repeated : Freshness::fresh;
   store::record_usage(store, account.name, {{.usage = answer.usage, .freshness = freshness}},
-                      live::limit_policy(settings, account.agent), now);
+                      engine::limit_policy(settings, account.agent), now);
 }
 
 }  // namespace

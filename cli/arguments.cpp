@@ -1,11 +1,9 @@
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <stdexcept>
 
+#include "app/input.hpp"
 #include "core/language/refusal.hpp"
-#include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -33,12 +31,11 @@ bool is_dashed_text(const std::string& word) {
 
 }  // namespace
 
-Arguments::Arguments(const std::string& command, const std::string& summary,
-                     const std::string& example, std::vector<std::string> words)
-    : app_(std::make_unique<CLI::App>(summary, "cmdq " + command)),
-      command_(command),
+Arguments::Arguments(std::string name, const Command& command, std::vector<std::string> words)
+    : app_(std::make_unique<CLI::App>(command.summary, "cmdq " + name)),
+      name_(std::move(name)),
       words_(std::move(words)) {
-  app_->footer("Example:\n  " + example);
+  app_->footer(std::string("Example:\n  ") + command.example);
   app_->set_help_flag("-h,--help", "Show this help");
   app_->get_formatter()->label("REQUIRED", "");
 }
@@ -66,12 +63,6 @@ void Arguments::optional(const std::string& names, const std::string& placeholde
   app_->add_option_function<std::string>(
           names, [&value](const std::string& word) { value = word; }, help)
       ->type_name(placeholder);
-}
-
-void Arguments::repeated(const std::string& names, const std::string& placeholder,
-                         std::vector<std::string>& values, const std::string& help) {
-  // One word at a time, or --allow would swallow the prompt.
-  app_->add_option(names, values, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
 void Arguments::rest(const std::string& name, std::vector<std::string>& values,
@@ -132,7 +123,7 @@ void Arguments::protect_dashed_text() {
 
 void Arguments::parse() {
   protect_dashed_text();
-  const std::string help = " See `" + app_->get_name() + " --help`.";
+  const Message help = message("see_help", " See `cmdq {} --help`.", name_);
   try {
     app_->parse(std::vector(words_.rbegin(), words_.rend()));
     for (const std::string& word : app_->remaining()) {
@@ -151,12 +142,15 @@ void Arguments::parse() {
         "unexpected argument: {}. Put text in quotes, and after -- if it begins with a dash.{}",
         text::join(app_->remaining(), " "), help));
   } catch (const CLI::RequiredError& error) {
-    const bool wants_id = std::string_view(error.what()).starts_with("ID");
-    throw std::invalid_argument(std::string(error.what()) + "." +
-                                (wants_id ? " A shell takes an unquoted # for a comment." : "") +
-                                help);
+    const std::string_view what = error.what();
+    const std::string_view missing = what.substr(0, what.find(' '));
+    throw BadInput(message(
+        "argument_missing", "{} is required.{}{}", missing,
+        missing == "ID" ? message("hash_is_comment", " A shell takes an unquoted # for a comment.")
+                        : Message(),
+        help));
   } catch (const CLI::ParseError& error) {
-    throw std::invalid_argument(std::string(error.what()) + "." + help);
+    throw BadInput(message("bad_arguments", "{}.{}", error.what(), help));
   }
 }
 
@@ -164,56 +158,7 @@ TaskId Arguments::parse_with_task_id() {
   std::string id;
   required("ID", id, "The task, as 12 or '#12'");
   parse();
-  return parse_task_id(id);
-}
-
-TaskId parse_task_id(std::string_view word) {
-  const std::string_view trimmed = text::trim(word);
-  const auto id =
-      text::parse_number<std::int64_t>(trimmed.substr(trimmed.starts_with('#') ? 1 : 0));
-  if (!id || *id < 1) {
-    throw BadInput(message("bad_task_id",
-                           "\"{}\" is not a task id. Write 12 or '#12'; `cmdq list` shows them.",
-                           word));
-  }
-  return TaskId{*id};
-}
-
-std::size_t parse_limit(const std::string& word) {
-  if (const auto limit = text::parse_number<std::uint32_t>(text::trim(word))) {
-    return *limit;
-  }
-  throw BadInput(message("bad_limit", "--limit must be a whole number, not \"{}\"", word));
-}
-
-std::string parse_past_directory(const std::string& word) {
-  return os::one_spelling(os::expand_home(word.empty() ? "." : word));
-}
-
-Agent parse_agent(const std::string& word) {
-  if (const auto agent = from_name<Agent>(text::lower(text::trim(word)))) {
-    return *agent;
-  }
-  throw BadInput(message("bad_agent", "--agent must be claude or codex, not \"{}\"", word));
-}
-
-Message name_the_project() {
-  return message("name_the_project", "Name the project's directory with -C.");
-}
-
-std::string parse_directory(const std::string& word, const Message& advice) {
-  const os::Path directory = os::expand_home(word);
-  std::error_code error;
-  if (!std::filesystem::is_directory(directory, error)) {
-    throw BadInput(message(
-        "bad_directory", "cannot use \"{}\" as a directory: {}. {}", word,
-        error ? verbatim(error.message()) : message("it_is_a_file", "it is a file"), advice));
-  }
-  std::string path = os::one_spelling(directory);
-  if (!text::is_utf8(path)) {
-    throw BadInput(message("directory_not_utf8", "the name of {} is not UTF-8. Rename it.", path));
-  }
-  return path;
+  return app::parse_task_id(id);
 }
 
 }  // namespace cmdq::cli

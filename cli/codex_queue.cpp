@@ -2,7 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/live/policy.hpp"
+#include "core/os/paths.hpp"
+#include "core/queue/agent.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -13,8 +14,9 @@ bool is_codex_queue(const std::string& program) {
 }
 
 void settle_codex_queue_variables(bool as_codex_queue) {
+  const char* program_variable = traits_of(Agent::codex).program_variable;
   if (!as_codex_queue) {
-    ::unsetenv(live::codex_program_variable);
+    ::unsetenv(program_variable);
     ::unsetenv("CQ_NOTIFY");
     return;
   }
@@ -22,10 +24,8 @@ void settle_codex_queue_variables(bool as_codex_queue) {
     ::setenv("CMDQ_HOME", home->c_str(), 1);
   }
   // The broker has a working directory of its own.
-  if (const auto program = os::env(live::codex_program_variable);
-      program && text::contains(*program, "/")) {
-    ::setenv(live::codex_program_variable,
-             std::filesystem::absolute(os::expand_home(*program)).c_str(), 1);
+  if (const auto program = os::env(program_variable); program && text::contains(*program, "/")) {
+    ::setenv(program_variable, std::filesystem::absolute(os::expand_home(*program)).c_str(), 1);
   }
 }
 

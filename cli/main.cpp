@@ -1,39 +1,30 @@
-#include <algorithm>
-#include <stdexcept>
-
-#include "cli/codex_queue.hpp"
+#include "broker/stage.hpp"
+#include "cli/asking.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/releases.hpp"
-#include "cli/stage.hpp"
-#include "cli/terminal.hpp"
-#include "core/os/process.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-void print_help() {
-  print("cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
-  print("Usage: cmdq COMMAND [OPTIONS], or cmdq alone for the screen\n");
-  print(summaries_of(all_commands()));
-  print("Every command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
+void print_help(const Printer& out) {
+  out.line(
+      "cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
+  out.line("Usage: cmdq COMMAND [OPTIONS], or cmdq alone for the screen\n");
+  out.advise(summaries_of(all_commands()));
+  out.line(
+      "Every command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
 }
 
-[[noreturn]] void become_screen() {
-  const os::Path program = os::sibling_program("cmdq-screen");
-  os::become(program, {program});
-  os::fail("run", program);
-}
-
-int run(const std::vector<std::string>& command_line) {
-  const bool as_codex_queue = is_codex_queue(command_line.front());
-  std::vector<std::string> words(command_line.begin() + 1, command_line.end());
-  settle_codex_queue_variables(as_codex_queue);
+int run(const Program& program) {
+  std::vector<std::string> words(program.command_line.begin() + 1, program.command_line.end());
+  settle_codex_queue_variables(program.is_codex_queue);
   if (!words.empty() && words.front() == "--json") {
     std::swap(words.front(), words.at(words.size() > 1 ? 1 : 0));
   }
-  if (words.empty() && !as_codex_queue && can_show_screen()) {
-    become_screen();
+  if (words.empty() && !program.is_codex_queue && can_show_screen()) {
+    const os::Path screen = os::sibling_program("cmdq-screen");
+    os::become(screen, {screen});
+    os::fail("run", screen);
   }
   if (words.empty() || words.front() == "--json") {
     words.insert(words.begin(), "status");
@@ -41,55 +32,49 @@ int run(const std::vector<std::string>& command_line) {
   if (words.size() == 2 && words.front() == "help") {
     words = {words.back(), "--help"};
   }
-  if (as_codex_queue) {
-    speak_as_codex_queue();
+  if (program.is_codex_queue) {
     translate_codex_queue_words(words);
   }
   if (words.size() > 1 && words[0] == "hook" && (words[1] == "event" || words[1] == "statusline")) {
-    return hand_over_to_hook(std::move(words));
+    os::become(os::sibling_program("cmdq-hook"), std::move(words));
+    return exit_ok;  // Even with its program missing, a hook must not disturb Claude.
   }
   if (words.front() == "stage") {
-    return run_stage({words.begin() + 1, words.end()});
+    return broker::run_stage({words.begin() + 1, words.end()});
   }
   const std::string name = text::lower(words.front());
   if (name == "--version") {
-    print("cmdq " + std::string(own_version()));
+    program.out.line("cmdq " + std::string(app::own_version()));
     return exit_ok;
   }
   if (name == "--help" || name == "-h" || name == "help") {
-    print_help();
+    print_help(program.out);
     return exit_ok;
   }
-  const auto commands = all_commands();
-  const auto command = std::ranges::find(commands, name, &Command::name);
-  if (command == commands.end()) {
+  const auto command = std::ranges::find(all_commands(), name, &Command::name);
+  if (command == all_commands().end()) {
     throw BadInput(message("no_such_command",
                            "there is no command \"{}\". `cmdq --help` lists them.", words.front()));
   }
-  Context context;
-  context.as_codex_queue = as_codex_queue;
-  context.command_line = command_line;
-  return dispatch(context, *command, name, {words.begin() + 1, words.end()});
+  Invocation in(program, name, *command, {words.begin() + 1, words.end()});
+  return command->run(in);
 }
 
 }  // namespace
+
 }  // namespace cmdq::cli
 
 int main(int argc, char** argv) {
   namespace cli = cmdq::cli;
+  const cli::Program program{{argv, argv + argc}, cli::is_codex_queue(argv[0])};
   try {
-    return cli::run({argv, argv + argc});
+    return cli::run(program);
   } catch (const cli::Help& help) {
-    cli::print(help.text);
+    program.out.advise(help.text);
     return cli::exit_ok;
-  } catch (const cmdq::NeedsConsent& consent) {
-    cli::note(cli::say(cmdq::joined({consent.why(), cli::advice_to_add_yes()})));
-    return cli::exit_failed;
-  } catch (const std::invalid_argument& error) {
-    cli::note(cli::say(cmdq::why(error)));
-    return cli::exit_bad_input;
   } catch (const std::exception& error) {
-    cli::note(cli::say(cmdq::why(error)));
-    return cli::exit_failed;
+    cli::Printer::note(program.out.words(cmdq::why(error)));
+    return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? cli::exit_bad_input
+                                                                         : cli::exit_failed;
   }
 }

@@ -60,7 +60,7 @@ add_library(cmdq_tmux STATIC tmux/server.cpp)
 target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 
 add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store/worktrees.cpp
-                              store/arrange.cpp store/bookmarks.cpp store/cards.cpp
+                              store/task_edits.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
                               store/blockers.cpp store/findings.cpp store/shells.cpp
@@ -136,10 +136,10 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
                                       agents/transcripts.cpp)
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
-add_library(cmdq_live STATIC live/cards.cpp live/exchange.cpp live/policy.cpp live/sessions.cpp live/situation.cpp
-                             live/leavings.cpp live/remarks.cpp live/shells.cpp live/stage_order.cpp
-                             live/targets.cpp live/task_changes.cpp live/terminals.cpp)
-target_link_libraries(cmdq_live PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
+add_library(cmdq_engine STATIC engine/stale_cards.cpp engine/board_sync.cpp engine/policy.cpp engine/open_sessions.cpp engine/decision_input.cpp
+                             engine/leavings.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
+                             engine/targets.cpp engine/task_changes.cpp engine/terminals.cpp)
+target_link_libraries(cmdq_engine PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 
 add_library(
   cmdq_audit STATIC
@@ -155,14 +155,20 @@ add_library(
   audit/trials.cpp
   audit/weakened_check.cpp
   audit/weakened_tests.cpp)
-target_link_libraries(cmdq_audit PUBLIC cmdq_live cmdq_worktrees
+target_link_libraries(cmdq_audit PUBLIC cmdq_engine cmdq_worktrees
                                  PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
-target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_live)
+target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_engine)
 
-add_library(cmdq_language STATIC language/korean_messages.cpp language/korean_phrases.cpp language/language.cpp)
-target_link_libraries(cmdq_language PUBLIC cmdq_os cmdq_text)
+foreach(part messages phrases)
+  file(READ language/korean_${part}.json ${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/korean_${part}.json)
+endforeach()
+configure_file(language/korean.cpp.in korean.cpp @ONLY)
+add_library(cmdq_language STATIC language/language.cpp korean.cpp)
+target_compile_options(cmdq_language PRIVATE -Wno-overlength-strings)
+target_link_libraries(cmdq_language PUBLIC cmdq_os cmdq_text PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(cmdq_notify STATIC notify/notifiers.cpp)
 target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_language cmdq_queue

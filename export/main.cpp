@@ -4,6 +4,7 @@
 #include <array>
 #include <iostream>
 
+#include "core/language/message.hpp"
 #include "core/text/text.hpp"
 #include "export/typesetter.hpp"
 
@@ -20,7 +21,7 @@ std::string warning_about(const std::set<char32_t>& missing) {
   }
   const bool lacks_korean = std::ranges::any_of(
       missing, [](char32_t code) { return g_unichar_get_script(code) == G_UNICODE_SCRIPT_HANGUL; });
-  return "no installed font covers " + text::count_of(missing.size(), "character") + " (" +
+  return "no installed font covers " + counted(missing.size(), "character").english() + " (" +
          text::join(examples, " ") + (missing.size() > shown ? " …" : "") +
          "), so the export has boxes for them. Install one, such as " +
          (lacks_korean ? "fonts-nanum for Korean"

@@ -1,199 +1,93 @@
-#include <fcntl.h>
-
-#include <algorithm>
-
-#include "cli/attaching.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/editor.hpp"
-#include "cli/json_output.hpp"
-#include "cli/named_session.hpp"
-#include "cli/opener.hpp"
-#include "core/attachments/copies.hpp"
+#include "cli/text_input.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-using attachments::Attachment;
-using attachments::Kind;
-using attachments::List;
-
-constexpr const char* number_help = "Its number, or its name";
-
-List attachments_of(Context& context, const std::string& session) {
-  store::Store& store = context.store();
-  return store.attachments_of(find_named_session(store, session).target.conversation.id);
-}
-
-void print_list(Context& context, const List& list) {
-  if (context.json) {
-    json::print_attachments(list, context.paths());
-    return;
-  }
-  if (list.empty()) {
-    print("No attachments.");
-    return;
-  }
-  std::vector<std::vector<Styled>> rows{headings({"NUMBER", "KIND", "SIZE", "NAME"})};
-  for (const Attachment& each : list) {
-    const auto size = size_of(each, context.paths());
-    rows.push_back({{std::to_string(each.number)},
-                    {describe_kind(each)},
-                    {size ? text::size_of(*size) : "-"},
-                    {each.name}});
-  }
-  print_table(rows);
-}
-
-void warn_of_waiting_prompts(Context& context, ConversationId conversation) {
-  for (const Task& task : context.store().tasks_in(conversation)) {
-    const attachments::Expansion next = expansion_for(context, task);
-    if (!is_finished(task.status) && !(next.problem.english() + next.left_out.english()).empty()) {
-      note("in " + label(task.id) + ": " +
-           (next.problem.empty() ? next.left_out.english()
-                                 : next.problem.english() + ", so it will need you."));
-    }
-  }
-}
-
-// Prints the list as it is afterwards.
-int change(Context& context, const std::string& session, const std::function<void(List&)>& apply) {
-  List list;
-  ConversationId conversation{};
-  context.edit([&](store::Store& store) {
-    conversation = find_named_session(store, session).target.conversation.id;
-    list = store.attachments_of(conversation);
-    apply(list);
-    store.save(conversation, list);
-    if (list.empty()) {
-      store.erase_if_unused(conversation);
-    }
-  });
-  delete_unused_copies(context);
-  warn_of_waiting_prompts(context, conversation);
-  print_list(context, list);
-  return exit_ok;
-}
-
-int add_attachment(Context& context, Arguments& arguments) {
-  std::string session;
-  std::vector<std::string> words;
-  arguments.required("SESSION", session, session_help);
-  arguments.rest("FILE", words, "Files, or links");
-  AttachmentOptions options(arguments);
-  arguments.parse();
-  for (const std::string& word : words) {
-    options.add_file_or_link(word);
-  }
-  if (!options.any()) {
-    throw BadInput(
-        message("nothing_to_attach", "say what to attach: a file, --link URL or --memo TEXT."));
-  }
-  ConversationId conversation{};
-  options.edit(context, [&](store::Store& store, const List& given) {
-    const NamedSession named = find_named_session(store, session);
-    conversation = stored_conversation(store, named.target).id;
-    const auto task = named.task ? std::optional(named.task->id) : std::nullopt;
-    note_prompts_that_get_them(store, conversation, attach(store, conversation, given, task));
-  });
-  if (!context.store().is_in_use(conversation)) {
-    note("no task or bookmark refers to this session yet, so `cmdq clean` would delete these.");
-  }
-  print_list(context, context.store().attachments_of(conversation));
-  return exit_ok;
-}
-
-int list_attachments(Context& context, Arguments& arguments) {
-  std::string session;
-  arguments.required("SESSION", session, session_help);
-  arguments.parse();
-  print_list(context, attachments_of(context, session));
-  return exit_ok;
-}
-
 // The two arguments that name one attachment.
-struct Named {
-  explicit Named(Arguments& arguments) {
+struct NamedAttachment {
+  explicit NamedAttachment(Arguments& arguments) {
     arguments.required("SESSION", session, session_help);
-    arguments.required("NUMBER", number, number_help);
+    arguments.required("NUMBER", which, "Its number, or its name");
   }
 
   std::string session;
-  std::string number;
+  std::string which;
 };
 
-// Unset for a link with no saved page, and for a file that is not text or is too long to print.
-std::optional<std::string> text_of(const Attachment& attachment, const os::Paths& paths) {
-  constexpr std::size_t max_bytes = std::size_t{2} << 20U;
-  if (attachment.kind != Kind::file) {
-    return attachment.text.empty() ? std::nullopt : std::optional(attachment.text);
-  }
-  const os::Path file = paths.attachments() / attachment.copy;
-  std::string bytes = os::read_up_to(os::open_file(file, O_RDONLY).get(), max_bytes + 1);
-  const bool is_text = text::is_utf8(bytes) && bytes.find('\0') == std::string::npos;
-  return is_text && bytes.size() <= max_bytes ? std::optional(std::move(bytes)) : std::nullopt;
+int show_attachments(Invocation& in, const app::AttachmentViews& views) {
+  return in.show(views, [&] { print_attachments(in.out, views); });
 }
 
-int show(Context& context, Arguments& arguments) {
-  Named named(arguments);
-  bool opens = false;
-  arguments.flag("--open", opens, "Hand an image, a PDF or a link to the system's opener");
-  arguments.parse();
-  List all = attachments_of(context, named.session);
-  const Attachment& attachment = find(all, named.number);
-  const std::string place = attachment.kind == Kind::file
-                                ? (context.paths().attachments() / attachment.copy).string()
-                                : attachment.name;
-  const bool can_open =
-      attachment.kind == Kind::link || (attachment.kind == Kind::file && is_safe_to_open(place));
-  const auto content = text_of(attachment, context.paths());
-  if (opens && can_open) {
-    open_for_the_user(place);
+int attachment_add(Invocation& in) {
+  std::string session;
+  std::vector<std::string> words;
+  std::vector<app::NewAttachment> given;
+  in.required("SESSION", session, session_help);
+  in.rest("FILE", words, "Files, or links");
+  api::declare_attachments(in, given);
+  in.parse();
+  for (const std::string& word : words) {
+    given.push_back(
+        {text::contains(word, "://") ? attachments::Kind::link : attachments::Kind::file, word});
   }
-  if (context.json) {
-    json::print_attachment(attachment, context.paths(), content);
-  } else if (opens && can_open) {
-    print_quoted("Opened " + place);
-  } else if (content) {
-    const bool needs_newline = attachment.kind != Kind::file || terminal_width();
-    print_data(*content + (needs_newline && !content->ends_with('\n') ? "\n" : ""));
-  } else if (attachment.kind == Kind::link) {
-    print_quoted(place);
+  read_memos(given);
+  return show_attachments(in, in.call(app::add_attachments, session, given));
+}
+
+int attachment_list(Invocation& in) {
+  std::string session;
+  in.required("SESSION", session, session_help);
+  in.parse();
+  return show_attachments(in, in.call(app::list_attachments, session));
+}
+
+void print_attachment(const Printer& out, const app::AttachmentContent& content) {
+  const app::AttachmentView& view = content.view;
+  if (const auto& text = content.text) {
+    const bool needs_newline = (!view.file || out.width()) && !text->ends_with('\n');
+    out.data(*text + (needs_newline ? "\n" : ""));
+  } else if (!view.file) {
+    out.line(content.place());
   } else {
-    throw Refusal(message(
-        "not_showable", "{} is not UTF-8 text of at most 2 MB. {}The copy is {}", attachment.name,
-        can_open ? message("add_open", "Add --open to see it. ") : Message(), place));
+    throw Refusal(message("not_showable", "{} is not UTF-8 text of at most 2 MB. {}The copy is {}",
+                          view.attachment.name,
+                          view.can_open ? message("add_open", "Add --open to see it. ") : Message(),
+                          content.place()));
   }
-  return exit_ok;
 }
 
-int edit(Context& context, Arguments& arguments) {
-  Named named(arguments);
-  std::optional<std::string> typed;
-  arguments.optional("--memo,--text", "TEXT", typed,
-                     "The new text, or - to read standard input; otherwise $EDITOR opens");
-  arguments.parse();
-  refuse_inside_a_run();
-  List before = attachments_of(context, named.session);
-  const Attachment& memo = find(before, named.number);
-  if (memo.kind != Kind::memo) {
-    throw BadInput(
-        message("only_memos_edit",
-                "only a memo can be edited, and that is a {}. Remove it and add another.",
-                phrase(name_of(memo.kind))));
+int attachment_show(Invocation& in) {
+  NamedAttachment named(in);
+  bool opens = false;
+  in.flag("--open", opens, "Hand an image, a PDF or a link to the system's opener");
+  in.parse();
+  const app::AttachmentContent content = in.call(app::read_attachment, named.session, named.which);
+  opens = opens && content.view.can_open;
+  if (opens) {
+    in.call(app::open_attachment, content.view,
+            std::vector{STDIN_FILENO, STDERR_FILENO, STDERR_FILENO});
   }
-  const auto save = [&](const std::string& text) {
-    change(context, named.session, [&](List& list) {
-      if (find(list, std::to_string(memo.number)).text != memo.text) {
-        throw Refusal(message("memo_changed", "the memo was changed in the meantime."));
-      }
-      rewrite_memo(list, memo.number, text);
-    });
+  return in.show(content, [&] {
+    opens ? in.out.line("Opened " + content.place()) : print_attachment(in.out, content);
+  });
+}
+
+int attachment_edit(Invocation& in) {
+  NamedAttachment named(in);
+  std::optional<std::string> typed;
+  in.optional("--memo,--text", "TEXT", typed,
+              "The new text, or - to read standard input; otherwise $EDITOR opens");
+  in.parse();
+  const attachments::Attachment memo = in.call(app::editable_memo, named.session, named.which);
+  const auto save = [&](const std::string& words) {
+    show_attachments(in, in.call(app::rewrite_memo, named.session, memo, words));
   };
   if (typed) {
-    save(typed == "-" ? read_attached_text("-", attachments::max_memo_bytes_per_task) : *typed);
+    save(typed == "-" ? read_text_of("-", attachments::max_memo_bytes_per_task) : *typed);
   } else if (has_editor()) {
-    edit_text(context, "memo", memo.text, save);
+    edit_text(in, "memo", memo.text, save);
   } else {
     throw BadInput(
         message("no_editor_for_memo", "there is no terminal for an editor. Give --memo TEXT."));
@@ -201,72 +95,59 @@ int edit(Context& context, Arguments& arguments) {
   return exit_ok;
 }
 
-int move(Context& context, Arguments& arguments) {
-  Named named(arguments);
-  bool top = false;
-  bool bottom = false;
-  std::optional<std::string> before;
-  std::optional<std::string> after;
-  arguments.flag("--top", top, "Send it first");
-  arguments.flag("--bottom", bottom, "Send it last");
-  arguments.optional("--before", "NUMBER", before, "Just before this one");
-  arguments.optional("--after", "NUMBER", after, "Just after this one");
-  arguments.parse();
-  if (std::ranges::count(std::array{top, bottom, before.has_value(), after.has_value()}, true) !=
-      1) {
+int attachment_move(Invocation& in) {
+  NamedAttachment named(in);
+  PlaceOptions place;
+  in.flag("--top", place.top, "Send it first");
+  in.flag("--bottom", place.bottom, "Send it last");
+  in.optional("--before", "NUMBER", place.before, "Just before this one");
+  in.optional("--after", "NUMBER", place.after, "Just after this one");
+  in.parse();
+  if (!place.is_one()) {
     throw BadInput(message("one_place_for_attachment",
                            "give one of --top, --bottom, --before NUMBER and --after NUMBER."));
   }
-  return change(context, named.session, [&](List& list) {
-    std::size_t place = top ? 0 : list.size();
-    if (const auto& other = before ? before : after) {
-      place = static_cast<std::size_t>(&find(list, *other) - list.data()) + (after ? 1 : 0);
-    }
-    attachments::move(list, find(list, named.number).number, place);
-  });
+  return show_attachments(
+      in, in.call(app::move_attachment, named.session, named.which, place.side(), place.anchor()));
 }
 
-int remove_attachment(Context& context, Arguments& arguments) {
-  Named named(arguments);
-  arguments.parse();
-  return change(context, named.session, [&](List& list) {
-    const int number = find(list, named.number).number;
-    std::erase_if(list, [&](const Attachment& each) { return each.number == number; });
-  });
+int attachment_rm(Invocation& in) {
+  NamedAttachment named(in);
+  in.parse();
+  return show_attachments(in, in.call(app::remove_attachment, named.session, named.which));
 }
 
-int save_text(Context& context, Arguments& arguments) {
-  Named named(arguments);
+int attachment_save_text(Invocation& in) {
+  NamedAttachment named(in);
   std::optional<std::string> file;
-  arguments.optional("FILE", "", file, "The page's text; by default, standard input");
-  arguments.optional("-f,--file", "FILE", file, "The same");
-  arguments.parse();
-  const std::string page = read_attached_text(file.value_or("-"), attachments::max_page_bytes);
-  change(context, named.session, [&](List& list) { save_page(find(list, named.number), page); });
-  if (page.size() > attachments::max_expanded_bytes) {
-    note("a prompt takes " + text::size_of(attachments::max_expanded_bytes) +
-         " in all, so this page will be dropped from it. Attach the text as a file instead.");
-  }
-  return exit_ok;
+  in.optional("FILE", "", file, "The page's text; by default, standard input");
+  in.optional("-f,--file", "FILE", file, "The same");
+  in.parse();
+  return show_attachments(in,
+                          in.call(app::save_page_text, named.session, named.which,
+                                  read_text_of(file.value_or("-"), attachments::max_page_bytes)));
 }
 
 constexpr std::array attachment_actions{
-    Command{"add", add_attachment, "Attach files, links and memos to a session",
+    Command{"add", attachment_add, "Attach files, links and memos to a session",
             "cmdq attachment add '#12' spec.pdf --link https://example.com/ticket/7"},
-    Command{"list", list_attachments, "List a session's attachments", "cmdq attachment list '#12'"},
-    Command{"show", show, "Print one, or open it", "cmdq attachment show '#12' 1 --open"},
-    Command{"edit", edit, "Change a memo", "cmdq attachment edit '#12' 3"},
-    Command{"move", move, "Change the order that they are sent in; each keeps its number",
+    Command{"list", attachment_list, "List a session's attachments", "cmdq attachment list '#12'"},
+    Command{"show", attachment_show, "Print one, or open it",
+            "cmdq attachment show '#12' 1 --open"},
+    Command{"edit", attachment_edit, "Change a memo", "cmdq attachment edit '#12' 3"},
+    Command{"move", attachment_move,
+            "Change the order that they are sent in; each keeps its number",
             "cmdq attachment move '#12' 3 --top"},
-    Command{"rm", remove_attachment, "Remove one", "cmdq attachment rm '#12' 2"},
-    Command{"save-text", save_text, "Store a link's page, for the agent to get in its place",
+    Command{"rm", attachment_rm, "Remove one", "cmdq attachment rm '#12' 2"},
+    Command{"save-text", attachment_save_text,
+            "Store a link's page, for the agent to get in its place",
             "cmdq attachment save-text '#12' 2 ticket.txt"},
 };
 
 }  // namespace
 
-int attachment_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, attachment_actions);
+int attachment_command(Invocation& in) {
+  return in.run_action(attachment_actions);
 }
 
 }  // namespace cmdq::cli

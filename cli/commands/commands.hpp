@@ -1,130 +1,66 @@
 #pragma once
 
-#include "cli/arguments.hpp"
-#include "cli/context.hpp"
-#include "cli/dispatch.hpp"
+#include "cli/invocation.hpp"
+#include "cli/print/print.hpp"  // keep
 
-// Each command declares its options, parses, acts, and returns the exit code. For bad input it
-// throws std::invalid_argument, and any other exception means refused or failed.
+// What every command's file includes.
 namespace cmdq::cli {
-
-constexpr int exit_ok = 0;
-constexpr int exit_failed = 1;
-constexpr int exit_bad_input = 2;
-constexpr int exit_timed_out = 124;
 
 // table.cpp
 std::span<const Command> all_commands();
 
-// add.cpp
-int add_command(Context& context, Arguments& arguments);
-int resume_command(Context& context, Arguments& arguments);
-bool is_an_option_of_add(const std::string& name);
+// Each is in the file of its name.
+using CommandFunction = int(Invocation&);
+CommandFunction accept_command, account_command, add_command, answer_command, attachment_command,
+    cancel_command, chain_command, clean_command, config_command, demo_command, detach_command,
+    diff_command, digest_command, doctor_command, edit_command, held_command, hook_command,
+    inbox_command, list_command, logs_command, merge_command, mode_command, move_command,
+    notifications_command, park_command, pause_command, plan_command, probe_command,
+    promote_command, reply_command, report_bug_command, restart_command, result_command,
+    resume_command, retry_command, review_command, rm_command, run_command, schedule_command,
+    service_command, setup_command, show_command, snippet_command, start_command, status_command,
+    stop_command, tell_command, term_command, uninstall_command, unpause_command, update_command,
+    usage_command, wait_command;
+// Only `cmdq-browse` has these. They read transcripts, or ask every command for its help.
+CommandFunction bookmark_command, completion_command, history_command, manual_command,
+    progress_command, quiz_command, sessions_command;
 
-// look.cpp
-int list_command(Context& context, Arguments& arguments);
-int show_command(Context& context, Arguments& arguments);
-int result_command(Context& context, Arguments& arguments);
+// shared.cpp
+constexpr const char* session_help = "Its id or the start of that, a bookmark, or a '#task'";
+constexpr const char* card_help = "Its number in `cmdq inbox`";
+constexpr const char* force_help = "Also move unmerged work in a worktree to the trash";
 
-// status.cpp
-int status_command(Context& context, Arguments& arguments);
-int usage_command(Context& context, Arguments& arguments);
+int show_task(Invocation& in, const app::TaskView& view);
+// JSON has the one task; a person sees that its chain went with it.
+int show_chain(Invocation& in, const app::TaskView& view);
+// JSON has the queue's status; a person reads what has happened.
+int show_queue(Invocation& in, const Message& outcome);
+int show_sent(Invocation& in, const app::Sent& sent);
 
-// work.cpp
-int diff_command(Context& context, Arguments& arguments);
-int merge_command(Context& context, Arguments& arguments);
+std::optional<std::size_t> parse_limit(const std::optional<std::string>& word);
+// Makes --NAME stand for --account NAME. Call it when all else has been declared.
+void take_account_flags(Invocation& in, app::TargetSpec& target);
 
-// These read transcripts, with simdjson. That is a shared library, which would slow every command,
-// so `cmdq` has hand_over.cpp in their place and only `cmdq-browse` has the files of their names.
-int sessions_command(Context& context, Arguments& arguments);
-int history_command(Context& context, Arguments& arguments);
-int bookmark_command(Context& context, Arguments& arguments);
-// These read the client's output, likewise, and are in aside.cpp.
-int quiz_command(Context& context, Arguments& arguments);
-int progress_command(Context& context, Arguments& arguments);
+// --top, --bottom, --before and --after.
+struct PlaceOptions {
+  bool top = false;
+  bool bottom = false;
+  std::optional<std::string> before;
+  std::optional<std::string> after;
 
-// These ask every command for its help, so they are in `cmdq-browse` too.
-int completion_command(Context& context, Arguments& arguments);
-int manual_command(Context& context, Arguments& arguments);
+  bool is_one() const {
+    return std::ranges::count(std::array{top, bottom, before.has_value(), after.has_value()},
+                              true) == 1;
+  }
+  Side side() const { return top || before ? Side::before : Side::after; }
+  const std::optional<std::string>& anchor() const { return before ? before : after; }
+};
 
-// attachment.cpp
-int attachment_command(Context& context, Arguments& arguments);
+// snippet.cpp. With `edits`, the person's editor opens on a copy first.
+app::Sent send_snippet(Invocation& in, const engine::Target& to, const std::string& words,
+                       bool edits);
 
-// Each in the file of its name.
-int term_command(Context& context, Arguments& arguments);
-int tell_command(Context& context, Arguments& arguments);
-int held_command(Context& context, Arguments& arguments);
-int snippet_command(Context& context, Arguments& arguments);
-int review_command(Context& context, Arguments& arguments);
-int plan_command(Context& context, Arguments& arguments);
-int digest_command(Context& context, Arguments& arguments);
-int update_command(Context& context, Arguments& arguments);
-int report_bug_command(Context& context, Arguments& arguments);
-
-// inbox.cpp
-int inbox_command(Context& context, Arguments& arguments);
-int answer_command(Context& context, Arguments& arguments);
-int mode_command(Context& context, Arguments& arguments);
-
-// notifications.cpp
-int notifications_command(Context& context, Arguments& arguments);
-
-// follow.cpp
-int logs_command(Context& context, Arguments& arguments);
-int wait_command(Context& context, Arguments& arguments);
-
-// arrange.cpp
-int promote_command(Context& context, Arguments& arguments);
-int park_command(Context& context, Arguments& arguments);
-int move_command(Context& context, Arguments& arguments);
-int schedule_command(Context& context, Arguments& arguments);
-int run_command(Context& context, Arguments& arguments);
-int chain_command(Context& context, Arguments& arguments);
-int detach_command(Context& context, Arguments& arguments);
-
-// edit.cpp
-int edit_command(Context& context, Arguments& arguments);
-
-// account.cpp
-int account_command(Context& context, Arguments& arguments);
-
-// outcome.cpp
-int retry_command(Context& context, Arguments& arguments);
-int reply_command(Context& context, Arguments& arguments);
-int accept_command(Context& context, Arguments& arguments);
-int cancel_command(Context& context, Arguments& arguments);
-
-// remove.cpp
-int rm_command(Context& context, Arguments& arguments);
-int clean_command(Context& context, Arguments& arguments);
-
-// broker.cpp
-int start_command(Context& context, Arguments& arguments);
-int stop_command(Context& context, Arguments& arguments);
-int restart_command(Context& context, Arguments& arguments);
-int pause_command(Context& context, Arguments& arguments);
-int unpause_command(Context& context, Arguments& arguments);
-int probe_command(Context& context, Arguments& arguments);
-
-// config.cpp
-int config_command(Context& context, Arguments& arguments);
-
-// setup.cpp
-int setup_command(Context& context, Arguments& arguments);
-int uninstall_command(Context& context, Arguments& arguments);
-
-// service.cpp
-int service_command(Context& context, Arguments& arguments);
-
-// doctor.cpp
-int doctor_command(Context& context, Arguments& arguments);
-
-// hook.cpp
-// Becomes cmdq-hook, with the words after the first as its arguments.
-int hand_over_to_hook(std::vector<std::string> words);
-int hook_command(Context& context, Arguments& arguments);
-
-// demo.cpp
-int demo_command(Context& context, Arguments& arguments);
+// add.cpp. All of `add`, for `resume` too, which has declared its session before.
+int add_task_from_options(Invocation& in, const std::string* resumed_session);
 
 }  // namespace cmdq::cli

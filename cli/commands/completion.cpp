@@ -1,12 +1,6 @@
 #include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
 
 #include "cli/commands/commands.hpp"
-#include "cli/dispatch.hpp"
-#include "cli/json_output.hpp"
-#include "cli/terminal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -46,11 +40,11 @@ Completions named(std::span<const std::string_view> names) {
   return values;
 }
 
-Completions task_ids(Context& context, const std::string& sign = "") {
-  constexpr std::size_t finished = 20;
+Completions task_ids(app::Context& context, const std::string& sign = "") {
   Completions ids;
   if (std::filesystem::exists(context.paths().store())) {
-    for (const Task& task : context.store().open_and_recent_tasks(finished)) {
+    for (const app::TaskView& view : app::list_tasks(context, {})) {
+      const Task& task = view.task;
       ids.push_back(
           {sign + std::to_string(number(task.id)),
            std::string(title_of(task).english()) + ": " + text::opening_line(task.prompt, 50)});
@@ -69,7 +63,7 @@ Completions values_of_setting(const std::string& key) {
 }
 
 // Where there are none, the shell offers file names.
-Completions values_of(Context& context, const Parameter& parameter,
+Completions values_of(app::Context& context, const Parameter& parameter,
                       std::span<const std::string> typed) {
   const std::string& kind = parameter.placeholder;
   if (kind == "ID" || kind == "ID...") {
@@ -132,7 +126,7 @@ const Parameter* next_parameter(const Help& help, std::span<const std::string> t
   return nullptr;
 }
 
-Completions completions_after(Context& context, std::span<const std::string> typed,
+Completions completions_after(app::Context& context, std::span<const std::string> typed,
                               bool wants_option) {
   const auto commands = all_commands();
   if (typed.empty() || typed.front() == "help") {
@@ -159,7 +153,7 @@ Completions completions_after(Context& context, std::span<const std::string> typ
 }
 
 // The last word is the one being typed.
-std::string lines_for(Context& context, Words words) {
+std::string lines_for(app::Context& context, Words words) {
   std::string begun;
   if (!words.empty()) {
     begun = std::move(words.back());
@@ -196,13 +190,13 @@ Words words_on_input() {
 
 }  // namespace
 
-int completion_command(Context& context, Arguments& arguments) {
+int completion_command(Invocation& in) {
   std::string shell;
   bool wants_candidates = false;
-  arguments.required("SHELL", shell, "bash, zsh or fish");
-  arguments.flag("--candidates", wants_candidates,
-                 "For those scripts: complete the words on standard input");
-  arguments.parse();
+  in.required("SHELL", shell, "bash, zsh or fish");
+  in.flag("--candidates", wants_candidates,
+          "For those scripts: complete the words on standard input");
+  in.parse();
   shell = text::lower(shell);
   if (shell != "bash" && shell != "zsh" && shell != "fish") {
     throw BadInput(
@@ -210,11 +204,10 @@ int completion_command(Context& context, Arguments& arguments) {
   }
   const std::string text =
       wants_candidates
-          ? lines_for(context, words_on_input())
+          ? lines_for(in.context(), words_on_input())
           : os::read_up_to(os::open_file(os::shared_file("completion." + shell), O_RDONLY).get(),
                            std::string::npos);
-  context.json ? json::print_text(text) : print_data(text);
-  return exit_ok;
+  return in.show(api::Json{{"text", text}}, [&] { in.out.data(text); });
 }
 
 }  // namespace cmdq::cli

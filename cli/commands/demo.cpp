@@ -1,15 +1,10 @@
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <map>
 
-#include "cli/commands/commands.hpp"
-#include "cli/json_output.hpp"
-#include "cli/task_log.hpp"
-#include "core/agents/claude/user_settings.hpp"
-#include "core/agents/client.hpp"
+#include "cli/asking.hpp"
+#include "cli/print/print.hpp"
+#include "core/agents/interactive/user_settings.hpp"
 #include "core/os/socket.hpp"
-#include "core/text/text.hpp"
 #include "standin/sealed_home.hpp"
 
 namespace cmdq::cli {
@@ -47,12 +42,16 @@ os::Path demo_client() {
 
 class Demo {
  public:
-  explicit Demo(bool quiet)
-      : quiet_(quiet), home_(os::sibling_program("cmdq"), demo_client()), context_(home_.paths()) {
+  Demo(const Printer& out, bool quiet)
+      : out_(out),
+        quiet_(quiet),
+        home_(os::sibling_program("cmdq"), demo_client()),
+        context_(home_.paths(), app::Caller::in(home_.root(), home_.environment()),
+                 [](const Message& /*unsaid*/) {}) {
     ::setenv("HOME", home_.root().c_str(), 1);  // Where this process looks for open sessions.
   }
 
-  std::vector<TaskView> run() {
+  std::vector<app::TaskView> run() {
     narrate(
         "This is the real Claude Code in a throwaway home, but the model is simulated: a script on "
         "this\nmachine plays its part. No account is used and nothing is billed.\n",
@@ -62,11 +61,11 @@ class Demo {
     add("shop", "Write a release note");
     add("blog", "Suggest a title for the next post");
     narrate("");
-    std::vector<TaskView> views = narrate();
+    std::vector<app::TaskView> views = narrate();
 
     narrate("\n$ cmdq logs 1", Style::bold);
     if (!quiet_) {
-      TaskLog(context_, limited_task, false).print_so_far();
+      app::TaskLog(limited_task).catch_up(context_, log_printer(out_));
     }
     narrate("\n$ cat shop/greeting.txt", Style::bold);
     narrate(os::read_file(home_.root() / "shop/greeting.txt", 1024).value_or(""));
@@ -78,25 +77,24 @@ class Demo {
     cmdq({"config", "set", "ui.welcomed", "true"});
     const std::string shop = home_.root() / "shop";
     const std::string blog = home_.root() / "blog";
-    os::write_file(home_.root() / ".claude.json", agents::claude::first_run_answers({shop, blog}));
+    os::write_file(home_.root() / ".claude.json", agents::first_run_answers({shop, blog}));
     add("shop", "Fix the typo in greeting.txt");
     cmdq({"add", "--under", "1", "Write a release note"});
     add("blog", "Suggest a title for the next post");
     cmdq({"add", "--todo", "-C", "shop", "Try the new linter"});
-    context_.store().save_screen_state("tabs", shop + '\0' + blog + '\0');
+    app::remember(context_, "tabs", shop + '\0' + blog + '\0');
 
     os::Command screen = home_.command({});
     screen.argv = {os::sibling_program("cmdq-screen"), "--demo"};
     screen.directory = shop;
-    screen.fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-    screen.lifetime = os::Lifetime::in_foreground;
+
     for (const char* name :
          {"TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "TZ"}) {
       if (const auto value = os::env(name)) {
         screen.environment[name] = *value;
       }
     }
-    const int code = os::wait_for_exit(os::spawn(screen));
+    const int code = os::run_in_foreground(screen);
     home_.cmdq({"term", "kill", "--all", "--yes"});
     return code;
   }
@@ -112,7 +110,7 @@ class Demo {
 
   void narrate(const std::string& line, Style style = Style::plain) const {
     if (!quiet_) {
-      print(line, style);
+      out_.line(line, style);
     }
   }
 
@@ -127,30 +125,26 @@ class Demo {
     cmdq({"add", "-C", project, prompt});
   }
 
-  std::vector<TaskView> all_tasks() {
-    const auto snapshot = context_.store().read();
-    return explain(context_, context_.store().tasks({}));
-  }
-
   // Prints each change of status until nothing is left to happen.
-  std::vector<TaskView> narrate() {
+  std::vector<app::TaskView> narrate() {
     // Not a Watcher: that could start a broker, which would have this shell's environment.
     const os::Fd broker = os::connect_to(home_.paths().socket());
     os::send_bytes(broker.get(), os::watch_request);
     std::map<TaskId, Status> shown;
     while (true) {
-      std::vector<TaskView> views = all_tasks();
-      for (const TaskView& view : views) {
+      std::vector<app::TaskView> views = app::list_tasks(context_, {.all = true});
+      std::ranges::sort(views, {}, [](const app::TaskView& view) { return view.task.id; });
+      for (const app::TaskView& view : views) {
         const auto [last, is_new] = shown.try_emplace(view.task.id, view.task.status);
         if (std::exchange(last->second, view.task.status) != view.task.status || is_new) {
           narrate(label(view.task.id) + " " +
                       os::Path(view.task.conversation.path).filename().string() + "  " +
-                      view.headline() +
+                      view.headline().english() +
                       (view.task.runs > 1 && view.task.status == Status::running ? " again" : ""),
                   style_of(view.task.status));
         }
       }
-      if (std::ranges::none_of(views, &TaskView::advances_alone)) {
+      if (std::ranges::none_of(views, &app::TaskView::advances_alone)) {
         return views;
       }
       const auto ready = os::wait_for_any({broker.get(), interrupts_.get()}, deadline_ - now());
@@ -161,42 +155,43 @@ class Demo {
     }
   }
 
+  const Printer& out_;
   bool quiet_;
   WallTime deadline_ = now() + time_allowed;
   // Caught, so that the throwaway home and its broker are cleared up after Ctrl-C too.
   os::Fd interrupts_ = os::signal_pipe({SIGINT, SIGTERM, SIGHUP, SIGPIPE});
   standin::SealedHome home_;
-  Context context_;
+  app::Context context_;
 };
 
 }  // namespace
 
-int demo_command(Context& context, Arguments& arguments) {
+int demo_command(Invocation& in) {
   bool on_screen = false;
-  arguments.flag("--screen", on_screen, "Open the screen on it, until you quit");
-  arguments.parse();
-  if (on_screen && (context.json || !can_show_screen())) {
+  in.flag("--screen", on_screen, "Open the screen on it, until you quit");
+  in.parse();
+  if (on_screen && (in.json || !can_show_screen())) {
     throw BadInput(
         message("demo_needs_terminal", "--screen needs a terminal, and prints no JSON."));
   }
   if (on_screen) {
-    return Demo(true).show_screen();
+    return Demo(in.out, true).show_screen();
   }
-  const std::vector<TaskView> views = Demo(context.json).run();
-  if (std::ranges::any_of(views,
-                          [](const TaskView& view) { return view.task.status != Status::done; })) {
+  const std::vector<app::TaskView> views = Demo(in.out, in.json).run();
+  if (std::ranges::any_of(
+          views, [](const app::TaskView& view) { return view.task.status != Status::done; })) {
     throw Refusal(message("demo_unfinished", "the demo's tasks did not all finish."));
   }
-  if (context.json) {
-    note("the model was simulated; no account was used.");
-    json::print_tasks(views);
-  } else {
-    print(text::count_of(views.size(), "task") + " done; " + label(limited_task) + " took " +
-          text::count_of(static_cast<std::size_t>(views.front().task.runs), "run") +
-          " in one session. The throwaway home is gone.\nWith your own login: cmdq add \"Fix the "
-          "tests\"");
+  if (in.json) {
+    Printer::note("the model was simulated; no account was used.");
   }
-  return exit_ok;
+  return in.show(views, [&] {
+    in.out.line(
+        counted(views.size(), "task").english() + " done; " + label(limited_task) + " took " +
+        counted(static_cast<std::size_t>(views.front().task.runs), "run").english() +
+        " in one session. The throwaway home is gone.\nWith your own login: cmdq add \"Fix the "
+        "tests\"");
+  });
 }
 
 }  // namespace cmdq::cli

@@ -1,36 +1,31 @@
-#include <algorithm>
-
-#include "cli/checkup.hpp"
-#include "cli/commands/commands.hpp"
-#include "cli/json_output.hpp"
+#include "cli/invocation.hpp"
 
 namespace cmdq::cli {
 
-int doctor_command(Context& context, Arguments& arguments) {
+int doctor_command(Invocation& in) {
   bool notify_test = false;
-  arguments.flag("--notify-test", notify_test, "Send a test notification");
-  arguments.parse();
-
-  const std::vector<Finding> findings = run_checkup(context, notify_test);
-  if (context.json) {
-    json::print_checkup(findings, context.paths());
-  } else {
+  in.flag("--notify-test", notify_test, "Send a test notification");
+  in.parse();
+  const std::vector<app::Finding> findings = in.call(app::run_checkup, notify_test);
+  const os::Paths& paths = in.context().paths();
+  in.show(api::JsonWriter::of_checkup(findings, paths), [&] {
     constexpr std::array marks{"✓ ", "! ", "✗ "};
     constexpr std::array styles{Style::plain, Style::yellow, Style::red};
     constexpr std::size_t indent = 15;
-    for (const Finding& finding : findings) {
+    for (const app::Finding& finding : findings) {
       const auto level = static_cast<std::size_t>(finding.health);
-      print(marks.at(level) + finding.name + std::string(indent - finding.name.size(), ' ') +
-                finding.detail,
-            styles.at(level));
+      in.out.advise(marks.at(level) + finding.name +
+                        std::string(indent - finding.name.size(), ' ') + finding.detail,
+                    styles.at(level));
       if (!finding.fix.empty()) {
-        print(std::string(indent + 2, ' ') + finding.fix);
+        in.out.advise(std::string(indent + 2, ' ') + finding.fix);
       }
     }
-    print("\nLogs are in " + short_path(context.paths().state_dir) + ".", Style::dim);
-  }
-  return std::ranges::count(findings, Health::problem, &Finding::health) == 0 ? exit_ok
-                                                                              : exit_failed;
+    in.out.line("\nLogs are in " + os::short_path(paths.state_dir) + ".", Style::dim);
+  });
+  return std::ranges::count(findings, app::Health::problem, &app::Finding::health) == 0
+             ? exit_ok
+             : exit_failed;
 }
 
 }  // namespace cmdq::cli

@@ -1,40 +1,14 @@
-#include <algorithm>
-
+#include "api/plugin_messages.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/json_output.hpp"
-#include "cli/live/documents.hpp"
-#include "cli/live/plugin_link.hpp"
-#include "cli/named_session.hpp"
-#include "cli/permissions.hpp"
-#include "cli/shell.hpp"
-#include "cli/task_options.hpp"
-#include "core/store/arrange.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-using outbox::Outbox;
 using outbox::Verb;
 
 constexpr const char* held_session_help = "A project's name, a session, a bookmark or a terminal";
-
-// A session that has ended can be named by its project too, while something is held for it.
-live::Target named_target(Context& context, const std::string& typed) {
-  std::vector<Addressee> choices = live_sessions(context);
-  for (const Conversation& conversation : context.store().conversations_with_held_prompts()) {
-    if (std::ranges::none_of(choices, [&](const Addressee& each) {
-          return each.target.conversation.id == conversation.id;
-        })) {
-      choices.push_back(
-          {.target = live::target_of(context.store(), conversation), .title = "(ended)"});
-    }
-  }
-  if (const auto found = match(context, choices, typed)) {
-    return found->target;
-  }
-  return find_named_session(context.store(), typed).target;
-}
+constexpr const char* proposal_help = "As numbered by `cmdq held proposals`";
 
 int parse_row(const std::string& word) {
   if (const auto row = text::parse_number<int>(text::trim(word))) {
@@ -43,210 +17,139 @@ int parse_row(const std::string& word) {
   throw BadInput(message("bad_row", "\"{}\" is not a number. `cmdq held` shows them.", word));
 }
 
-json::HeldIn view_of(Context& context, const live::Target& target, Outbox outbox) {
-  std::string waiting = why_held(context, target, outbox);
-  return {.conversation = target.conversation,
-          .outbox = std::move(outbox),
-          .waiting = std::move(waiting)};
+int show_outboxes(Invocation& in, const std::vector<app::OutboxView>& views) {
+  return in.show(views, [&] {
+    for (const auto& [conversation, outbox, waiting] : views) {
+      in.out.line(os::short_path(conversation.path) + ", session " +
+                      app::short_id(conversation.agent, conversation.session_id.value_or("")) +
+                      (waiting.empty() ? "" : " (" + in.out.english(waiting) + ")"),
+                  Style::bold);
+      in.out.line("  " + text::join(describe_rows(outbox), "\n  "));
+    }
+    views.empty() ? in.out.line("Nothing is held.")
+                  : in.out.advise("\n`cmdq held queue SESSION` makes tasks of a session's prompts.",
+                                  Style::dim);
+  });
 }
 
-int print_held(const Context& context, std::vector<json::HeldIn> views) {
-  std::erase_if(views, [](const json::HeldIn& view) { return view.outbox.entries.empty(); });
-  if (context.json) {
-    json::print_held(views);
-    return exit_ok;
-  }
-  for (const auto& [conversation, outbox, waiting] : views) {
-    print(short_path(conversation.path) + ", session " +
-              short_id(Agent::claude, conversation.session_id.value_or("")) +
-              (waiting.empty() ? "" : " (" + waiting + ")"),
-          Style::bold);
-    print_quoted("  " + text::join(describe_rows(outbox), "\n  "));
-  }
-  print(views.empty() ? "Nothing is held."
-                      : "\n`cmdq held queue SESSION` makes tasks of a session's prompts.",
-        views.empty() ? Style::plain : Style::dim);
-  return exit_ok;
-}
-
-int list_held(Context& context, Arguments& arguments) {
+int held_list(Invocation& in) {
   std::optional<std::string> session;
-  arguments.optional("SESSION", "", session, held_session_help);
-  arguments.parse();
-  store::Store& store = context.store();
-  std::vector<json::HeldIn> views;
-  for (const Conversation& conversation :
-       session ? std::vector{named_target(context, *session).conversation}
-               : store.conversations_with_held_prompts()) {
-    views.push_back(
-        view_of(context, {.conversation = conversation}, load_outbox(store, conversation)));
-  }
-  return print_held(context, std::move(views));
+  in.optional("SESSION", "", session, held_session_help);
+  in.parse();
+  return show_outboxes(in, in.call(app::list_outboxes, session));
 }
 
 template <Verb verb>
-int arrange(Context& context, Arguments& arguments) {
+int held_order(Invocation& in) {
   std::string session;
   std::vector<std::string> words;
-  arguments.required("SESSION", session, held_session_help);
-  arguments.rest("ROW", words, "As numbered by `cmdq held list`");
-  arguments.parse();
+  in.required("SESSION", session, held_session_help);
+  in.rest("ROW", words, "As numbered by `cmdq held list`");
+  in.parse();
   outbox::Order order{.verb = verb};
   std::ranges::transform(words, std::back_inserter(order.rows), parse_row);
-  live::Target target = named_target(context, session);
-  Outbox outbox =
-      change_outbox(context, target, [&](Outbox& changed) { carry_out(changed, order, now()); });
-  return print_held(context, {view_of(context, target, std::move(outbox))});
+  return show_outboxes(in, in.call(app::arrange_outbox, session, order));
 }
 
-int queue(Context& context, Arguments& arguments) {
+int held_queue(Invocation& in) {
   std::string session;
   bool todo = false;
-  arguments.required("SESSION", session, held_session_help);
-  arguments.flag("--todo", todo, "Put them in To Do, where they never run by themselves");
-  arguments.parse();
-  refuse_inside_an_agent();
-  live::Target target = named_target(context, session);
-  check_resumable(target);
-  transcript_of(context.store(), target);
-  Task task{.conversation = target.conversation,
-            .targets_session = true,
-            .status = todo ? Status::todo : Status::queued};
-  record_shell(task);
-  context.require_config();
-  agree_on_permissions(context, task);
-  const auto shell = this_shell(context, task.conversation.path);
-
-  std::vector<TaskView> added;
-  Outbox outbox;
-  context.edit([&](store::Store& store) {
-    outbox = load_outbox(store, target.conversation);
-    std::vector<outbox::EntryId> moved;
-    std::vector<Task> tasks;
-    for (const outbox::Entry& entry : outbox.entries) {
-      if (entry.delivery == outbox::Delivery::waiting) {
-        task.prompt = as_prompt(entry);
-        task.created_at = now();
-        tasks.push_back(store.task(add_task(store, task, std::nullopt).id));
-        give_shell(store, tasks.back(), shell);
-        moved.push_back(entry.id);
-      }
+  in.required("SESSION", session, held_session_help);
+  in.flag("--todo", todo, "Put them in To Do, where they never run by themselves");
+  in.parse();
+  const std::vector<app::TaskView> added = in.call(app::queue_outbox, session, todo);
+  return in.show(added, [&] {
+    if (added.empty()) {
+      in.out.line("There was nothing to queue.");
     }
-    confirm(outbox, moved);
-    save_outbox(store, target, outbox);
-    added = explain(context, std::move(tasks), BrokerState::running);
+    for (const app::TaskView& view : added) {
+      print_outcome(in.out, view);
+    }
   });
-  ring_plugins(context.paths());
-  if (!outbox.entries.empty()) {
-    note("what may have been sent already stays held. `cmdq held send` marks it as unsent.");
-  }
-  if (context.json) {
-    json::print_tasks(added);
-  } else if (added.empty()) {
-    print("There was nothing to queue.");
-  } else {
-    std::ranges::for_each(added, print_outcome);
-  }
-  return exit_ok;
 }
 
-outbox::Proposal named_proposal(store::Store& store, const std::string& typed) {
-  std::vector<std::string> ids;
-  for (outbox::Proposal& proposal : store.proposals()) {
-    if (ids.emplace_back(std::to_string(proposal.id)) == text::trim(typed)) {
-      return std::move(proposal);
+int held_proposals(Invocation& in) {
+  in.parse();
+  const std::vector<outbox::Proposal> all = in.call(app::list_proposals);
+  return in.show(all, [&] {
+    for (const outbox::Proposal& each : all) {
+      in.out.line(std::to_string(each.id) + ". For " + os::short_path(each.conversation.path) +
+                      ", from " + each.sender,
+                  Style::bold);
+      in.out.line("   " + text::replace_all(text::trim(each.text), "\n", "\n   ") + '\n');
     }
-  }
-  throw BadInput(message("no_such_proposal", "there is no proposal {}. {}", typed,
-                         ids.empty()
-                             ? message("none_waiting", "None is waiting.")
-                             : message("there_are", "There are: {}.", text::join(ids, ", "))));
+    in.out.advise(all.empty()
+                      ? "No message awaits your approval."
+                      : "`cmdq held approve N` sends one, and `cmdq held reject N` drops it.");
+  });
 }
 
-int proposals(Context& context, Arguments& arguments) {
-  arguments.parse();
-  const std::vector<outbox::Proposal> all = context.store().proposals();
-  if (context.json) {
-    json::print_proposals(all);
-    return exit_ok;
-  }
-  for (const outbox::Proposal& each : all) {
-    print(std::to_string(each.id) + ". For " + short_path(each.conversation.path) + ", from " +
-              each.sender,
-          Style::bold);
-    print_quoted("   " + text::replace_all(text::trim(each.text), "\n", "\n   ") + '\n');
-  }
-  print(all.empty() ? "No message awaits your approval."
-                    : "`cmdq held approve N` sends one, and `cmdq held reject N` drops it.");
-  return exit_ok;
+int held_approve(Invocation& in) {
+  std::string which;
+  in.required("N", which, proposal_help);
+  in.parse();
+  return show_sent(in, in.call(app::approve_proposal, which));
 }
 
-int approve(Context& context, Arguments& arguments) {
-  std::string typed;
-  arguments.required("N", typed, "As numbered by `cmdq held proposals`");
-  arguments.parse();
-  const outbox::Proposal proposal = named_proposal(context.store(), typed);
-  live::Target target = live::target_of(context.store(), proposal.conversation);
-  report_sent(context, target,
-              send_to(context, target, {.text = proposal.text, .source = outbox::Source::told},
-                      [&](store::Store& store) { store.erase(named_proposal(store, typed)); }));
-  return exit_ok;
+int held_reject(Invocation& in) {
+  std::string which;
+  in.required("N", which, proposal_help);
+  in.parse();
+  return in.show(in.call(app::reject_proposal, which), [&] { in.out.line("Dropped."); });
 }
 
-int reject(Context& context, Arguments& arguments) {
-  std::string typed;
-  arguments.required("N", typed, "As numbered by `cmdq held proposals`");
-  arguments.parse();
-  refuse_inside_an_agent();
-  context.edit_quietly([&](store::Store& store) { store.erase(named_proposal(store, typed)); });
-  if (context.json) {
-    json::print_proposals(context.store().proposals());
-  } else {
-    print("Dropped.");
-  }
-  return exit_ok;
-}
-
-int sync(Context& context, Arguments& arguments) {
+int held_sync(Invocation& in) {
   constexpr std::size_t max_report_bytes = std::size_t{16} << 20U;
-  arguments.parse();
-  refuse_inside_an_agent();
-  print_reply(plugin::answer(
-      context, plugin::parse_report(os::read_up_to(STDIN_FILENO, max_report_bytes)), ::getppid()));
+  in.parse();
+  const app::plugin::Report report =
+      api::parse_plugin_report(os::read_up_to(STDIN_FILENO, max_report_bytes));
+  in.out.data(
+      api::dumped(api::plugin_reply_json(in.call(app::plugin::answer, report, ::getppid()))) +
+      '\n');
   return exit_ok;
 }
 
-int watch(Context& context, Arguments& arguments) {
-  arguments.parse();
-  plugin::relay_bell(context.paths());
+// Prints a byte at once and whenever an outbox has been changed from outside, until nobody reads.
+int held_watch(Invocation& in) {
+  in.parse();
+  const os::Paths& paths = in.context().paths();
+  paths.create_state_directories();
+  os::make_private_directory(paths.outbox_bell().parent_path());
+  const os::GrowthWatch bell;
+  const os::Fd watched = bell.add(paths.outbox_bell());
+  // The output becomes ready only when its other end is closed.
+  do {
+    bell.clear_events();
+    in.out.data(".");
+  } while (os::wait_for_any({bell.fd(), STDOUT_FILENO}, std::nullopt) == std::vector{bell.fd()});
   return exit_ok;
 }
 
 constexpr std::array held_actions{
-    Command{"list", list_held, "List what is held, for one session or for all",
+    Command{"list", held_list, "List what is held, for one session or for all",
             "cmdq held list shop"},
-    Command{"queue", queue, "Make session tasks of a session's held prompts",
+    Command{"queue", held_queue, "Make session tasks of a session's held prompts",
             "cmdq held queue shop"},
-    Command{"up", arrange<Verb::up>, "Move a row up", "cmdq held up shop 2"},
-    Command{"down", arrange<Verb::down>, "Move a row down", "cmdq held down shop 1"},
-    Command{"mv", arrange<Verb::mv>, "Move a row to another's place", "cmdq held mv shop 3 1"},
-    Command{"now", arrange<Verb::now>, "Send a row into the running turn, or first",
+    Command{"up", held_order<Verb::up>, "Move a row up", "cmdq held up shop 2"},
+    Command{"down", held_order<Verb::down>, "Move a row down", "cmdq held down shop 1"},
+    Command{"mv", held_order<Verb::mv>, "Move a row to another's place", "cmdq held mv shop 3 1"},
+    Command{"now", held_order<Verb::now>, "Send a row into the running turn, or first",
             "cmdq held now shop 2"},
-    Command{"rm", arrange<Verb::rm>, "Remove a row", "cmdq held rm shop 2"},
-    Command{"clear", arrange<Verb::clear>, "Remove them all", "cmdq held clear shop"},
-    Command{"send", arrange<Verb::send>, "Go on after a pause", "cmdq held send shop"},
-    Command{"proposals", proposals, "List the messages that agents want to send",
+    Command{"rm", held_order<Verb::rm>, "Remove a row", "cmdq held rm shop 2"},
+    Command{"clear", held_order<Verb::clear>, "Remove them all", "cmdq held clear shop"},
+    Command{"send", held_order<Verb::send>, "Go on after a pause", "cmdq held send shop"},
+    Command{"proposals", held_proposals, "List the messages that agents want to send",
             "cmdq held proposals"},
-    Command{"approve", approve, "Send one of those", "cmdq held approve 1"},
-    Command{"reject", reject, "Drop one of those", "cmdq held reject 1"},
-    Command{"sync", sync, "Called by the plugin, not by you", "cmdq held sync < report.json"},
-    Command{"watch", watch, "Called by the plugin, not by you", "cmdq held watch"},
+    Command{"approve", held_approve, "Send one of those", "cmdq held approve 1"},
+    Command{"reject", held_reject, "Drop one of those", "cmdq held reject 1"},
+    Command{"sync", held_sync, "Called by the plugin, not by you", "cmdq held sync < report.json"},
+    Command{"watch", held_watch, "Called by the plugin, not by you", "cmdq held watch"},
 };
 
 }  // namespace
 
-int held_command(Context& context, Arguments& arguments) {
-  return run_action(context, arguments, held_actions);
+int held_command(Invocation& in) {
+  return in.run_action(held_actions);
 }
 
 }  // namespace cmdq::cli

@@ -1,9 +1,4 @@
-#include "core/history/history.hpp"
-
 #include "cli/commands/commands.hpp"
-#include "cli/export.hpp"
-#include "cli/json_output.hpp"
-#include "cli/named_session.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -14,129 +9,118 @@ using history::History;
 using history::Question;
 using Chosen = std::vector<text::Range>;
 
-Chosen parse_questions(const std::optional<std::string>& typed) {
-  if (!typed || text::same_ignoring_case(text::trim(*typed), "all")) {
-    return {};
-  }
-  if (auto ranges = text::parse_ranges(*typed)) {
-    return std::move(*ranges);
-  }
-  throw BadInput(
-      message("bad_questions", "\"{}\" names no questions. Write 2, 1,3-5 or all.", *typed));
-}
-
 std::string time_of(const Question& question) {
   return question.at ? text::local_time(*question.at, now()) : "";
 }
 
 // Row by row, as there may be too many to hold.
-void print_questions(const History& history, const std::string& name) {
+void print_questions(const Printer& out, const History& history, const std::string& name) {
   constexpr std::size_t number_cells = 4;
   constexpr std::size_t time_cells = 14;
-  const std::size_t width = terminal_width().value_or(std::string::npos);
+  const std::size_t width = out.width().value_or(std::string::npos);
   bool any = false;
   history.read({.on_question = [&](const Question& question) {
     std::string row = std::to_string(question.number);
     row.resize(std::max(row.size() + 1, number_cells), ' ');
     row.append(time_of(question).append(time_cells, ' '), 0, time_cells);
-    print_quoted(text::fit(row + history::preview(question.text), width));
+    out.line(text::fit(row + history::preview(question.text), width));
     return any = true;
   }});
   if (!any) {
-    print("Nothing has been asked in this session.");
-  } else if (terminal_width()) {
-    print("`cmdq history " + name + " N` shows a reply in full.", Style::dim);
+    out.line("Nothing has been asked in this session.");
+  } else if (out.width()) {
+    out.advise("`cmdq history " + name + " N` shows a reply in full.", Style::dim);
   }
 }
 
-void print_in_full(const History& history, const Chosen& chosen) {
+void print_in_full(const Printer& out, const History& history, const Chosen& chosen) {
   std::optional<bool> has_reply;
   const auto end_exchange = [&] {
     if (has_reply == false) {
-      print("\nNo reply.", Style::dim);
+      out.line("\nNo reply.", Style::dim);
     }
   };
   history.read(chosen, {.on_question =
                             [&](const Question& question) {
                               end_exchange();
-                              print((has_reply ? "\nQuestion " : "Question ") +
-                                        std::to_string(question.number) +
-                                        (question.at ? ", " + time_of(question) : ""),
-                                    Style::bold);
-                              print_quoted(question.text);
+                              out.line((has_reply ? "\nQuestion " : "Question ") +
+                                           std::to_string(question.number) +
+                                           (question.at ? ", " + time_of(question) : ""),
+                                       Style::bold);
+                              out.line(question.text);
                               has_reply = false;
                               return true;
                             },
                         .on_reply =
                             [&](std::string_view part) {
-                              print(has_reply == true ? "" : "\nReply", Style::bold);
-                              print_quoted(part);
+                              out.line(has_reply == true ? "" : "\nReply", Style::bold);
+                              out.line(part);
                               has_reply = true;
                             }});
   end_exchange();
 }
 
-void print_as_json(const History& history, const Chosen& chosen) {
-  json::HistoryArray array;
-  history.read(chosen, {.on_question =
-                            [&](const Question& question) {
-                              array.add_question(question.number, question.text, question.at);
-                              return true;
-                            },
-                        .on_reply = [&](std::string_view part) { array.add_to_reply(part); }});
-  array.close();
-}
-
-void report_export(const Context& context, const Exported& exported) {
-  for (const std::string& warning : exported.warnings) {
-    note(warning);
-  }
-  if (context.json) {
-    json::print_export(exported.files, exported.questions, exported.warnings);
-  } else {
-    print_quoted("Wrote " + text::count_of(exported.questions, "question") + " to " +
-                 text::join(exported.files, ", "));
-  }
+// In pieces, since even one reply may not fit in memory.
+void print_as_json(const Printer& out, const History& history, const Chosen& chosen) {
+  const auto print_inside_string = [&](std::string_view words) {
+    text::in_pieces(words, [&](std::string_view piece) {
+      const std::string quoted = api::dumped(piece);
+      out.data(std::string_view(quoted).substr(1, quoted.size() - 2));
+    });
+  };
+  std::string end_of_item;  // Empty before the first.
+  history.read(chosen,
+               {.on_question =
+                    [&](const Question& question) {
+                      out.data((end_of_item.empty() ? "[\n" : end_of_item + ",\n") +
+                               R"({"number":)" + std::to_string(question.number) + R"(,"at":)" +
+                               api::dumped(api::time_or_null(question.at)) + R"(,"question":")");
+                      print_inside_string(question.text);
+                      out.data(R"(","reply":)");
+                      end_of_item = "null}";
+                      return true;
+                    },
+                .on_reply =
+                    [&](std::string_view part) {
+                      out.data(std::exchange(end_of_item, "\"}") == "null}" ? "\"" : R"(\n\n)");
+                      print_inside_string(part);
+                    }});
+  out.data(end_of_item.empty() ? "[]\n" : end_of_item + "\n]\n");
 }
 
 }  // namespace
 
-int history_command(Context& context, Arguments& arguments) {
-  std::string typed;
+int history_command(Invocation& in) {
+  std::string session;
   std::optional<std::string> questions;
   std::optional<std::string> export_to;
-  arguments.required("SESSION", typed, session_help);
-  arguments.optional("QUESTIONS", "", questions, "Short for --questions");
-  arguments.optional("--questions", "LIST", questions,
-                     "Show these in full, with their replies: 2, 1,3-5 or all");
-  arguments.optional("--export", "FILE", export_to, "Write them to a .md, .pdf or .png file");
-  arguments.parse();
-  const Chosen chosen = parse_questions(questions);
-
-  const live::Target target = find_named_session(context.store(), typed).target;
-  const os::Path file = transcript_of(context.store(), target);
-  const std::string& id = session_id_of(target);
-  const Agent agent = target.home.agent;
-  const auto transcripts =
-      agents::transcripts_in(agent, agents::client_directory(agent, target.home.directory));
-  const History history(*transcripts, file, context.config().global);
-  history.check(chosen);
-
+  in.required("SESSION", session, session_help);
+  in.optional("QUESTIONS", "", questions, "Short for --questions");
+  in.optional("--questions", "LIST", questions,
+              "Show these in full, with their replies: 2, 1,3-5 or all");
+  in.optional("--export", "FILE", export_to, "Write them to a .md, .pdf or .png file");
+  in.parse();
   if (export_to) {
-    const auto outline =
-        transcripts->outline(id, file, [](const std::string& /*path*/) { return true; });
-    const std::string name = text::one_line(outline ? outline->name : "");
-    // An export is made to be shared, so it has neither the full path nor a question left out.
-    const Heading heading{
-        .title = name.empty() ? os::Path(target.conversation.path).filename().string() : name,
-        .subtitle = std::string(title_of(agent)) + " session " + id};
-    report_export(context, export_history(history, chosen, heading, *export_to));
-  } else if (context.json) {
-    print_as_json(history, chosen);
+    const app::Exported exported =
+        in.call(app::export_history, session, questions.value_or("all"), *export_to);
+    return in.show(exported, [&] {
+      in.out.line("Wrote " + counted(exported.questions, "question").english() + " to " +
+                  text::join(exported.files, ", "));
+    });
+  }
+
+  const Chosen chosen = app::parse_questions(questions.value_or("all"));
+  const app::Transcript transcript(in.context(), session);
+  const History history = transcript.history();
+  history.check(chosen);
+  if (in.json) {
+    print_as_json(in.out, history, chosen);
   } else if (questions) {
-    print_in_full(history, chosen);
+    print_in_full(in.out, history, chosen);
   } else {
-    print_questions(history, short_id(agent, id));
+    print_questions(
+        in.out, history,
+        app::short_id(transcript.target().home.agent, app::session_id_of(transcript.target())));
   }
   return exit_ok;
 }

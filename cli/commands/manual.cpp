@@ -1,12 +1,7 @@
-// The manual page, in roff, from the help of the commands and the settings.
-
 #include "cli/commands/commands.hpp"
-#include "cli/dispatch.hpp"
-#include "cli/json_output.hpp"
-#include "cli/releases.hpp"
-#include "cli/terminal.hpp"
-#include "core/config/edit.hpp"
 #include "core/text/text.hpp"
+
+// The manual page, in roff, from the help of the commands and the settings.
 
 namespace cmdq::cli {
 namespace {
@@ -75,8 +70,8 @@ std::string section(const std::string& name, const Command& command, const Help&
 }
 
 std::string manual_page() {
-  std::string roff =
-      R"(.TH CMDQ 1 "" "cmdq )" + std::string(own_version()) + "\"\n" + opening + ".SH COMMANDS\n";
+  std::string roff = R"(.TH CMDQ 1 "" "cmdq )" + std::string(app::own_version()) + "\"\n" +
+                     opening + ".SH COMMANDS\n";
   for (const Command& command : all_commands()) {
     const Help help = help_of(command);
     roff += section(command.name, command, help);
@@ -95,10 +90,9 @@ std::string manual_page() {
 
 }  // namespace
 
-int manual_command(Context& context, Arguments& arguments) {
-  arguments.parse();
-  context.json ? json::print_text(manual_page()) : print_data(manual_page());
-  return exit_ok;
+int manual_command(Invocation& in) {
+  in.parse();
+  return in.show(api::Json{{"text", manual_page()}}, [&] { in.out.data(manual_page()); });
 }
 
 }  // namespace cmdq::cli

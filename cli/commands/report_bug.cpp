@@ -1,11 +1,6 @@
 #include <sys/utsname.h>
 
-#include "cli/checkup.hpp"
-#include "cli/commands/commands.hpp"
-#include "cli/json_output.hpp"
-#include "cli/releases.hpp"
-#include "cli/terminal.hpp"
-#include "core/config/edit.hpp"
+#include "cli/invocation.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -21,14 +16,15 @@ std::string versions() {
       distribution = text::replace_all(line.substr(line.find('=') + 1), "\"", "") + ", ";
     }
   }
-  return "- cmdq " + std::string(own_version()) + (installed_source() ? ", from git" : "") +
-         "\n- " + distribution + std::data(system.sysname) + " " + std::data(system.release) + " " +
+  return "- cmdq " + std::string(app::own_version()) +
+         (app::installed_source() ? ", from git" : "") + "\n- " + distribution +
+         std::data(system.sysname) + " " + std::data(system.release) + " " +
          std::data(system.machine) + '\n';
 }
 
-std::string checkup(Context& context) {
+std::string checkup(app::Context& context) {
   std::string lines;
-  for (const Finding& finding : run_checkup(context, false)) {
+  for (const app::Finding& finding : app::run_checkup(context, false)) {
     lines += "- " + finding.name + " (" + std::string(name_of(finding.health)) + "): " +
              (finding.is_quoting ? "left out, as it may quote a secret; `cmdq doctor` shows it"
                                  : finding.detail) +
@@ -52,11 +48,11 @@ std::string differences(const config::Settings& settings, const config::Settings
   return lines;
 }
 
-std::string changed_settings(Context& context) {
+std::string changed_settings(app::Context& context) {
   const config::Config& config = context.config();
   std::string lines = differences(config.global, config::Config().global, "");
   for (const auto& [directory, settings] : config.projects) {
-    lines += differences(settings, config.global, " in " + short_path(directory));
+    lines += differences(settings, config.global, " in " + os::short_path(directory));
   }
   return lines.empty() ? "None.\n" : lines;
 }
@@ -67,7 +63,7 @@ std::string feature_request() {
          versions();
 }
 
-std::string bug_report(Context& context) {
+std::string bug_report(app::Context& context) {
   return "## What I did\n\n\n## What I expected\n\n\n## What happened\n\n\n## Versions\n\n" +
          versions() + "\n## cmdq doctor\n\n" + checkup(context) + "\n## Changed settings\n\n" +
          changed_settings(context);
@@ -75,13 +71,14 @@ std::string bug_report(Context& context) {
 
 }  // namespace
 
-int report_bug_command(Context& context, Arguments& arguments) {
+int report_bug_command(Invocation& in) {
   bool is_feature = false;
-  arguments.flag("--feature", is_feature, "Prepare a request instead");
-  arguments.parse();
-  const std::string report = is_feature ? feature_request() : bug_report(context);
-  context.json ? json::print_text(report) : print_data(report);
-  note("nothing has been sent. Fill this in, read it over, and post it where you got cmdq.");
+  in.flag("--feature", is_feature, "Prepare a request instead");
+  in.parse();
+  const std::string report = is_feature ? feature_request() : bug_report(in.context());
+  in.show(api::Json{{"text", report}}, [&] { in.out.data(report); });
+  Printer::note(
+      "nothing has been sent. Fill this in, read it over, and post it where you got cmdq.");
   return exit_ok;
 }
 

@@ -1,5 +1,3 @@
-#include <array>
-
 #include "cli/commands/commands.hpp"
 
 namespace cmdq::cli {

@@ -1,71 +1,50 @@
-#include <unistd.h>
+#include <csignal>
 
-#include "cli/commands/commands.hpp"
-#include "cli/json_output.hpp"
-#include "cli/releases.hpp"
-#include "cli/terminal.hpp"
-#include "core/os/socket.hpp"
+#include "cli/invocation.hpp"
 
 namespace cmdq::cli {
 namespace {
 
-std::optional<Release> look_for_release(const std::string& source) {
-  try {
-    return newest_release(source);
-  } catch (const std::runtime_error& error) {
-    throw Refusal(message(
-        "releases_unreadable",
-        "cannot read the releases of {}. {} If it has moved, run scripts/install in a new clone.",
-        source, why(error)));
+std::string describe_update(const app::Update& update) {
+  const std::string installed = "cmdq " + std::string(app::own_version());
+  switch (update.status) {
+    case app::UpdateStatus::packaged:
+      return installed +
+             " was not installed from git. Update it with your package manager, as in\n`sudo apt "
+             "install ./cmdq_VERSION_amd64.deb`, or unpack the newer tarball over it.";
+    case app::UpdateStatus::available:
+      return update.news().english() + " `cmdq update` installs it.";
+    case app::UpdateStatus::updated:
+      return "Installed cmdq " + update.newest.value_or("") +
+             ". `cmdq setup` brings the plugin up to date.";
+    case app::UpdateStatus::current:
+      break;
   }
+  return installed + " is current" +
+         (update.newest
+              ? "."
+              : ": " + update.source.value_or("") + " has no release, tagged like v1.2.3.");
+}
+
+app::Update install_here(app::Context& context, const app::Update& update, int progress) {
+  context.caller.require_consent(update.warning());
+  // Only after that question: from here on Ctrl-C ends just the installer, so that its checkout is
+  // still removed.
+  const os::Fd interrupts = os::signal_pipe({SIGINT});
+  return app::install_update(context, update, {STDIN_FILENO, progress, progress});
 }
 
 }  // namespace
 
-int update_command(Context& context, Arguments& arguments) {
+int update_command(Invocation& in) {
   bool only_check = false;
-  arguments.flag("--check", only_check, "Only say whether there is one");
-  arguments.parse();
-  refuse_inside_a_run();
-
-  const std::string installed = "cmdq " + std::string(own_version());
-  const auto source = installed_source();
-  const auto newest = source ? look_for_release(*source) : std::nullopt;
-  const auto conclude = [&](std::string_view status, const std::string& message) {
-    if (context.json) {
-      json::print_update(status, newest ? std::optional(newest->version) : std::nullopt, source);
-    } else {
-      print(message);
-    }
-    return exit_ok;
-  };
-  if (!source) {
-    return conclude(
-        "packaged",
-        installed +
-            " was not installed from git. Update it with your package manager, as in\n"
-            "`sudo apt install ./cmdq_VERSION_amd64.deb`, or unpack the newer tarball over it.");
+  in.flag("--check", only_check, "Only say whether there is one");
+  in.parse();
+  app::Update update = in.call(app::look_for_update);
+  if (update.status == app::UpdateStatus::available && !only_check) {
+    update = in.call(install_here, update, in.json ? STDERR_FILENO : STDOUT_FILENO);
   }
-  if (!newest) {
-    return conclude("current",
-                    installed + " is current: " + *source + " has no release, tagged like v1.2.3.");
-  }
-  if (version_numbers(newest->version) <= version_numbers(own_version())) {
-    return conclude("current", installed + " is current.");
-  }
-  const std::string news =
-      "This is " + installed + ", and " + *source + " has " + newest->version + ".";
-  if (only_check) {
-    return conclude("available", news + " `cmdq update` installs it.");
-  }
-  confirm(
-      news +
-          " Building it takes some minutes and may install Debian packages; running tasks go on.",
-      context.yes);
-  install_release(*source, *newest, context.json ? STDERR_FILENO : STDOUT_FILENO);
-  os::ring(context.paths().socket());  // The broker then hands over to the new one.
-  return conclude("updated", "Installed cmdq " + newest->version +
-                                 ". `cmdq setup` brings the plugin up to date.");
+  return in.show(update, [&] { in.out.advise(describe_update(update)); });
 }
 
 }  // namespace cmdq::cli

@@ -4,8 +4,8 @@
 
 #include "core/agents/claude/command.hpp"
 #include "core/agents/claude/login_question.hpp"
+#include "core/agents/claude/login_settings.hpp"
 #include "core/agents/claude/readable_log.hpp"
-#include "core/agents/claude/session_file.hpp"
 #include "core/agents/claude/sessions.hpp"
 #include "core/agents/claude/usage_request.hpp"
 #include "core/agents/codex/command.hpp"
@@ -13,6 +13,7 @@
 #include "core/agents/codex/readable_log.hpp"
 #include "core/agents/codex/threads.hpp"
 #include "core/agents/codex/usage_request.hpp"
+#include "core/agents/interactive/session_file.hpp"
 #include "core/language/refusal.hpp"
 
 namespace cmdq::agents {
@@ -40,6 +41,7 @@ const Adapter& adapter_for(Agent agent) {
                                       .read_login = claude::read_login,
                                       .login_fingerprint = claude::login_fingerprint,
                                       .has_project_settings = claude::has_project_settings,
+                                      .keys_in_settings = claude::keys_in_settings,
                                       .readable_entries = claude::readable_entries,
                                       .is_noisy = false,
                                       .find_transcripts = claude::find_transcripts,
@@ -58,6 +60,7 @@ const Adapter& adapter_for(Agent agent) {
                                      .read_login = codex::read_login,
                                      .login_fingerprint = codex::login_fingerprint,
                                      .has_project_settings = codex::has_project_settings,
+                                     .keys_in_settings = nullptr,
                                      .readable_entries = codex::readable_entries,
                                      .is_noisy = true,
                                      .find_transcripts = codex::find_rollouts,

@@ -99,6 +99,11 @@ struct Adapter {
   // Whether this directory has settings of its own for the client.
   bool (*has_project_settings)(const os::Path& directory);
 
+  // Where its settings files have something that is billed by the token, as in "X in your
+  // settings".
+  // Null if they cannot.
+  std::vector<std::string> (*keys_in_settings)(const std::string& home, const os::Path& project);
+
   // What a person would want to see of one line of a run's output; often nothing.
   std::vector<LogEntry> (*readable_entries)(std::string_view line);
   // Whether it fills its error output with warnings even when all goes well.
@@ -114,5 +119,9 @@ struct Adapter {
 };
 
 const Adapter& adapter_for(Agent agent);
+
+// For an agent with Traits::has_permission_rules. Checks rules that a person typed, since the
+// client silently ignores a malformed one, and corrects the letter case of a built-in tool's name.
+std::vector<std::string> checked_rules(const std::vector<std::string>& typed);
 
 }  // namespace cmdq::agents

@@ -19,7 +19,7 @@ std::string home_in(Agent agent, const os::Environment& environment) {
 }
 
 os::Path client_directory(Agent agent, const std::string& home) {
-  return home.empty() ? os::home() / ("." + std::string(name_of(agent))) : os::Path(home);
+  return home.empty() ? os::home_directory() / ("." + std::string(name_of(agent))) : os::Path(home);
 }
 
 std::string home_for(Agent agent, const os::Path& directory) {

@@ -286,4 +286,11 @@ std::string checksum_of_token(const std::string& token) {
   return std::to_string(sum.checksum());
 }
 
+Names billed_variables_in(const os::Environment& environment, Agent agent) {
+  Names names = login_variables(agent).keys;
+  std::ranges::copy(login_variables(agent).providers, std::back_inserter(names));
+  std::erase_if(names, [&](const std::string& name) { return !os::value_in(environment, name); });
+  return names;
+}
+
 }  // namespace cmdq::agents

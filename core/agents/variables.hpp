@@ -61,4 +61,7 @@ Shell describe_shell(const os::Environment& shell, const Names& pass_env);
 constexpr const char* token_checksum_variable = "CMDQ_TOKEN_CHECKSUM";
 std::string checksum_of_token(const std::string& token);
 
+// The names of those that are set and would have runs billed by the token.
+Names billed_variables_in(const os::Environment& environment, Agent agent);
+
 }  // namespace cmdq::agents

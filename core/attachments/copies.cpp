@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string read_ordinary_file(const std::string& typed, std::int64_t max_mb) {
-  const os::Path file = os::expand_home(typed);
+  const os::Path file = typed;
   const auto refuse = [&](const Message& cause) {
     throw BadInput(message("cannot_attach", "cannot attach {}: {}.", typed, cause));
   };

@@ -8,9 +8,9 @@
 #include "core/audit/failures.hpp"
 #include "core/audit/scratch.hpp"
 #include "core/audit/supplies.hpp"
+#include "core/engine/task_changes.hpp"
 #include "core/git/commits.hpp"
 #include "core/language/refusal.hpp"
-#include "core/live/task_changes.hpp"
 #include "core/os/platform.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/left_out.hpp"
@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 // A task's work as it stands: in a worktree, the commit that will land.
 struct Work {
   Work(store::Store& store, const os::Paths& paths, const Task& task) {
-    const live::TaskChange own = live::change_of(store, paths, task);
+    const engine::TaskChange own = engine::change_of(store, paths, task);
     root = own.root;
     project_root = root;
     if (const Worktree* tree = task.conversation.task_worktree()) {
@@ -72,7 +72,7 @@ struct Work {
 // Runs a task's check in its scratch copy.
 class Bench {
  public:
-  Bench(const live::StageOrder& order, const Task& task, const Work& work, Scratch& scratch,
+  Bench(const engine::StageOrder& order, const Task& task, const Work& work, Scratch& scratch,
         const Conventions& conventions)
       : order_(order), task_(task), work_(work), scratch_(scratch), conventions_(conventions) {}
 
@@ -161,7 +161,7 @@ class Bench {
     return trial;
   }
 
-  const live::StageOrder& order_;
+  const engine::StageOrder& order_;
   const Task& task_;
   const Work& work_;
   Scratch& scratch_;
@@ -193,7 +193,7 @@ Audit without_git(const Task& task, const Conventions& conventions, const Messag
 
 }  // namespace
 
-void note_if_due(store::Store& store, const live::StageOrder& order, const Task& task) {
+void note_if_due(store::Store& store, const engine::StageOrder& order, const Task& task) {
   if (!order.audits) {
     return;
   }
@@ -210,7 +210,7 @@ void note_if_due(store::Store& store, const live::StageOrder& order, const Task&
   note_on_task(store, task.id, std::move(audit));
 }
 
-void carry_out(store::Store& store, const live::StageOrder& order, const Task& task) {
+void carry_out(store::Store& store, const engine::StageOrder& order, const Task& task) {
   os::adopt_orphans();
   const Conventions conventions(order.conventions);
   Audit audit{.files = task.findings.audit.files};

@@ -63,8 +63,9 @@ class Reader {
 
   void read_project(std::string_view directory, const toml::node& project) {
     if (!project.is_table() || !os::expand_home(directory).is_absolute()) {
-      warn(project, "project." + std::string(directory) +
-                        " is ignored; write it as [project.\"/absolute/directory\"]");
+      warn(project, message("project_ignored",
+                            "project.{} is ignored; write it as [project.\"/absolute/directory\"]",
+                            directory));
       return;
     }
     directory_ = project_directory(directory);
@@ -89,12 +90,14 @@ class Reader {
     const Setting* setting = find_setting(key);
     const bool is_global = &settings == &config_.global;
     if (setting == nullptr) {
-      warn(node, "unknown setting " + key + " is ignored");
+      warn(node, message("setting_unknown", "unknown setting {} is ignored", key));
       return;
     }
     if (!is_global && !setting->is_per_project()) {
       warn(node,
-           key + " is ignored here; a project can override only run.* settings and inbox.mode");
+           message("setting_not_here",
+                   "{} is ignored here; a project can override only run.* settings and inbox.mode",
+                   key));
       return;
     }
     try {
@@ -106,7 +109,7 @@ class Reader {
         config_.modes[directory_] = settings.mode;
       }
     } catch (const std::invalid_argument& error) {
-      warn(node, std::string(error.what()) + "; it is ignored");
+      warn(node, message("value_ignored", "{}; it is ignored", why(error)));
     }
   }
 
@@ -114,14 +117,14 @@ class Reader {
     auto* number = std::get_if<std::int64_t>(&value);
     if (number != nullptr && (*number < setting.min || *number > setting.max)) {
       *number = std::clamp(*number, setting.min, setting.max);
-      warn(node, std::string(setting.key) + " must be " + setting.expected().english() +
-                     "; using " + std::to_string(*number));
+      warn(node, message("value_clamped", "{} must be {}; using {}", setting.key,
+                         setting.expected(), *number));
     }
     return value;
   }
 
-  void warn(const toml::node& node, const std::string& message) {
-    config_.warnings.push_back(place_in(file_, node.source()) + message);
+  void warn(const toml::node& node, const Message& fault) {
+    config_.warnings.push_back(joined({verbatim(place_in(file_, node.source())), fault}));
   }
 
   const os::Path& file_;
@@ -181,14 +184,14 @@ Config parse(std::string_view text, const os::Path& file) {
         check_no_clash(config.global.keys, shortcut.action);
       }
     } catch (const std::invalid_argument& clash) {
-      config.warnings.push_back(file.string() + ", " + std::string(shortcut.setting) + ": " +
-                                clash.what());
+      config.warnings.push_back(joined(
+          {verbatim(file.string() + ", " + std::string(shortcut.setting)), why(clash)}, ": "));
     }
   }
   for (const std::string key : {"budget.reserve_percent", "budget.weekly_reserve_percent"}) {
     if (find_setting(key)->get(config.global) == Value(std::int64_t{100})) {
-      config.warnings.push_back(key +
-                                " is 100, so no task can ever run, except through `cmdq run`.");
+      config.warnings.push_back(message(
+          "reserve_is_all", "{} is 100, so no task can ever run, except through `cmdq run`.", key));
     }
   }
   return config;

@@ -16,7 +16,7 @@ struct Config {
   std::map<std::string, Settings> projects;  // Each is `global` with the project's overrides.
   std::set<std::string_view> keys_in_file;   // Outside the project tables.
   std::map<std::string, std::string> modes;  // Only those in the file. The global one is under "/".
-  std::vector<std::string> warnings;         // What was clamped or ignored.
+  std::vector<Message> warnings;             // What was clamped or ignored.
 
   const Settings& for_path(const std::string& path) const;
 };

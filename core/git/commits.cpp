@@ -126,7 +126,8 @@ Commit remake_commit(const Git& git, const Commit& original, const Tree& tree,
   return write_commit(git, tree_of(git, tree), parents, rest + object.substr(header_end + 1));
 }
 
-Conflict::Conflict(const Words& files) : runtime_error(text::one_line(text::some_of(files))) {}
+Conflict::Conflict(const Words& files)
+    : runtime_error(text::one_line(first_few(files).english())) {}
 
 Tree apply_change(const Git& git, const Tree& before, const Tree& after, const Tree& onto) {
   const Words trees =

@@ -121,22 +121,23 @@ Message describe_size(const Diff& diff) {
   return message("diff_size", "{}, +{} -{}", counted(diff.size(), "file"), added, removed);
 }
 
-std::string describe_change(const FileDiff& file) {
-  std::vector<std::string> parts;
+Message describe_change(const FileDiff& file) {
+  std::vector<Message> parts;
   if (file.is_new || file.is_deleted) {
-    parts.emplace_back(file.is_new ? "new" : "deleted");
+    parts.push_back(file.is_new ? message("file_is_new", "new")
+                                : message("file_is_deleted", "deleted"));
   }
   if (!file.old_path.empty()) {
-    parts.push_back("renamed from " + file.old_path);
+    parts.push_back(message("renamed_from", "renamed from {}", file.old_path));
   }
   if (file.is_binary) {
-    parts.emplace_back("binary or very large");
+    parts.push_back(message("file_is_binary", "binary or very large"));
   } else if (file.is_cut) {
-    parts.emplace_back("too long to show whole");
+    parts.push_back(message("file_is_cut", "too long to show whole"));
   } else if (parts.empty() && file.hunks.empty()) {
-    parts.emplace_back("only its mode changed");
+    parts.push_back(message("only_mode_changed", "only its mode changed"));
   }
-  return text::join(parts, ", ");
+  return joined(parts, ", ");
 }
 
 }  // namespace cmdq::git

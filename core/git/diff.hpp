@@ -51,6 +51,6 @@ Size size_of(const Diff& diff);
 Message describe_size(const Diff& diff);
 
 // "new, binary", "renamed from a.txt"; empty for a plain change.
-std::string describe_change(const FileDiff& file);
+Message describe_change(const FileDiff& file);
 
 }  // namespace cmdq::git

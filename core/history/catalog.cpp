@@ -22,7 +22,7 @@ WallTime last_written(const os::Path& file) {
 // The sessions that one home has saved.
 class Shelf {
  public:
-  Shelf(live::Home home, const config::Settings& settings, const Query& query)
+  Shelf(engine::Home home, const config::Settings& settings, const Query& query)
       : home_(std::move(home)),
         directory_(agents::client_directory(home_.agent, home_.directory)),
         transcripts_(agents::transcripts_in(home_.agent, directory_)),
@@ -65,10 +65,10 @@ class Shelf {
 
  private:
   const std::string& resolved(const std::string& path) {
-    return spellings_.contains(path) ? spellings_[path] : spellings_[path] = live::resolved(path);
+    return spellings_.contains(path) ? spellings_[path] : spellings_[path] = engine::resolved(path);
   }
 
-  live::Home home_;
+  engine::Home home_;
   os::Path directory_;
   std::unique_ptr<agents::Transcripts> transcripts_;
   std::map<std::string, agents::Holder> open_;
@@ -77,8 +77,8 @@ class Shelf {
   std::map<std::string, std::string> spellings_;
 };
 
-void take_in(Listed& listed, const live::Session& own) {
-  const live::Session saved = std::exchange(listed.session, own);
+void take_in(Listed& listed, const engine::Session& own) {
+  const engine::Session saved = std::exchange(listed.session, own);
   listed.session.path = saved.path;
   listed.session.title = own.title.empty() ? saved.title : own.title;
   listed.session.context_percent =
@@ -88,18 +88,18 @@ void take_in(Listed& listed, const live::Session& own) {
 
 }  // namespace
 
-std::vector<Listed> list_sessions(const std::vector<live::Home>& homes,
-                                  const std::vector<live::Session>& own,
+std::vector<Listed> list_sessions(const std::vector<engine::Home>& homes,
+                                  const std::vector<engine::Session>& own,
                                   const config::Settings& settings, const Query& query) {
-  std::map<std::string, live::Session> alive;
-  for (const live::Session& session : own) {
+  std::map<std::string, engine::Session> alive;
+  for (const engine::Session& session : own) {
     if (session.state != SessionState::ended) {
       alive.emplace(session.id, session);
     }
   }
   std::vector<Listed> found;
   std::set<std::string> seen;
-  for (const live::Home& home : homes) {
+  for (const engine::Home& home : homes) {
     Shelf shelf(home, settings, query);
     for (const auto& [id, file] : shelf.files()) {
       if (seen.contains(id) || (query.only_live && !alive.contains(id))) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/config/settings.hpp"
-#include "core/live/sessions.hpp"
-#include "core/live/targets.hpp"
+#include "core/engine/open_sessions.hpp"
+#include "core/engine/targets.hpp"
 
 namespace cmdq::history {
 
@@ -13,8 +13,8 @@ struct Query {
 };
 
 struct Listed {
-  live::Session session;
-  live::Home home;
+  engine::Session session;
+  engine::Home home;
   bool is_interactive = false;
   std::optional<std::string> match;  // The question that has the words.
 
@@ -23,8 +23,8 @@ struct Listed {
 
 // The sessions of both agents in those homes, the newest first. `own` are those on the board, which
 // knows more of them than a transcript does.
-std::vector<Listed> list_sessions(const std::vector<live::Home>& homes,
-                                  const std::vector<live::Session>& own,
+std::vector<Listed> list_sessions(const std::vector<engine::Home>& homes,
+                                  const std::vector<engine::Session>& own,
                                   const config::Settings& settings, const Query& query);
 
 }  // namespace cmdq::history

@@ -23,7 +23,9 @@ constexpr bool is_prompt(Kind kind) {
   return kind <= Kind::plan;
 }
 
-constexpr const char* no_longer_awaited = "its session has stopped waiting for it";
+inline Message no_longer_awaited() {
+  return phrase("its session has stopped waiting for it");
+}
 
 struct Process {
   std::int32_t pid = 0;
@@ -49,9 +51,9 @@ struct Card {
   std::optional<std::int64_t> proposal;
   Process client;
   Process hook;
-  std::string call;                   // A digest of the tool call that it asks about.
-  std::string subagent;               // Empty for the session's own.
-  std::optional<std::string> closed;  // Why.
+  std::string call;               // A digest of the tool call that it asks about.
+  std::string subagent;           // Empty for the session's own.
+  std::optional<Message> closed;  // Why.
   std::optional<Verdict> verdict;
   Message summary;
 

@@ -103,15 +103,16 @@ std::string review_message(const Changes& changes, const std::string& remark,
   return remark.empty() ? message : message + '\n' + remark;
 }
 
-std::string summarize(const Changes& changes) {
+Message summarize(const Changes& changes) {
   constexpr std::size_t most_names = 4;
   std::vector<std::string> names;
   for (std::size_t index = 0; index < std::min(changes.diff.size(), most_names); ++index) {
     names.push_back(text::one_line(changes.diff[index].path));
   }
-  return describe_size(changes.diff).english() +
-         (changes.rounds > 1 ? ", in " + std::to_string(changes.rounds) + " rounds: " : ": ") +
-         text::join(names, ", ") + (changes.diff.size() > most_names ? ", …" : "");
+  return joined(
+      {describe_size(changes.diff),
+       changes.rounds > 1 ? message("in_rounds", ", in {} rounds", changes.rounds) : Message(),
+       after_colon(text::join(names, ", ") + (changes.diff.size() > most_names ? ", …" : ""))});
 }
 
 }  // namespace cmdq::inbox

@@ -21,6 +21,6 @@ std::string review_message(const Changes& changes, const std::string& remark,
                            const std::string& directory);
 
 // "2 files, +10 -3, in 2 rounds: a.txt, b.txt".
-std::string summarize(const Changes& changes);
+Message summarize(const Changes& changes);
 
 }  // namespace cmdq::inbox

@@ -1,20 +1,14 @@
 #pragma once
 
-#include <span>
-
 #include "core/language/message.hpp"
 
 // Putting messages into the person's language.
 namespace cmdq::language {
 
-struct Translation {
-  std::string_view key;
-  std::string_view pattern;  // It refers to the message's values as {0}, {1} and so on.
-};
-
-std::span<const Translation> korean_messages();
-std::span<const Translation> korean_phrases();
-std::span<const Translation> korean_statements();
+// The files of these names, as they are built in. The first is by code and the second by English.
+// A pattern refers to its message's values as {0}, {1} and so on.
+extern const std::string_view korean_messages_json;
+extern const std::string_view korean_phrases_json;
 
 class Language {
  public:
@@ -25,8 +19,6 @@ class Language {
   std::string say(const Message& message) const;
   // Fills in a phrase.
   std::string say(std::string_view english, const std::vector<std::string>& values = {}) const;
-  // For what a command has printed: it finds the statement.
-  std::string retell(std::string_view finished) const;
 
  private:
   bool is_korean_ = false;

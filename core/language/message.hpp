@@ -17,7 +17,7 @@ namespace cmdq {
 //
 //   message("after_in_path", "after {} in the same path", label(id))
 //
-// The English stands where the message is made. korean_messages.cpp has the Korean for each code.
+// The English stands where the message is made. korean_messages.json has the Korean for each code.
 class Message {
  public:
   Message() = default;
@@ -55,7 +55,7 @@ class Message {
 
 // A person's, a model's or another program's words, which are never reworded. Its code is "text".
 Message verbatim(std::string_view text);
-// A label of a few words, such as "To Do". korean_phrases.cpp has it under its English.
+// A label of a few words, such as "To Do". korean_phrases.json has it under its English.
 Message phrase(std::string_view english);
 
 inline Message as_argument(Message message) {

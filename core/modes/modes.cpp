@@ -9,6 +9,9 @@
 
 namespace cmdq::modes {
 
+// The screen must not ask who holds its own lock, which would release it.
+static bool is_the_screen = false;
+
 namespace {
 
 os::Path stood_for_by(const os::Path& directory, const os::Paths& paths) {
@@ -44,8 +47,13 @@ std::optional<Mode> chosen_for(const Choices& choices, const std::string& projec
   }
 }
 
+os::Fd announce_screen(const os::Paths& paths) {
+  is_the_screen = true;
+  return os::share_lock_file(paths.screen_lock());
+}
+
 bool is_screen_open(const os::Paths& paths) {
-  return os::lock_holder(paths.screen_lock()).has_value();
+  return is_the_screen || os::lock_holder(paths.screen_lock());
 }
 
 std::string stamp_of_settings(const os::Paths& paths) {

@@ -28,6 +28,8 @@ std::optional<Mode> chosen_for(const Choices& choices, const std::string& projec
 
 // The screen itself must not ask, which would release its lock.
 bool is_screen_open(const os::Paths& paths);
+// The screen calls this once. It counts as open while the descriptor is.
+os::Fd announce_screen(const os::Paths& paths);
 
 constexpr bool takes_snapshots(Mode mode) {
   return mode == Mode::review || mode == Mode::quiz;

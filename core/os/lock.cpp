@@ -1,6 +1,7 @@
 #include "core/os/lock.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 namespace cmdq::os {
 namespace {
@@ -16,8 +17,7 @@ struct flock whole_file() {
 
 Fd lock_file(const Path& path) {
   Fd file = open_file(path, O_RDWR | O_CREAT);
-  auto range = whole_file();
-  while (::fcntl(file.get(), F_SETLKW, &range) != 0) {
+  while (::flock(file.get(), LOCK_EX) != 0) {
     if (errno != EINTR) {
       fail("lock", path);
     }
@@ -26,6 +26,17 @@ Fd lock_file(const Path& path) {
 }
 
 Fd try_lock_file(const Path& path) {
+  Fd file = open_file(path, O_RDWR | O_CREAT);
+  if (::flock(file.get(), LOCK_EX | LOCK_NB) == 0) {
+    return file;
+  }
+  if (errno != EWOULDBLOCK) {
+    fail("lock", path);
+  }
+  return {};
+}
+
+Fd try_lock_as_process(const Path& path) {
   Fd file = open_file(path, O_RDWR | O_CREAT);
   auto range = whole_file();
   if (::fcntl(file.get(), F_SETLK, &range) == 0) {

@@ -13,7 +13,7 @@ namespace {
 
 Path base_directory(const char* variable, const char* under_home) {
   const auto chosen = env(variable);
-  return chosen && chosen->starts_with('/') ? Path(*chosen) : home() / under_home;
+  return chosen && chosen->starts_with('/') ? Path(*chosen) : home_directory() / under_home;
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ std::optional<std::string> env(const char* name) {
   return value;
 }
 
-Path home() {
+Path home_directory() {
   if (const auto directory = env("HOME")) {
     return *directory;
   }
@@ -40,9 +40,14 @@ Path user_config_directory() {
 
 Path expand_home(std::string_view path) {
   if (path == "~" || path.starts_with("~/")) {
-    return home().concat(path.substr(1));
+    return home_directory().concat(path.substr(1));
   }
   return path;
+}
+
+std::string short_path(const std::string& path) {
+  const std::string home = env("HOME").value_or("/");
+  return (path + '/').starts_with(home + '/') ? "~" + path.substr(home.size()) : path;
 }
 
 Path one_spelling(const Path& directory) {
@@ -57,7 +62,7 @@ Path sibling_program(std::string_view name) {
 Path shared_file(std::string_view name) {
   const Path beside = sibling_program("cmdq").parent_path().parent_path() / "share/cmdq";
   // ~/.local/bin may be a link to a folder elsewhere, as among dotfiles.
-  return (fs::exists(beside) ? beside : home() / ".local/share/cmdq") / name;
+  return (fs::exists(beside) ? beside : home_directory() / ".local/share/cmdq") / name;
 }
 
 std::optional<Path> find_program(std::string_view name, std::string_view search_path) {

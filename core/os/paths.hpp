@@ -9,12 +9,14 @@
 
 namespace cmdq::os {
 
-Path home();
+Path home_directory();
 Path user_config_directory();
 // An empty variable counts as unset.
 std::optional<std::string> env(const char* name);
 // With a leading "~" expanded, for text that no shell has seen.
 Path expand_home(std::string_view path);
+// The other way round, for showing.
+std::string short_path(const std::string& path);
 // One spelling for every way to name a directory: absolute, with symlinks and dots resolved.
 Path one_spelling(const Path& directory);
 // One of cmdq's executables, which all sit in one directory.

@@ -71,6 +71,12 @@ Environment current_environment() {
   return environment;
 }
 
+std::optional<std::string> value_in(const Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() || found->second.empty() ? std::nullopt
+                                                             : std::optional(found->second);
+}
+
 pid_t spawn(const Command& command) {
   std::vector<std::string> arguments = command.argv;
   std::vector<std::string> variables;
@@ -132,6 +138,14 @@ int wait_for_exit(pid_t child) {
     }
   }
   return exit_code(status);
+}
+
+int run_in_foreground(Command command) {
+  if (command.fds.empty()) {
+    command.fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+  }
+  command.lifetime = Lifetime::in_foreground;
+  return wait_for_exit(spawn(command));
 }
 
 Fd file_holding(std::string_view bytes) {

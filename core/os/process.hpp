@@ -17,6 +17,8 @@ namespace cmdq::os {
 
 using Environment = std::map<std::string, std::string>;
 Environment current_environment();
+// An empty variable counts as unset.
+std::optional<std::string> value_in(const Environment& environment, const std::string& name);
 
 enum class Lifetime : std::uint8_t {
   in_foreground,  // Shares its parent's terminal, and gets SIGTERM if that dies.
@@ -45,6 +47,10 @@ constexpr int exit_not_found = 127;
 // As a shell reports it: the exit code, or 128 plus the signal's number.
 int exit_code(int wait_status);
 int wait_for_exit(pid_t child);
+
+// Runs it to its end on this process's terminal, and returns its exit code. With no `fds` it gets
+// this process's standard three.
+int run_in_foreground(Command command);
 
 // Nameless files for a child's input and output.
 Fd file_holding(std::string_view bytes);

@@ -5,7 +5,7 @@ namespace cmdq::os {
 namespace {
 
 Path agent_file(const Service& service) {
-  return home() / "Library/LaunchAgents" / (service.name + ".plist");
+  return home_directory() / "Library/LaunchAgents" / (service.name + ".plist");
 }
 
 std::string element(const std::string& tag, const std::string& value) {

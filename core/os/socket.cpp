@@ -6,6 +6,7 @@
 #include <sys/un.h>
 
 #include <array>
+#include <mutex>
 
 namespace cmdq::os {
 namespace {
@@ -31,6 +32,8 @@ bool call_with_address(decltype(::connect) call, int socket, const Path& path) {
   if (path.native().size() < sizeof address.sun_path) {
     return call_with(path);
   }
+  static std::mutex working_directory;  // All threads share it.
+  const std::scoped_lock turn(working_directory);
   const Fd previous = open_file(".", O_RDONLY);
   const bool done = ::chdir(path.parent_path().c_str()) == 0 && call_with(path.filename());
   if (::fchdir(previous.get()) != 0) {

@@ -72,7 +72,7 @@ void carry_out(Outbox& outbox, const Order& order, WallTime now) {
   const int first = order.rows.empty() ? 0 : order.rows.front();
   switch (order.verb) {
     case Verb::hold:
-      hold(outbox, {.text = order.text, .held_at = now});
+      add_entry(outbox, {.text = order.text, .held_at = now});
       break;
     case Verb::clear:
       clear(outbox);

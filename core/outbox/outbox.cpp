@@ -100,30 +100,30 @@ bool is_paused(const Outbox& outbox) {
   return outbox.pause != Pause::none && outbox.entries.front().timing == Timing::in_order;
 }
 
-std::string describe_pause(const Outbox& outbox, WallTime now) {
+Message describe_pause(const Outbox& outbox, WallTime now) {
   switch (outbox.pause) {
     case Pause::interrupted:
-      return "the turn was interrupted";
+      return message("turn_interrupted", "the turn was interrupted");
     case Pause::error:
-      return "the turn ended in an error";
+      return message("turn_failed", "the turn ended in an error");
     case Pause::limit:
       return outbox.limited_until > now
-                 ? "usage limit, resets " +
-                       text::local_minute(outbox.limited_until.value_or(now), now)
-                 : "the turn met a usage limit";
+                 ? message("limit_resets", "usage limit, resets {}",
+                           text::local_minute(outbox.limited_until.value_or(now), now))
+                 : message("turn_met_limit", "the turn met a usage limit");
     case Pause::refused:
-      return outbox.refusal;
+      return verbatim(outbox.refusal);
     case Pause::reopened:
-      return "held before this session was last closed";
+      return message("held_before_closing", "held before this session was last closed");
     case Pause::none:
       break;
   }
-  return "";
+  return {};
 }
 
 }  // namespace
 
-void hold(Outbox& outbox, Entry entry) {
+void add_entry(Outbox& outbox, Entry entry) {
   if (outbox.entries.size() >= max_entries) {
     throw Refusal(message("outbox_full", "a session holds at most {} prompts.", max_entries));
   }
@@ -186,7 +186,9 @@ std::vector<std::string> describe_rows(const Outbox& outbox) {
     }
     line += text::fit(text::opening_line(entry.text, 200), 100);
     if (const auto more = std::ranges::count(text::trim(entry.text), '\n'); more > 0) {
-      line.append(" (+").append(text::count_of(static_cast<std::size_t>(more), "line")).append(")");
+      line.append(" (+")
+          .append(counted(static_cast<std::size_t>(more), "line").english())
+          .append(")");
     }
   }
   return rows;
@@ -291,23 +293,25 @@ std::string as_prompt(const Entry& entry) {
   return command_in(entry) ? entry.text : as_message(entry.text);
 }
 
-std::string why_waiting(const Outbox& outbox, const Moment& moment, WallTime now) {
+Message why_waiting(const Outbox& outbox, const Moment& moment, WallTime now) {
   if (outbox.entries.empty()) {
-    return "";
+    return {};
   }
   if (outbox.entries.front().delivery == Delivery::unconfirmed) {
-    return "paused: row 1 may have been sent already; send it again, or remove it";
+    return message("maybe_sent",
+                   "paused: row 1 may have been sent already; send it again, or remove it");
   }
   if (moment.in_dialog) {
-    return "waiting for the dialog to close";
+    return message("awaiting_dialog", "waiting for the dialog to close");
   }
   if (moment.in_turn) {
-    return "waiting for this turn to end";
+    return message("awaiting_turn", "waiting for this turn to end");
   }
   if (is_paused(outbox)) {
-    return "paused: " + describe_pause(outbox, now);
+    return message("outbox_paused", "paused: {}", describe_pause(outbox, now));
   }
-  return is_batch_being_edited(outbox, moment) ? "waiting for your edit" : "";
+  return is_batch_being_edited(outbox, moment) ? message("awaiting_edit", "waiting for your edit")
+                                               : Message();
 }
 
 }  // namespace cmdq::outbox

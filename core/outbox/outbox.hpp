@@ -87,7 +87,7 @@ struct Snippet {
 };
 
 // Throws std::runtime_error, naming the limit, if there is no room for it.
-void hold(Outbox& outbox, Entry entry);
+void add_entry(Outbox& outbox, Entry entry);
 
 // These take a row's number, counted from 1. For a wrong one they throw std::invalid_argument,
 // which lists the rows, and for an entry that is on its way std::runtime_error.
@@ -143,6 +143,6 @@ std::optional<Dispatch> claim(Outbox& outbox, const Moment& moment);
 std::string as_prompt(const Entry& entry);
 
 // Why the first entry has not gone. Empty if there is none, or nothing is in its way.
-std::string why_waiting(const Outbox& outbox, const Moment& moment, WallTime now);
+Message why_waiting(const Outbox& outbox, const Moment& moment, WallTime now);
 
 }  // namespace cmdq::outbox

@@ -21,8 +21,9 @@ inline constexpr std::array<Agent, 2> all_agents{Agent::claude, Agent::codex};
 // is. How to talk to its client is in core/agents/adapter.hpp.
 struct Traits {
   std::string_view title;
-  const char* home_variable;  // It names the client's directory, and so the account.
-  const char* mode_setting;   // The setting that says what its runs may do.
+  const char* home_variable;               // It names the client's directory, and so the account.
+  const char* program_variable = nullptr;  // It may name the client, in place of the setting.
+  const char* mode_setting;                // The setting that says what its runs may do.
   std::array<std::string_view, 3> usual_models;  // To offer as choices. Some may be empty.
   std::size_t short_id_length;                   // Enough of a session's id to tell it from others.
   Agent alternative;                             // Where a task can go when a limit holds it.
@@ -48,6 +49,7 @@ inline constexpr std::array<Traits, all_agents.size()> all_traits{
     // Its ids begin with the time, and the first 8 characters stay the same for a minute.
     Traits{.title = "Codex",
            .home_variable = "CODEX_HOME",
+           .program_variable = "CQ_CODEX_BIN",
            .mode_setting = "run.codex_sandbox",
            .usual_models = {},
            .short_id_length = 13,

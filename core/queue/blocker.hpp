@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/language/message.hpp"
+#include "core/queue/ids.hpp"
 #include "core/queue/time.hpp"
 
 namespace cmdq {
@@ -30,6 +31,13 @@ struct ClientReport {
   std::string withheld;              // The keys that cmdq kept from it, by name.
   std::optional<Blocker> trouble;    // Set if it could not be asked, or must not be started.
   int troubles_in_a_row = 0;
+};
+
+// A task that stands for all that are blocked for the same cause.
+struct BlockedTask {
+  TaskId id{};
+  bool is_fallback = false;  // Only its move to the fallback agent is blocked.
+  Blocker blocker;
 };
 
 }  // namespace cmdq

@@ -11,6 +11,8 @@ namespace cmdq {
 // The parent comes first. A task on its own is a chain of one.
 using Chain = std::vector<Task>;
 
+enum class Side : std::uint8_t { before, after };
+
 Task& step_of(Chain& chain, TaskId id);
 void number_steps(Chain& chain);
 

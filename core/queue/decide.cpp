@@ -18,21 +18,21 @@ Wait wait_for(const Blocker& blocker) {
 
 class Decider {
  public:
-  Decider(const Situation& situation, Now now) : situation_(situation), now_(now) {}
+  Decider(const DecisionInput& input, Now now) : input_(input), now_(now) {}
 
   Decision decide() && {
-    for (const Run& run : situation_.runs) {
+    for (const Run& run : input_.runs) {
       account_runs_[run.account] += uses_quota(run.stage) ? 1 : 0;
     }
-    for (const Run& run : situation_.runs) {
+    for (const Run& run : input_.runs) {
       take_stock_of(run);
     }
     std::vector<const Candidate*> in_line;
     std::vector<const Candidate*> behind_a_step;
-    for (const Candidate& task : situation_.waiting) {
+    for (const Candidate& task : input_.waiting) {
       // Asked of every task, so that the next start time is always booked.
       const bool is_early = task.start_at && !has_come(*task.start_at);
-      if (situation_.switches.stopped) {
+      if (input_.switches.stopped) {
         wait(task, {.reason = message("queue_stopped", "cmdq is stopped; run `cmdq start`"),
                     .needs_person = true});
       } else if (task.after) {
@@ -40,7 +40,7 @@ class Decider {
       } else if (is_early) {
         wait(task, {.reason = message("scheduled", "scheduled"),
                     .until = task.start_at,
-                    .needs_person = situation_.switches.paused});
+                    .needs_person = input_.switches.paused});
       } else if (task.yields_to_open_session()) {
         wait(task, wait_for_open_session(task));
       } else if (task.yields_to_blocker()) {
@@ -142,11 +142,11 @@ class Decider {
   }
 
   std::optional<StopReason> why_stop(const Run& run) {
-    if (situation_.switches.stopped) {
+    if (input_.switches.stopped) {
       return StopReason::shutdown;
     }
-    const auto found = situation_.pulses.find(run.id);
-    if (found == situation_.pulses.end()) {
+    const auto found = input_.pulses.find(run.id);
+    if (found == input_.pulses.end()) {
       return std::nullopt;
     }
     const Pulse& pulse = found->second;
@@ -187,7 +187,7 @@ class Decider {
   }
 
   bool is_past_ceiling(const Run& run) {
-    if (!situation_.budget.is_set() && !run.is_spare) {
+    if (!input_.budget.is_set() && !run.is_spare) {
       return false;
     }
     look_again_within(wall_clock_step);  // A ceiling can also come down with time.
@@ -216,7 +216,7 @@ class Decider {
       }
       return held;
     }
-    if (situation_.switches.paused) {
+    if (input_.switches.paused) {
       return Wait{.reason = message("queue_paused", "the queue is paused; run `cmdq unpause`"),
                   .needs_person = true};
     }
@@ -244,7 +244,7 @@ class Decider {
     if (auto backing_off = wait_for_backoff(task)) {
       return backing_off;
     }
-    if (situation_.busy_paths.contains(place_of(task))) {
+    if (input_.busy_paths.contains(place_of(task))) {
       look_again_within(session_check_step);
       return Wait{.reason = message("person_at_work",
                                     "your own Claude session is in mid-turn in this path"),
@@ -253,9 +253,9 @@ class Decider {
     if (auto probed = wait_for_probe(holds)) {
       return probed;
     }
-    if (automatic_runs_ >= situation_.max_runs) {
+    if (automatic_runs_ >= input_.max_runs) {
       return Wait{.reason = message("no_free_run", "no free run (queue.max_auto_runs is {})",
-                                    situation_.max_runs)};
+                                    input_.max_runs)};
     }
     return wait_for_figures(task);
   }
@@ -289,16 +289,16 @@ class Decider {
 
   std::optional<Wait> wait_for_figures(const Candidate& task) {
     const Standing& standing = standing_of(task.account);
-    if ((!situation_.budget.is_set() && !task.is_spare) || standing.is_billed ||
+    if ((!input_.budget.is_set() && !task.is_spare) || standing.is_billed ||
         reporting_.contains(task.account) ||
-        (!standing.check.wanted && is_recent(last_seen(standing.usage), situation_.figures_last))) {
+        (!standing.check.wanted && is_recent(last_seen(standing.usage), input_.figures_last))) {
       return std::nullopt;
     }
     if (const auto scout = scouts_.find(task.account); scout != scouts_.end()) {
       return Wait{.reason = message("usage_unknown", "the usage is unknown until {} reports it",
                                     label(scout->second))};
     }
-    return await_reading(task.account, situation_.figures_last)
+    return await_reading(task.account, input_.figures_last)
                ? std::optional(Wait{.reason = message("reading_usage", "reading the usage"),
                                     .is_brief = true})
                : std::nullopt;
@@ -322,14 +322,14 @@ class Decider {
 
   const Standing& standing_of(const std::string& account) const {
     static const Standing unknown;
-    const auto found = situation_.standings.find(account);
-    return found == situation_.standings.end() ? unknown : found->second;
+    const auto found = input_.standings.find(account);
+    return found == input_.standings.end() ? unknown : found->second;
   }
 
   std::optional<Overrun> overrun(const std::string& account, bool is_spare, int other_runs) const {
     const Standing& standing = standing_of(account);
     return reached(
-        ceilings_at(now_.wall, situation_.budget, standing.usage, standing.prompted_at, is_spare),
+        ceilings_at(now_.wall, input_.budget, standing.usage, standing.prompted_at, is_spare),
         other_runs);
   }
 
@@ -345,10 +345,10 @@ class Decider {
     if (task.open_in) {
       return wait_for_open_session(task);
     }
-    if (path_runs_[place_of(task)] >= situation_.max_runs_per_path) {
+    if (path_runs_[place_of(task)] >= input_.max_runs_per_path) {
       return Wait{.reason = message("no_free_run_in_path",
                                     "no free run in its path (queue.max_runs_per_path is {})",
-                                    situation_.max_runs_per_path)};
+                                    input_.max_runs_per_path)};
     }
     return wait_for_probe(holds);
   }
@@ -358,11 +358,11 @@ class Decider {
         holder != session_holders_.end()) {
       return holder->second;
     }
-    const auto begun = std::ranges::find_if(situation_.waiting, [&](const Candidate& other) {
+    const auto begun = std::ranges::find_if(input_.waiting, [&](const Candidate& other) {
       return other.owns_path && other.conversation == task.conversation;
     });
-    return task.owns_path || begun == situation_.waiting.end() ? std::nullopt
-                                                               : std::optional(begun->id);
+    return task.owns_path || begun == input_.waiting.end() ? std::nullopt
+                                                           : std::optional(begun->id);
   }
 
   std::optional<Wait> wait_for_probe(const std::vector<const Hold*>& holds) const {
@@ -383,7 +383,7 @@ class Decider {
     }
     return {.reason = message("session_open", "its session is open in {}",
                               task.open_in.value_or(Message())),
-            .needs_person = situation_.switches.paused,
+            .needs_person = input_.switches.paused,
             .for_session = !task.is_claimed};
   }
 
@@ -391,7 +391,7 @@ class Decider {
     if (is_waiting(step.status) || step.status == Status::running) {
       Wait behind =
           wait_behind(step.id, message("after_in_chain", "after {} in its chain", label(step.id)));
-      behind.needs_person = behind.needs_person || situation_.switches.paused;
+      behind.needs_person = behind.needs_person || input_.switches.paused;
       return behind;
     }
     return {.reason = message("after_stuck_step", "after {} in its chain ({})", label(step.id),
@@ -410,7 +410,7 @@ class Decider {
     return Wait{.reason = hold.obstacle.reason,
                 .advice = hold.obstacle.advice,
                 .until = hold.next_try,
-                .needs_person = hold.needs_person() || situation_.switches.paused,
+                .needs_person = hold.needs_person() || input_.switches.paused,
                 .for_quota = hold.obstacle.resets()};
   }
 
@@ -444,7 +444,7 @@ class Decider {
   std::vector<const Hold*> holds_on(const std::string& account,
                                     const std::optional<std::string>& model) const {
     std::vector<const Hold*> binding;
-    for (const Hold& hold : situation_.holds) {
+    for (const Hold& hold : input_.holds) {
       if (hold.binds(account, model)) {
         binding.push_back(&hold);
       }
@@ -468,7 +468,7 @@ class Decider {
     decision_.look_again_in = sooner(time, decision_.look_again_in);
   }
 
-  const Situation& situation_;
+  const DecisionInput& input_;
   Now now_;
   std::size_t automatic_runs_ = 0;
   std::map<std::string, std::size_t> path_runs_;
@@ -486,8 +486,8 @@ class Decider {
 
 }  // namespace
 
-Decision decide(const Situation& situation, Now now) {
-  return Decider(situation, now).decide();
+Decision decide(const DecisionInput& input, Now now) {
+  return Decider(input, now).decide();
 }
 
 }  // namespace cmdq

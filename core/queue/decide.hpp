@@ -89,7 +89,7 @@ struct Standing {
   bool is_billed = false;               // By the token, so that there may never be figures.
 };
 
-struct Situation {
+struct DecisionInput {
   std::vector<Candidate> waiting;  // Must include Store::contenders(); more is optional.
   std::vector<Run> runs;           // The live ones.
   std::map<RunId, Pulse> pulses;
@@ -158,6 +158,6 @@ constexpr Seconds session_check_step{2};
 // A run is stopped when the queue is stopped, a watchdog expires, it lingers after its result, it
 // has stalled, it is working on paid overage or past a ceiling, or a limit has bound it for
 // `limit_grace`.
-Decision decide(const Situation& situation, Now now);
+Decision decide(const DecisionInput& input, Now now);
 
 }  // namespace cmdq

@@ -46,7 +46,7 @@ struct Audit {
 
 constexpr std::size_t max_files_left = 200;
 
-// The state in which runs have left their working tree. See core/live/leavings.hpp.
+// The state in which runs have left their working tree. See core/engine/leavings.hpp.
 struct Aftermath {
   std::string root;                // Of the working tree, or outside git the task's directory.
   std::vector<std::string> files;  // From the root: those changed since the task was last Done.

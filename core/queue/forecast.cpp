@@ -12,28 +12,25 @@ using namespace std::chrono_literals;
 
 class Forecaster {
  public:
-  Forecaster(Situation start, std::vector<Job> jobs, WallTime now)
-      : situation_(std::move(start)),
-        jobs_(std::move(jobs)),
-        now_(now),
-        end_(now + forecast_horizon) {
+  Forecaster(DecisionInput start, std::vector<Job> jobs, WallTime now)
+      : input_(std::move(start)), jobs_(std::move(jobs)), now_(now), end_(now + forecast_horizon) {
     for (const Job& job : jobs_) {
       indices_[job.task.id] = result_.outlooks.size();
       result_.outlooks.push_back({.task = job.task.id});
     }
-    std::erase_if(situation_.runs,
+    std::erase_if(input_.runs,
                   [&](const Run& run) { return !indices_.contains(run.task) || run.stop_reason; });
-    situation_.busy_paths.clear();
-    situation_.switches = {};
+    input_.busy_paths.clear();
+    input_.switches = {};
   }
 
   Forecast run(const std::function<Budget(WallTime)>& budget_at) && {
     const auto back_at = budget_at(now_).back_at;
     return_at_ = back_at ? back_at->next : now_;
     while (now_ < end_) {
-      situation_.budget = budget_at(now_);
+      input_.budget = budget_at(now_);
       take_stock();
-      const Decision decision = decide(situation_, {.wall = now_});
+      const Decision decision = decide(input_, {.wall = now_});
       if (!carry_out(decision)) {
         const auto next = next_event(decision);
         if (!next) {
@@ -50,25 +47,25 @@ class Forecaster {
   Outlook& outlook_of(TaskId id) { return result_.outlooks.at(indices_.at(id)); }
 
   void take_stock() {
-    situation_.waiting.clear();
-    situation_.pulses.clear();
+    input_.waiting.clear();
+    input_.pulses.clear();
     for (const Job& job : jobs_) {
       if (!outlook_of(job.task.id).done_at &&
-          std::ranges::count(situation_.runs, job.task.id, &Run::task) == 0) {
-        Candidate& task = situation_.waiting.emplace_back(job.task);
+          std::ranges::count(input_.runs, job.task.id, &Run::task) == 0) {
+        Candidate& task = input_.waiting.emplace_back(job.task);
         if (job.follows && indices_.contains(*job.follows)) {
           task.after = outlook_of(*job.follows).done_at ? std::nullopt
                                                         : std::optional(OpenStep{*job.follows});
         }
       }
     }
-    for (const Run& run : situation_.runs) {
-      situation_.pulses[run.id] = {
+    for (const Run& run : input_.runs) {
+      input_.pulses[run.id] = {
           .watchdogs = {.silence = forecast_horizon, .duration = forecast_horizon}};
     }
-    std::erase_if(situation_.holds,
+    std::erase_if(input_.holds,
                   [&](const Hold& hold) { return hold.is_due(now_) && !hold.needs_person(); });
-    for (auto& [account, standing] : situation_.standings) {
+    for (auto& [account, standing] : input_.standings) {
       standing.is_billed = true;  // So that nothing waits for figures, which are all known here.
       hold_if_full(account, standing.usage);
     }
@@ -76,14 +73,14 @@ class Forecaster {
 
   void hold_if_full(const std::string& account, const Usage& usage) {
     const auto limit = limit_in(usage, now_);
-    if (limit && std::ranges::none_of(situation_.holds, [&](const Hold& hold) {
+    if (limit && std::ranges::none_of(input_.holds, [&](const Hold& hold) {
           return hold.binds(account, std::nullopt);
         })) {
-      situation_.holds.push_back({.account = account,
-                                  .obstacle = *limit,
-                                  .raised_at = now_ - limit_grace,
-                                  .next_try = limit->until.value_or(now_ + five_hours),
-                                  .newest_run = newest_run()});
+      input_.holds.push_back({.account = account,
+                              .obstacle = *limit,
+                              .raised_at = now_ - limit_grace,
+                              .next_try = limit->until.value_or(now_ + five_hours),
+                              .newest_run = newest_run()});
     }
   }
 
@@ -91,7 +88,7 @@ class Forecaster {
 
   // True if it has changed anything.
   bool carry_out(const Decision& decision) {
-    std::erase_if(situation_.runs, [&](const Run& run) { return decision.stop.contains(run.id); });
+    std::erase_if(input_.runs, [&](const Run& run) { return decision.stop.contains(run.id); });
     for (const Candidate& task : decision.start) {
       Candidate& own = job_of(task.id).task = task;
       own.owns_path = true;
@@ -99,15 +96,15 @@ class Forecaster {
       if (std::exchange(own.falls_back, false)) {
         move_chain(task);
       }
-      situation_.runs.push_back({.id = RunId{++runs_begun_},
-                                 .task = task.id,
-                                 .conversation = task.conversation,
-                                 .account = task.account,
-                                 .path = task.path,
-                                 .working_tree = task.working_tree,
-                                 .model = task.model,
-                                 .manual = task.run_now,
-                                 .is_spare = task.is_spare});
+      input_.runs.push_back({.id = RunId{++runs_begun_},
+                             .task = task.id,
+                             .conversation = task.conversation,
+                             .account = task.account,
+                             .path = task.path,
+                             .working_tree = task.working_tree,
+                             .model = task.model,
+                             .manual = task.run_now,
+                             .is_spare = task.is_spare});
       outlook_of(task.id).obstacle = {};
     }
     for (const auto& [id, wait] : decision.waits) {
@@ -135,15 +132,15 @@ class Forecaster {
         times.insert(std::min<WallTime>(wait.until.value_or(end_), now_ + 1h));
       }
     }
-    for (const Run& run : situation_.runs) {
+    for (const Run& run : input_.runs) {
       // In steps of at most a percent of the window, much as a real run reports its use.
       const Job& job = job_of(run.task);
       const auto step = std::chrono::ceil<Millis>(job.estimate.time /
                                                   std::max(job.estimate.shares.five_hour, 1.0));
       const double used =
-          situation_.standings[run.account].usage.five_hour.value_or(UsageWindow()).used_percent;
+          input_.standings[run.account].usage.five_hour.value_or(UsageWindow()).used_percent;
       const bool is_far_from_any_ceiling =
-          !situation_.budget.is_set() && used + job.estimate.shares.five_hour < 80;
+          !input_.budget.is_set() && used + job.estimate.shares.five_hour < 80;
       times.insert(now_ +
                    std::max<Millis>(std::min(job.estimate.time - job.worked,
                                              is_far_from_any_ceiling ? job.estimate.time : step),
@@ -155,12 +152,12 @@ class Forecaster {
 
   void advance_to(WallTime then) {
     const Millis length = then - now_;
-    for (const Run& run : situation_.runs) {
+    for (const Run& run : input_.runs) {
       work(run, length);
     }
-    std::erase_if(situation_.runs,
+    std::erase_if(input_.runs,
                   [&](const Run& run) { return outlook_of(run.task).done_at.has_value(); });
-    for (auto& [account, standing] : situation_.standings) {
+    for (auto& [account, standing] : input_.standings) {
       note_reset(account, standing.usage.five_hour, false, then);
       note_reset(account, standing.usage.seven_day, true, then);
       if (now_ < return_at_ && then >= return_at_) {
@@ -174,7 +171,7 @@ class Forecaster {
     Job& job = job_of(run.task);
     Outlook& outlook = outlook_of(run.task);
     const double part = std::chrono::duration<double>(length) / job.estimate.time;
-    Usage& usage = situation_.standings[run.account].usage;
+    Usage& usage = input_.standings[run.account].usage;
     use(usage.five_hour, five_hours, part * job.estimate.shares.five_hour);
     use(usage.seven_day, seven_days, part * job.estimate.shares.seven_day);
     if (outlook.periods.empty() || outlook.periods.back().to != now_) {
@@ -206,7 +203,7 @@ class Forecaster {
     }
   }
 
-  Situation situation_;
+  DecisionInput input_;
   std::vector<Job> jobs_;
   std::map<TaskId, std::size_t> indices_;
   WallTime now_;
@@ -241,7 +238,7 @@ Estimate estimate_from(const std::vector<Spending>& history, const std::string& 
   return mean;
 }
 
-Forecast forecast(Situation start, std::vector<Job> jobs,
+Forecast forecast(DecisionInput start, std::vector<Job> jobs,
                   const std::function<Budget(WallTime)>& budget_at, WallTime now) {
   return Forecaster(std::move(start), std::move(jobs), now).run(budget_at);
 }

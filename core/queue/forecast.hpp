@@ -61,7 +61,7 @@ constexpr std::chrono::days forecast_horizon{8};
 
 // Runs decide() forward, as if every task took its estimate and ended Done, and the person used
 // nothing. `jobs` has the running tasks too.
-Forecast forecast(Situation start, std::vector<Job> jobs,
+Forecast forecast(DecisionInput start, std::vector<Job> jobs,
                   const std::function<Budget(WallTime)>& budget_at, WallTime now);
 
 }  // namespace cmdq

@@ -60,4 +60,15 @@ void meter(Expense& expense, const Usage& reported, int users) {
                      .is_estimate = !five_hour || !seven_day || (users > 1 && last_seen(reported))};
 }
 
+Spending sum_of(const std::vector<Spending>& parts) {
+  Spending sum;
+  for (const Spending& part : parts) {
+    sum.runs += part.runs;
+    sum.time += part.time;
+    sum.tokens += part.tokens;
+    sum.shares += part.shares;
+  }
+  return sum;
+}
+
 }  // namespace cmdq

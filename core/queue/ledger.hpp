@@ -55,4 +55,8 @@ Expense open_expense(const Usage& known, WallTime now);
 // so that is divided evenly among all who are using it.
 void meter(Expense& expense, const Usage& reported, int users);
 
+Spending sum_of(const std::vector<Spending>& parts);
+
+enum class Grouping : std::uint8_t { task, project };
+
 }  // namespace cmdq

@@ -60,4 +60,8 @@ std::optional<WallTime> last_seen(const Usage& usage) {
   return std::max(when(usage.five_hour), when(usage.seven_day));
 }
 
+double percent_left(const std::optional<UsageWindow>& window) {
+  return 100 - std::min(window ? window->used_percent : 0, 100.0);
+}
+
 }  // namespace cmdq

@@ -41,4 +41,7 @@ bool is_full(const std::optional<UsageWindow>& window, WallTime now);
 // When the figures were last confirmed.
 std::optional<WallTime> last_seen(const Usage& usage);
 
+// 100 for a window that is not known.
+double percent_left(const std::optional<UsageWindow>& window);
+
 }  // namespace cmdq

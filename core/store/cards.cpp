@@ -58,6 +58,10 @@ Card read_card(Rows& row) {
   row.read(card.id, card.kind, card.at, card.session_id, card.home, card.path, card.task,
            card.proposal, card.client.pid, card.client.birth, card.hook.pid, card.hook.birth,
            card.call, card.subagent, card.closed, card.summary);
+  // A trigger can store only the English.
+  if (card.closed && card.closed->code() == "text") {
+    card.closed = phrase(card.closed->english());
+  }
   const Status status = row.take<bool>() ? Status::failed : Status::needs_input;
   if (const auto reason = row.take<Message>(); card.kind == inbox::Kind::task) {
     card.summary = joined(
@@ -89,7 +93,7 @@ void Store::save(inbox::CardId id, const inbox::Content& content) {
   database_.execute("UPDATE cards SET content = ? WHERE id = ?", dumped(content), id);
 }
 
-void Store::close(inbox::CardId id, const std::string& why,
+void Store::close(inbox::CardId id, const Message& why,
                   const std::optional<inbox::Verdict>& verdict) {
   database_.execute("UPDATE cards SET closed = ?, verdict = ? WHERE id = ? AND closed IS NULL", why,
                     verdict ? std::optional(dumped(json(*verdict))) : std::nullopt, id);

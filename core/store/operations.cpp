@@ -9,7 +9,7 @@ namespace {
 void erase_task(Store& store, const Task& task, Leftovers& leftovers) {
   leftovers.attachments += store.erase(task);
   if (task.status == Status::running) {
-    stop_live_run(store, task.id, StopReason::cancelled);
+    stop_active_run(store, task.id, StopReason::cancelled);
   }
   for (const PastRun& run : store.runs_of(task.id)) {
     if (!run.alive) {
@@ -84,8 +84,8 @@ void record_usage(Store& store, const std::string& account_name,
   }
 }
 
-bool stop_live_run(Store& store, TaskId id, StopReason reason) {
-  for (Run& run : store.live_runs()) {
+bool stop_active_run(Store& store, TaskId id, StopReason reason) {
+  for (Run& run : store.active_runs()) {
     if (run.task == id) {
       run.stop_reason = reason;
       store.save(run);
@@ -97,7 +97,7 @@ bool stop_live_run(Store& store, TaskId id, StopReason reason) {
 
 void cancel_task(Store& store, TaskId id, WallTime now) {
   Task task = store.task(id);
-  if (!stop_live_run(store, id, StopReason::cancelled)) {
+  if (!stop_active_run(store, id, StopReason::cancelled)) {
     cancel(task, now);
     store.save(task);
   }

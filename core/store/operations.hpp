@@ -8,7 +8,7 @@
 namespace cmdq::store {
 
 // The user's word replaces any reason that cmdq had for stopping it. False if it has no live run.
-bool stop_live_run(Store& store, TaskId id, StopReason reason);
+bool stop_active_run(Store& store, TaskId id, StopReason reason);
 // A running task stays Running until its process is gone.
 void cancel_task(Store& store, TaskId id, WallTime now);
 

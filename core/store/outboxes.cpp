@@ -49,7 +49,7 @@ void Store::save(ConversationId id, outbox::Outbox& outbox) {
   }
 }
 
-std::vector<Conversation> Store::conversations_with_held_prompts() {
+std::vector<Conversation> Store::conversations_with_outboxes() {
   return collect(database_.query("SELECT DISTINCT conversation FROM held ORDER BY 1"),
                  [this](Rows& row) { return conversation(row.take<ConversationId>()); });
 }

@@ -24,7 +24,7 @@ void Store::erase(RunId id) {
   database_.execute("DELETE FROM runs WHERE id = ?", id);
 }
 
-std::vector<Run> Store::live_runs() {
+std::vector<Run> Store::active_runs() {
   return collect(
       database_.query(
           "SELECT id, task, conversation, agent, account, path, model, stop_reason, manual,"

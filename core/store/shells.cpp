@@ -99,7 +99,7 @@ void Store::erase_unused_shells() {
       " UNION SELECT shell FROM terminal_shells UNION SELECT shell FROM project_shells)");
 }
 
-std::string Store::exchange_brokers_address(const std::string& address) {
+std::string Store::replace_brokers_address(const std::string& address) {
   auto before = database_.value<std::string>("SELECT brokers_address FROM switches");
   if (before != address) {
     database_.execute("UPDATE switches SET brokers_address = ?", address);

@@ -35,15 +35,6 @@ struct PastRun {
   bool alive = false;
 };
 
-// A task that stands for all that are blocked for the same cause.
-struct BlockedTask {
-  TaskId id{};
-  bool is_fallback = false;  // Only its move to the fallback agent is blocked.
-  Blocker blocker;
-};
-
-enum class Grouping : std::uint8_t { task, project };
-
 // The queue's one source of truth. All SQL is behind this class, in a source file for each table.
 class Store {
  public:
@@ -129,7 +120,7 @@ class Store {
   void change_shells(const std::function<bool(Shell&)>& change);
   void erase_unused_shells();
   // Notes the address that this broker has for Claude, and returns that of the broker before it.
-  std::string exchange_brokers_address(const std::string& address);
+  std::string replace_brokers_address(const std::string& address);
 
   // Blocks it along with the waiting tasks that have the same directory, account and shell. Any
   // change to a task unblocks it.
@@ -192,7 +183,7 @@ class Store {
   outbox::Outbox outbox_of(ConversationId id);
   // Gives new entries their ids. An entry may come from another conversation's.
   void save(ConversationId id, outbox::Outbox& outbox);
-  std::vector<Conversation> conversations_with_held_prompts();
+  std::vector<Conversation> conversations_with_outboxes();
 
   std::vector<outbox::Proposal> proposals();
   void insert(outbox::Proposal& proposal);
@@ -207,7 +198,7 @@ class Store {
   void insert(inbox::Card& card, const inbox::Content& content);
   void save(inbox::CardId id, const inbox::Content& content);
   // The first reason stands.
-  void close(inbox::CardId id, const std::string& why,
+  void close(inbox::CardId id, const Message& why,
              const std::optional<inbox::Verdict>& verdict = {});
   void leave_to_dialog(inbox::CardId id, WallTime now);
   std::optional<inbox::Card> find_card(inbox::CardId id);
@@ -232,7 +223,7 @@ class Store {
   void save(const Run& run);
   void end_run(RunId id, WallTime at);
   void erase(RunId id);
-  std::vector<Run> live_runs();
+  std::vector<Run> active_runs();
   std::vector<RunId> all_run_ids();
   std::vector<PastRun> runs_of(TaskId task);
   std::optional<std::string> model_of_last_run(TaskId task);

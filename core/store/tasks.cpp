@@ -55,15 +55,70 @@ static void from_json(const nlohmann::json& json, Handover& handover) {
 namespace cmdq::store {
 namespace {
 
-// In the order of Store::write_row() and read_task().
-const std::string task_columns = R"sql(
-conversation, path, status, priority, position, parent, step, start_at, run_now, owns_path,
-targets_session, key, retry_at, failed_attempts, times_held, runs, has_failed, handed_off,
-prompt_delivered, created_at, parked_at, started_at, finished_at, model, effort, permission_mode, executable,
-search_path, reason, left_out, follow_up, response, prompt, allow, images, warnings, denials,
-  stage, spare, footprint, own_check, last_check, check_passed, check_rounds, last_follow_up,
-  last_words, unanswered_reply, answered_replies, is_changing_session, fallback_agent, fallback_account, handover,
-  findings, left_in, project)sql";
+// Each column that holds one of the task's fields as it is. Reading and writing both go by this.
+template <class AnyTask, class Visit>
+void visit_columns(AnyTask& task, const Visit& column) {
+  column("conversation", task.conversation.id);
+  column("path", task.conversation.path);
+  column("prompt", task.prompt);
+  column("key", task.key);
+  column("targets_session", task.targets_session);
+  column("priority", task.priority);
+  column("position", task.position);
+  column("parent", task.parent);
+  column("step", task.step);
+  column("start_at", task.start_at);
+  column("run_now", task.run_now);
+  column("model", task.options.model);
+  column("effort", task.options.effort);
+  column("permission_mode", task.options.permission_mode);
+  column("allow", task.options.allow);
+  column("images", task.options.images);
+  column("search_path", task.options.search_path);
+  column("executable", task.options.executable);
+  column("own_check", task.options.check);
+  column("spare", task.options.is_spare);
+  column("status", task.status);
+  column("reason", task.reason);
+  column("owns_path", task.owns_path);
+  column("retry_at", task.retry_at);
+  column("failed_attempts", task.failed_attempts);
+  column("times_held", task.times_held);
+  column("runs", task.runs);
+  column("has_failed", task.has_failed);
+  column("handed_off", task.handed_off);
+  column("prompt_delivered", task.prompt_delivered);
+  column("follow_up", task.follow_up);
+  column("last_follow_up", task.last_follow_up);
+  column("last_words", task.last_words);
+  column("unanswered_reply", task.unanswered_reply);
+  column("answered_replies", task.answered_replies);
+  column("is_changing_session", task.is_changing_session);
+  column("handover", task.handover);
+  column("stage", task.stage);
+  column("last_check", task.check.command);
+  column("check_passed", task.check.has_passed);
+  column("check_rounds", task.check.rounds);
+  column("footprint", task.footprint);
+  column("findings", task.findings);
+  column("response", task.response);
+  column("denials", task.denials);
+  column("warnings", task.warnings);
+  column("left_out", task.left_out);
+  column("created_at", task.created_at);
+  column("parked_at", task.parked_at);
+  column("started_at", task.started_at);
+  column("finished_at", task.finished_at);
+}
+
+// Those, and then the ones that Store::write_row() works out.
+const std::string task_columns = [] {
+  std::string names;
+  const Task any;
+  visit_columns(any,
+                [&](const char* name, const auto& /*field*/) { names.append(name).append(", "); });
+  return names + "fallback_agent, fallback_account, left_in, project";
+}();
 
 const std::string conversations = R"sql((
 SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model, worktree
@@ -87,10 +142,37 @@ void parse_into(Value& value, const std::string& text, const Rows& row) {
   }
 }
 
-template <class Item>
-void read_json(Rows& row, std::vector<Item>& items) {
-  if (const auto text = row.take<std::string>(); text != "[]") {
-    parse_into(items, text, row);
+template <class Field>
+concept StoredAsJson =
+    std::same_as<Field, Findings> || std::same_as<Field, std::vector<typename Field::value_type>>;
+
+template <class Field>
+void read_column(Rows& row, Field& field) {
+  if constexpr (std::same_as<Field, Priority>) {
+    field = row.take_ordinal<Priority>();
+  } else if constexpr (std::same_as<Field, std::optional<Handover>>) {
+    if (const auto text = row.take<std::optional<std::string>>()) {
+      parse_into(field.emplace(), *text, row);
+    }
+  } else if constexpr (StoredAsJson<Field>) {
+    if (const auto text = row.take<std::string>(); text != "[]" && text != "{}") {
+      parse_into(field, text, row);
+    }
+  } else {
+    row.read(field);
+  }
+}
+
+template <class Field>
+void bind_column(Rows& row, const Field& field) {
+  if constexpr (std::same_as<Field, Priority>) {
+    row.bind(static_cast<int>(field));
+  } else if constexpr (std::same_as<Field, std::optional<Handover>>) {
+    row.bind(field ? std::optional(as_json(*field)) : std::nullopt);
+  } else if constexpr (StoredAsJson<Field>) {
+    row.bind(as_json(field));
+  } else {
+    row.bind(field);
   }
 }
 
@@ -111,35 +193,14 @@ TaskId read_id(Rows& row) {
 
 Task Store::read_task(Rows& row) {
   Task task;
-  RunOptions& options = task.options;
   Conversation& conversation = task.conversation;
   row.read(task.id, conversation.agent, conversation.account, conversation.session_id,
            conversation.model);
   conversation.worktree = read_worktree_of_conversation(row);
-  row.read(conversation.id, conversation.path, task.status);
-  task.priority = row.take_ordinal<Priority>();
-  row.read(task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
-           task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
-           task.runs, task.has_failed, task.handed_off, task.prompt_delivered, task.created_at,
-           task.parked_at, task.started_at, task.finished_at, options.model, options.effort,
-           options.permission_mode, options.executable, options.search_path, task.reason,
-           task.left_out, task.follow_up, task.response, task.prompt);
-  read_json(row, options.allow);
-  read_json(row, options.images);
-  read_json(row, task.warnings);
-  read_json(row, task.denials);
-  row.read(task.stage, options.is_spare, task.footprint, options.check, task.check.command,
-           task.check.has_passed, task.check.rounds, task.last_follow_up, task.last_words,
-           task.unanswered_reply, task.answered_replies, task.is_changing_session);
+  visit_columns(task, [&](const char* /*name*/, auto& field) { read_column(row, field); });
   const auto fallback_agent = row.take<std::optional<Agent>>();
   if (auto account = row.take<std::string>(); fallback_agent) {
-    options.fallback = {*fallback_agent, std::move(account)};
-  }
-  if (const auto handover = row.take<std::optional<std::string>>()) {
-    parse_into(task.handover.emplace(), *handover, row);
-  }
-  if (const auto findings = row.take<std::string>(); findings != "{}") {
-    parse_into(task.findings, findings, row);
+    task.options.fallback = {*fallback_agent, std::move(account)};
   }
   return task;
 }
@@ -188,27 +249,17 @@ void Store::write_row(const Task& task) {
   }
   const bool is_new = task.id == TaskId{};
   const std::string project = task.conversation.project();
-  const RunOptions& options = task.options;
-  database_.execute(
+  const auto& fallback = task.options.fallback;
+  Rows row = database_.query(
       is_new ? "INSERT INTO tasks (" + task_columns + ", id) VALUES " + values + ", ?)"
-             : "UPDATE tasks SET (" + task_columns + ") = " + values + ") WHERE id = ?",
-      task.conversation.id, task.conversation.path, task.status, static_cast<int>(task.priority),
-      task.position, task.parent, task.step, task.start_at, task.run_now, task.owns_path,
-      task.targets_session, task.key, task.retry_at, task.failed_attempts, task.times_held,
-      task.runs, task.has_failed, task.handed_off, task.prompt_delivered, task.created_at,
-      task.parked_at, task.started_at, task.finished_at, options.model, options.effort,
-      options.permission_mode, options.executable, options.search_path, task.reason, task.left_out,
-      task.follow_up, task.response, task.prompt, as_json(options.allow), as_json(options.images),
-      as_json(task.warnings), as_json(task.denials), task.stage, options.is_spare, task.footprint,
-      options.check, task.check.command, task.check.has_passed, task.check.rounds,
-      task.last_follow_up, task.last_words, task.unanswered_reply, task.answered_replies,
-      task.is_changing_session,
-      options.fallback ? std::optional(options.fallback->agent) : std::nullopt,
-      options.fallback ? std::optional(options.fallback->account) : std::nullopt,
-      task.handover ? std::optional(as_json(*task.handover)) : std::nullopt, as_json(task.findings),
-      place_of_leavings(task),
-      project == task.conversation.path ? std::nullopt : std::optional(project),
-      is_new ? std::nullopt : std::optional(task.id));
+             : "UPDATE tasks SET (" + task_columns + ") = " + values + ") WHERE id = ?");
+  visit_columns(task, [&](const char* /*name*/, const auto& field) { bind_column(row, field); });
+  row.bind(fallback ? std::optional(fallback->agent) : std::nullopt);
+  row.bind(fallback ? std::optional(fallback->account) : std::nullopt);
+  row.bind(place_of_leavings(task));
+  row.bind(project == task.conversation.path ? std::nullopt : std::optional(project));
+  row.bind(is_new ? std::nullopt : std::optional(task.id));
+  row.next();
 }
 
 void Store::release_tasks_held_alone() {

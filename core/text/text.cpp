@@ -104,19 +104,6 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string count_of(std::size_t count, std::string_view noun) {
-  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
-}
-
-std::string some_of(const std::vector<std::string>& names) {
-  constexpr std::size_t most_named = 5;
-  if (names.size() <= most_named) {
-    return join(names, ", ");
-  }
-  return join(std::vector(names.begin(), names.begin() + most_named), ", ") + " and " +
-         std::to_string(names.size() - most_named) + " more";
-}
-
 std::string size_of(std::size_t bytes) {
   constexpr std::size_t kilo = 1024;
   const auto in = [&](std::size_t unit) { return std::to_string((bytes + unit - 1) / unit); };
@@ -177,6 +164,15 @@ std::string_view first_bytes(std::string_view text, std::size_t bytes) {
     --bytes;
   }
   return text.substr(0, bytes);
+}
+
+void in_pieces(std::string_view text, const std::function<void(std::string_view)>& on_piece) {
+  constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
+  while (!text.empty()) {
+    const std::size_t size = std::max<std::size_t>(first_bytes(text, piece_bytes).size(), 1);
+    on_piece(text.substr(0, size));
+    text.remove_prefix(size);
+  }
 }
 
 std::string_view first_character(std::string_view text) {

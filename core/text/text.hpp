@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,10 +44,6 @@ std::optional<Number> parse_number(std::string_view text) {
   return number;
 }
 
-// "1 task", "2 tasks".
-std::string count_of(std::size_t count, std::string_view noun);
-// "a, b, c and 7 more".
-std::string some_of(const std::vector<std::string>& names);
 // "12 B", "3 KB", "20 MB", rounded up.
 std::string size_of(std::size_t bytes);
 
@@ -66,6 +63,8 @@ std::string plain_word(std::string_view text);
 
 // At most that much of its start, with no character cut in two.
 std::string_view first_bytes(std::string_view text, std::size_t bytes);
+// Passes on a text of any length in pieces, so that no changed copy of it all is needed.
+void in_pieces(std::string_view text, const std::function<void(std::string_view)>& on_piece);
 // Its first code point, or its first byte if that begins none.
 std::string_view first_character(std::string_view text);
 // Of the first line that is not blank, made harmless.

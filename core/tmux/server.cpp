@@ -131,9 +131,7 @@ void Server::attach(const std::string& session) const {
   os::Command client = command(words);
   client.environment = os::current_environment();
   client.environment.erase("TMUX");  // It may well be inside the person's own.
-  client.fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-  client.lifetime = os::Lifetime::in_foreground;
-  os::wait_for_exit(os::spawn(client));
+  os::run_in_foreground(client);
 }
 
 void Server::paste(const std::string& session, const std::string& text) const {
@@ -150,6 +148,19 @@ void Server::press_escape(const std::string& session) const {
 
 void Server::copy(const std::string& text) const {
   checked(run({"load-buffer", "-w", "-"}, text));
+}
+
+bool show_own_pane(const os::Path& program, const std::string& pane, pid_t process) {
+  os::Command tmux{.argv = {program, "display-message", "-p", "-t", pane, "#{pane_pid}"},
+                   .environment = os::current_environment()};
+  if (text::parse_number<pid_t>(text::trim(os::run(tmux).out)) != ::getsid(process)) {
+    return false;
+  }
+  const char* enter = os::env("TMUX") ? "switch-client" : "attach-session";
+  tmux.argv = {program, "select-window", "-t", pane, ";", "select-pane", "-t", pane};
+  tmux.argv.insert(tmux.argv.end(), {";", enter, "-t", pane});
+  os::run_in_foreground(tmux);
+  return true;
 }
 
 }  // namespace cmdq::tmux

@@ -47,4 +47,8 @@ class Server {
   os::Path program_;
 };
 
+// Shows a pane of the person's own tmux server. From outside that, it returns when they leave.
+// False if the pane does not have that process: every server gives out the same ids.
+bool show_own_pane(const os::Path& program, const std::string& pane, pid_t process);
+
 }  // namespace cmdq::tmux

@@ -52,7 +52,7 @@ struct Preview {
   Work work;
   std::optional<std::string> into;
   std::optional<Commit> latest;  // Unset if the files on disk are not the named task's to judge.
-  std::optional<std::string> trouble;
+  Message trouble;
 };
 
 Preview preview(const Workspace& workspace, const Task& task, const MergeOptions& options) {
@@ -70,12 +70,12 @@ Preview preview(const Workspace& workspace, const Task& task, const MergeOptions
       }
     }
   } catch (const Trouble& trouble) {
-    seen.trouble = trouble.what();
+    seen.trouble = trouble.why();
   }
   seen.work = work_of(workspace, steps, wanted_with(workspace, task),
                       seen.into ? workspace.repository().tip_of(*seen.into) : std::nullopt);
   const TaskId worker = workspace.tree().worker.value_or(TaskId{});
-  if (!seen.latest && !seen.trouble && workspace.store().status_of(worker)) {
+  if (!seen.latest && seen.trouble.empty() && workspace.store().status_of(worker)) {
     seen.work.passed_over.insert(worker);
   }
   return seen;
@@ -109,7 +109,7 @@ void check_checkout_is_quiet(const Workspace& workspace, const std::string& bran
     if (checkout.branch != branch || !fs::exists(checkout.root / ".git")) {
       continue;
     }
-    for (const Run& run : workspace.store().live_runs()) {
+    for (const Run& run : workspace.store().active_runs()) {
       if (git::enclosing_repository(run.path) == checkout.root) {
         throw Refusal(message("task_in_checkout", "{} is running in {}. Merge when it has ended.",
                               label(run.task), checkout.root.string()));

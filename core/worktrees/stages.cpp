@@ -182,7 +182,7 @@ void drop_deleted_work(store::Store& store, const os::Paths& paths, WorktreeId i
   }
   Workspace workspace(store, paths, id, Access::change);
   const auto is_there = [&](const Run& run) { return is_within(run.path, workspace.tree().root); };
-  if (workspace.tree().base.empty() || std::ranges::any_of(store.live_runs(), is_there)) {
+  if (workspace.tree().base.empty() || std::ranges::any_of(store.active_runs(), is_there)) {
     return;
   }
   // What a person does there from now on belongs to the last task that is left.

@@ -129,7 +129,7 @@ TEST_F(Faults, AStateThatAnotherMachineIsUsingIsRefusedAndOneThatItHasLeftIsTake
   os::write_file(home.paths().host(), "another-boot desk\n");
   {
     // As a broker elsewhere looks from here: its lock is held, and its socket leads nowhere.
-    const os::Fd lock = os::lock_file(home.paths().broker_lock());
+    const os::Fd lock = os::try_lock_as_process(home.paths().broker_lock());
     for (const Words& words :
          {Words{"list"}, Words{"add", "finish"}, Words{"restart"}, Words{"stop"}}) {
       const os::Finished finished = cmdq(words);

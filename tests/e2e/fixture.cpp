@@ -164,7 +164,7 @@ std::vector<json> EndToEnd::requests() {
 }
 
 void EndToEnd::await_requests(std::size_t count) {
-  eventually(text::count_of(count, "request"), [&] { return requests().size() >= count; });
+  eventually(counted(count, "request").english(), [&] { return requests().size() >= count; });
 }
 
 os::Finished EndToEnd::hook(const Words& words, const std::string& payload, pid_t claude) {

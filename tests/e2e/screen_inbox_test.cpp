@@ -119,7 +119,7 @@ TEST_F(ScreenInbox, AReviewsCommentsTicksAndLayoutOutlastTheScreen) {
   see("✓ a.txt");
   press("f");
   stop_seeing("✓ a.txt");
-  keys({"M", "t"});
+  keys({"t", "M"});
   see("step mode");
 
   open_inbox();

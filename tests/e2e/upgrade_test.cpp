@@ -85,7 +85,7 @@ TEST_F(Upgrade, WhoeverWatchesTheOldBrokerIsHungUpOn) {
 TEST_F(Upgrade, ABrokerThatHangsUpAndKeepsItsLockHasNotLeft) {
   succeed({"stop"});
   // This process plays a broker that is slow to close its socket as it hands over.
-  const os::Fd lock = os::lock_file(home.paths().broker_lock());
+  const os::Fd lock = os::try_lock_as_process(home.paths().broker_lock());
   const os::Fd listener = os::listen_on(home.paths().socket());
   const pid_t start = in_background({"start"}, "said");
   int requests = 0;

@@ -47,7 +47,7 @@ TEST_F(Recovery, TwoMergesThatOverlapBothLand) {
   const pid_t second = in_background({"merge", right}, "right.out");
   eventually("the second to wait for the first", [&] {
     return text::contains(contents("/proc/locks"),
-                          "-> POSIX  ADVISORY  WRITE " + std::to_string(second));
+                          "-> FLOCK  ADVISORY  WRITE " + std::to_string(second));
   });
   open_gate("go");
   EXPECT_EQ(os::wait_for_exit(first), 0);

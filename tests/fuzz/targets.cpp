@@ -1,8 +1,7 @@
 #include "tests/fuzz/targets.hpp"
 
-#include "broker/doorway.hpp"
-#include "cli/live/plugin_messages.hpp"
-#include "cli/tui/input.hpp"
+#include "api/plugin_messages.hpp"
+#include "broker/listener.hpp"
 #include "core/agents/codex/verdict.hpp"
 #include "core/attachments/markers.hpp"
 #include "core/config/config.hpp"
@@ -14,6 +13,7 @@
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
 #include "statusline/payload.hpp"
+#include "tui/input.hpp"
 
 namespace cmdq::fuzz {
 namespace {
@@ -65,21 +65,21 @@ void diff(const std::string& input) {
 
 void socket_bytes(const std::string& input) {
   static const os::TemporaryDirectory directory;
-  static broker::Doorway doorway(directory.path() / "socket");
+  static broker::Listener listener(directory.path() / "socket");
   {
     const os::Fd client = os::connect_to(directory.path() / "socket");
     for (const std::string& message : text::split(input, '\n')) {
       os::send_bytes(client.get(), message);
-      doorway.after_pass(doorway.answer());
+      listener.after_pass(listener.answer());
     }
   }
-  while (doorway.answer()) {
+  while (listener.answer()) {
   }
-  require(doorway.fds().size() == 1, "a client that has gone is forgotten");
+  require(listener.fds().size() == 1, "a client that has gone is forgotten");
 }
 
 void plugin_report(const std::string& input) {
-  cli::plugin::parse_report(input);
+  api::parse_plugin_report(input);
 }
 
 void hook_payload(const std::string& input) {
@@ -87,7 +87,7 @@ void hook_payload(const std::string& input) {
 }
 
 void terminal_input(const std::string& input) {
-  cli::tui::Decoder decoder;
+  tui::Decoder decoder;
   decoder.feed(input.substr(0, input.size() / 2));
   decoder.feed(input.substr(input.size() / 2));
   decoder.after_pause();

@@ -90,23 +90,23 @@ class World {
 
   Score play(int weeks) && {
     for (; now_ <= first_monday + (weeks * seven_days); now_ += step) {
-      situation_.budget = budget_under(policy_, now_);
+      input_.budget = budget_under(policy_, now_);
       reset_windows();
       live_the_day();
       take_answers();
-      carry_out(decide(situation_, {.wall = now_}));
+      carry_out(decide(input_, {.wall = now_}));
       send_requests();
     }
     return score_;
   }
 
  private:
-  Standing& known() { return situation_.standings[account]; }
+  Standing& known() { return input_.standings[account]; }
 
   // What cmdq is told leaves out the requests that are under way.
   void report() {
     Meter answered = meter_;
-    for (const Run& run : situation_.runs) {
+    for (const Run& run : input_.runs) {
       const double unreported = std::min(work_.at(run.task).in_flight, answered.hours.used_percent);
       answered.hours.used_percent -= unreported;
       answered.week.used_percent -= unreported * weeks_in_a_window;
@@ -134,7 +134,7 @@ class World {
       score_.lapsed += std::max(100 - meter_.week.used_percent, 0.0);
       meter_.week = {.resets_at = now_ + seven_days};
     }
-    std::erase_if(situation_.holds, [&](const Hold& hold) { return hold.next_try <= now_; });
+    std::erase_if(input_.holds, [&](const Hold& hold) { return hold.next_try <= now_; });
   }
 
   void live_the_day() {
@@ -180,19 +180,18 @@ class World {
 
   // The first waiting task of each path, as the store would pick them.
   void line_up() {
-    situation_.waiting.clear();
+    input_.waiting.clear();
     std::set<std::string> paths;
     for (const auto& [id, task] : tasks_) {
-      if (paths.insert(task.path).second &&
-          std::ranges::count(situation_.runs, id, &Run::task) == 0) {
-        situation_.waiting.push_back(task);
+      if (paths.insert(task.path).second && std::ranges::count(input_.runs, id, &Run::task) == 0) {
+        input_.waiting.push_back(task);
       }
     }
   }
 
   void end_run(const Run& run) {
-    situation_.pulses.erase(run.id);
-    std::erase_if(situation_.runs, [&](const Run& each) { return each.id == run.id; });
+    input_.pulses.erase(run.id);
+    std::erase_if(input_.runs, [&](const Run& each) { return each.id == run.id; });
     if (work_.at(run.task).left <= 0) {
       ++score_.tasks_finished;
       work_.erase(run.task);
@@ -202,7 +201,7 @@ class World {
   }
 
   void take_answers() {
-    for (const Run& run : std::vector(situation_.runs)) {
+    for (const Run& run : std::vector(input_.runs)) {
       if (Work& work = work_.at(run.task); work.in_flight > 0 && work.next_event <= now_) {
         work.left -= std::exchange(work.in_flight, 0);
         work.next_event = now_ + requests_.within(0s, 30s);
@@ -215,7 +214,7 @@ class World {
   }
 
   void carry_out(const Decision& decision) {
-    for (const Run& run : std::vector(situation_.runs)) {
+    for (const Run& run : std::vector(input_.runs)) {
       if (decision.stop.contains(run.id)) {
         work_.at(run.task).in_flight = 0;  // Paid for, and lost.
         end_run(run);
@@ -224,13 +223,13 @@ class World {
     for (const Candidate& task : decision.start) {
       const RunId id{++last_run_};
       tasks_.at(task.id).owns_path = true;
-      situation_.runs.push_back({.id = id,
-                                 .task = task.id,
-                                 .conversation = task.conversation,
-                                 .account = account,
-                                 .path = task.path,
-                                 .started_at = now_});
-      situation_.pulses[id] = {.watchdogs = {.silence = seven_days, .duration = seven_days}};
+      input_.runs.push_back({.id = id,
+                             .task = task.id,
+                             .conversation = task.conversation,
+                             .account = account,
+                             .path = task.path,
+                             .started_at = now_});
+      input_.pulses[id] = {.watchdogs = {.silence = seven_days, .duration = seven_days}};
       line_up();
     }
     if (!decision.read_usage.empty()) {
@@ -239,13 +238,13 @@ class World {
   }
 
   void send_requests() {
-    for (const Run& run : std::vector(situation_.runs)) {
+    for (const Run& run : std::vector(input_.runs)) {
       Work& work = work_.at(run.task);
       if (work.in_flight > 0 || work.next_event > now_) {
         continue;
       }
       if (const auto limit = limit_in(meter_.read(now_), now_)) {
-        raise_hold(situation_.holds, *limit,
+        raise_hold(input_.holds, *limit,
                    {.account = account, .run = run.id, .newest_run = RunId{last_run_}, .at = now_},
                    5s);
         end_run(run);
@@ -272,7 +271,7 @@ class World {
   std::map<TaskId, Work> work_;
   std::int64_t last_id_ = 0;
   std::int64_t last_run_ = 0;
-  Situation situation_{.max_runs = 3};
+  DecisionInput input_{.max_runs = 3};
   Score score_;
 };
 

@@ -4,11 +4,12 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "core/agents/claude/permit.hpp"
 #include "core/agents/claude/rules.hpp"
 #include "core/agents/claude/usage_request.hpp"
-#include "core/agents/claude/user_settings.hpp"
 #include "core/agents/image.hpp"
+#include "core/agents/interactive/commands.hpp"
+#include "core/agents/interactive/permit.hpp"
+#include "core/agents/interactive/user_settings.hpp"
 #include "core/agents/report.hpp"
 #include "core/agents/variables.hpp"
 #include "core/os/paths.hpp"
@@ -118,16 +119,6 @@ std::vector<std::string> login_arguments(const Policy& policy) {
           settings.dump()};
 }
 
-std::string new_session_id() {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::random_device random;
-  std::string uuid = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
-  for (char& c : uuid) {
-    c = c == 'x' ? digits[random() % digits.size()] : c;
-  }
-  return uuid;
-}
-
 Invocation start_task(const Task& task, const RunInput& input, const Setup& setup) {
   const Policy& policy = setup.policy;
   std::vector<std::string> rules = policy.allow;
@@ -164,16 +155,39 @@ Invocation start_task(const Task& task, const RunInput& input, const Setup& setu
   return {.command = std::move(command), .input = as_input_event(input)};
 }
 
+Invocation ask_for_usage(const Setup& setup) {
+  if (!setup.login.blocker) {
+    return {.command = traceless(setup), .input = std::string(usage_request)};
+  }
+  // The login must not reach that address, and the figures come from Anthropic in any case.
+  Setup direct = setup;
+  direct.login.blocker.reset();
+  os::Command command = traceless(direct);
+  nlohmann::json settings = nlohmann::json::parse(command.argv.back());
+  const LoginVariables& names = login_variables(Agent::claude);
+  for (const std::string& name : {names.addresses.front(), names.headers}) {
+    command.environment.erase(name);
+    settings["env"][name] = "";
+  }
+  command.argv.back() = settings.dump();
+  return {.command = std::move(command), .input = std::string(usage_request)};
+}
+
+}  // namespace cmdq::agents::claude
+
+namespace cmdq::agents {
+
 os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
-  nlohmann::json settings = settings_for(start.options.allow, setup.policy);
-  allow_reading(settings, start.readable);
+  nlohmann::json settings = claude::settings_for(start.options.allow, setup.policy);
+  claude::allow_reading(settings, start.readable);
   if (!start.plugin) {
     settings["enabledPlugins"][plugin_id] = true;  // Whatever the project says.
   }
-  os::Command command = client_command(setup, {start.resumes ? "--resume" : "--session-id",
-                                               start.session_id, "--settings", settings.dump()});
+  os::Command command =
+      claude::client_command(setup, {start.resumes ? "--resume" : "--session-id", start.session_id,
+                                     "--settings", settings.dump()});
   command.environment[program_variable] = os::sibling_program("cmdq");
-  choose_model(command, start.options);
+  claude::choose_model(command, start.options);
   if (start.options.permission_mode) {
     command.argv.insert(command.argv.end(), {"--permission-mode", *start.options.permission_mode});
   }
@@ -195,33 +209,26 @@ os::Command start_terminal(const TerminalStart& start, const Setup& setup) {
   return command;
 }
 
-Invocation ask_for_usage(const Setup& setup) {
-  if (!setup.login.blocker) {
-    return {.command = traceless(setup), .input = std::string(usage_request)};
+std::string new_session_id() {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::random_device random;
+  std::string uuid = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
+  for (char& c : uuid) {
+    c = c == 'x' ? digits[random() % digits.size()] : c;
   }
-  // The login must not reach that address, and the figures come from Anthropic in any case.
-  Setup direct = setup;
-  direct.login.blocker.reset();
-  os::Command command = traceless(direct);
-  nlohmann::json settings = nlohmann::json::parse(command.argv.back());
-  const LoginVariables& names = login_variables(Agent::claude);
-  for (const std::string& name : {names.addresses.front(), names.headers}) {
-    command.environment.erase(name);
-    settings["env"][name] = "";
-  }
-  command.argv.back() = settings.dump();
-  return {.command = std::move(command), .input = std::string(usage_request)};
+  return uuid;
 }
 
-Invocation ask_aside(const std::string& question, const std::optional<std::string>& session,
-                     const Setup& setup) {
-  os::Command command = traceless(setup);
+Invocation ask_side_question(const std::string& question, const std::optional<std::string>& session,
+                             const Setup& setup) {
+  os::Command command = claude::traceless(setup);
   command.argv.insert(command.argv.end(), {"--tools", ""});
   if (session) {
     command.argv.insert(command.argv.end(), {"--resume", *session, "--fork-session"});
   }
   return {.command = std::move(command),
-          .input = as_input_event({.text = "Reply to the request above.", .preface = question})};
+          .input =
+              claude::as_input_event({.text = "Reply to the request above.", .preface = question})};
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

@@ -1,4 +1,4 @@
-#include "core/agents/claude/hook_call.hpp"
+#include "core/agents/interactive/hook_call.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -9,7 +9,7 @@
 #include "core/text/json.hpp"
 #include "core/text/text.hpp"
 
-namespace cmdq::agents::claude {
+namespace cmdq::agents {
 namespace {
 
 using inbox::Kind;
@@ -20,14 +20,14 @@ std::string dumped(const json& value) {
 }
 
 std::string subject_field(const json& input) {
-  const auto* found = std::ranges::find_if(subject_fields, [&](std::string_view name) {
+  const auto* found = std::ranges::find_if(claude::subject_fields, [&](std::string_view name) {
     return input.contains(name) && input.at(std::string(name)).is_string();
   });
-  return std::string(found == subject_fields.end() ? "" : *found);
+  return std::string(found == claude::subject_fields.end() ? "" : *found);
 }
 
 // All of the input is in it, so that nothing is approved unseen.
-Request permission_for(const std::string& tool, const json& input) {
+HookRequest permission_for(const std::string& tool, const json& input) {
   const std::string subject = subject_field(input);
   std::vector<std::string> rest;
   for (const auto& [name, value] : input.items()) {
@@ -39,7 +39,7 @@ Request permission_for(const std::string& tool, const json& input) {
           .content = inbox::Text{text::join(rest, "\n")}};
 }
 
-Request questions_in(const json& input) {
+HookRequest questions_in(const json& input) {
   inbox::Questions questions;
   std::vector<std::string> texts;
   for (const json& each : input.at("questions")) {
@@ -56,7 +56,7 @@ Request questions_in(const json& input) {
   return {.kind = Kind::question, .summary = text::join(texts, " "), .content = questions};
 }
 
-Request plan_in(const json& input) {
+HookRequest plan_in(const json& input) {
   std::string plan = text_field(input, "plan");
   if (text::is_blank(plan)) {
     plan = "Leave plan mode? The plan is in the session.";
@@ -80,7 +80,7 @@ std::string with_edit(std::string content, const json& edit) {
   return content.replace(content.find(from), from.size(), to);
 }
 
-Request edit_in(const HookCall& call, const json& input, const os::Paths& paths) {
+HookRequest edit_in(const HookCall& call, const json& input, const os::Paths& paths) {
   constexpr std::size_t max_bytes = std::size_t{8} << 20U;
   const os::Path file = os::Path(call.directory) / input.at("file_path").get<std::string>();
   const bool is_new = !std::filesystem::exists(file);
@@ -120,7 +120,7 @@ HookCall parse_hook_call(std::string_view payload) {
                         std::hash<std::string>()(text_field(input, subject_field(input).c_str())))};
 }
 
-Request request_in(const HookCall& call, const os::Paths& paths) {
+HookRequest request_in(const HookCall& call, const os::Paths& paths) {
   const json input = json::parse(call.input);
   if (call.tool == "AskUserQuestion") {
     return questions_in(input);
@@ -158,4 +158,4 @@ std::string notice_for_person(const std::string& text) {
   return dumped({{"systemMessage", "cmdq: " + text}});
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

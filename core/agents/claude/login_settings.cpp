@@ -5,6 +5,7 @@
 
 #include "core/agents/client.hpp"
 #include "core/agents/json_fields.hpp"
+#include "core/agents/variables.hpp"
 #include "core/os/paths.hpp"
 #include "core/text/text.hpp"
 
@@ -66,7 +67,7 @@ std::vector<os::Path> user_settings_files(const std::string& home) {
 }
 
 os::Path state_file(const std::string& home) {
-  return (home.empty() ? os::home() : os::Path(home)) / ".claude.json";
+  return (home.empty() ? os::home_directory() : os::Path(home)) / ".claude.json";
 }
 
 std::vector<os::Path> project_settings_files(const os::Path& directory) {
@@ -87,6 +88,21 @@ LoginSettings login_settings(const std::string& home, const os::Path& directory)
   users_files.push_back(state_file(home));
   return {.of_user = variables_in(users_files),
           .of_project = variables_in(project_settings_files(directory))};
+}
+
+std::vector<std::string> keys_in_settings(const std::string& home, const os::Path& project) {
+  const LoginSettings settings = login_settings(home, project);
+  std::vector<std::string> found;
+  for (const auto& [variables, place] : {std::pair(settings.of_user, " in your settings"),
+                                         {settings.of_project, " in this project's settings"}}) {
+    for (const std::string& name : billed_variables_in(variables, Agent::claude)) {
+      found.push_back(name + place);
+    }
+    if (os::value_in(variables, key_helper)) {
+      found.push_back(std::string(key_helper) + place);
+    }
+  }
+  return found;
 }
 
 }  // namespace cmdq::agents::claude

@@ -26,4 +26,6 @@ os::Path state_file(const std::string& home);
 // A file that cannot be read counts as empty, as it does for the client.
 LoginSettings login_settings(const std::string& home, const os::Path& directory);
 
+std::vector<std::string> keys_in_settings(const std::string& home, const os::Path& project);
+
 }  // namespace cmdq::agents::claude

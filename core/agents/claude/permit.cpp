@@ -1,4 +1,4 @@
-#include "core/agents/claude/permit.hpp"
+#include "core/agents/interactive/permit.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -6,7 +6,7 @@
 #include "core/agents/claude/rules.hpp"
 #include "core/text/json.hpp"
 
-namespace cmdq::agents::claude {
+namespace cmdq::agents {
 namespace {
 
 using nlohmann::json;
@@ -15,10 +15,11 @@ Denial parse_request(std::string_view text) {
   const json request = json::parse(text::mended_json(text));
   const json& input = request.at("tool_input");
   const auto* field = std::ranges::find_if(
-      subject_fields, [&](std::string_view name) { return input.contains(name); });
-  return make_denial(request.at("tool_name"),
-                     field == subject_fields.end() ? "" : input.value(std::string(*field), ""),
-                     request.value("cwd", ""));
+      claude::subject_fields, [&](std::string_view name) { return input.contains(name); });
+  return claude::make_denial(
+      request.at("tool_name"),
+      field == claude::subject_fields.end() ? "" : input.value(std::string(*field), ""),
+      request.value("cwd", ""));
 }
 
 }  // namespace
@@ -36,4 +37,4 @@ std::string answer_permission_request(std::string_view request, std::string_view
   }
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "core/agents/adapter.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
@@ -100,14 +101,6 @@ std::string checked_rule(std::string_view rule) {
 
 }  // namespace
 
-std::vector<std::string> checked_rules(const std::vector<std::string>& typed) {
-  std::vector<std::string> rules;
-  for (const std::string& list : typed) {
-    std::ranges::transform(split_rules(list), std::back_inserter(rules), checked_rule);
-  }
-  return rules;
-}
-
 std::string rule_for_directory(const std::string& tool, const std::string& directory) {
   std::string pattern = directory;
   for (const std::string_view escaped : {R"(\\)", R"(\()", R"(\))", R"(\*)", R"(\[)", R"(\])"}) {
@@ -123,3 +116,12 @@ Denial make_denial(const std::string& tool, const std::string& subject, const st
 }
 
 }  // namespace cmdq::agents::claude
+
+std::vector<std::string> cmdq::agents::checked_rules(const std::vector<std::string>& typed) {
+  std::vector<std::string> rules;
+  for (const std::string& list : typed) {
+    std::ranges::transform(claude::split_rules(list), std::back_inserter(rules),
+                           claude::checked_rule);
+  }
+  return rules;
+}

@@ -16,10 +16,6 @@ constexpr std::array<std::string_view, 7> subject_fields{
 // The tool that the model is given for its report. A call that fits the schema ends its turn.
 constexpr std::string_view report_tool = "StructuredOutput";
 
-// Checks rules that a person typed, since the client silently ignores a malformed one, and
-// corrects the letter case of a built-in tool's name. Throws std::invalid_argument.
-std::vector<std::string> checked_rules(const std::vector<std::string>& typed);
-
 // A denied call, with the narrowest rules that would allow it. The first spells it out.
 Denial make_denial(const std::string& tool, const std::string& subject, const std::string& cwd);
 

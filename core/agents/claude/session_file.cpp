@@ -1,15 +1,16 @@
-#include "core/agents/claude/session_file.hpp"
+#include "core/agents/interactive/session_file.hpp"
 
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/agents/claude/sessions.hpp"
 #include "core/agents/client.hpp"
 #include "core/agents/json_fields.hpp"
 #include "core/os/paths.hpp"
 #include "core/os/platform.hpp"
 #include "core/text/text.hpp"
 
-namespace cmdq::agents::claude {
+namespace cmdq::agents {
 
 std::optional<SessionFile> read_session_file(const std::string& home, pid_t process) {
   const std::map<std::string, ProcessStatus> statuses{
@@ -35,7 +36,7 @@ std::optional<SessionFile> read_session_file(const std::string& home, pid_t proc
   }
 }
 
-std::map<std::string, Holder> open_sessions(const os::Path& directory) {
+std::map<std::string, Holder> claude::open_sessions(const os::Path& directory) {
   std::map<std::string, Holder> found;
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(directory / "sessions", missing)) {
@@ -58,4 +59,4 @@ std::map<std::string, Holder> open_sessions(const os::Path& directory) {
   return found;
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

@@ -1,11 +1,11 @@
-#include "core/agents/claude/skills.hpp"
+#include "core/agents/interactive/skills.hpp"
 
 #include <map>
 
 #include "core/agents/json_fields.hpp"
 #include "core/text/text.hpp"
 
-namespace cmdq::agents::claude {
+namespace cmdq::agents {
 namespace {
 
 namespace fs = std::filesystem;
@@ -91,4 +91,4 @@ std::vector<Skill> find_skills(const os::Path& client_directory, const os::Path&
   return skills;
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

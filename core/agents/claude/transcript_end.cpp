@@ -1,11 +1,11 @@
-#include "core/agents/claude/transcript_end.hpp"
+#include "core/agents/interactive/transcript_end.hpp"
 
 #include "core/agents/json_fields.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
-namespace cmdq::agents::claude {
+namespace cmdq::agents {
 namespace {
 
 constexpr std::size_t tail_bytes = std::size_t{256} << 10U;
@@ -88,4 +88,4 @@ std::optional<std::string> mode_at_exit(const os::Path& transcript) {
   return mode.empty() ? std::nullopt : std::optional(mode);
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

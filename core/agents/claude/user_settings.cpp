@@ -1,4 +1,4 @@
-#include "core/agents/claude/user_settings.hpp"
+#include "core/agents/interactive/user_settings.hpp"
 
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -8,7 +8,7 @@
 #include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
 
-namespace cmdq::agents::claude {
+namespace cmdq::agents {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -176,4 +176,4 @@ bool is_plugin_installed(const os::Path& client_directory) {
               .empty();
 }
 
-}  // namespace cmdq::agents::claude
+}  // namespace cmdq::agents

@@ -1,13 +1,13 @@
 #include <gmock/gmock.h>
 
-#include "core/agents/claude/hook_call.hpp"
-#include "core/agents/claude/permit.hpp"
 #include "core/agents/claude/readable_log.hpp"
 #include "core/agents/claude/stream.hpp"
-#include "core/agents/claude/transcript_end.hpp"
 #include "core/agents/codex/readable_log.hpp"
 #include "core/agents/codex/stream.hpp"
 #include "core/agents/codex/threads.hpp"
+#include "core/agents/interactive/hook_call.hpp"
+#include "core/agents/interactive/permit.hpp"
+#include "core/agents/interactive/transcript_end.hpp"
 #include "core/agents/json_fields.hpp"
 #include "core/agents/transcripts.hpp"
 #include "core/os/temporary_directory.hpp"
@@ -101,7 +101,7 @@ TEST_P(OddJson, CostsATranscriptNothing) {
   EXPECT_THAT(remarks, ElementsAre("Fix it"));
 
   os::write_file(file, with_it(R"({ODD, "type": "permission-mode", "permissionMode": "plan"})"));
-  EXPECT_EQ(claude::mode_at_exit(file), "plan");
+  EXPECT_EQ(agents::mode_at_exit(file), "plan");
 }
 
 TEST_P(OddJson, CostsAHookNothing) {
@@ -110,8 +110,8 @@ TEST_P(OddJson, CostsAHookNothing) {
               R"("tool_name": "Bash", "tool_input": {ODD, "command": "make"}})");
   EXPECT_EQ(statusline::parse_payload(call).shell_command, "make");
   EXPECT_EQ(statusline::parse_payload(with_it(R"({ODD, "session_id": "s"})")).session_id, "s");
-  EXPECT_EQ(claude::request_in(claude::parse_hook_call(call), {}).summary, "Bash: make");
-  EXPECT_THAT(claude::answer_permission_request(call, R"x(["Bash(make)"])x"), HasSubstr("allow"));
+  EXPECT_EQ(agents::request_in(agents::parse_hook_call(call), {}).summary, "Bash: make");
+  EXPECT_THAT(agents::answer_permission_request(call, R"x(["Bash(make)"])x"), HasSubstr("allow"));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "core/agents/adapter.hpp"
+
 namespace cmdq::agents::claude {
 namespace {
 

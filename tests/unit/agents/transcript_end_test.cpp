@@ -1,4 +1,4 @@
-#include "core/agents/claude/transcript_end.hpp"
+#include "core/agents/interactive/transcript_end.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,6 +5,7 @@
 
 #include "core/config/edit.hpp"
 #include "core/os/temporary_directory.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::config {
 namespace {
@@ -28,7 +29,7 @@ TEST(Config, WhatIsOutOfRangeUnknownOrMistypedIsNamed) {
   const Config config = read("[queue]\nmax_auto_runs = 99\nspeed = 1\n[run]\nsandbox = 'maybe'\n");
   EXPECT_EQ(config.global.max_auto_runs, 20);
   EXPECT_FALSE(config.global.sandbox);
-  EXPECT_THAT(config.warnings,
+  EXPECT_THAT(text::split(joined(config.warnings, "\n").english(), '\n'),
               UnorderedElementsAre(HasSubstr("line 2: queue.max_auto_runs"),
                                    HasSubstr("line 3: unknown setting queue.speed"),
                                    HasSubstr("line 5: run.sandbox")));

@@ -45,8 +45,8 @@ TEST_F(Snapshot, HasRenamesBinariesOddNamesAndCommittedWorkButNothingIgnored) {
   ASSERT_EQ(diff.size(), 3);
   EXPECT_EQ(diff[0].path, "-한 \"글\"\n.txt");
   EXPECT_EQ(rows_of(diff[0]).back().text, "+diff --git a b");
-  EXPECT_EQ(describe_change(diff[1]), "new, binary or very large");
-  EXPECT_EQ(describe_change(diff[2]), "renamed from a.txt");
+  EXPECT_EQ(describe_change(diff[1]).english(), "new, binary or very large");
+  EXPECT_EQ(describe_change(diff[2]).english(), "renamed from a.txt");
 }
 
 TEST_F(Snapshot, AHugeDiffIsCutAndStillListsEveryFile) {
@@ -58,7 +58,7 @@ TEST_F(Snapshot, AHugeDiffIsCutAndStillListsEveryFile) {
     bytes += file.hunks.size();
   }
   EXPECT_LE(bytes, max_diff_bytes);
-  EXPECT_THAT(describe_change(diff[0]), HasSubstr("too long to show whole"));
+  EXPECT_THAT(describe_change(diff[0]).english(), HasSubstr("too long to show whole"));
   EXPECT_EQ(diff[0].added, 90000);
 }
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/agents/claude/hook_call.hpp"
+#include "core/agents/interactive/hook_call.hpp"
 #include "core/inbox/questions.hpp"
 #include "core/inbox/quiz.hpp"
 #include "core/inbox/review.hpp"
@@ -55,7 +55,7 @@ TEST(EditCard, IsADiffOfTheFileWithItsLineEndingsOrElseTheWholeInput) {
   const os::TemporaryDirectory directory;
   os::write_file(directory.path() / "a", "one\r\ntwo\r\nthree\r\n");
   const auto request = [&](const std::string& from) {
-    return agents::claude::request_in(
+    return agents::request_in(
         {.directory = directory.path(),
          .tool = "Edit",
          .input = R"({"file_path": "a", "new_string": "two\n3", "old_string": ")" + from + "\"}"},

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "core/config/settings.hpp"
@@ -24,14 +25,13 @@ std::vector<Call> calls_of(const std::string& function) {
   const auto text_of = [](const std::string& literals) {
     const std::string whole =
         std::regex_replace(std::string(text::trim(literals)), std::regex(R"("\s*\n\s*")"), "");
-    return whole.empty() ? whole
-                         : text::replace_all(whole.substr(1, whole.size() - 2), "\\\"", "\"");
+    return whole.empty() ? whole : nlohmann::json::parse(whole).get<std::string>();
   };
   std::vector<Call> calls;
-  for (const char* folder : {"broker", "cli", "core"}) {
+  for (const char* folder : {"api", "app", "broker", "cli", "core", "tui"}) {
     for (const auto& file :
          std::filesystem::recursive_directory_iterator(os::Path(CMDQ_TESTS_DIR "/..") / folder)) {
-      const std::string source = file.path().extension() == ".cpp"
+      const std::string source = file.path().native().ends_with("pp")
                                      ? os::read_file(file, std::string::npos).value_or("")
                                      : "";
       for (auto at = source.find(function + '('); at != std::string::npos;
@@ -48,12 +48,6 @@ std::vector<Call> calls_of(const std::string& function) {
   return calls;
 }
 
-std::string korean_for(std::span<const Translation> table, std::string_view key) {
-  return std::ranges::count(table, key, &Translation::key) == 1
-             ? std::string(std::ranges::find(table, key, &Translation::key)->pattern)
-             : "";
-}
-
 // Whether the translation uses each of the English pattern's values, and no other.
 bool fits(const std::string& english, const std::string& korean) {
   const auto gaps = std::ranges::count(english, '{');
@@ -66,19 +60,21 @@ bool fits(const std::string& english, const std::string& korean) {
 }
 
 TEST(Language, EachCodeHasOneEnglishAndOneKorean) {
+  const auto korean = nlohmann::json::parse(korean_messages_json);
   std::map<std::string, std::string> english;
   for (const auto& [code, pattern] : calls_of("message")) {
     EXPECT_EQ(english.emplace(code, pattern).first->second, pattern) << code;
-    EXPECT_TRUE(pattern == "{}" || fits(pattern, korean_for(korean_messages(), code))) << code;
+    EXPECT_TRUE(pattern == "{}" || fits(pattern, korean.value(code, ""))) << code;
   }
   EXPECT_GT(english.size(), 300);
-  for (const Translation& each : korean_messages()) {
-    EXPECT_TRUE(english.contains(std::string(each.key)) || each.key.starts_with("count_"))
-        << each.key << " is not used";
+  for (const auto& each : korean.items()) {
+    EXPECT_TRUE(english.contains(each.key()) || each.key().starts_with("count_"))
+        << each.key() << " is not used";
   }
 }
 
 TEST(Language, KoreanHasEachPhraseAndEachSettingsHelp) {
+  const auto korean = nlohmann::json::parse(korean_phrases_json);
   std::vector<Call> calls = calls_of("say");
   EXPECT_GT(calls.size(), 150);
   std::ranges::move(calls_of("phrase"), std::back_inserter(calls));
@@ -86,7 +82,7 @@ TEST(Language, KoreanHasEachPhraseAndEachSettingsHelp) {
     calls.push_back({std::string(setting.help)});
   }
   for (const Call& call : calls) {
-    EXPECT_TRUE(fits(call.first, korean_for(korean_phrases(), call.first))) << call.first;
+    EXPECT_TRUE(fits(call.first, korean.value(call.first, ""))) << call.first;
   }
 }
 

@@ -18,7 +18,7 @@ constexpr WallTime now{Seconds(1'800'000'000)};
 Outbox holding(const std::vector<std::string>& texts) {
   Outbox outbox;
   for (const std::string& text : texts) {
-    hold(outbox, {.id = std::ssize(outbox.entries) + 1, .text = text});
+    add_entry(outbox, {.id = std::ssize(outbox.entries) + 1, .text = text});
   }
   return outbox;
 }
@@ -102,7 +102,7 @@ TEST(Outbox, NeverResendsAnUnconfirmedClaimByItself) {
   serve(outbox, 11);
   end_turn(outbox, Pause::none, std::nullopt);
   EXPECT_EQ(deliver(outbox), "");
-  EXPECT_THAT(why_waiting(outbox, {}, now), HasSubstr("may have been sent"));
+  EXPECT_EQ(why_waiting(outbox, {}, now).code(), "maybe_sent");
   type(outbox, "send");
   EXPECT_EQ(deliver(outbox), "a");
 }
@@ -117,23 +117,24 @@ TEST(Outbox, KeepsWhatTheClientDropsAndSaysWhy) {
   Outbox outbox = holding({"a"});
   take_back(outbox, claim(outbox, {}).value_or(Dispatch()).ids, "a hook blocked it");
   EXPECT_EQ(deliver(outbox), "");
-  EXPECT_EQ(why_waiting(outbox, {}, now), "paused: a hook blocked it");
+  EXPECT_EQ(why_waiting(outbox, {}, now).english(), "paused: a hook blocked it");
 }
 
 TEST(Outbox, ALimitHoldsLaterEntriesOnlyUntilItsReset) {
   Outbox outbox;
   end_turn(outbox, Pause::limit, now + Seconds(60));
   Outbox later = outbox;
-  hold(outbox, {.text = "a", .held_at = now});
+  add_entry(outbox, {.text = "a", .held_at = now});
   EXPECT_EQ(deliver(outbox), "");
-  hold(later, {.text = "a", .held_at = now + Seconds(61)});
+  add_entry(later, {.text = "a", .held_at = now + Seconds(61)});
   EXPECT_EQ(deliver(later), "a");
 }
 
 TEST(Outbox, AContinuationPassesAPauseAndIsDroppedIfTheSessionGoesOnFirst) {
   Outbox outbox = holding({"a"});
   end_turn(outbox, Pause::limit, now);
-  hold(outbox, {.id = 9, .text = "go on", .source = Source::continuation, .timing = Timing::next});
+  add_entry(outbox,
+            {.id = 9, .text = "go on", .source = Source::continuation, .timing = Timing::next});
   Outbox overtaken = outbox;
   EXPECT_EQ(deliver(outbox, {.joined = true}), "go on");
   EXPECT_EQ(deliver(outbox), "");
@@ -163,7 +164,7 @@ TEST(Outbox, WhateverHappensEachEntryIsDeliveredExactlyOnce) {
       std::ranges::for_each(dispatch.ids, [&](EntryId id) { ++deliveries[id]; });
     };
     for (EntryId id = 1; id <= 30; ++id) {
-      hold(outbox, {.id = id, .text = random() % 5 == 0 ? "/compact" : "text"});
+      add_entry(outbox, {.id = id, .text = random() % 5 == 0 ? "/compact" : "text"});
       deliveries[id] = 0;
       const std::array verbs{"up ", "down ", "now ", "mv 1 "};
       type(outbox, verbs.at(random() % verbs.size()) +

@@ -15,27 +15,27 @@ using ::testing::Pair;
 class Decide : public ::testing::Test {
  protected:
   Candidate& waiting(int id, const std::string& path) {
-    return situation.waiting.emplace_back(Candidate{
+    return input.waiting.emplace_back(Candidate{
         .id = TaskId{id}, .conversation = ConversationId{id}, .account = "claude", .path = path});
   }
 
   Pulse& running(int id, const std::string& path) {
-    situation.runs.push_back({.id = RunId{id},
-                              .task = TaskId{id},
-                              .conversation = ConversationId{id},
-                              .account = "claude",
-                              .path = path,
-                              .started_awake = now.awake});
-    return situation.pulses[RunId{id}] = {.last_output = now.awake,
-                                          .watchdogs = {.silence = 30min, .duration = 6h}};
+    input.runs.push_back({.id = RunId{id},
+                          .task = TaskId{id},
+                          .conversation = ConversationId{id},
+                          .account = "claude",
+                          .path = path,
+                          .started_awake = now.awake});
+    return input.pulses[RunId{id}] = {.last_output = now.awake,
+                                      .watchdogs = {.silence = 30min, .duration = 6h}};
   }
 
   Hold& held_for(Seconds length) {
-    return situation.holds.emplace_back(Hold{.account = "claude",
-                                             .obstacle = {.reason = verbatim("5-hour limit")},
-                                             .raised_at = now.wall,
-                                             .next_try = now.wall + length,
-                                             .newest_run = RunId{10}});
+    return input.holds.emplace_back(Hold{.account = "claude",
+                                         .obstacle = {.reason = verbatim("5-hour limit")},
+                                         .raised_at = now.wall,
+                                         .next_try = now.wall + length,
+                                         .newest_run = RunId{10}});
   }
 
   void pass(Seconds length) {
@@ -43,7 +43,7 @@ class Decide : public ::testing::Test {
     now.awake += length;
   }
 
-  Decision decision() const { return decide(situation, now); }
+  Decision decision() const { return decide(input, now); }
   Wait wait_of(int id) const { return decision().waits.at(TaskId{id}); }
 
   std::vector<std::int64_t> started() const {
@@ -54,12 +54,12 @@ class Decide : public ::testing::Test {
     return ids;
   }
 
-  Situation situation{.max_runs = 3, .max_runs_per_path = 2};
+  DecisionInput input{.max_runs = 3, .max_runs_per_path = 2};
   Now now{.wall = WallTime(1'000'000s), .awake = AwakeTime(500s)};
 };
 
 TEST_F(Decide, StartsTheFirstOfEachPathUpToTheCapAndExplainsTheRest) {
-  situation.max_runs = 2;
+  input.max_runs = 2;
   waiting(4, "/c");
   waiting(2, "/a");
   waiting(1, "/a");
@@ -70,7 +70,7 @@ TEST_F(Decide, StartsTheFirstOfEachPathUpToTheCapAndExplainsTheRest) {
 }
 
 TEST_F(Decide, AStartedTaskGoesFirstAndKeepsItsPathWhileItBacksOff) {
-  situation.max_runs = 1;
+  input.max_runs = 1;
   waiting(1, "/a");
   waiting(2, "/b");
   Candidate& started_before = waiting(3, "/a");
@@ -84,7 +84,7 @@ TEST_F(Decide, AStartedTaskGoesFirstAndKeepsItsPathWhileItBacksOff) {
 
 TEST_F(Decide, ARunThatIsStoppingKeepsItsPath) {
   running(1, "/a");
-  situation.runs[0].stop_reason = StopReason::cancelled;
+  input.runs[0].stop_reason = StopReason::cancelled;
   waiting(2, "/a");
   EXPECT_THAT(started(), IsEmpty());
 }
@@ -114,7 +114,7 @@ TEST_F(Decide, AHoldBindsOnlyItsAccountAndFamily) {
   waiting(2, "/a").model = "sonnet";
   waiting(3, "/b").model = "sonnet";
   waiting(4, "/c").model = "opus";
-  situation.waiting.back().account = "work";
+  input.waiting.back().account = "work";
   EXPECT_THAT(started(), ElementsAre(3, 4));
 }
 
@@ -131,7 +131,7 @@ TEST_F(Decide, ATaskBehindOneThatNeedsAPersonNeedsOneToo) {
 TEST_F(Decide, RunsThatALimitBindsGetSixtySecondsToFinish) {
   running(1, "/a");
   running(2, "/b");
-  situation.runs[0].model = "opus";
+  input.runs[0].model = "opus";
   held_for(1h).obstacle.model_family = "opus";
   pass(59s);
   EXPECT_THAT(decision().stop, IsEmpty());
@@ -173,7 +173,7 @@ TEST_F(Decide, AResetThatFallsDuringSleepFiresPromptlyOnWaking) {
 }
 
 TEST_F(Decide, ATaskWaitsForAPersonsTurnInItsPathAndLooksAgainSoon) {
-  situation.busy_paths = {"/a"};
+  input.busy_paths = {"/a"};
   waiting(1, "/a");
   waiting(2, "/b");
   EXPECT_THAT(started(), ElementsAre(2));
@@ -227,16 +227,16 @@ TEST_F(Decide, WorkUnderWayKeepsItsPathWhileItsSessionIsOpen) {
 }
 
 TEST_F(Decide, AManualRunIgnoresThePauseAndTheGlobalCapButNotItsPathsCap) {
-  situation.max_runs = 1;
-  situation.switches.paused = true;
+  input.max_runs = 1;
+  input.switches.paused = true;
   running(1, "/a");
   waiting(2, "/a").run_now = true;
   waiting(3, "/a").run_now = true;
   EXPECT_THAT(started(), ElementsAre(2));
   EXPECT_EQ(wait_of(3).reason.code(), "no_free_run_in_path");
 
-  situation.switches.paused = false;
-  situation.runs[0].manual = true;
+  input.switches.paused = false;
+  input.runs[0].manual = true;
   waiting(4, "/b");
   EXPECT_THAT(started(), ElementsAre(2, 4));
 }
@@ -259,10 +259,10 @@ TEST_F(Decide, AStalledRunIsStopped) {
 TEST_F(Decide, PauseSparesRunsAndStopDoesNot) {
   running(1, "/a");
   waiting(2, "/b");
-  situation.switches = {.paused = true};
+  input.switches = {.paused = true};
   EXPECT_THAT(started(), IsEmpty());
   EXPECT_THAT(decision().stop, IsEmpty());
-  situation.switches = {.stopped = true};
+  input.switches = {.stopped = true};
   EXPECT_THAT(started(), IsEmpty());
   EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::shutdown)));
 }
@@ -281,20 +281,20 @@ TEST_F(Decide, ACheckThatIsRetriedWaitsForWorkThatIsUnderWayInItsPath) {
 
 class DecideUnderBudget : public Decide {
  protected:
-  DecideUnderBudget() { situation.budget.reserve = 30; }
+  DecideUnderBudget() { input.budget.reserve = 30; }
   void report(double percent) { standing().usage.five_hour = {percent, now.wall + 1h, now.wall}; }
-  Standing& standing() { return situation.standings["claude"]; }
+  Standing& standing() { return input.standings["claude"]; }
 };
 
 TEST_F(DecideUnderBudget, TheCeilingHoldsAndStopsAllButWhatAPersonRuns) {
   report(70);
   running(1, "/a");
   running(2, "/b");
-  situation.runs.back().manual = true;
+  input.runs.back().manual = true;
   waiting(3, "/c");
   waiting(4, "/d").run_now = true;
   waiting(5, "/e").needs_agent = false;
-  situation.waiting.back().owns_path = true;
+  input.waiting.back().owns_path = true;
   EXPECT_THAT(decision().stop, ElementsAre(Pair(RunId{1}, StopReason::budget)));
   EXPECT_THAT(started(), ElementsAre(5, 4));
   EXPECT_EQ(wait_of(3).reason.code(), "over_budget");
@@ -338,7 +338,7 @@ TEST_F(Decide, ATaskFallsBackOnlyAtALimitAndOnlyToAFreeAccount) {
   EXPECT_EQ(decision().start.at(0).account, "codex");
   held_for(2h).account = "codex";
   EXPECT_THAT(started(), IsEmpty());
-  situation.holds.clear();
+  input.holds.clear();
   held_for(1h).obstacle.kind = HoldKind::login;
   EXPECT_THAT(started(), IsEmpty());
 }

@@ -4,12 +4,12 @@
 
 #include <random>
 
-#include "core/live/situation.hpp"
+#include "core/engine/decision_input.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/queue/edits.hpp"
 #include "core/queue/settle.hpp"
-#include "core/store/arrange.hpp"
 #include "core/store/operations.hpp"
+#include "core/store/task_edits.hpp"
 
 namespace cmdq::store {
 namespace {
@@ -68,8 +68,8 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
         [&] { move_task(store, any_task(), any_side(), any_task()); },
         [&] { chain_task(store, any_task(), any_task()); },
         [&] { detach_task(store, any_task()); },
-        [&] { live::run_now(store, any_task(), {settings, {}, now}); },
-        [&] { live::run_now(store, any_task(), {settings, {}, now}); },
+        [&] { engine::run_now(store, any_task(), {settings, {}, now}); },
+        [&] { engine::run_now(store, any_task(), {settings, {}, now}); },
         [&] { cancel_task(store, any_task(), now); },
         [&] { below(20) == 0 ? remove_finished_tasks(store, {}) : remove_task(store, any_task()); },
         [&] { change([&](Task& task) { retry(task, {.fresh = below(2) == 0}); }); },
@@ -139,22 +139,22 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
         task.open_in = verbatim("a terminal");
       }
     };
-    Situation situation{.waiting = store.contenders(now, inspect),
-                        .runs = store.live_runs(),
+    DecisionInput input{.waiting = store.contenders(now, inspect),
+                        .runs = store.active_runs(),
                         .holds = store.holds(),
                         .max_runs = 2,
                         .max_runs_per_path = 2};
-    const Decision decision = decide(situation, {.wall = now});
+    const Decision decision = decide(input, {.wall = now});
 
     // What the store leaves out must make no difference.
-    situation.waiting.clear();
+    input.waiting.clear();
     for (const Task& task : store.tasks({})) {
       if (is_waiting(task.status)) {
-        inspect(situation.waiting.emplace_back(store.candidate(task.id)));
+        inspect(input.waiting.emplace_back(store.candidate(task.id)));
       }
     }
     ASSERT_THAT(ids_of(decision),
-                ::testing::UnorderedElementsAreArray(ids_of(decide(situation, {.wall = now}))));
+                ::testing::UnorderedElementsAreArray(ids_of(decide(input, {.wall = now}))));
 
     for (const Candidate& candidate : decision.start) {
       start(candidate);
@@ -185,7 +185,7 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
     std::set<ConversationId> sessions;
     std::set<std::string> automatic_paths;
     std::map<std::string, int> in_path;
-    for (const cmdq::Run& run : store.live_runs()) {
+    for (const cmdq::Run& run : store.active_runs()) {
       EXPECT_TRUE(sessions.insert(run.conversation).second) << "two agents in one session";
       EXPECT_TRUE(run.manual || automatic_paths.insert(run.path).second);
       EXPECT_LE(++in_path[run.path], 2);
@@ -205,7 +205,7 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
   void pass(bool all_goes_well) {
     auto transaction = store.write();
     now += all_goes_well ? 1h : Seconds(below(40));
-    for (const cmdq::Run& run : store.live_runs()) {
+    for (const cmdq::Run& run : store.active_runs()) {
       if (all_goes_well || below(4) == 0) {
         end(run, all_goes_well ? outcome::Done{} : any_outcome());
       }
@@ -235,7 +235,7 @@ TEST_P(RandomQueue, KeepsItsRulesAndRunsAllThatCanRun) {
 
   open_elsewhere.clear();
   pass(true);
-  while (!store.live_runs().empty() && !HasFailure()) {
+  while (!store.active_runs().empty() && !HasFailure()) {
     pass(true);
   }
   for (const Task& task :

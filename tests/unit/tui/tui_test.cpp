@@ -3,13 +3,13 @@
 
 #include <random>
 
-#include "cli/tui/draft.hpp"
-#include "cli/tui/markdown_lines.hpp"
 #include "core/config/shortcuts.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/text/text.hpp"
+#include "tui/draft.hpp"
+#include "tui/markdown_lines.hpp"
 
-namespace cmdq::cli::tui {
+namespace cmdq::tui {
 namespace {
 
 using ::testing::ElementsAre;
@@ -114,8 +114,9 @@ TEST(Draft, TakesDropsAsTerminalsWriteThemAndKeepsMarkersInStep) {
   draft.numbers_taken = 4;
   EXPECT_EQ(draft.prompt(), "[attach:5][IMAGE]");
   EXPECT_EQ(draft.as_plain_text(), folder + "/한.txt" + folder + "/a b.png");
-  EXPECT_THAT(draft.options(),
-              ElementsAre("--image=" + folder + "/a b.png", "--attach=" + folder + "/한.txt"));
+  EXPECT_THAT(draft.spec().images, ElementsAre(folder + "/a b.png"));
+  EXPECT_THAT(draft.spec().attachments,
+              ElementsAre(app::NewAttachment{attachments::Kind::file, folder + "/한.txt"}));
 }
 
 TEST(Shortcuts, AreReadAsPeopleWriteThemAndTheDefaultsDoNotClash) {
@@ -138,4 +139,4 @@ TEST(Shortcuts, AreReadAsPeopleWriteThemAndTheDefaultsDoNotClash) {
 }
 
 }  // namespace
-}  // namespace cmdq::cli::tui
+}  // namespace cmdq::tui

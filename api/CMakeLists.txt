@@ -1,0 +1,7 @@
+add_library(cmdq_api STATIC fields.cpp json.cpp json_inbox.cpp json_reports.cpp json_sessions.cpp
+                            json_tasks.cpp plugin_messages.cpp)
+target_link_libraries(cmdq_api PUBLIC cmdq_app nlohmann_json::nlohmann_json)
+
+# Apart from the rest because it names every operation, also those that read transcripts.
+add_library(cmdq_api_table STATIC operations.cpp request.cpp)
+target_link_libraries(cmdq_api_table PUBLIC cmdq_api cmdq_app_transcripts)

@@ -1,0 +1,69 @@
+#include "api/fields.hpp"
+
+namespace cmdq::api {
+namespace {
+
+void declare_task(Fields& fields, app::TaskSpec& spec) {
+  declare_target(fields, spec.target);
+  fields.optional("-p,--priority", "LEVEL", spec.priority, "high, normal or low");
+  fields.optional("--at", "TIME", spec.start, start_time_help);
+  fields.optional("--key", "NAME", spec.key, "Add nothing while an unfinished task has this key");
+  fields.optional("--model", "MODEL", spec.model, "Such as sonnet or opus");
+  fields.optional("--effort", "LEVEL", spec.effort, "Such as low, medium or high");
+  fields.optional("--sandbox,--permission-mode", "MODE", spec.permission_mode,
+                  "Instead of run.permission_mode, or of run.codex_sandbox");
+  fields.repeated("--allow", "RULE", spec.allow, "Grant Claude a tool, as in 'Bash(npm test:*)'");
+  fields.repeated("-i,--image", "FILE", spec.images, "Send an image; repeat it, or use commas");
+  fields.optional("--check", "CMD", spec.check,
+                  "A shell command that must succeed before it is Done");
+  fields.flag("--no-check", spec.no_check, "Leave out the project's run.check");
+  fields.flag("--worktree", spec.worktree, "Run on a branch of its own, in a git worktree");
+  fields.flag("--spare", spec.spare, "Run only on quota that would lapse");
+  fields.optional("--fallback-agent", "AGENT", spec.fallback_agent,
+                  "Move to claude or codex when a limit holds it");
+}
+
+}  // namespace
+
+void Fields::repeated(const std::string& names, const std::string& placeholder,
+                      std::vector<std::string>& values, const std::string& help) {
+  each(names, placeholder, [&values](const std::string& word) { values.push_back(word); }, help);
+}
+
+void declare_target(Fields& fields, app::TargetSpec& target) {
+  fields.optional("-C,--repo", "DIR", target.directory, "The project; by default, this directory");
+  fields.optional("--session-id", "SESSION", target.session,
+                  "Run in this session: its id, the start of that, or a bookmark");
+  fields.optional("--agent", "AGENT", target.agent, "claude or codex");
+  fields.repeated("--account", "NAME", target.accounts,
+                  "An account from `cmdq account list`; or write --NAME");
+  fields.optional("--codex-home", "DIR", target.codex_home, "Run Codex with this CODEX_HOME");
+}
+
+void declare_attachments(Fields& fields, std::vector<app::NewAttachment>& given) {
+  using attachments::Kind;
+  const auto as = [&given](Kind kind) {
+    return [&given, kind](const std::string& word) { given.push_back({kind, word}); };
+  };
+  fields.each("--attach", "FILE", as(Kind::file),
+              "Attach a copy of a file; [attach] or [attach:N] in a prompt sends it");
+  fields.each("--link", "URL", as(Kind::link), "Attach an http or https link");
+  fields.each("--memo", "TEXT", as(Kind::memo),
+              "Attach a Markdown memo, or - to read standard input");
+}
+
+void declare_new_task(Fields& fields, app::TaskSpec& spec) {
+  declare_task(fields, spec);
+  declare_attachments(fields, spec.attachments);
+  fields.optional("--under", "ID", spec.under, "Run it after this task, in the same session");
+  fields.flag("--todo", spec.todo, "Put it in To Do, where it never runs by itself");
+}
+
+void declare_task_edit(Fields& fields, app::TaskSpec& spec) {
+  declare_task(fields, spec);
+  fields.flag("--no-worktree", spec.no_worktree, "Undo --worktree, before it has begun");
+  fields.flag("--no-spare", spec.no_spare, "Undo --spare");
+  fields.flag("--refresh-env", spec.refreshes_variables, "Give it this shell's PATH and variables");
+}
+
+}  // namespace cmdq::api

@@ -1,0 +1,156 @@
+#include "api/json.hpp"  // keep
+#include "core/engine/remarks.hpp"
+
+namespace cmdq::api {
+namespace {
+
+Json check_json(const Task& task) {
+  const std::string command =
+      task.check.command.empty() ? task.options.check.value_or("") : task.check.command;
+  return command.empty() ? Json()
+                         : Json{{"command", command},
+                                {"passed", task.check.has_passed},
+                                {"rounds", task.check.rounds}};
+}
+
+Json handover_json(const std::optional<Handover>& handover) {
+  return handover ? Json{{"agent", name_of(handover->from.agent)},
+                         {"account", handover->from.account},
+                         {"session_id", text_or_null(handover->from.session_id)},
+                         {"at", time_or_null(handover->at)}}
+                  : Json();
+}
+
+Json left_out_json(const worktrees::Offer& offer) {
+  Json all = Json::array();
+  for (const worktrees::LeftOut& each : offer.left_out) {
+    all.push_back({{"path", each.name}, {"cause", name_of(each.cause)}});
+  }
+  return all;
+}
+
+}  // namespace
+
+Json JsonWriter::of(const app::TaskView& view) const {
+  const Task& task = view.task;
+  const Findings& findings = task.findings;
+  const auto& tree = task.conversation.worktree;
+  const auto assurance = assurance_of(task);
+  const auto proven = is_proven(task);
+  Json denials = Json::array();
+  for (const Denial& denial : task.denials) {
+    denials.push_back(
+        {{"tool", denial.tool}, {"subject", denial.subject}, {"rules", denial.rules}});
+  }
+  Json warnings = of(task.warnings);
+  if (!task.left_out.empty()) {
+    warnings.push_back(of(task.left_out));
+  }
+  Json remarks = Json::array();
+  for (const engine::Remark& remark : engine::remarks_on(task)) {
+    remarks.push_back(of(remark.text));
+  }
+  Json objections = Json::array();
+  for (const Objection& objection : findings.audit.objections) {
+    objections.push_back({{"file", objection.file}, {"what", of(objection.what)}});
+  }
+  return {{"id", number(task.id)},
+          {"status", name_of(task.status)},
+          {"reason", of(view.reason)},
+          {"reason_code", unless_empty(std::string(view.reason.code()))},
+          {"next_step", of(view.next_step.advice)},
+          {"prompt", task.prompt},
+          {"path", task.conversation.project()},
+          {"agent", name_of(task.conversation.agent)},
+          {"account", task.conversation.account},
+          {"model", text_or_null(task.options.model)},
+          {"effort", text_or_null(task.options.effort)},
+          {"permission_mode", text_or_null(task.options.permission_mode)},
+          {"allow", task.options.allow},
+          {"session_id", text_or_null(task.conversation.session_id)},
+          {"not_before", time_or_null(view.not_before)},
+          {"runs", task.runs},
+          {"failed_attempts", task.failed_attempts},
+          {"created_at", time_or_null(task.created_at)},
+          {"started_at", time_or_null(task.started_at)},
+          {"finished_at", time_or_null(task.finished_at)},
+          {"response", text_or_null(task.response)},
+          {"outcome", findings.report ? Json(name_of(findings.report->claim)) : Json()},
+          {"summary", unless_empty(engine::summary_of(task))},
+          {"remarks", remarks},
+          {"failed_mcp_servers", findings.failed_servers},
+          {"denials", denials},
+          {"warnings", warnings},
+          {"priority", name_of(task.priority)},
+          {"parent", id_or_null(task.parent)},
+          {"target", task.targets_session ? "session" : "path"},
+          {"key", text_or_null(task.key)},
+          {"images", task.options.images},
+          {"todo_since", task.status == Status::todo
+                             ? time_or_null(task.parked_at.value_or(task.created_at))
+                             : Json()},
+          {"stale", is_stale(task, app::now())},
+          {"handed_off", task.handed_off && task.status == Status::done},
+          {"branch", tree ? Json(tree->branch) : Json()},
+          {"worktree", tree ? Json(task.conversation.path) : Json()},
+          {"target_branch", tree && tree->is_for_tasks ? text_or_null(tree->target) : Json()},
+          {"check", check_json(task)},
+          {"result", assurance ? Json(name_of(*assurance)) : Json()},
+          {"proven", proven ? Json(*proven) : Json()},
+          {"test_files", findings.audit.files},
+          {"objections", objections},
+          {"spare", task.options.is_spare},
+          {"fallback_agent",
+           task.options.fallback ? Json(name_of(task.options.fallback->agent)) : Json()},
+          {"moved_from", handover_json(task.handover)}};
+}
+
+Json JsonWriter::result_of(const app::TaskView& view) {
+  return {{"id", view.task.id},
+          {"status", name_of(view.task.status)},
+          {"response", text_or_null(view.task.response)}};
+}
+
+Json JsonWriter::of(const app::Removal& removal) {
+  Json trash = Json::array();
+  for (const worktrees::Trashed& each : removal.trashed) {
+    trash.push_back({{"folder", each.folder.native()}, {"names", each.names}});
+  }
+  if (!removal.named) {
+    return {{"removed", removal.tasks}, {"trash", trash}};
+  }
+  return {{"id", *removal.named},
+          {"removed", true},
+          {"children", std::vector(removal.tasks.begin() + 1, removal.tasks.end())},
+          {"trash", trash}};
+}
+
+Json JsonWriter::of(const git::FileDiff& file) const {
+  return {{"path", file.path},
+          {"change", of(describe_change(file))},
+          {"added", file.added},
+          {"removed", file.removed},
+          {"diff", file.hunks}};
+}
+
+Json JsonWriter::of(const app::TaskDiff& diff) const {
+  const worktrees::Offer& offer = diff.offer;
+  return {{"id", diff.task},
+          {"files", of(offer.diff.files)},
+          {"tasks", offer.tasks},
+          {"merged", offer.is_merged},
+          {"left_out", left_out_json(offer)},
+          {"tasks_left_out", offer.passed_over},
+          {"trouble", of(offer.trouble)}};
+}
+
+Json JsonWriter::of(const app::Merge& merge) {
+  return {{"id", merge.task},
+          {"branch", merge.merged.branch},
+          {"into", merge.merged.into},
+          {"commits", merge.merged.commits},
+          {"left_out", left_out_json(merge.offer)},
+          {"tasks_left_out", merge.offer.passed_over}};
+}
+
+}  // namespace cmdq::api

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "api/fields.hpp"
+#include "api/json.hpp"
+
+namespace cmdq::api {
+
+// Reads an operation's arguments from a JSON object. Whatever does not fit throws BadInput.
+class Request : public Fields {
+ public:
+  explicit Request(const Json& object);
+
+  void flag(const std::string& names, bool& value, const std::string& help) override;
+  void optional(const std::string& names, const std::string& placeholder,
+                std::optional<std::string>& value, const std::string& help) override;
+  void each(const std::string& names, const std::string& placeholder,
+            const std::function<void(const std::string&)>& on_value,
+            const std::string& help) override;
+
+  // A flag or a list may be left out, and so may an optional value.
+  void read(const std::string& key, bool& value);
+  void read(const std::string& key, std::vector<std::string>& values);
+  template <class Value>
+  void read(const std::string& key, std::optional<Value>& value) {
+    if (!take(key).is_null()) {
+      read(key, value.emplace());
+    }
+  }
+  void read(const std::string& key, std::string& value);
+  void read(const std::string& key, std::size_t& value);
+  void read(const std::string& key, TaskId& value);
+  void read(const std::string& key, inbox::CardId& value);
+  void read(const std::string& key, Agent& value);
+  void read(const std::string& key, Side& value);
+  // These take several fields each, and no key.
+  void read(const std::string& key, app::TaskSpec& spec);
+  void read(const std::string& key, app::TaskQuery& query);
+  void read(const std::string& key, std::vector<app::NewAttachment>& given);
+  void read(const std::string& key, RetryOptions& options);
+  void read(const std::string& key, worktrees::MergeOptions& options);
+  void read(const std::string& key, app::Response& response);
+  void read(const std::string& key, app::ReviewEdit& edit);
+
+  // Throws if the object has a field that nothing has read.
+  void finish() const;
+
+ private:
+  // Null if there is no such field.
+  const Json& take(const std::string& key);
+
+  const Json& object_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace cmdq::api

@@ -1,0 +1,92 @@
+#include <limits>
+#include <stdexcept>
+
+#include "app/input.hpp"
+#include "app/reports/reports.hpp"
+#include "core/engine/remarks.hpp"
+#include "core/engine/task_changes.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::app {
+namespace {
+
+std::optional<git::Diff> known_diff(Context& context, const Task& task) {
+  try {
+    return task.footprint == Footprint::none
+               ? git::Diff()
+               : engine::change_of(context.store(), context.paths(), task).diff.files;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // Outside git, or the project is gone. `cmdq diff` says which.
+  }
+}
+
+std::vector<TaskView> stuck_tasks(Context& context) {
+  const auto snapshot = context.store().read();
+  auto views = explain(
+      context, context.store().tasks(
+                   {.statuses = {Status::queued, Status::waiting_limit, Status::interrupted}}));
+  std::erase_if(views, [](const TaskView& view) { return view.advances_alone; });
+  return views;
+}
+
+// Makes entries of as many as fit in that many lines, and returns the lines that they take.
+std::size_t make_entries(Context& context, const std::vector<Task>& tasks, std::size_t room,
+                         std::vector<DigestEntry>& entries) {
+  std::size_t used = 0;
+  for (const Task& task : tasks) {
+    std::vector<Message> pressing;
+    for (const engine::Remark& remark : engine::remarks_on(task)) {
+      if (!remark.is_routine) {
+        pressing.push_back(remark.text);
+      }
+    }
+    const std::size_t lines = pressing.empty() ? 3 : 4;
+    if (lines > room - used) {
+      break;
+    }
+    used += lines;
+    entries.push_back({view_of(context, task.id), known_diff(context, task),
+                       sum_of(context.store().spending_of(task.id)), joined(pressing, "; ")});
+  }
+  return used;
+}
+
+}  // namespace
+
+std::string DigestEntry::last_line() const {
+  return text::closing_line(view.task.response.value_or(view.task.last_words), 300);
+}
+
+Digest make_digest(Context& context, const std::optional<std::string>& since,
+                   std::optional<std::size_t> lines) {
+  const WallTime start = parse_since(since, std::chrono::days(1));
+  store::Store& store = context.store();
+  const Overview current = overview(context);
+  Digest digest{.since = start,
+                .stuck = stuck_tasks(context),
+                .other_cards = current.cards,
+                .open_tasks = current.open_tasks(),
+                .spent = sum_of(store.spending(Grouping::project, start))};
+  std::ranges::copy_if(current.holds, std::back_inserter(digest.holds), &Hold::needs_person);
+
+  std::vector<Task> needing = store.tasks({.statuses = {Status::needs_input}});
+  std::vector<Task> finished;
+  for (Task& task : store.tasks_finished_since(start)) {
+    (task.status == Status::failed ? needing : finished).push_back(std::move(task));
+  }
+  for (const inbox::Card& card : store.open_cards()) {
+    if (card.kind == inbox::Kind::task && std::ranges::count(needing, card.task, &Task::id) > 0) {
+      --digest.other_cards;
+    }
+  }
+  std::ranges::reverse(finished);
+  const std::size_t room = lines.value_or(std::numeric_limits<std::size_t>::max());
+  const std::size_t kept_for_finished = std::min(3 * finished.size(), room / 3);
+  const std::size_t used = make_entries(context, needing, room - kept_for_finished, digest.needing);
+  make_entries(context, finished, room - used, digest.finished);
+  digest.more_needing = needing.size() - digest.needing.size();
+  digest.more_finished = finished.size() - digest.finished.size();
+  return digest;
+}
+
+}  // namespace cmdq::app

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "app/tasks/view.hpp"
+#include "core/git/diff.hpp"
+#include "core/queue/event.hpp"
+#include "core/queue/forecast.hpp"
+
+// What the queue is doing, has done and will do.
+namespace cmdq::app {
+
+// overview.cpp
+struct Overview {
+  std::optional<pid_t> broker;
+  Switches switches;
+  std::map<Status, std::size_t> counts;
+  std::vector<Account> accounts;
+  std::vector<Hold> holds;
+  std::vector<BlockedTask> blocked;  // One for each cause.
+  bool has_budget = false;
+  std::map<std::string, Ceilings> ceilings;  // By account.
+  std::size_t unread = 0;
+  std::size_t cards = 0;
+
+  Ceilings ceilings_of(const std::string& account) const {
+    return ceilings.contains(account) ? ceilings.at(account) : Ceilings();
+  }
+  // Those that are running or waiting.
+  std::size_t open_tasks() const;
+};
+// It only reads. update_usage() brings the figures up to date first.
+Overview overview(Context& context);
+
+struct SpendingRow {
+  Spending spent;
+  std::optional<std::string> prompt;  // Of its task, unless that has been deleted.
+};
+// The costliest first.
+std::vector<SpendingRow> spending_since(Context& context, Grouping by, WallTime since);
+
+// The oldest first. It only reads.
+std::vector<Event> list_notifications(Context& context);
+// The unread ones and the last few, or all. Unless a run asks, they then count as read.
+std::vector<Event> read_notifications(Context& context, bool all);
+
+// plan.cpp
+struct Plan {
+  WallTime at{};
+  Message budget;
+  std::optional<WallTime> back_at;
+  Switches switches;
+  std::size_t history = 0;   // Past tasks.
+  std::size_t left_out = 0;  // Open tasks beyond those that were planned.
+  std::map<TaskId, Task> tasks;
+  Forecast forecast;
+};
+Plan make_plan(Context& context);
+
+// digest.cpp
+struct DigestEntry {
+  TaskView view;
+  std::optional<git::Diff> diff;  // Unset if it is not known.
+  Spending spent;
+  Message remarks;  // Only the pressing ones.
+
+  std::string last_line() const;
+};
+struct Digest {
+  WallTime since{};
+  std::vector<DigestEntry> needing;
+  std::vector<DigestEntry> finished;  // The latest first.
+  std::size_t more_needing = 0;
+  std::size_t more_finished = 0;
+  std::vector<Hold> holds;      // Those that need a person.
+  std::vector<TaskView> stuck;  // They wait, and will until a person acts.
+  std::size_t other_cards = 0;
+  std::size_t open_tasks = 0;
+  Spending spent;
+};
+// By default of the last day. Each entry costs a look at git, so given a number of lines it makes
+// only those that fit.
+Digest make_digest(Context& context, const std::optional<std::string>& since,
+                   std::optional<std::size_t> lines);
+
+}  // namespace cmdq::app

@@ -1,0 +1,103 @@
+#include "app/input.hpp"
+#include "app/sessions/attaching.hpp"
+#include "app/setup/first_use.hpp"
+#include "app/tasks/preparing.hpp"
+#include "app/tasks/tasks.hpp"
+#include "core/store/task_edits.hpp"
+
+namespace cmdq::app {
+namespace {
+
+void notice_settings_above(Context& context, const std::string& project) {
+  const config::Config& config = context.config();
+  if (&config.for_path(project) != &config.global) {
+    return;
+  }
+  for (const auto& [directory, settings] : config.projects) {
+    if (project.starts_with(directory + '/')) {
+      const std::string above = os::short_path(directory);
+      context.notice(message(
+          "settings_above", "the settings of {}{} do not apply in {}. `-C {}` runs a task there.",
+          above,
+          settings.check == config.global.check ? Message()
+                                                : message("with_its_check", ", with its check,"),
+          os::short_path(project), above));
+    }
+  }
+}
+
+// Call it inside the transaction that adds the task.
+Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
+                    std::optional<TaskId> under, const std::optional<Shell>& shell,
+                    const attachments::List& given) {
+  store::Store& store = context.store();
+  const auto [id, is_new] = store::add_task(store, task, under);
+  Task stored = store.task(id);
+  if (is_new) {
+    give_shell(store, stored, shell);
+  }
+  if (is_new && (spec.worktree || spec.fallback_agent)) {
+    apply_spec_in_store(context, spec, stored);
+    store.save(stored);
+    stored = store.task(id);
+  }
+  Addition added{.view = explain(context, {stored}, BrokerState::running).front(),
+                 .is_new = is_new};
+  if (is_new) {
+    added.attached = attach(context, stored.conversation.id, given, id, id);
+    check_markers(context, stored);
+    added.view.task.left_out = expansion_for(context, stored).left_out;
+  }
+  return added;
+}
+
+}  // namespace
+
+Addition add_task(Context& context, const TaskSpec& spec) {
+  // An agent may propose work, but not the rights that it would run with, nor hide it in a chain.
+  if (!spec.todo || spec.grants_rights() || spec.target.codex_home || spec.under) {
+    context.caller.require_outside_run();
+  }
+  Task task{.prompt = spec.prompt.value_or(""),
+            .targets_session = spec.target.session.has_value(),
+            .status = spec.todo ? Status::todo : Status::queued};
+  check_text(task.prompt);
+  const auto under = spec.under ? std::optional(parse_task_id(*spec.under)) : std::nullopt;
+  std::optional<Conversation> base;
+  if (under) {
+    const Chain chain = context.store().chain_of(*under);
+    base = chain.back().conversation;
+    task.priority = chain.front().priority;
+  }
+  const engine::Target target = resolve_target(context, spec.target, base);
+  task.conversation = target.conversation;
+  apply_spec(spec, task);
+  record_search_path(context.caller, task);
+  context.require_config();
+  check_can_run(context, spec, task);
+  ImageCopies images(context, spec.images);
+  task.options.images = images.names();
+  require_permissions_settled(context, task);
+  require_billing_settled(context, task, target.home.directory);
+  const auto shell = callers_shell(context, task.conversation.path);
+
+  Addition added;
+  edit_with_attachments(
+      context, spec.attachments, spec.todo ? Allowed::also_inside_a_run : Allowed::outside_runs,
+      [&](const attachments::List& given) {
+        // Again, since the store may have changed before it was locked.
+        task.conversation =
+            engine::conversation_for(context.store(), resolve_target(context, spec.target, base));
+        task.created_at = now();
+        added = store_task(context, spec, task, under, shell, given);
+      });
+  if (added.is_new) {
+    images.keep();
+    notice_delays(context, added.view.task);
+    notice_settings_above(context, added.view.task.conversation.project());
+    notice_unusable(context, added.view.task, added.attached);
+  }
+  return added;
+}
+
+}  // namespace cmdq::app

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/context.hpp"
+#include "core/queue/next_step.hpp"
+#include "core/queue/terminal.hpp"
+
+namespace cmdq::app {
+
+// A task with all that can be said of it at this moment.
+struct TaskView {
+  Task task;
+  Message reason;
+  std::optional<WallTime> not_before;
+  NextStep next_step;  // What the user can do about it.
+  bool advances_alone = false;
+  bool is_starting = false;  // Its turn has come, and nothing is known to be in its way.
+
+  // "Waiting for reset: 5-hour limit; next try 19:00:05 (in 2h 10m)".
+  Message headline() const;
+  // The part of that after the status.
+  Message explanation() const;
+};
+
+TaskView view_of(Context& context, TaskId id);
+// Quicker, since it asks neither git nor the attachments. It leaves out those that are deleted.
+std::vector<TaskView> views_of(Context& context, const std::vector<TaskId>& ids);
+// Of each step of the chain that the task is in.
+std::vector<TaskView> views_of_chain(Context& context, TaskId id);
+
+enum class BrokerState : std::uint8_t { as_found, running };
+
+// For operations: asks the broker's own decision function why each task waits. Call it inside a
+// transaction.
+std::vector<TaskView> explain(Context& context, std::vector<Task> tasks,
+                              BrokerState broker = BrokerState::as_found);
+
+}  // namespace cmdq::app

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "app/inbox/inbox.hpp"
+#include "core/history/catalog.hpp"
+#include "core/history/history.hpp"
+#include "core/queue/bookmark.hpp"
+
+// The operations that read a client's transcripts or its output. They need simdjson, a shared
+// library that would slow every command, so `cmdq` hands them over to `cmdq-browse`.
+namespace cmdq::app {
+
+// history.cpp. The newest first.
+std::vector<history::Listed> list_sessions(Context& context, const history::Query& query);
+
+// A session's saved conversation.
+class Transcript {
+ public:
+  // `session` is as find_named_session() takes it.
+  Transcript(Context& context, const std::string& session);
+
+  history::History history() const { return {*reader_, file_, settings_}; }
+  const engine::Target& target() const { return target_; }
+  // The session's own name, or else its project's.
+  std::string title() const;
+
+ private:
+  engine::Target target_;
+  os::Path file_;
+  config::Settings settings_;
+  std::unique_ptr<agents::Transcripts> reader_;
+};
+
+// "2", "1,3-5" or "all". Empty stands for all.
+std::vector<text::Range> parse_questions(const std::string& typed);
+
+// export.cpp
+struct Exported {
+  std::vector<std::string> files;  // A picture that would be too tall goes on in more.
+  std::size_t questions = 0;
+  std::vector<Message> warnings;
+};
+// The file's extension picks the format. A file of that name is replaced only by a whole export.
+Exported export_history(Context& context, const std::string& session, const std::string& questions,
+                        const std::string& name);
+
+// bookmarks.cpp. `which` is a bookmark's name, or its session.
+struct BookmarkView {
+  Bookmark bookmark;
+  bool has_lost_transcript = false;
+};
+// With that word in the name, the project or the id. By project, and then the newest first.
+std::vector<BookmarkView> search_bookmarks(Context& context, const std::string& word);
+// Quicker, since it looks for no transcript.
+std::vector<Bookmark> list_bookmarks(Context& context);
+// By default it is named after its opening prompt.
+Bookmark add_bookmark(Context& context, const std::string& session,
+                      const std::optional<std::string>& name);
+Bookmark rename_bookmark(Context& context, const std::string& which, const std::string& name);
+struct RemovedBookmark {
+  Bookmark bookmark;
+  std::size_t attachments = 0;  // That went with it, which needs consent.
+};
+RemovedBookmark remove_bookmark(Context& context, const std::string& which);
+
+// side_questions.cpp. These put a question to the model that the session never hears of.
+struct QuizStep {
+  CardView view;
+  std::optional<inbox::QuizQuestion> graded;  // Unset if the answer has not been counted.
+};
+// Has the questions written if there are none yet, and otherwise the answer graded.
+QuizStep take_quiz(Context& context, inbox::CardId id, const std::optional<std::string>& answer);
+struct Progress {
+  std::string session_id;
+  std::string summary;
+};
+Progress summarize_progress(Context& context, const std::string& session);
+
+}  // namespace cmdq::app

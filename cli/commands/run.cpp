@@ -1,0 +1,9 @@
+#include "cli/commands/commands.hpp"
+
+namespace cmdq::cli {
+
+int run_command(Invocation& in) {
+  return show_chain(in, in.call(app::run_task, in.parse_with_task_id()));
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,11 @@
+#include "app/queue/queue.hpp"
+#include "cli/commands/commands.hpp"
+
+namespace cmdq::cli {
+
+int unpause_command(Invocation& in) {
+  in.parse();
+  return show_queue(in, in.call(app::unpause_queue));
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,85 @@
+#include "cli/print/print.hpp"
+#include "core/engine/remarks.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+void print_entry(const Printer& out, const app::DigestEntry& entry) {
+  const Task& task = entry.view.task;
+  const std::size_t width = out.width().value_or(400);
+  out.line(text::fit(label(task.id) + ' ' +
+                         out.words(joined({title_of(task), describe_assurance(task)}, ", ")) +
+                         " · " + os::Path(task.conversation.project()).filename().string() + " · " +
+                         text::opening_line(task.prompt, 200),
+                     width),
+           style_of(task.status));
+  const std::string last_words = task.response ? engine::summary_of(task) : entry.last_line();
+  const std::string said = task.status == Status::done || entry.view.reason.empty()
+                               ? last_words
+                               : text::one_line(out.words(entry.view.reason));
+  for (const std::string& line : {said, out.words(entry.remarks)}) {
+    if (!line.empty()) {
+      out.line(text::fit("    " + line, width));
+    }
+  }
+  const Message facts = joined(
+      {entry.diff && !entry.diff->empty() ? describe_size(*entry.diff) : Message(),
+       message("share_of_window", "{} of a window",
+               describe_share(entry.spent.shares.five_hour, entry.spent.shares.is_estimate)),
+       task.handover ? message("moved_to", "moved to {}", task.conversation.account) : Message(),
+       verbatim(out.program() + ' ' + as_command(entry.view.next_step.move, task.id))},
+      " · ");
+  out.line("    " + out.words(facts), Style::dim);
+}
+
+void print_section(const Printer& out, const Message& title,
+                   const std::vector<app::DigestEntry>& entries, std::size_t more) {
+  out.say(joined({title, verbatim(" (" + std::to_string(entries.size() + more) + ')'),
+                  more > 0 ? message("digest_has_more", "; `cmdq digest --all` has {} more", more)
+                           : Message()}),
+          Style::bold);
+  for (const app::DigestEntry& entry : entries) {
+    print_entry(out, entry);
+  }
+}
+
+}  // namespace
+
+void print_digest(const Printer& out, const app::Digest& digest) {
+  if (digest.needing.empty() && digest.holds.empty() && digest.stuck.empty() &&
+      digest.other_cards == 0) {
+    out.say(message("nothing_needs_you", "Nothing needs you."), Style::bold);
+  } else {
+    print_section(out, title_of(Status::needs_input), digest.needing, digest.more_needing);
+  }
+  for (const Hold& hold : digest.holds) {
+    out.say(message("account_held", "{} is held: {}. {}", hold.account, hold.obstacle.reason,
+                    hold.obstacle.advice),
+            Style::yellow);
+  }
+  if (!digest.stuck.empty()) {
+    const app::TaskView& first = digest.stuck.front();
+    out.say(message("tasks_are_stuck", "{} cannot start without you. {}: {}",
+                    counted(digest.stuck.size(), "task"), label(first.task.id), first.reason),
+            Style::yellow);
+  }
+  if (digest.other_cards > 0) {
+    out.say(message("cards_in_inbox", "{} in `cmdq inbox`", counted(digest.other_cards, "card")),
+            Style::yellow);
+  }
+  out.line("");
+  print_section(
+      out, message("finished_since", "Finished since {}", text::local_minute(digest.since, now())),
+      digest.finished, digest.more_finished);
+  if (digest.spent.runs > 0) {
+    out.say(message("used", "Used {}.", describe_spending(digest.spent)));
+  }
+  if (digest.open_tasks > digest.stuck.size()) {
+    out.say(message("tasks_to_go", "{} to go; `cmdq plan` says by when.",
+                    counted(digest.open_tasks, "task")));
+  }
+}
+
+}  // namespace cmdq::cli

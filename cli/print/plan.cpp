@@ -1,0 +1,189 @@
+#include "cli/print/print.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+constexpr std::size_t most_rows = 20;
+
+// Maps the time from now to the plan's last event onto a row of cells.
+class Timeline {
+ public:
+  explicit Timeline(const app::Plan& plan)
+      : from_(plan.at),
+        to_(std::max<WallTime>(plan.at + Seconds(60), plan.back_at.value_or(plan.at))) {
+    for (const Outlook& outlook : plan.forecast.outlooks) {
+      to_ = std::max(to_, outlook.periods.empty() ? to_ : outlook.periods.back().to);
+    }
+  }
+
+  WallTime end() const { return to_; }
+
+  std::string scale(const Printer& out) const {
+    const std::string last = text::local_minute(to_, from_);
+    const std::string first = out.words(message("now", "now"));
+    return first + ' ' +
+           text::replace_all(std::string(cells - 2 - text::width(first + last), '-'), "-", "─") +
+           ' ' + last;
+  }
+
+  std::string draw(const std::vector<Period>& periods, const char* mark) const {
+    std::string row;
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      row += std::ranges::any_of(periods,
+                                 [&](const Period& period) {
+                                   return cell_of(period.from) <= cell &&
+                                          cell <= cell_of(period.to) && period.from <= to_;
+                                 })
+                 ? mark
+                 : "·";
+    }
+    return row;
+  }
+
+ private:
+  static constexpr std::size_t cells = 28;
+
+  std::size_t cell_of(WallTime time) const {
+    return std::min(
+        static_cast<std::size_t>((time - from_) * static_cast<long>(cells) / (to_ - from_)),
+        cells - 1);
+  }
+
+  WallTime from_;
+  WallTime to_;
+};
+
+Message describe_basis(const app::Plan& plan) {
+  if (plan.history == 0) {
+    return message(
+        "no_history",
+        "There is no history yet, so this guesses 10 minutes and 10% of a window for each task.");
+  }
+  return joined(
+      {plan.history < enough_history
+           ? message("little_history", "There is little history, so this is rough.")
+           : Message(),
+       plan.history == 1
+           ? message("plan_by_one",
+                     "It goes by 1 past task, and assumes that you use nothing meanwhile.")
+           : message("plan_by_many",
+                     "It goes by {} past tasks, and assumes that you use nothing meanwhile.",
+                     plan.history)},
+      " ");
+}
+
+std::vector<Styled> row_for(const Printer& out, const app::Plan& plan, const Outlook& outlook,
+                            const Timeline& timeline) {
+  const Task& task = plan.tasks.at(outlook.task);
+  return {{label(task.id)},
+          {timeline.draw(outlook.periods, "█"), Style::cyan},
+          {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at)
+                           : out.words(message("never", "never")),
+           outlook.done_at ? Style::plain : Style::yellow},
+          {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
+                                 text::opening_line(task.prompt, 80)
+                           : out.words(outlook.obstacle)}};
+}
+
+void add_resets(const Printer& out, Table& rows, const app::Plan& plan, const Timeline& timeline) {
+  constexpr std::size_t most_named = 4;
+  std::map<std::pair<std::string, bool>, std::vector<Period>> by_window;
+  for (const Reset& reset : plan.forecast.resets) {
+    if (reset.at <= timeline.end()) {
+      by_window[{reset.account, reset.is_weekly}].push_back({reset.at, reset.at});
+    }
+  }
+  for (const auto& [window, moments] : by_window) {
+    std::vector<std::string> times;
+    for (const Period& moment : moments) {
+      times.push_back(times.size() < most_named ? text::local_minute(moment.from, plan.at) : "…");
+    }
+    times.resize(std::min(times.size(), most_named + 1));
+    rows.push_back({{},
+                    {timeline.draw(moments, "▲"), Style::green},
+                    {out.words(message("resets", "resets"))},
+                    {out.words(window.second ? message("weekly_resets", "{}, weekly: {}",
+                                                       window.first, text::join(times, ", "))
+                                             : message("five_hour_resets", "{}, 5-hour: {}",
+                                                       window.first, text::join(times, ", ")))}});
+  }
+}
+
+void print_timeline(const Printer& out, const app::Plan& plan) {
+  const Timeline timeline(plan);
+  std::vector<Outlook> outlooks = plan.forecast.outlooks;
+  std::ranges::stable_sort(outlooks, {}, [](const Outlook& outlook) {
+    return outlook.done_at.value_or(WallTime::max());
+  });
+  Table rows{headings({"ID", timeline.scale(out), out.words(message("done_by", "DONE BY")),
+                       out.words(message("task_heading", "TASK"))})};
+  for (std::size_t index = 0; index < outlooks.size(); ++index) {
+    if (index < most_rows || index + 1 == outlooks.size()) {
+      rows.push_back(row_for(out, plan, outlooks[index], timeline));
+    } else if (index == most_rows) {
+      rows.push_back(
+          {{"…"},
+           {},
+           {},
+           {out.words(message("n_more", "{} more", outlooks.size() - most_rows - 1)), Style::dim}});
+    }
+  }
+  add_resets(out, rows, plan, timeline);
+  if (plan.back_at) {
+    rows.push_back({{},
+                    {timeline.draw({{*plan.back_at, *plan.back_at}}, "◆"), Style::yellow},
+                    {text::local_minute(*plan.back_at, plan.at)},
+                    {out.words(message("you_are_back", "you are back"))}});
+  }
+  out.table(rows);
+}
+
+void print_return(const Printer& out, const app::Plan& plan, WallTime back_at) {
+  const auto done = std::ranges::count_if(plan.forecast.outlooks, [&](const Outlook& outlook) {
+    return outlook.done_at && outlook.done_at <= back_at;
+  });
+  out.say(message("finished_at_return", "At {}, {} of {} will be finished.",
+                  text::local_minute(back_at, plan.at), done,
+                  counted(plan.tasks.size() + plan.left_out, "task")));
+  for (const auto& [account, usage] : plan.forecast.at_return) {
+    out.say(message("left_at_return", "  Left of {}: {} of the 5-hour window, {} of the week",
+                    account, text::percent(percent_left(usage.five_hour)),
+                    text::percent(percent_left(usage.seven_day))));
+  }
+}
+
+}  // namespace
+
+void print_plan(const Printer& out, const app::Plan& plan) {
+  if (plan.tasks.empty()) {
+    out.say(message("nothing_queued", "Nothing is queued."));
+  } else {
+    print_timeline(out, plan);
+    out.line("");
+  }
+  if (plan.back_at) {
+    print_return(out, plan, *plan.back_at);
+  }
+  out.say(message("budget_is", "Budget: {}.", plan.budget));
+  out.say(describe_basis(plan), plan.history < enough_history ? Style::yellow : Style::dim);
+  if (std::ranges::any_of(plan.forecast.outlooks,
+                          [](const Outlook& outlook) { return !outlook.done_at; })) {
+    out.say(message("what_never_means", "\"never\" means not within {} days, or not without you.",
+                    forecast_horizon.count()),
+            Style::dim);
+  }
+  if (plan.left_out > 0) {
+    out.say(
+        message("plan_leaves_out", "It leaves out the last {}.", counted(plan.left_out, "task")),
+        Style::dim);
+  }
+  if (plan.switches.paused || plan.switches.stopped) {
+    out.say(message("plan_assumes", "It assumes that you run `cmdq {}` now.",
+                    plan.switches.stopped ? "start" : "unpause"),
+            Style::yellow);
+  }
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,201 @@
+#include "cli/print/print.hpp"
+#include "core/engine/remarks.hpp"
+#include "core/text/text.hpp"
+#include "core/text/times.hpp"
+
+namespace cmdq::cli {
+namespace {
+
+// What sets it apart from the usual task.
+std::string tags_of(const Task& task, bool is_in_tree) {
+  std::vector<std::string> tags;
+  if (task.parent && !is_in_tree) {
+    tags.push_back("under " + label(*task.parent));
+  }
+  if (task.priority != Priority::normal) {
+    tags.emplace_back(name_of(task.priority));
+  }
+  if (task.conversation.account != name_of(Agent::claude)) {
+    tags.push_back(task.conversation.account);
+  }
+  if (const Worktree* tree = task.conversation.task_worktree(); tree && !is_in_tree) {
+    tags.push_back(tree->branch);
+  }
+  if (task.options.is_spare) {
+    tags.emplace_back("spare");
+  }
+  if (task.targets_session) {
+    tags.push_back("session " + app::short_id(task.conversation.agent,
+                                              task.conversation.session_id.value_or("")));
+  }
+  return tags.empty() ? "" : "[" + text::join(tags, ", ") + "] ";
+}
+
+std::string describe_chain(const Chain& chain) {
+  std::vector<std::string> steps;
+  for (const Task& step : chain) {
+    steps.push_back(label(step.id) + " " + std::string(title_of(step).english()));
+  }
+  return steps.size() > 1 ? text::join(steps, " → ") : "";
+}
+
+std::string describe_check(const app::TaskDetails& details) {
+  const CheckState& check = details.view.task.check;
+  const std::string rounds =
+      check.rounds == 0
+          ? ""
+          : " after " + counted(static_cast<std::size_t>(check.rounds), "round").english() +
+                " of fixes";
+  return text::one_line(details.check) + (check.has_passed ? " (passed" + rounds + ")" : "");
+}
+
+std::string describe_handover(const Task& task) {
+  const auto& handover = task.handover;
+  if (!handover) {
+    return task.options.fallback ? task.options.fallback->account + ", if a limit holds it" : "";
+  }
+  return "handed over from " + handover->from.account + " to " + task.conversation.account +
+         " at a usage limit, " + text::describe_time(handover->at, now()).english() +
+         (handover->from.session_id ? "; it was in session " + *handover->from.session_id : "");
+}
+
+}  // namespace
+
+Style style_of(Status status) {
+  switch (status) {
+    case Status::running:
+      return Style::cyan;
+    case Status::waiting_limit:
+    case Status::interrupted:
+    case Status::needs_input:
+      return Style::yellow;
+    case Status::done:
+      return Style::green;
+    case Status::failed:
+      return Style::red;
+    case Status::cancelled:
+      return Style::dim;
+    case Status::todo:
+    case Status::queued:
+      break;
+  }
+  return Style::plain;
+}
+
+void print_outcome(const Printer& out, const app::TaskView& view) {
+  const Task& task = view.task;
+  out.line(label(task.id) + " " + text::one_line(out.english(view.headline())),
+           style_of(task.status));
+  const bool is_in_reason = task.denials.size() == 1 && task.reason.code() == "denied";
+  if (task.status != Status::running && task.status != Status::done && !is_in_reason) {
+    for (const Denial& denial : task.denials) {
+      out.line("  denied " + denial.tool + ": " + text::one_line(denial.subject));
+    }
+  }
+  for (const engine::Remark& remark : engine::remarks_on(task)) {
+    out.line("  " + out.english(remark.text));
+  }
+  for (const Message& warning : task.warnings) {
+    out.line((warning.code() == "left_out" ? "  " : "  Claude warns: ") + out.english(warning));
+  }
+  if (!task.left_out.empty()) {
+    out.line("  " + out.english(task.left_out), Style::yellow);
+  }
+  if (!view.next_step.advice.empty()) {
+    out.line("  " + out.english(view.next_step.advice));
+  }
+}
+
+void print_list(const Printer& out, const std::vector<app::TaskView>& views) {
+  Table rows{headings({"ID", "STATUS", "PROJECT", "TASK"})};
+  std::vector<std::string> next_steps;
+  TaskId last_parent{};
+  for (auto view = views.begin(); view != views.end(); ++view) {
+    const Task& task = view->task;
+    last_parent = task.parent ? last_parent : task.id;
+    const bool is_in_tree = task.parent == last_parent;
+    const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
+    const Message assurance = describe_assurance(task);
+    const std::string branch = has_more ? "├ " : "└ ";
+    rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
+                    {joined({title_of(task), assurance}, ", ").english(), style_of(task.status)},
+                    {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
+                    {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
+    if (const std::string explanation =
+            out.english(assurance.empty() ? view->explanation() : view->reason);
+        !explanation.empty()) {
+      rows.push_back({{has_more ? "│" : ""},
+                      {},
+                      {},
+                      {"↳ " + text::fit(explanation, 300),
+                       is_stale(task, now()) ? Style::yellow : Style::dim}});
+    }
+    if (const std::string advice = is_finished(task.status) || task.status == Status::todo
+                                       ? ""
+                                       : out.english(view->next_step.advice);
+        !advice.empty() && std::ranges::count(next_steps, advice) == 0) {
+      next_steps.push_back(advice);
+    }
+  }
+  out.table(rows);
+  if (!next_steps.empty()) {
+    out.line("\n" + text::join(next_steps, "\n"));
+  }
+}
+
+void print_details(const Printer& out, const app::TaskDetails& details) {
+  const Task& task = details.view.task;
+  const auto field = [&](std::string name, const std::string& value) {
+    if (!value.empty()) {
+      name.resize(12, ' ');
+      out.line(name + value);
+    }
+  };
+  const auto when = [](std::optional<WallTime> time) {
+    return time ? text::describe_time(*time, now()).english() : "";
+  };
+  print_outcome(out, details.view);
+  out.line();
+  field("Path", os::short_path(task.conversation.project()));
+  if (const auto& tree = task.conversation.worktree) {
+    field("Branch", tree->branch);
+    field("Target", tree->is_for_tasks ? tree->target.value_or("") : "");
+    field("Worktree", os::short_path(task.conversation.path));
+  }
+  field("Account", task.conversation.account);
+  field("Fallback", describe_handover(task));
+  field("Check", describe_check(details));
+  field("Spare", task.options.is_spare ? "runs only on quota that would lapse" : "");
+  field("Client", os::short_path(task.options.executable.value_or("")));
+  field("Priority", task.priority == Priority::normal ? "" : std::string(name_of(task.priority)));
+  field("Chain", describe_chain(details.chain));
+  field("Key", task.key.value_or(""));
+  field("Images", task.options.images.empty() ? "" : std::to_string(task.options.images.size()));
+  for (const attachments::Attachment& each : details.attached) {
+    field(&each == details.attached.data() ? "Attached" : "",
+          std::to_string(each.number) + " " + each.name + " (" +
+              app::describe_kind(each).english() + ")");
+  }
+  field("Model", task.conversation.model.value_or(task.options.model.value_or("")));
+  field("Effort", task.options.effort.value_or(""));
+  field("Mode", task.options.permission_mode.value_or(""));
+  field("Allowed", text::join(task.options.allow, ", "));
+  field("Variables", text::join(details.variables, ", "));
+  field("Session", task.conversation.session_id.value_or(""));
+  field("Runs", std::to_string(task.runs));
+  field("Used", details.spent.runs > 0 ? describe_spending(details.spent).english() : "");
+  field("Added", when(task.created_at));
+  field("Started", when(task.started_at));
+  field("Finished", when(task.finished_at));
+  const auto section = [&](const std::string& title, const std::optional<std::string>& body) {
+    if (body) {
+      out.line("\n" + title, Style::bold);
+      out.line(text::trim(*body));
+    }
+  };
+  section("Prompt", task.prompt);
+  section("Still to be sent", task.follow_up);
+  section("Response", task.response);
+}
+
+}  // namespace cmdq::cli

@@ -1,0 +1,63 @@
+#include "core/engine/stage_order.hpp"
+
+#include <stdexcept>
+
+#include "core/agents/env_command.hpp"
+#include "core/text/text.hpp"
+
+namespace cmdq::engine {
+
+StageOrder StageOrder::of(const Run& run, const os::Paths& paths,
+                          const config::Settings& settings) {
+  return {.stage = run.stage,
+          .paths = paths,
+          .task = run.task,
+          .run = run.id,
+          .env_command = settings.env_command,
+          .set_up = settings.worktree_setup,
+          .time_limit = Seconds(settings.check_timeout_secs),
+          .audits = settings.audit,
+          .conventions = settings.test_conventions};
+}
+
+std::vector<std::string> StageOrder::words() const {
+  std::vector<std::string> all{std::string(name_of(stage)),
+                               paths.state_dir,
+                               std::to_string(number(task)),
+                               std::to_string(number(run)),
+                               env_command,
+                               set_up,
+                               std::to_string(time_limit.count()),
+                               audits ? "audit" : "no-audit"};
+  all.insert(all.end(), conventions.begin(), conventions.end());
+  return all;
+}
+
+StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
+  constexpr std::size_t fixed_words = 8;
+  const auto stage = words.size() >= fixed_words ? from_name<Stage>(words[0]) : std::nullopt;
+  if (!stage || stage == Stage::agent) {
+    throw std::invalid_argument("`cmdq stage` is run by the broker, not by you.");
+  }
+  const auto number_in = [](const std::string& word) {
+    return text::parse_number<std::int64_t>(word).value_or(0);
+  };
+  return {.stage = *stage,
+          .paths = {.state_dir = words[1]},
+          .task = TaskId{number_in(words[2])},
+          .run = RunId{number_in(words[3])},
+          .env_command = words[4],
+          .set_up = words[5],
+          .time_limit = Seconds(number_in(words[6])),
+          .audits = words[7] == "audit",
+          .conventions = {words.begin() + fixed_words, words.end()}};
+}
+
+std::vector<std::string> StageOrder::shell_for(const std::string& command,
+                                               const os::Path& project) const {
+  return {os::sibling_program("cmdq-keeper"), "shell",
+          agents::wrapped_command(env_command, project, command,
+                                  paths.run(number(run)).prompt.string() + ".begun")};
+}
+
+}  // namespace cmdq::engine

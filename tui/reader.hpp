@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tui/ui.hpp"
+
+namespace cmdq::tui {
+
+enum class Format : std::uint8_t { markdown, raw };
+
+// A key switches between the two formats, and another copies the text.
+void open_reader(Ui& ui, const std::string& title, std::string text, Format format,
+                 Offers more = {});
+// These three show what the commands of those names print. The log grows as the task runs.
+void open_digest(Ui& ui);
+void open_plan(Ui& ui);
+void open_log(Ui& ui, TaskId task);
+
+}  // namespace cmdq::tui

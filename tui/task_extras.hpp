@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/tasks/spec.hpp"
+#include "tui/dialogs.hpp"
+
+namespace cmdq::tui {
+
+// How a task is to run unattended, as the add bar and a task's options set it.
+struct Extras {
+  std::string check;  // Empty for the project's.
+  bool in_worktree = false;
+  bool is_spare = false;
+  bool falls_back = false;  // To the other agent.
+
+  static Extras of(const Task& task);
+  // Fills in what it takes to change `before` into these.
+  void put_into(app::TaskSpec& spec, Agent agent, const Extras& before) const;
+  // "check, worktree"; empty for none.
+  std::string summary(Ui& ui) const;
+};
+
+// One for each, which passes on all of them with that one changed.
+std::vector<Choice> choices_for(Ui& ui, const Extras& extras,
+                                const std::function<void(const Extras&)>& accept);
+
+}  // namespace cmdq::tui
