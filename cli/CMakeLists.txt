@@ -1,14 +1,24 @@
-file(GLOB printing CONFIGURE_DEPENDS print/*.cpp)
-add_library(cmdq_print STATIC ${printing})
+add_library(
+  cmdq_print STATIC
+  print/bar_item.cpp print/cards.cpp print/digest.cpp print/log.cpp print/plan.cpp print/printer.cpp
+  print/sessions.cpp print/spending.cpp print/tasks.cpp print/usage.cpp)
 target_link_libraries(cmdq_print PUBLIC cmdq_api)
 
-file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} commands/*.cpp)
-set(browsing bookmark completion history manual progress quiz sessions)
-list(TRANSFORM browsing REPLACE "(.+)" "commands/\\1.cpp")
-list(REMOVE_ITEM commands ${browsing})
-
-add_library(cmdq_cli OBJECT arguments.cpp asking.cpp codex_queue.cpp invocation.cpp main.cpp popups.cpp
-                            text_input.cpp ${commands})
+add_library(
+  cmdq_cli OBJECT
+  arguments.cpp asking.cpp codex_queue.cpp commands/accept.cpp commands/account.cpp commands/add.cpp
+  commands/answer.cpp commands/attachment.cpp commands/cancel.cpp commands/chain.cpp
+  commands/clean.cpp commands/config.cpp commands/demo.cpp commands/detach.cpp commands/diff.cpp
+  commands/digest.cpp commands/doctor.cpp commands/edit.cpp commands/held.cpp commands/hook.cpp
+  commands/inbox.cpp commands/list.cpp commands/logs.cpp commands/merge.cpp commands/mode.cpp
+  commands/move.cpp commands/notifications.cpp commands/park.cpp commands/pause.cpp
+  commands/plan.cpp commands/probe.cpp commands/promote.cpp commands/reply.cpp
+  commands/report_bug.cpp commands/restart.cpp commands/result.cpp commands/resume.cpp
+  commands/retry.cpp commands/review.cpp commands/rm.cpp commands/run.cpp commands/schedule.cpp
+  commands/service.cpp commands/setup.cpp commands/shared.cpp commands/show.cpp commands/snippet.cpp
+  commands/start.cpp commands/status.cpp commands/stop.cpp commands/table.cpp commands/tell.cpp
+  commands/term.cpp commands/uninstall.cpp commands/unpause.cpp commands/update.cpp
+  commands/usage.cpp commands/wait.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
 set_target_properties(cmdq_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE CLI11::CLI11)
 
@@ -17,5 +27,6 @@ target_link_libraries(cmdq PRIVATE cmdq_cli)
 link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
-add_executable(cmdq-browse ${browsing})
+add_executable(cmdq-browse commands/bookmark.cpp commands/completion.cpp commands/history.cpp
+                           commands/manual.cpp commands/progress.cpp commands/quiz.cpp commands/sessions.cpp)
 target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_app_transcripts)

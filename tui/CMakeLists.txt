@@ -10,9 +10,15 @@ if(NOT ftxui_FOUND)
   target_compile_options(dom PRIVATE -w)
 endif()
 
-file(GLOB_RECURSE views CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM views main.cpp)
-add_library(cmdq_tui STATIC ${views})
+add_library(
+  cmdq_tui STATIC
+  add_bar.cpp background.cpp console.cpp dialogs.cpp draft.cpp global_keys.cpp header.cpp
+  inbox/inbox_view.cpp inbox/page.cpp inbox/question_page.cpp inbox/quiz_page.cpp
+  inbox/review_page.cpp inbox/session_tabs.cpp inbox/text_page.cpp inbox/tour.cpp input.cpp
+  lines.cpp list_panel.cpp main_view.cpp markdown_lines.cpp new_sessions.cpp painter.cpp reader.cpp
+  scroll.cpp session_panels.cpp settings_panels.cpp side_panels.cpp suggestions.cpp tabs.cpp
+  task_actions.cpp task_entry.cpp task_extras.cpp task_list_view.cpp text_editor.cpp ui.cpp
+  update_offer.cpp)
 target_link_libraries(cmdq_tui PUBLIC cmdq_app_transcripts cmdq_print ftxui::dom Threads::Threads
                                PRIVATE cmdq_markdown)
 

@@ -3,7 +3,7 @@
 namespace cmdq::cli {
 namespace {
 
-constexpr std::array commands{
+constexpr std::array command_table{
     Command{"add", add_command, "Queue a prompt for a project",
             "cmdq add -C ~/shop --allow 'Bash(npm test:*)' \"Fix the failing tests\""},
     Command{"resume", resume_command, "Queue a prompt for a session that exists already",
@@ -116,7 +116,7 @@ constexpr std::array commands{
 }  // namespace
 
 std::span<const Command> all_commands() {
-  return commands;
+  return command_table;
 }
 
 }  // namespace cmdq::cli
