@@ -1,4 +1,4 @@
-#include "api/json.hpp"  // keep
+#include "api/json.hpp"
 #include "core/inbox/review.hpp"
 #include "core/text/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "api/json.hpp"  // keep
+#include "api/json.hpp"
 
 namespace cmdq::api {
 

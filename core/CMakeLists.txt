@@ -1,4 +1,4 @@
-# One target a folder. Each links only what it may use; docs/architecture.md has the map.
+# One target a folder. Each links only what it may use; docs/engine.md has the map.
 
 add_library(cmdq_messages STATIC language/message.cpp)
 target_include_directories(cmdq_messages SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
@@ -62,7 +62,7 @@ target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store/worktrees.cpp
                               store/task_edits.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
-                              store/order.cpp store/outboxes.cpp store/runs.cpp store/schema.cpp
+                              store/order.cpp store/outboxes.cpp store/outlines.cpp store/runs.cpp store/schema.cpp
                               store/blockers.cpp store/findings.cpp store/shells.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox

@@ -23,6 +23,9 @@ add_executable(
   unit/agents/report_test.cpp
   unit/agents/rules_test.cpp
   unit/agents/transcript_end_test.cpp
+  unit/app/attachments_test.cpp
+  unit/app/operations.cpp
+  unit/app/tasks_test.cpp
   unit/attachments/attachments_test.cpp
   unit/audit/audit_test.cpp
   unit/config/config_test.cpp
@@ -49,9 +52,11 @@ add_executable(
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_audit cmdq_hook_events cmdq_simulation fuzz_targets nlohmann_json::nlohmann_json)
+target_link_libraries(unit-tests PRIVATE cmdq_api_table cmdq_audit cmdq_hook_events fuzz_targets)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
+
+add_test(NAME unit.Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/unit/layers ${PROJECT_BINARY_DIR})
 
 # By itself, so that ThreadSanitizer has little to build.
 add_executable(board-tests unit/board/board_test.cpp)

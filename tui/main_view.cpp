@@ -11,7 +11,6 @@
 namespace cmdq::tui {
 namespace {
 
-constexpr std::size_t finished_tasks_shown = 1000;
 constexpr int side_by_side_from = 130;
 constexpr int cells_that_indent = 4;
 
@@ -27,7 +26,7 @@ MainView::MainView(Ui& ui)
   header_.open_terminals = [this] { open_terminals(ui_); };
   header_.open_inbox = [this] { open_inbox(ui_); };
   header_.open_notifications = [this] { open_notifications(ui_, [this](TaskId id) { show(id); }); };
-  tasks_ = app::outline_tasks(ui_.context(), finished_tasks_shown);
+  tasks_.catch_up(ui_.context());
   tick();
   switch_tab();
 }
@@ -48,8 +47,14 @@ void MainView::refresh() {
     return;
   }
   tabs_.refresh();
-  tasks_ = app::outline_tasks(ui_.context(), finished_tasks_shown);
-  fill_lists();
+  try {
+    if (tasks_.catch_up(ui_.context())) {
+      fill_lists();
+    }
+  } catch (...) {
+    fill_lists();  // The lists point into the tasks, which may have moved.
+    throw;
+  }
   tick();
 }
 
@@ -58,7 +63,7 @@ void MainView::tick() {
   const std::vector<Terminal> terminals = app::surviving_terminals(ui_.context());
   header_.terminals = terminals.size();
   needing_person_.clear();
-  for (const TaskOutline& task : tasks_) {
+  for (const TaskOutline& task : tasks_.all()) {
     if (task.status == Status::needs_input || task.status == Status::failed) {
       needing_person_.insert(task.path);
     }
@@ -77,14 +82,16 @@ void MainView::tick() {
 
 void MainView::fill_lists() {
   const auto project = tabs_.project();
-  std::vector<TaskOutline> queued;
-  std::vector<TaskOutline> parked;
-  for (auto first = tasks_.begin(); first != tasks_.end();) {
+  const std::vector<TaskOutline>& tasks = tasks_.all();
+  std::vector<const TaskOutline*> queued;
+  std::vector<const TaskOutline*> parked;
+  for (auto first = tasks.begin(); first != tasks.end();) {
     const auto end =
-        std::find_if(first + 1, tasks_.end(), [](const TaskOutline& task) { return !task.parent; });
+        std::find_if(first + 1, tasks.end(), [](const TaskOutline& task) { return !task.parent; });
     if (!project || first->path == *project) {
       const bool is_parked = std::ranges::count(first, end, Status::todo, &TaskOutline::status) > 0;
-      std::copy(first, end, std::back_inserter(is_parked ? parked : queued));
+      std::transform(first, end, std::back_inserter(is_parked ? parked : queued),
+                     [](const TaskOutline& task) { return &task; });
     }
     first = end;
   }
@@ -101,8 +108,8 @@ void MainView::switch_tab() {
 }
 
 void MainView::show(TaskId id) {
-  const auto task = std::ranges::find(tasks_, id, &TaskOutline::id);
-  if (task == tasks_.end()) {
+  const auto task = std::ranges::find(tasks_.all(), id, &TaskOutline::id);
+  if (task == tasks_.all().end()) {
     throw std::runtime_error(ui_.say("{} is no longer listed.", label(id)));
   }
   if (tabs_.project() && tabs_.project() != task->path) {

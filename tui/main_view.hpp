@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/tasks/tasks.hpp"
 #include "tui/add_bar.hpp"
 #include "tui/header.hpp"
 #include "tui/tabs.hpp"
@@ -29,6 +30,8 @@ class MainView : public Layer {
   std::string parting_words();
 
  private:
+  static constexpr std::size_t finished_tasks_shown = 1000;
+
   enum class Focus : std::uint8_t { queue, todo, add_bar };
 
   TaskListView::Wiring wiring_for(Focus which);
@@ -47,7 +50,7 @@ class MainView : public Layer {
   Element draw_lists(Painter& painter, Size room);
 
   Ui& ui_;
-  std::vector<TaskOutline> tasks_;
+  app::TaskOutlines tasks_{finished_tasks_shown};
   std::set<std::string> needing_person_;
   HeaderFacts header_;
   TaskListView queue_;

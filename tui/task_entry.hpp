@@ -8,12 +8,16 @@ namespace cmdq::tui {
 
 // A task's place in one of the lists.
 struct ListEntry {
-  TaskOutline task;
+  struct {
+    TaskId id{};
+    std::optional<TaskId> parent;
+    Status status = Status::queued;
+  } task;
   int place = 0;  // In its path's line, from 1. 0 for a child or one that has ended.
   int folded_children = 0;
   bool has_children = false;
   bool is_last_child = false;
-  bool starts_group = false;  // Show all puts its path above it.
+  std::string heading;  // In Show all, the path above the first of its tasks.
 };
 
 struct EntryLook {

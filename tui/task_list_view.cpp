@@ -5,13 +5,13 @@
 
 namespace cmdq::tui {
 
-void TaskListView::set_tasks(std::vector<TaskOutline> tasks, bool is_grouped) {
+void TaskListView::set_tasks(std::vector<const TaskOutline*> tasks, bool is_grouped) {
   tasks_ = std::move(tasks);
   is_grouped_ = is_grouped;
   if (is_grouped) {
-    std::map<std::string, std::vector<TaskOutline>> by_path;
-    for (TaskOutline& task : std::exchange(tasks_, {})) {
-      by_path[task.path].push_back(std::move(task));
+    std::map<std::string_view, std::vector<const TaskOutline*>> by_path;
+    for (const TaskOutline* task : std::exchange(tasks_, {})) {
+      by_path[task->path].push_back(task);
     }
     for (auto& [path, group] : by_path) {
       std::ranges::move(group, std::back_inserter(tasks_));
@@ -30,10 +30,11 @@ void TaskListView::arrange() {
   entries_.reserve(tasks_.size());
   open_count_ = 0;
   int place = 0;
-  for (auto task = tasks_.begin(); task != tasks_.end(); ++task) {
+  for (auto each = tasks_.begin(); each != tasks_.end(); ++each) {
+    const TaskOutline* task = *each;
     open_count_ += is_finished(task->status) ? 0 : 1;
-    const bool child_follows = task + 1 != tasks_.end() && (task + 1)->parent;
-    const bool is_new_path = entries_.empty() || entries_.back().task.path != task->path;
+    const bool child_follows = each + 1 != tasks_.end() && each[1]->parent;
+    const bool is_new_path = each == tasks_.begin() || each[-1]->path != task->path;
     if (task->parent && !entries_.empty() && folded_.contains(*task->parent)) {
       ++entries_.back().folded_children;
       continue;
@@ -41,11 +42,11 @@ void TaskListView::arrange() {
     place = is_new_path ? 0 : place;
     const bool is_in_line =
         !task->parent && !is_finished(task->status) && task->status != Status::needs_input;
-    entries_.push_back({.task = *task,
+    entries_.push_back({.task = {task->id, task->parent, task->status},
                         .place = is_in_line ? ++place : 0,
                         .has_children = !task->parent && child_follows,
                         .is_last_child = !child_follows,
-                        .starts_group = is_grouped_ && is_new_path});
+                        .heading = is_grouped_ && is_new_path ? task->path : std::string()});
   }
   if (const int index = before ? index_of(*before) : -1; index >= 0) {
     index_ = index;
@@ -77,7 +78,7 @@ bool TaskListView::select(TaskId id) {
   if (task == tasks_.end()) {
     return false;
   }
-  if (task->parent && folded_.erase(*task->parent) > 0) {
+  if (const auto parent = (*task)->parent; parent && folded_.erase(*parent) > 0) {
     arrange();
   }
   index_ = index_of(id);
@@ -99,7 +100,7 @@ const ListEntry* TaskListView::neighbour(int direction) const {
   const ListEntry* entry = selected();
   for (int index = index_ + direction;
        entry != nullptr && index >= 0 && index < std::ssize(entries_); index += direction) {
-    const TaskOutline& other = entry_at(index).task;
+    const auto& other = entry_at(index).task;
     if (other.parent == entry->task.parent &&
         (is_waiting(other.status) || other.status == Status::todo)) {
       return &entry_at(index);
@@ -197,7 +198,8 @@ Lines TaskListView::lines_of(int index, const Frame& frame) {
 // As many entries stay above the selected one as fit.
 void TaskListView::scroll_to_selection(const Frame& frame, int height) {
   const auto height_of = [&](int index) {
-    return static_cast<int>(lines_of(index, frame).size()) + (entry_at(index).starts_group ? 1 : 0);
+    return static_cast<int>(lines_of(index, frame).size()) +
+           (entry_at(index).heading.empty() ? 0 : 1);
   };
   int first = index_;
   for (int used = height_of(index_);
@@ -218,9 +220,9 @@ void TaskListView::draw_entry(Painter& painter, const Frame& frame, int index,
                               ftxui::Elements& rows) {
   const ListEntry entry = entry_at(index);
   const bool is_selected = index == index_ && frame.has_focus;
-  if (entry.starts_group) {
+  if (!entry.heading.empty()) {
     rows.push_back(painter.line(clipped(
-        {{' ' + os::short_path(entry.task.path), Tone::dim, Face::bold}}, frame.size.width - 4)));
+        {{' ' + os::short_path(entry.heading), Tone::dim, Face::bold}}, frame.size.width - 4)));
   }
   const int room = std::max(frame.size.height - 2 - static_cast<int>(rows.size()), 0);
   Lines lines = lines_of(index, frame);

@@ -15,8 +15,9 @@ class TaskListView {
 
   TaskListView(Ui& ui, Wiring wiring) : ui_(ui), wiring_(std::move(wiring)) {}
 
-  // In the order of app::outline_tasks(). The selection stays with its task.
-  void set_tasks(std::vector<TaskOutline> tasks, bool is_grouped);
+  // They are in the order of app::TaskOutlines, and must last until the next call. The selection
+  // stays with its task.
+  void set_tasks(std::vector<const TaskOutline*> tasks, bool is_grouped);
   void forget_details() { views_.clear(); }
   // Puts the selection on the first task that has not ended, and keeps it there until the list is
   // used.
@@ -62,7 +63,7 @@ class TaskListView {
 
   Ui& ui_;
   Wiring wiring_;
-  std::vector<TaskOutline> tasks_;
+  std::vector<const TaskOutline*> tasks_;
   bool is_grouped_ = false;
   std::vector<ListEntry> entries_;
   std::size_t open_count_ = 0;

@@ -1,4 +1,4 @@
-#include "app/accounts/accounts.hpp"  // keep
+#include "app/accounts/accounts.hpp"
 #include "core/agents/inquiry.hpp"
 #include "core/engine/policy.hpp"
 #include "core/language/refusal.hpp"

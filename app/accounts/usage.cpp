@@ -1,4 +1,4 @@
-#include "app/accounts/accounts.hpp"  // keep
+#include "app/accounts/accounts.hpp"
 #include "app/queue/broker_link.hpp"
 #include "core/engine/board_sync.hpp"
 #include "core/engine/open_sessions.hpp"

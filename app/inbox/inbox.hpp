@@ -2,7 +2,7 @@
 
 #include "app/context.hpp"
 #include "core/engine/targets.hpp"
-#include "core/inbox/questions.hpp"  // keep
+#include "core/inbox/questions.hpp"
 #include "core/modes/modes.hpp"
 #include "core/queue/next_step.hpp"
 #include "core/queue/terminal.hpp"

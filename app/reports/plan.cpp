@@ -52,7 +52,7 @@ Plan make_plan(Context& context) {
       .switches = input.switches,
       .history = history.size()};
   std::vector<Job> jobs;
-  for (const TaskOutline& each : outline_tasks(context, 0)) {
+  for (const TaskOutline& each : outline_open_tasks(context)) {
     if (!is_waiting(each.status) && each.status != Status::running) {
       continue;
     }

@@ -1,6 +1,6 @@
 #include "app/accounts/accounts.hpp"
 #include "app/setup/plugin_files.hpp"
-#include "app/setup/setup.hpp"  // keep
+#include "app/setup/setup.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 

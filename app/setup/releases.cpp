@@ -1,4 +1,4 @@
-#include "app/setup/setup.hpp"  // keep
+#include "app/setup/setup.hpp"
 #include "core/git/git.hpp"
 #include "core/language/refusal.hpp"
 #include "core/os/socket.hpp"

@@ -1,7 +1,7 @@
 #include <fcntl.h>
 
 #include "app/queue/broker_link.hpp"
-#include "app/setup/setup.hpp"  // keep
+#include "app/setup/setup.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::app {

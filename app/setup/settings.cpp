@@ -1,5 +1,5 @@
 #include "app/input.hpp"
-#include "app/setup/setup.hpp"  // keep
+#include "app/setup/setup.hpp"
 #include "app/tasks/preparing.hpp"
 #include "core/engine/policy.hpp"
 #include "core/text/text.hpp"

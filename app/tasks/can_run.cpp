@@ -1,7 +1,7 @@
 #include "app/accounts/accounts.hpp"
 #include "app/sessions/naming.hpp"
 #include "app/setup/first_use.hpp"
-#include "app/tasks/preparing.hpp"  // keep
+#include "app/tasks/preparing.hpp"
 #include "core/engine/policy.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/creation.hpp"

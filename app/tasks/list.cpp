@@ -30,43 +30,52 @@ Place place_in_list(const auto& task) {
           task.position};
 }
 
-// It sorts small keys, and moves each task once.
+// Where each chain that has children belongs: at its first open step, or else at its last.
+template <class AnyTask>
+std::map<TaskId, Place> places_of_chains(const std::vector<AnyTask>& tasks) {
+  std::map<TaskId, std::map<int, Place>> chains;
+  for (const AnyTask& task : tasks) {
+    if (task.parent) {
+      chains[*task.parent][task.step] = place_in_list(task);
+    }
+  }
+  for (const AnyTask& task : tasks) {
+    if (const auto chain = chains.find(task.id); chain != chains.end()) {
+      chain->second[task.step] = place_in_list(task);
+    }
+  }
+  std::map<TaskId, Place> places;
+  for (const auto& [id, steps] : chains) {
+    const auto open = std::find_if(steps.begin(), std::prev(steps.end()), [](const auto& step) {
+      return step.second.section != Section::finished;
+    });
+    // A released child goes before the rest of the queue.
+    const bool is_released = open != steps.begin() && open->second.section == Section::queue;
+    places[id] = is_released ? Place{Section::under_way, Priority::low, open->second.position}
+                             : open->second;
+  }
+  return places;
+}
+
+// It sorts small keys, moves each task once, and is quick if only the last few are out of order.
 template <class AnyTask>
 std::vector<AnyTask> sorted(std::vector<AnyTask> tasks) {
-  struct Entry {
-    Place place;
-    TaskId chain{};
-    int step = 0;
-    AnyTask* task = nullptr;
-  };
-  std::vector<Entry> entries;
-  entries.reserve(tasks.size());
+  using Key = std::tuple<Place, TaskId, int, AnyTask*>;
+  const std::map<TaskId, Place> chains = places_of_chains(tasks);
+  std::vector<Key> keys;
+  keys.reserve(tasks.size());
   for (AnyTask& task : tasks) {
-    entries.push_back({place_in_list(task), chain_id(task), task.step, &task});
+    const auto chain = chains.find(chain_id(task));
+    keys.emplace_back(chain == chains.end() ? place_in_list(task) : chain->second, chain_id(task),
+                      task.step, &task);
   }
-  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
-    return a.chain != b.chain ? a.chain < b.chain : a.step < b.step;
-  });
-  for (auto first = entries.begin(); first != entries.end();) {
-    const auto end = std::find_if(first, entries.end(),
-                                  [&](const Entry& each) { return each.chain != first->chain; });
-    const auto open = std::find_if(
-        first, end - 1, [](const Entry& each) { return each.place.section != Section::finished; });
-    Place place = open->place;
-    // A released child goes before the rest of the queue.
-    if (open != first && place.section == Section::queue) {
-      place = {Section::under_way, Priority::low, place.position};
-    }
-    for (; first != end; ++first) {
-      first->place = place;
-    }
-  }
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.place < b.place; });
+  const auto rest = std::is_sorted_until(keys.begin(), keys.end());
+  std::sort(rest, keys.end());
+  std::inplace_merge(keys.begin(), rest, keys.end());
   std::vector<AnyTask> result;
   result.reserve(tasks.size());
-  for (const Entry& entry : entries) {
-    result.push_back(std::move(*entry.task));
+  for (const Key& key : keys) {
+    result.push_back(std::move(*std::get<AnyTask*>(key)));
   }
   return result;
 }
@@ -106,8 +115,23 @@ std::vector<TaskView> list_tasks(Context& context, const TaskQuery& query) {
   return views;
 }
 
-std::vector<TaskOutline> outline_tasks(Context& context, std::size_t finished) {
-  return sorted(context.store().outlines(finished));
+bool TaskOutlines::catch_up(Context& context) {
+  store::Store& store = context.store();
+  const auto snapshot = store.read();
+  const std::int64_t latest = store.last_task_change();
+  if (last_change_ == latest) {
+    return false;
+  }
+  if (!last_change_ || !store.update_outlines(tasks_, *last_change_)) {
+    tasks_ = store.outlines(finished_);
+  }
+  tasks_ = sorted(std::move(tasks_));
+  last_change_ = latest;
+  return true;
+}
+
+std::vector<TaskOutline> outline_open_tasks(Context& context) {
+  return sorted(context.store().outlines(0));
 }
 
 }  // namespace cmdq::app

@@ -1,4 +1,4 @@
-#include "app/tasks/preparing.hpp"  // keep
+#include "app/tasks/preparing.hpp"
 #include "core/agents/variables.hpp"
 #include "core/engine/shells.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/tasks/spec.hpp"
 
 #include "app/input.hpp"
-#include "app/tasks/preparing.hpp"  // keep
+#include "app/tasks/preparing.hpp"
 #include "core/agents/adapter.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"

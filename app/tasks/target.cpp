@@ -1,7 +1,7 @@
 #include "app/accounts/accounts.hpp"
 #include "app/input.hpp"
 #include "app/sessions/naming.hpp"
-#include "app/tasks/preparing.hpp"  // keep
+#include "app/tasks/preparing.hpp"
 #include "core/language/refusal.hpp"
 #include "core/store/store.hpp"
 

@@ -67,7 +67,21 @@ struct TaskQuery {
 // together, where its open steps belong.
 std::vector<TaskView> list_tasks(Context& context, const TaskQuery& query);
 // In the same order, and quick for any number.
-std::vector<TaskOutline> outline_tasks(Context& context, std::size_t finished);
+std::vector<TaskOutline> outline_open_tasks(Context& context);
+// The same for a front end that stays open. It begins with that many finished tasks.
+class TaskOutlines {
+ public:
+  explicit TaskOutlines(std::size_t finished) : finished_(finished) {}
+
+  // Reads only what has changed. False if nothing has.
+  bool catch_up(Context& context);
+  const std::vector<TaskOutline>& all() const { return tasks_; }
+
+ private:
+  std::size_t finished_;
+  std::optional<std::int64_t> last_change_;
+  std::vector<TaskOutline> tasks_;
+};
 
 // show.cpp
 Task stored_task(Context& context, TaskId id);

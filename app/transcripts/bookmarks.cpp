@@ -2,7 +2,7 @@
 
 #include "app/sessions/attaching.hpp"
 #include "app/sessions/naming.hpp"
-#include "app/transcripts/transcripts.hpp"  // keep
+#include "app/transcripts/transcripts.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 

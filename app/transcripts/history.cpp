@@ -1,5 +1,5 @@
 #include "app/sessions/naming.hpp"
-#include "app/transcripts/transcripts.hpp"  // keep
+#include "app/transcripts/transcripts.hpp"
 #include "core/agents/client.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"

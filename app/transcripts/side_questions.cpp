@@ -1,12 +1,12 @@
 #include "app/accounts/accounts.hpp"
 #include "app/input.hpp"
 #include "app/sessions/live_sessions.hpp"
-#include "app/transcripts/transcripts.hpp"  // keep
+#include "app/transcripts/transcripts.hpp"
 #include "core/agents/interactive/commands.hpp"
 #include "core/agents/reader.hpp"
 #include "core/engine/board_sync.hpp"
 #include "core/engine/policy.hpp"
-#include "core/inbox/quiz.hpp"  // keep
+#include "core/inbox/quiz.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"

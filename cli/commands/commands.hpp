@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/invocation.hpp"
-#include "cli/print/print.hpp"  // keep
+#include "cli/print/print.hpp"
 
 // What every command's file includes.
 namespace cmdq::cli {

@@ -28,7 +28,7 @@ os::Path objects_of(const os::Paths& paths) {
   return objects;
 }
 
-// Not os::lock_file(), since one process may hold this lock several times over.
+// Those who use the objects share the lock, and one who deletes them has it alone.
 os::Fd lock_objects(const os::Paths& paths, int kind) {
   os::Fd directory = os::open_file(objects_of(paths), O_RDONLY);
   while (::flock(directory.get(), kind) != 0 && errno == EINTR) {

@@ -382,6 +382,26 @@ ALTER TABLE conversations ADD COLUMN worktree INTEGER;
 CREATE INDEX conversations_by_worktree ON conversations (worktree) WHERE worktree IS NOT NULL;
 DROP INDEX tasks_in_worktrees;
 
+-- It has all that the screen needs to put the open tasks in order.
+DROP INDEX tasks_by_status;
+CREATE INDEX tasks_by_status
+  ON tasks (status, id, parent, step, position, owns_path, priority, project, path);
+
+-- The latest changes, so that a screen need not read all tasks again after each.
+CREATE TABLE task_changes (id INTEGER PRIMARY KEY, task INTEGER NOT NULL);
+CREATE TRIGGER change_noted AFTER INSERT ON task_changes BEGIN
+  DELETE FROM task_changes WHERE id <= new.id - 200;
+END;
+CREATE TRIGGER note_added AFTER INSERT ON tasks BEGIN
+  INSERT INTO task_changes (task) VALUES (new.id);
+END;
+CREATE TRIGGER note_changed AFTER UPDATE ON tasks BEGIN
+  INSERT INTO task_changes (task) VALUES (new.id);
+END;
+CREATE TRIGGER note_deleted AFTER DELETE ON tasks BEGIN
+  INSERT INTO task_changes (task) VALUES (old.id);
+END;
+
 ALTER TABLE runs ADD COLUMN project TEXT NOT NULL DEFAULT '';
 UPDATE runs SET project = coalesce((SELECT project FROM tasks WHERE id = task), path);
 

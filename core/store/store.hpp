@@ -100,6 +100,9 @@ class Store {
   std::vector<Task> tasks_in(WorktreeId id);
   // The same with their parents, in no order.
   std::vector<TaskOutline> outlines(std::size_t finished);
+  std::int64_t last_task_change();
+  // Those that have changed since then go to the end. False if that is too long ago to tell.
+  bool update_outlines(std::vector<TaskOutline>& known, std::int64_t since_change);
   // Those in the queue, and so not To Do.
   std::vector<TaskId> open_task_ids();
   std::map<Status, std::size_t> counts();

@@ -377,36 +377,6 @@ std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {
                                     finished));
 }
 
-std::vector<TaskOutline> Store::outlines(std::size_t finished) {
-  const std::string select =
-      "SELECT id, parent, step, status, position, owns_path, coalesce(project, path), priority "
-      "FROM tasks ";
-  std::vector<TaskOutline> found;
-  std::set<TaskId> missing;
-  const auto take = [&](Rows rows) {
-    while (rows.next()) {
-      TaskOutline& task = found.emplace_back();
-      rows.read(task.id, task.parent, task.step, task.status, task.position, task.owns_path,
-                task.path);
-      task.priority = rows.take_ordinal<Priority>();
-      if (task.parent) {
-        missing.insert(*task.parent);
-      }
-    }
-  };
-  take(database_.query(select + "WHERE status IN ('todo', 'queued', 'running', 'waiting_limit', "
-                                "'interrupted', 'needs_input')"));
-  take(database_.query(select + "WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT ?",
-                       finished));
-  for (const TaskOutline& task : found) {
-    missing.erase(task.id);
-  }
-  for (const TaskId parent : std::set(missing)) {
-    take(database_.query(select + "WHERE id = ?", parent));
-  }
-  return found;
-}
-
 std::vector<TaskId> Store::open_task_ids() {
   return collect(database_.query("SELECT id FROM tasks WHERE status IN ('queued', 'running',"
                                  " 'waiting_limit', 'interrupted', 'needs_input') ORDER BY id"),

@@ -80,11 +80,14 @@ class Session {
   Clock::duration press(const std::string& key) const {
     const auto began = Clock::now();
     os::write_all(master_.get(), key, "the terminal");
-    auto last = Clock::time_point::max();
+    std::optional<Clock::time_point> last;
     for (Millis patience = 2s; read(patience); patience = 40ms) {
       last = Clock::now();
     }
-    return last - began;
+    if (!last) {
+      throw std::runtime_error("a key drew nothing");
+    }
+    return *last - began;
   }
 
  private:
@@ -144,11 +147,11 @@ void time_keys(const std::string& program) {
   });
   const Session session(program);
   session.read(1s);
-  report("Next card", 101, [&](int /*round*/) { return session.press("j"); });
+  report("Next task", 101, [&](int /*round*/) { return session.press("j"); });
   report("End and Home", 51,
          [&](int round) { return session.press(round % 2 == 0 ? "\x1b[F" : "\x1b[H"); });
   report("Switching tabs", 50, [&](int /*round*/) { return session.press("]"); });
-  report("Moving a card (durable)", 21, [&](int /*round*/) { return session.press("J"); });
+  report("Moving a task (durable)", 21, [&](int /*round*/) { return session.press("J"); });
   session.press("a");
   report("Typing", 101, [&](int /*round*/) { return session.press("x"); });
   std::size_t bytes = 0;

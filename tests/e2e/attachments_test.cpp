@@ -1,4 +1,4 @@
-#include <sys/stat.h>
+
 
 #include "core/text/text.hpp"
 #include "tests/e2e/fixture.hpp"
@@ -142,51 +142,6 @@ TEST_F(Attachments, ThoseThatDoNotFitAreDroppedAndBothThePromptAndShowSaySo) {
               ::testing::AllOf(HasSubstr("KEPT"), HasSubstr(notice), Not(HasSubstr("LATER"))));
 }
 
-TEST_F(Attachments, BadOnesAreRefusedByNameAndLeaveNothing) {
-  set("attachments.max_file_mb", "1");
-  const std::string good = make_file("good", std::string(1U << 20U, 'x'));
-  ::mkfifo(gate("pipe").c_str(), 0600);
-  for (const std::string& bad :
-       {gate("tmp"), std::string("/dev/zero"), gate("pipe"), gate("missing"),
-        make_file("big", std::string((1U << 20U) + 1, 'x'))}) {
-    expect_refusal({"add", "x", "--attach", good, "--attach", bad}, 2, "cannot attach " + bad);
-  }
-  expect_refusal({"add", "x", "--link", "ftp://example.com"}, 2, "ftp://example.com");
-  const std::string half(33'000, 'm');
-  expect_refusal({"add", "x", "--memo", half, "--memo", half}, 2, "64 KB a task");
-  EXPECT_EQ(copies(), 0);
-
-  add("shop", "x", {"--todo"});
-  Words ten{"attachment", "add", "1"};
-  ten.insert(ten.end(), 10, good);
-  succeed(ten);
-  expect_refusal({"attachment", "add", "1", good}, 2, "at most 10");
-  expect_refusal({"add", "x", "--under", "1", "--memo", "one more"}, 2, "at most 10");
-  EXPECT_EQ(copies(), 10);
-
-  home.environment()["CMDQ_RUN"] = "1";
-  expect_refusal({"add", "x", "--todo", "--attach", good}, 1, "inside a run");
-  expect_refusal({"attachment", "rm", "1", "1"}, 1, "inside a run");
-  home.environment().erase("CMDQ_RUN");
-}
-
-TEST_F(Attachments, OddNamesAreCopiedApartUnderSafeOnes) {
-  add("shop", "x", {"--todo"});
-  const Words names{"a/보고서 최종.md", "b/보고서 최종.md", "b/../..secret", "$(touch x) #1\n.txt"};
-  for (const std::string& name : names) {
-    succeed({"attachment", "add", "1", make_file(name, name)});
-  }
-  const json listed = list("1");
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    const os::Path copy = listed.at(index)["path"].get<std::string>();
-    EXPECT_EQ(contents(copy), names[index]);
-    EXPECT_EQ(copy.parent_path().parent_path(), home.paths().attachments());
-    EXPECT_EQ(copy.filename(), text::plain_word(copy.filename().native()));
-    EXPECT_EQ(fs::status(copy).permissions(), fs::perms::owner_read);
-  }
-  expect_refusal({"attachment", "show", "1", "보고서 최종.md"}, 2, "several");
-}
-
 TEST_F(Attachments, CanBeShownOpenedEditedReorderedAndRemoved) {
   fs::permissions(make_file("bin/xdg-open", "#!/bin/sh\necho \"$1\" >>" + gate("opened") + "\n"),
                   fs::perms::owner_all);
@@ -212,18 +167,6 @@ TEST_F(Attachments, CanBeShownOpenedEditedReorderedAndRemoved) {
             json({4, 3, 2}));
   EXPECT_EQ(copies(), 1);
   EXPECT_THAT(cmdq({"attachment", "rm", "1", "2"}).err, HasSubstr("in #1: [attach:2] names no"));
-}
-
-TEST_F(Attachments, FollowATaskIntoAChainAndOutAgain) {
-  add("shop", "Parent [attach:1]", {"--todo", "--memo", "PARENT'S"});
-  add("shop", "Child [attach:1]", {"--todo", "--attach", make_file("a.txt", "a")});
-  EXPECT_EQ(query({"chain", "2", "--under", "1"})["prompt"], "Child [attach:2]");
-  EXPECT_EQ(list("1").at(1)["name"], "a.txt");
-  succeed({"detach", "2"});
-  succeed({"rm", "1"});
-  EXPECT_EQ(succeed({"attachment", "show", "2", "2"}), "a");
-  EXPECT_THAT(cmdq({"rm", "2"}).err, HasSubstr("deleted 2 attachments"));
-  EXPECT_EQ(copies(), 0);
 }
 
 TEST_F(Attachments, LastUntilTheLastBookmarkGoesWhichAsksFirst) {

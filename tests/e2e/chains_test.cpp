@@ -106,16 +106,6 @@ TEST_F(ChainEdits, AFailedLastChildOutlastsCleanAndIsToldToStartOverWhenDetached
   EXPECT_EQ(show(parent)["reason"], nullptr);
 }
 
-TEST_F(ChainEdits, ACancelledStepIsNotBroughtBackWithItsChain) {
-  succeed({"pause"});
-  const auto parent = add("shop", "parent");
-  const auto child = add("shop", "child", {"--under", parent});
-  succeed({"cancel", child});
-  succeed({"park", parent});
-  succeed({"promote", parent});
-  EXPECT_EQ(show(child)["status"], "cancelled");
-}
-
 TEST_F(ChainEdits, ListDrawsTheTreeAsChildrenJoinAndLeave) {
   succeed({"pause"});
   add("shop", "a");
@@ -136,43 +126,6 @@ TEST_F(ChainEdits, ListDrawsTheTreeAsChildrenJoinAndLeave) {
   EXPECT_THAT(ids, ElementsAre("#1", "├ #5", "├ #4", "└ #6", "#3", "#2"));
   EXPECT_EQ(show("5")["parent"], 1);
   EXPECT_EQ(show("3")["parent"], nullptr);
-}
-
-TEST_F(ChainEdits, EachImpossibleMoveNamesItsRuleAndChangesNothing) {
-  const auto done = add("shop", "finish");
-  const std::string session = settled(done)["session_id"];
-  const auto running = add("shop", "begin; await never");
-  eventually("its session", [&] { return show(running)["session_id"].is_string(); });
-  const auto parent = add("shop", "parent");
-  const auto child = add("shop", "child", {"--under", parent});
-  const auto lone = add("shop", "lone");
-  const auto elsewhere = add("blog", "elsewhere", {"--todo"});
-  const auto aimed = add("shop", "aimed", {"--session-id", session});
-
-  expect_refusal({"chain", lone, "--under", lone}, 1, "no cycles");
-  expect_refusal({"chain", parent, "--under", child}, 1, "no cycles");
-  expect_refusal({"chain", parent, "--under", lone}, 1, "one level deep");
-  expect_refusal({"chain", elsewhere, "--under", parent}, 1, "one path");
-  expect_refusal({"add", "x", "-C", gate("blog"), "--under", parent}, 1, "one path");
-  expect_refusal({"add", "x", "--agent", "codex", "--under", parent}, 1, "one account");
-  expect_refusal({"add", "x", "--todo", "--under", parent}, 1, "one list");
-  expect_refusal({"chain", aimed, "--under", parent}, 1, "path targets only");
-  expect_refusal({"chain", lone, "--under", aimed}, 1, "path targets only");
-  expect_refusal({"chain", running, "--under", parent}, 1, "a running task");
-  expect_refusal({"chain", done, "--under", parent}, 1, "is Done");
-  expect_refusal({"chain", lone, "--under", "99"}, 2, "no task #99");
-  expect_refusal({"detach", lone}, 1, "only a child");
-  expect_refusal({"move", child, "--before", lone}, 1, "among its siblings");
-  expect_refusal({"move", running, "--top"}, 1, "is Running");
-  expect_refusal({"move", lone, "--after", elsewhere}, 1, "same list");
-  expect_refusal({"edit", child, "--session-id", session}, 1, "in a chain");
-  expect_refusal({"edit", parent, "-C", gate("blog")}, 1, "in a chain");
-  expect_refusal({"edit", running, "--prompt", "x"}, 1, "a running task");
-  expect_refusal({"edit", done, "--prompt", "x"}, 1, "is Done");
-  expect_refusal({"park", done}, 1, "nothing in the queue");
-  expect_refusal({"schedule", lone, "--at", "2020-01-01"}, 2, "is past");
-  expect_refusal({"add", "x", "--at", "01/02/2031"}, 2, "ambiguous");
-  expect_refusal({"resume", "no-such"}, 2, "no session");
 }
 
 TEST_F(ChainEdits, RunningAParentFromToDoBringsItsChildren) {

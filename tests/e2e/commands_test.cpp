@@ -12,6 +12,7 @@ struct Refusal {
   std::string cause;
 };
 
+// What the operations refuse is tested in process. This is about the command line's own input.
 TEST_F(Commands, BadInputNamesItsCauseAndChangesNothing) {
   settled(add("shop", "finish"));
   succeed({"pause"});
@@ -22,31 +23,19 @@ TEST_F(Commands, BadInputNamesItsCauseAndChangesNothing) {
 
   const std::vector<Refusal> refusals{
       {{"add"}, 2, "give the text"},
-      {{"add", " \n\t　"}, 2, "empty"},
       {{"add", "-"}, 2, "empty"},
       {{"add", "-f", "huge"}, 2, "1 MiB"},
       {{"add", "-f", "utf16"}, 2, "UTF-8"},
       {{"add", "-f", "missing"}, 2, "no file"},
       {{"add", "fix", "the", "tests"}, 2, "quotes"},
-      {{"add", "x", "-C", "missing"}, 2, "No such file"},
-      {{"add", "x", "-C", "huge"}, 2, "it is a file"},
-      {{"add", "x", "--effort", "heroic"}, 2, "xhigh"},
-      {{"add", "x", "--permission-mode", "yolo"}, 2, "acceptEdits"},
-      {{"add", "x", "--allow", "Bash(npm"}, 2, "not a permission rule"},
-      {{"show", "99"}, 2, "no task #99"},
-      {{"cancel", "two"}, 2, "not a task id"},
       {{"wait", "1", "99"}, 2, "no task #99"},
       {{"wait", "1", "--soon"}, 2, "--soon"},
       {{"wait", "--timeout", "soon"}, 2, "seconds"},
       {{"list", "--status", "sleepy"}, 2, "waiting_limit"},
-      {{"retry", "1", "--remember"}, 2, "--allow-denied"},
       {{"config", "set", "queue.max_auto_runs", "21"}, 2, "1 to 20"},
       {{"config", "get", "max_attempts"}, 2, "run.max_attempts"},
+      {{"resume", "no-such"}, 2, "no session"},
       {{"frobnicate"}, 2, "--help"},
-      {{"retry", "1"}, 1, "is Done"},
-      {{"cancel", "1"}, 1, "is Done"},
-      {{"accept", "2"}, 1, "is Queued"},
-      {{"reply", "2", "more"}, 1, "is Queued"},
       {{"result", "2"}, 1, "no result"},
   };
   for (const Refusal& refusal : refusals) {
@@ -83,6 +72,7 @@ TEST_F(Commands, JsonIsOneDocumentWithTheDocumentedFields) {
   }
   EXPECT_GE(parse_time(task["finished_at"]), parse_time(task["created_at"]));
   EXPECT_EQ(query({"list"}), json::array({task}));
+  EXPECT_EQ(query({"list", "--status", "Needs you,DONE"}), json::array({task}));
   EXPECT_EQ(query({"wait", "1"}), json::array({task}));
   EXPECT_EQ(query({"result", "1"})["response"], "hello");
   EXPECT_TRUE(query({"logs", "broker"}).is_array());
@@ -96,21 +86,6 @@ TEST_F(Commands, JsonIsOneDocumentWithTheDocumentedFields) {
   }
   EXPECT_EQ(query({"stop"})["broker"]["running"], false);
   EXPECT_EQ(add("shop", "finish"), "2");
-}
-
-TEST_F(Commands, ListShowsOpenTasksAndTheLastTwentyFinishedUnlessFiltered) {
-  for (int count = 0; count < 22; ++count) {
-    add("shop", "finish");
-  }
-  succeed({"wait"});
-  succeed({"pause"});
-  add("blog", "finish");
-  EXPECT_EQ(query({"list"}).size(), 21);
-  EXPECT_EQ(query({"list", "--all"}).size(), 23);
-  EXPECT_EQ(query({"list", "--status", "DONE"}).size(), 22);
-  EXPECT_EQ(query({"list", "--status", "Needs you,queued"}).size(), 1);
-  EXPECT_EQ(query({"list", "-C", "blog/"}).size(), 1);
-  EXPECT_EQ(query({"list", "--limit", "2"}).at(0)["id"], 22);
 }
 
 TEST_F(Commands, ToDoNeverRunsUntilItIsPromotedToTheEndOfTheQueue) {

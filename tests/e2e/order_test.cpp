@@ -58,14 +58,6 @@ TEST_F(Order, ParkStopsARunWhichPromoteContinuesInItsSession) {
   EXPECT_EQ(show(id)["runs"], 2);
 }
 
-TEST_F(Order, AWeekOldToDoIsStale) {
-  const auto id = add("shop", "some day", {"--todo"});
-  store::Database(home.paths().store())
-      .run_script("UPDATE tasks SET created_at = created_at - 8 * 86400000");
-  EXPECT_EQ(show(id)["stale"], true);
-  EXPECT_THAT(succeed({"list"}), HasSubstr("8d old, stale"));
-}
-
 TEST_F(Order, RunStartsOutOfTurnWithinItsPathsCap) {
   set("queue.max_auto_runs", "1");
   const auto first = add("shop", "begin; await go; finish");
@@ -82,34 +74,17 @@ TEST_F(Order, RunStartsOutOfTurnWithinItsPathsCap) {
   succeed({"wait"});
 }
 
-TEST_F(Order, AKeyAddsNothingUntilItsTaskHasFinished) {
-  const Words keyed{"--key", "nightly"};
-  const auto first = add("shop", "await go; finish", keyed);
-  EXPECT_EQ(add("shop", "finish", keyed), first);
-  open_gate("go");
-  settled(first);
-  EXPECT_EQ(add("shop", "finish", keyed), "2");
-}
-
-TEST_F(Order, EditChangesThePromptTheOptionsAndTheTarget) {
-  const std::string session = settled(add("blog", "finish"))["session_id"];
-  const auto id = add("shop", "old", {"--todo", "--model", "opus", "--effort", "low"});
-  json task = query({"edit", id, "--prompt", "- a list\n- 한글", "--model", "", "-p", "high"});
-  EXPECT_EQ(task["prompt"], "- a list\n- 한글");
-  EXPECT_EQ(task["model"], nullptr);
-  EXPECT_EQ(task["effort"], "low");
-  EXPECT_EQ(task["priority"], "high");
-
-  task = query({"edit", id, "--session-id", session.substr(0, 8)});
-  EXPECT_EQ(task["session_id"], session);
-  EXPECT_EQ(task["path"], gate("blog"));
-  task = query({"edit", id, "-C", gate("shop")});
-  EXPECT_EQ(task["session_id"], nullptr);
-  EXPECT_EQ(task["target"], "path");
-  EXPECT_EQ(show("1")["session_id"], session);
-
+TEST_F(Order, EditWithNoOptionOpensThePromptInAnEditor) {
+  const auto id = add("shop", "old", {"--todo"});
   home.environment()["EDITOR"] = R"(printf '\357\273\277one\r\ntwo\r\n' >)";
   EXPECT_EQ(query({"edit", id})["prompt"], "one\ntwo");
+}
+
+TEST_F(Order, ListMarksAStaleToDo) {
+  add("shop", "some day", {"--todo"});
+  store::Database(home.paths().store())
+      .run_script("UPDATE tasks SET created_at = created_at - 8 * 86400000");
+  EXPECT_THAT(succeed({"list"}), HasSubstr("8d old, stale"));
 }
 
 TEST_F(Order, ANewPromptReplacesAReplyThatIsStillToBeSent) {

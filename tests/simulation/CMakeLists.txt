@@ -5,3 +5,8 @@ target_link_libraries(cmdq_simulation PUBLIC cmdq_queue)
 
 add_executable(simulate main.cpp)
 target_link_libraries(simulate PRIVATE cmdq_simulation)
+
+# Apart from the unit tests, whose unoptimised templates would make it several times as slow.
+add_executable(simulation-tests budgets_test.cpp)
+target_link_libraries(simulation-tests PRIVATE cmdq_simulation GTest::gtest_main)
+gtest_discover_tests(simulation-tests TEST_PREFIX simulation. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
