@@ -33,7 +33,7 @@ struct TypedCall {
   operator Call() const { return {work}; }
 
   template <class Use>
-  Call then(Use use, Wait wait = Wait::briefly) const {
+  Call then(const Use& use, Wait wait = Wait::briefly) const {
     const auto result = std::make_shared<Result>();
     return {[result, make = work](app::Context& context) { *result = make(context); },
             [result, use] { use(*result); }, wait};
@@ -42,7 +42,7 @@ struct TypedCall {
 
 // As in call(app::promote_task, id). It keeps copies of the values.
 template <class Operation, class... Values>
-auto call(Operation operation, Values... values) {
+auto call(Operation operation, const Values&... values) {
   using Result = std::invoke_result_t<Operation, app::Context&, const Values&...>;
   return TypedCall<Result>{
       [operation, values...](app::Context& context) { return operation(context, values...); }};

@@ -144,6 +144,7 @@ class LogReader : public Reader, public std::enable_shared_from_this<LogReader> 
                              self->is_reading_ = false;
                            },
                            Wait::not_at_all);
+    reading.if_refused = [self = shared_from_this()] { self->is_reading_ = false; };
     reading.may_be_cut_off = true;
     ui_.run(reading);
   }

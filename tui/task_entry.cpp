@@ -61,7 +61,8 @@ Line chips_of(Ui& ui, const Task& task, bool is_bookmarked) {
     tags.push_back(ui.say(name_of(task.priority)));
   }
   chips.emplace_back(is_bookmarked ? "★ " : "", Tone::warning);
-  chips.emplace_back(tags.empty() ? "" : text::one_line(text::join(tags, " ")) + ' ', Tone::code);
+  chips.emplace_back(tags.empty() ? "" : '[' + text::one_line(text::join(tags, " ")) + "] ",
+                     Tone::code);
   return chips;
 }
 

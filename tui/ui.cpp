@@ -49,9 +49,7 @@ std::string Ui::key_of(Action action) {
 }
 
 std::string Ui::time_of(WallTime time) const {
-  const Words parts = text::split(text::one_line(text::local_minute(time, now())), ' ');
-  return parts.size() == 3 ? say(parts[0] + " {}", parts[1]) + ' ' + parts[2]
-                           : text::join(parts, " ");
+  return say(text::local_minute(time, now()));
 }
 
 Offer Ui::offer(Action action, Handler run, const std::string& label) {
@@ -79,6 +77,7 @@ void Ui::run(Call call) {
   }
   constexpr std::array patience{Millis(0), Millis(250), Millis(60'000)};
   app::Caller caller = context_->caller;
+  caller.can_be_asked = true;
   caller.consents = call.consents;
   const auto ending = std::make_shared<Ending>();
   background.run([ending, paths = context_->paths(), caller,
@@ -88,7 +87,11 @@ void Ui::run(Call call) {
 }
 
 void Ui::conclude(Call call, const Ending& ending) {
-  catch_up();
+  try {
+    catch_up();
+  } catch (const std::exception& error) {
+    tell(say(why(error)), Tone::bad);  // The call's own outcome must still be told.
+  }
   if (const Handler& next = ending.failure ? call.if_refused : call.then) {
     next();
   }
@@ -148,7 +151,8 @@ Layer& Ui::view() {
 }
 
 void Ui::catch_up(bool anyway) {
-  const os::Paths paths = os::Paths::from_environment();
+  // Read once: a worker that reaches a socket with a long path changes directory for a moment.
+  const os::Paths paths = context_ ? context_->paths() : os::Paths::from_environment();
   const os::Path file = paths.config_file();
   std::error_code unreadable;
   auto text = std::filesystem::is_regular_file(file, unreadable)
@@ -157,7 +161,9 @@ void Ui::catch_up(bool anyway) {
   if (!context_ || text != config_text_) {
     context_ = std::make_unique<app::Context>(
         paths,
-        app::Caller::in(std::filesystem::current_path(unreadable), os::current_environment()),
+        context_
+            ? context_->caller
+            : app::Caller::in(std::filesystem::current_path(unreadable), os::current_environment()),
         [this](const Message& notice) { own_notices_.push_back(notice); });
     config_text_ = std::move(text);
     language_ = language::Language(settings().language);

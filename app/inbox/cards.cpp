@@ -15,7 +15,9 @@ std::vector<CardView> list_cards(Context& context) {
   for (const inbox::Card& card : store.open_cards()) {
     const std::string told =
         card.kind == inbox::Kind::tell ? std::get<inbox::Text>(store.content_of(card)).text : "";
-    views.push_back({card, joined({card.summary, after_colon(told)})});
+    views.push_back({.card = card,
+                     .summary = joined({card.summary, after_colon(told)}),
+                     .project = store.project_of(card.path)});
   }
   return views;
 }
@@ -30,6 +32,7 @@ std::optional<CardView> peek_at_card(Context& context, inbox::CardId id) {
     return std::nullopt;
   }
   CardView view{*card, card->summary, context.store().content_of(*card)};
+  view.project = context.store().project_of(card->path);
   if (card->kind == inbox::Kind::task && !card->closed) {
     for (const TaskView& task : views_of(context, {card->task.value_or(TaskId{})})) {
       view.next_step = task.next_step;

@@ -16,6 +16,7 @@ struct CardView {
   Message summary;  // In a list, that of an agent's message has the message too.
   std::optional<inbox::Content> content;  // A list leaves it out.
   NextStep next_step;                     // For the card of a task.
+  std::string project;                    // What its path stands for.
 };
 // The open ones. Those that an agent waits for come first, and then the oldest.
 std::vector<CardView> list_cards(Context& context);

@@ -88,8 +88,9 @@ Merge merge_task(Context& context, TaskId id, worktrees::MergeOptions options) {
   }
   if (!offer.left_out.empty() && !offer.is_merged && !offer.diff.files.empty() &&
       context.caller.can_be_asked) {
-    context.caller.require_consent(
-        message("may_need_left_out", "The rest of the work may need that."));
+    context.caller.require_consent(message("may_need_left_out",
+                                           "{}. The rest of the work may need that.",
+                                           joined(describe(offer.left_out), ". ")));
   }
   return {id, offer, worktrees::merge(context.store(), context.paths(), id, options)};
 }

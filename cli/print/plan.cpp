@@ -21,7 +21,7 @@ class Timeline {
   WallTime end() const { return to_; }
 
   std::string scale(const Printer& out) const {
-    const std::string last = text::local_minute(to_, from_);
+    const std::string last = out.words(text::local_minute(to_, from_));
     const std::string first = out.words(message("now", "now"));
     return first + ' ' +
            text::replace_all(std::string(cells - 2 - text::width(first + last), '-'), "-", "─") +
@@ -79,7 +79,7 @@ std::vector<Styled> row_for(const Printer& out, const app::Plan& plan, const Out
   const Task& task = plan.tasks.at(outlook.task);
   return {{label(task.id)},
           {timeline.draw(outlook.periods, "█"), Style::cyan},
-          {outlook.done_at ? text::local_minute(*outlook.done_at, plan.at)
+          {outlook.done_at ? out.words(text::local_minute(*outlook.done_at, plan.at))
                            : out.words(message("never", "never")),
            outlook.done_at ? Style::plain : Style::yellow},
           {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
@@ -98,7 +98,8 @@ void add_resets(const Printer& out, Table& rows, const app::Plan& plan, const Ti
   for (const auto& [window, moments] : by_window) {
     std::vector<std::string> times;
     for (const Period& moment : moments) {
-      times.push_back(times.size() < most_named ? text::local_minute(moment.from, plan.at) : "…");
+      times.push_back(
+          times.size() < most_named ? out.words(text::local_minute(moment.from, plan.at)) : "…");
     }
     times.resize(std::min(times.size(), most_named + 1));
     rows.push_back({{},
@@ -134,7 +135,7 @@ void print_timeline(const Printer& out, const app::Plan& plan) {
   if (plan.back_at) {
     rows.push_back({{},
                     {timeline.draw({{*plan.back_at, *plan.back_at}}, "◆"), Style::yellow},
-                    {text::local_minute(*plan.back_at, plan.at)},
+                    {out.words(text::local_minute(*plan.back_at, plan.at))},
                     {out.words(message("you_are_back", "you are back"))}});
   }
   out.table(rows);

@@ -57,7 +57,7 @@ Message describe_spending(const Spending& spending) {
 
 void print_spending(const Printer& out, const std::vector<app::SpendingRow>& rows, Grouping by,
                     WallTime since) {
-  const std::string period = "since " + text::local_minute(since, now());
+  const std::string period = "since " + text::local_minute(since, now()).english();
   if (rows.empty()) {
     out.line("Nothing has run " + period + ".");
     return;

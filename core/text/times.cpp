@@ -24,6 +24,16 @@ std::string two_units(long long large, char large_unit, long long small, char sm
   return small == 0 ? first : first + ' ' + std::to_string(small) + small_unit;
 }
 
+// On another day it has the date, and no seconds.
+Message in_words(Moment moment, Moment now, const char* form_for_today) {
+  const std::tm fields = local_fields(moment);
+  const std::tm today = local_fields(now);
+  return fields.tm_year == today.tm_year && fields.tm_yday == today.tm_yday
+             ? verbatim(format(fields, form_for_today))
+             : message("day_and_time", "{} {} {}", phrase(format(fields, "%b")),
+                       format(fields, "%d"), format(fields, "%H:%M"));
+}
+
 }  // namespace
 
 std::string rfc3339(Moment moment) {
@@ -50,15 +60,11 @@ std::optional<Moment> parse_rfc3339(const std::string& text) {
 }
 
 std::string local_time(Moment moment, Moment now) {
-  const std::tm fields = local_fields(moment);
-  const std::tm today = local_fields(now);
-  const bool same_day = fields.tm_year == today.tm_year && fields.tm_yday == today.tm_yday;
-  return format(fields, same_day ? "%H:%M:%S" : "%b %d %H:%M");
+  return in_words(moment, now, "%H:%M:%S").english();
 }
 
-std::string local_minute(Moment moment, Moment now) {
-  const std::string time = local_time(moment, now);
-  return time.substr(0, time.find(':') + 3);
+Message local_minute(Moment moment, Moment now) {
+  return in_words(moment, now, "%H:%M");
 }
 
 std::string local_date_and_time(Moment moment) {
@@ -82,8 +88,8 @@ std::string span(std::chrono::seconds length) {
 Message describe_time(Moment moment, Moment now) {
   const auto ahead = std::chrono::round<std::chrono::seconds>(moment - now);
   return ahead.count() > 0
-             ? message("time_ahead", "{} (in {})", local_time(moment, now), span(ahead))
-             : message("time_past", "{} ({} ago)", local_time(moment, now), span(-ahead));
+             ? message("time_ahead", "{} (in {})", in_words(moment, now, "%H:%M:%S"), span(ahead))
+             : message("time_past", "{} ({} ago)", in_words(moment, now, "%H:%M:%S"), span(-ahead));
 }
 
 }  // namespace cmdq::text

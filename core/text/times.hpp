@@ -17,7 +17,7 @@ std::optional<Moment> parse_rfc3339(const std::string& text);
 // In the local zone: "19:00:05" on the same day as `now`, otherwise "Dec 29 04:33".
 std::string local_time(Moment moment, Moment now);
 // The same to the minute.
-std::string local_minute(Moment moment, Moment now);
+Message local_minute(Moment moment, Moment now);
 // For a document, which is read on another day: "2026-12-29 04:33".
 std::string local_date_and_time(Moment moment);
 // The two largest units: "45s", "3m 5s", "2h 10m", "3d 4h".

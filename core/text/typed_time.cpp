@@ -305,8 +305,9 @@ class Parser {
 
 Moment only_reading(const std::set<Moment>& readings, const std::string& examples) {
   if (readings.empty()) {
-    throw Unreadable(
-        message("unreadable_time", "is not a time that cmdq can read. Write {}.", examples));
+    throw Unreadable(message("unreadable_time",
+                             "is not a time that cmdq can read. Write {} or '2027-01-31 09:00'.",
+                             examples));
   }
   const Moment first = *readings.begin();
   if (readings.size() > 1) {
@@ -319,7 +320,7 @@ Moment only_reading(const std::set<Moment>& readings, const std::string& example
 
 Moment start_time_in(const std::string& words, Moment now) {
   const Moment first = only_reading(Parser(now, Direction::ahead).readings_of(words),
-                                    "23:30, 7am, 'tomorrow 9:00', +2h or '2027-01-31 09:00'");
+                                    "23:30, 7am, 'tomorrow 9:00', +2h");
   if (first < chrono::floor<chrono::seconds>(now)) {
     throw Unreadable(message("time_is_past", "is past, by {}. A start time must lie ahead.",
                              span(chrono::ceil<chrono::seconds>(now - first))));
@@ -334,7 +335,7 @@ Moment past_time_in(const std::string& words, Moment now) {
   const Moment first =
       only_reading(Parser(now, Direction::back)
                        .readings_of(replace_all(lower(one_line(words)) + ' ', " ago ", " ")),
-                   "22:00, 'yesterday 18:00', 12h or '2027-01-31 09:00'");
+                   "22:00, 'yesterday 18:00', 12h");
   if (first > now) {
     throw Unreadable(message("time_is_ahead", "lies ahead. Give a time that is past."));
   }

@@ -60,7 +60,7 @@ std::string title_of(Ui& ui, const inbox::Card& card) {
                          ui.say("Plan"),       ui.say("Review"),    ui.say("Quiz"),
                          ui.say("Message"),    ui.say("Task")};
   return kinds.at(static_cast<std::size_t>(card.kind)) + " · " +
-         text::one_line(app::project_name(card.path)) +
+         text::one_line(app::project_name(app::project_of(ui.context(), card.path))) +
          (card.task ? " · " + label(*card.task) : "");
 }
 
