@@ -18,6 +18,14 @@ void declare_task(Fields& fields, app::TaskSpec& spec) {
                   "A shell command that must succeed before it is Done");
   fields.flag("--no-check", spec.no_check, "Leave out the project's run.check");
   fields.flag("--worktree", spec.worktree, "Run on a branch of its own, in a git worktree");
+  fields.flag("--merge", spec.merge,
+              "Land it by itself once the result passes the check, repairing it if need be");
+  fields.flag("--pr", spec.pull_request,
+              "Push its branch and open a pull request when it has finished");
+  fields.optional("--base", "BRANCH", spec.base,
+                  "Where its work starts and lands, instead of the current branch");
+  fields.optional("--reviewer", "AGENT", spec.reviewer,
+                  "Have a new session of claude or codex read the work first");
   fields.flag("--spare", spec.spare, "Run only on quota that would lapse");
   fields.optional("--fallback-agent", "AGENT", spec.fallback_agent,
                   "Move to claude or codex when a limit holds it");
@@ -62,8 +70,19 @@ void declare_new_task(Fields& fields, app::TaskSpec& spec) {
 void declare_task_edit(Fields& fields, app::TaskSpec& spec) {
   declare_task(fields, spec);
   fields.flag("--no-worktree", spec.no_worktree, "Undo --worktree, before it has begun");
+  fields.flag("--no-merge", spec.no_merge, "Undo --merge or --pr");
   fields.flag("--no-spare", spec.no_spare, "Undo --spare");
   fields.flag("--refresh-env", spec.refreshes_variables, "Give it this shell's PATH and variables");
+}
+
+void declare_merge(Fields& fields, app::MergeSpec& spec) {
+  fields.flag("--fix", spec.fix,
+              "Have its agent repair a conflict or a failed check, and then land it");
+  fields.flag("--no-check", spec.no_check, "Do not run the check on the merged result");
+  fields.flag("--force", spec.force, "Also uncommitted work, and that of a task that is not Done");
+  fields.optional("--into", "BRANCH", spec.into, "Instead of the task's target");
+  fields.optional("--reviewer", "AGENT", spec.reviewer,
+                  "Have a new session of claude or codex read the work first");
 }
 
 }  // namespace cmdq::api

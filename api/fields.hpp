@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/landing/landing.hpp"
 #include "app/tasks/spec.hpp"
 
 // A request's fields are declared once, to whatever fills them in: the command line's parser, or a
@@ -34,5 +35,7 @@ void declare_attachments(Fields& fields, std::vector<app::NewAttachment>& given)
 // These two leave out the prompt, which each front end reads in its own way.
 void declare_new_task(Fields& fields, app::TaskSpec& spec);
 void declare_task_edit(Fields& fields, app::TaskSpec& spec);
+
+void declare_merge(Fields& fields, app::MergeSpec& spec);
 
 }  // namespace cmdq::api

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/landing/landing.hpp"
 #include "app/outbox/outbox.hpp"
 #include "app/reports/reports.hpp"
 #include "app/sessions/attachments.hpp"
@@ -9,7 +10,6 @@
 #include "app/setup/setup.hpp"
 #include "app/tasks/tasks.hpp"
 #include "app/transcripts/transcripts.hpp"
-#include "app/worktrees/worktrees.hpp"
 #include "core/language/language.hpp"
 
 namespace cmdq::api {
@@ -51,7 +51,9 @@ class JsonWriter {
   Json of(const app::TaskDetails& details) const { return of(details.view); }
   static Json of(const app::Removal& removal);
   Json of(const app::TaskDiff& diff) const;
-  static Json of(const app::Merge& merge);
+  Json of(const app::Merge& merge) const;
+  Json of(const app::WorkMoved& moved) const;
+  Json of(const app::ProjectSetup& setup) const;
   Json of(const git::FileDiff& file) const;
   static Json result_of(const app::TaskView& view);
 

@@ -169,6 +169,7 @@ Json JsonWriter::of(const app::Digest& digest) const {
           {"other_cards", digest.other_cards},
           {"finished", of(digest.finished)},
           {"open_tasks", digest.open_tasks},
+          {"ready", digest.ready},
           {"stuck_tasks", digest.stuck.size()},
           {"used", spending_json(digest.spent)}};
 }

@@ -136,9 +136,14 @@ void Request::read(const std::string& /*key*/, RetryOptions& options) {
   read("allow", options.allow);
 }
 
-void Request::read(const std::string& /*key*/, worktrees::MergeOptions& options) {
-  read("force", options.is_forced);
-  read("into", options.into);
+void Request::read(const std::string& /*key*/, app::MergeSpec& spec) {
+  declare_merge(*this, spec);
+}
+
+void Request::read(const std::string& key, std::vector<TaskId>& ids) {
+  each(
+      "--" + key, "", [&](const std::string& word) { ids.push_back(app::parse_task_id(word)); },
+      "");
 }
 
 void Request::read(const std::string& /*key*/, app::Response& response) {

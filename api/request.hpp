@@ -20,6 +20,7 @@ class Request : public Fields {
   // A flag or a list may be left out, and so may an optional value.
   void read(const std::string& key, bool& value);
   void read(const std::string& key, std::vector<std::string>& values);
+  void read(const std::string& key, std::vector<TaskId>& ids);
   template <class Value>
   void read(const std::string& key, std::optional<Value>& value) {
     if (!take(key).is_null()) {
@@ -37,7 +38,7 @@ class Request : public Fields {
   void read(const std::string& key, app::TaskQuery& query);
   void read(const std::string& key, std::vector<app::NewAttachment>& given);
   void read(const std::string& key, RetryOptions& options);
-  void read(const std::string& key, worktrees::MergeOptions& options);
+  void read(const std::string& key, app::MergeSpec& spec);
   void read(const std::string& key, app::Response& response);
   void read(const std::string& key, app::ReviewEdit& edit);
 

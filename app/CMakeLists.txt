@@ -2,7 +2,8 @@ add_library(
   cmdq_app STATIC
   accounts/accounts.cpp accounts/clients.cpp accounts/usage.cpp caller.cpp context.cpp
   inbox/answer.cpp inbox/cards.cpp inbox/hook_events.cpp inbox/modes.cpp inbox/reviews.cpp
-  inbox/turns.cpp inbox/waiting.cpp input.cpp outbox/delivery.cpp outbox/outbox.cpp
+  inbox/turns.cpp inbox/waiting.cpp input.cpp landing/base.cpp landing/diff.cpp landing/init.cpp
+  landing/merge.cpp landing/pull_request.cpp landing/taking_back.cpp landing/upkeep.cpp outbox/delivery.cpp outbox/outbox.cpp
   outbox/plugin.cpp outbox/snippets.cpp outbox/tell.cpp queue/broker_link.cpp queue/queue.cpp
   queue/watcher.cpp reports/digest.cpp reports/overview.cpp reports/plan.cpp sessions/attaching.cpp
   sessions/attachments.cpp sessions/live_sessions.cpp sessions/naming.cpp setup/checkup.cpp
@@ -11,9 +12,8 @@ add_library(
   tasks/edit.cpp tasks/follow_up.cpp tasks/images.cpp tasks/list.cpp tasks/log.cpp tasks/order.cpp
   tasks/remove.cpp tasks/shell.cpp tasks/show.cpp tasks/spec.cpp tasks/target.cpp tasks/view.cpp
   tasks/wait.cpp terminals/launch.cpp terminals/opening.cpp terminals/panes.cpp
-  terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp worktrees/cleanup.cpp
-  worktrees/worktrees.cpp)
-target_link_libraries(cmdq_app PUBLIC cmdq_engine cmdq_notify cmdq_tmux cmdq_worktrees)
+  terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp tasks/cleanup.cpp)
+target_link_libraries(cmdq_app PUBLIC cmdq_landing cmdq_notify cmdq_tmux)
 target_compile_definitions(cmdq_app PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.

@@ -2,15 +2,15 @@
 
 #include "app/queue/broker_link.hpp"
 #include "core/engine/board_sync.hpp"
+#include "core/landing/gate.hpp"
 #include "core/os/socket.hpp"
-#include "core/worktrees/landing.hpp"
 
 namespace cmdq::app {
 namespace {
 
 void undo_interrupted_merges(const Context& context) {
   try {
-    for (const os::Path& checkout : worktrees::undo_interrupted_merges(context.paths())) {
+    for (const os::Path& checkout : landing::undo_interrupted_moves(context.paths())) {
       context.notice(message("merge_undone",
                              "a merge was cut off, and {} is now as it was before that.",
                              os::short_path(checkout)));

@@ -3,7 +3,7 @@ target_link_libraries(cmdq_listener PUBLIC cmdq_os)
 
 # The broker starts this as `cmdq stage`.
 add_library(cmdq_stage STATIC stage.cpp)
-target_link_libraries(cmdq_stage PRIVATE cmdq_audit)
+target_link_libraries(cmdq_stage PRIVATE cmdq_landing)
 
 add_executable(cmdq-broker admission.cpp inquiries.cpp
                            digest_notice.cpp housekeeping.cpp keep_awake.cpp launch.cpp

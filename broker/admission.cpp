@@ -11,6 +11,7 @@
 #include "core/engine/policy.hpp"
 #include "core/engine/shells.hpp"
 #include "core/os/secret_holder.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 
@@ -70,7 +71,7 @@ std::vector<BlockedTask> Admission::own_faults_in(const LiveRuns& runs, WallTime
     return faults;
   }
   for (const Run& run : store_.active_runs()) {
-    if (!runs.at(run.id).is_over() || run.stage != Stage::agent || run.stop_reason) {
+    if (!runs.at(run.id).is_over() || !asks_a_model(run.stage) || run.stop_reason) {
       continue;
     }
     const Ending ending = runs.at(run.id).ending(run, config_.get().for_path(run.project), now);
@@ -176,7 +177,8 @@ void Admission::block(const BlockedTask& task, bool notifies, WallTime now) {
 
 Admission::Finding Admission::examine(const Task& task, bool falls_back, Asking asking, Now now) {
   try {
-    return examine_set_up(task, falls_back, asking, now);
+    return examine_set_up(next_stage(task) == Stage::review ? as_reviewer(task) : task, falls_back,
+                          asking, now);
   } catch (const std::runtime_error& error) {
     // One task's unreadable file must not fail every pass.
     return {.blocker = Blocker{

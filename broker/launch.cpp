@@ -13,12 +13,15 @@
 #include "core/attachments/copies.hpp"
 #include "core/engine/leavings.hpp"
 #include "core/engine/policy.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/engine/task_changes.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/queue/edits.hpp"
 #include "core/queue/fallback.hpp"
 #include "core/text/text.hpp"
+#include "core/worktrees/offering.hpp"
 
 namespace cmdq::broker {
 namespace {
@@ -122,6 +125,29 @@ void add_handover_notes(Briefing& briefing, const Task& task, store::Store& stor
       text::harmless(handover_notes(chain, task, std::string(text::trim(diff))));
 }
 
+std::optional<Outcome> brief_reviewer(Briefing& briefing, const Task& task, store::Store& store,
+                                      const os::Paths& paths) {
+  constexpr std::size_t most_bytes = 200'000;
+  try {
+    const ChildrenAwaited for_git;
+    const git::Comparison diff = worktrees::offer_of(store, paths, task).diff;
+    std::string changes(text::first_bytes(diff.patch, most_bytes));
+    if (changes.size() < diff.patch.size()) {
+      changes += "\n[The rest is left out. Read these files:]";
+      for (const git::FileDiff& file : diff.files) {
+        changes += '\n' + file.path;
+      }
+    }
+    briefing.check.clear();
+    briefing.message = {
+        .text = "Review those changes, and give your verdict.",
+        .preface = text::harmless(review_request(task) + "<changes>\n" + changes + "\n</changes>")};
+    return std::nullopt;
+  } catch (const std::runtime_error& error) {
+    return outcome::Failed{.reason = why(error)};
+  }
+}
+
 void add_news_of_leavings(Briefing& briefing, const Task& task, store::Store& store) {
   const ChildrenAwaited for_git;
   briefing.message.preface += engine::pass_on_leavings(store, task);
@@ -133,7 +159,8 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
   const Agent agent = account.agent;
   const std::string name(name_of(agent));
   const agents::Policy policy = engine::client_policy(settings, agent, task.options);
-  const std::string directory = run.stage == Stage::setup ? run.project : run.path;
+  const std::string directory =
+      run.stage == Stage::setup || run.stage == Stage::land ? run.project : run.path;
   if (::access((directory + "/.").c_str(), X_OK) != 0) {
     return outcome::Failed{
         .reason =
@@ -147,7 +174,7 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
                 policy.permission_mode, name)};
   }
   try {
-    if (run.stage != Stage::agent) {
+    if (!asks_a_model(run.stage)) {
       os::RunFiles files = paths.run(number(run.id));
       // What a check writes in a worktree is committed, so the task's diff must show it.
       if (run.stage != Stage::check || !task.conversation.task_worktree()) {
@@ -175,11 +202,16 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
     if (const auto& blocker = setup->login.blocker) {
       return outcome::Transient{blocker->reason};  // It has come up since the task was admitted.
     }
-    const os::RunFiles files = paths.run(number(run.id));
+    os::RunFiles files = paths.run(number(run.id));
     agents::RunInput message = message_of(task, briefing, paths);
     message.schema_file = files.schema;
-    os::write_file(files.schema, agents::report_schema(message.check));
+    message.is_review = run.stage == Stage::review;
+    if (message.is_review) {
+      files.trees.clear();
+    }
+    os::write_file(files.schema, agents::report_schema(message));
     auto [command, input] = agents::adapter_for(agent).start_task(task, message, *setup);
+    engine::add_port(command.environment, task.conversation);
     start_run(std::move(command), input, run, files);
     return std::nullopt;
   } catch (const std::invalid_argument& error) {

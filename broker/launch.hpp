@@ -29,6 +29,10 @@ struct Briefing {
 void add_handover_notes(Briefing& briefing, const Task& task, store::Store& store,
                         const os::Paths& paths);
 
+// Gives it the request and the diff. If that cannot be, returns what that means for the task.
+std::optional<Outcome> brief_reviewer(Briefing& briefing, const Task& task, store::Store& store,
+                                      const os::Paths& paths);
+
 // Tells it what other tasks have left in its checkout. Call it outside a transaction.
 void add_news_of_leavings(Briefing& briefing, const Task& task, store::Store& store);
 

@@ -12,6 +12,7 @@
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
 #include "core/engine/stale_cards.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/worktrees/stages.hpp"
 
 namespace cmdq::broker {
@@ -183,6 +184,7 @@ void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now
     briefing.attachments = store_.attachments_of(task.conversation.id);
     briefing.message = expand(next_message(task, config_.get().global.continuation_prompt),
                               briefing.attachments, os::one_spelling(paths_.attachments()));
+    briefing.message.preface += news_of_its_work(task);
     if (!task.prompt_delivered || !briefing.message.named.empty()) {
       task.left_out = briefing.message.left_out;
     }
@@ -194,7 +196,7 @@ void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now
 
   Run run{.task = task.id,
           .conversation = task.conversation.id,
-          .agent = task.conversation.agent,
+          .agent = store_.account(candidate.account).agent,
           .stage = stage,
           .account = candidate.account,
           .path = candidate.path,
@@ -218,12 +220,17 @@ void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now
 
   after_commit_.add([this, run, task, briefing = std::move(briefing), account, now,
                      own = admitted.own]() mutable {
+    std::optional<Outcome> failure;
     if (run.stage == Stage::agent) {
       add_news_of_leavings(briefing, task, store_);
       add_handover_notes(briefing, task, store_, paths_);
+    } else if (run.stage == Stage::review) {
+      failure = brief_reviewer(briefing, task, store_, paths_);
     }
-    auto failure =
-        launch(run, task, briefing, account, config_.get().for_path(run.project), paths_);
+    if (!failure) {
+      failure = launch(run, run.stage == Stage::review ? as_reviewer(task) : task, briefing,
+                       account, config_.get().for_path(run.project), paths_);
+    }
     live_.try_emplace(run.id, run, account, paths_.run(number(run.id)), growth_, now,
                       std::move(failure));
     live_.at(run.id).set_own_setup(own);

@@ -27,7 +27,7 @@ bool is_person_at_work(const Account& account, const std::vector<board::Session>
 // The run itself and the others on its account.
 int runs_on_account_of(const Run& run, const std::vector<Run>& runs) {
   return 1 + static_cast<int>(std::ranges::count_if(runs, [&](const Run& other) {
-           return other.id != run.id && other.account == run.account && other.stage == Stage::agent;
+           return other.id != run.id && other.account == run.account && asks_a_model(other.stage);
          }));
 }
 
@@ -58,7 +58,8 @@ void RunRecorder::record_progress(Run& run, WatchedRun& watched, WallTime now) {
     run.background_tasks = facts.background_tasks;
     store_.save(run);
   }
-  auto task = store_.find_task(run.task);
+  // A reviewer's session and model are not the task's.
+  auto task = run.stage == Stage::review ? std::nullopt : store_.find_task(run.task);
   if (task && absorb(*task, facts)) {
     store_.save(*task);
   }
@@ -87,7 +88,7 @@ void RunRecorder::record_expense(const Run& run, const WatchedRun& watched, int 
     meter(expense, watched.facts().usage, users);
   }
   // Its part of what the others report, which would be lost if it never reported again.
-  if (users > 1 && run.stage == Stage::agent) {
+  if (users > 1 && asks_a_model(run.stage)) {
     meter(expense, store_.account(run.account).usage, users);
   }
   // Tokens alone are not worth a write to the disk for each message.
@@ -136,7 +137,7 @@ void RunRecorder::record_accounts_part(const Run& run, const Task* task, Ending&
     if (!held->alone) {
       raise(run, held->obstacle, now);
     }
-  } else if (!run.stop_reason && run.stage == Stage::agent) {
+  } else if (!run.stop_reason && asks_a_model(run.stage)) {
     Account account = store_.account(run.account);
     if (const auto obstacle = count_unexplained_failure(account, ending.outcome, ending.facts,
                                                         now - run.started_at)) {

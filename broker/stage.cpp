@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/audit/stages.hpp"
+#include "core/landing/merge.hpp"
 #include "core/queue/settle.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/stages.hpp"
@@ -14,7 +15,9 @@ int run_shell(const engine::StageOrder& order, const Task& task, const std::stri
   return text::is_blank(command)
              ? 0
              : os::wait_for_exit(
-                   os::spawn({.argv = order.shell_for(command, task.conversation.project()),
+                   os::spawn({.argv = order.shell_for(
+                                  command, task.conversation.project(),
+                                  order.paths.run(number(order.run)).prompt.string() + ".begun"),
                               .environment = os::current_environment(),
                               .directory = task.conversation.path,
                               .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
@@ -35,12 +38,9 @@ int run_check(store::Store& store, const engine::StageOrder& order, const Task& 
 // If the store is what has failed, the task's reason is taken from the log instead.
 void note_trouble(const engine::StageOrder& order, const Message& trouble) {
   try {
-    store::Store store(order.paths);
-    auto transaction = store.write();
-    Task task = store.task(order.task);
-    task.findings.trouble = trouble;
-    store.save(task);
-    transaction.commit();
+    store::Store(order.paths).change_task(order.task, [&](Task& task) {
+      task.findings.trouble = trouble;
+    });
   } catch (const std::exception&) {
     return;
   }
@@ -59,6 +59,16 @@ int run_stage(const std::vector<std::string>& words) {
     }
     if (order.stage == Stage::check) {
       return run_check(store, order, task);
+    }
+    if (order.stage == Stage::land) {
+      const auto log = [](std::string_view lines) {
+        os::write_all(STDOUT_FILENO, lines, "the log");
+      };
+      landing::run_stage({store,
+                          {order, os::current_environment(), log},
+                          [&](const Message& notice) { log(notice.english() + '\n'); }},
+                         task);
+      return 0;
     }
     order.stage == Stage::audit ? audit::carry_out(store, order, task)
                                 : worktrees::commit(store, order.paths, task);

@@ -5,6 +5,7 @@
 #include "core/agents/verdict.hpp"
 #include "core/audit/trials.hpp"
 #include "core/engine/policy.hpp"
+#include "core/engine/quoting.hpp"
 #include "core/git/run_trees.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/text/text.hpp"
@@ -42,7 +43,7 @@ WatchedRun::WatchedRun(const Run& run, const Account& account, os::RunFiles file
                        const os::GrowthWatch& watch, Now now, std::optional<Outcome> never_started)
     : files_(std::move(files)),
       lifeline_(os::attach_to_lifeline(files_.lifeline)),
-      growth_(lifeline_ && run.stage == Stage::agent ? watch.add(files_.log) : os::Fd()),
+      growth_(lifeline_ && asks_a_model(run.stage) ? watch.add(files_.log) : os::Fd()),
       log_(files_.log),
       agent_(account.agent),
       stage_(run.stage),
@@ -53,7 +54,7 @@ WatchedRun::WatchedRun(const Run& run, const Account& account, os::RunFiles file
 void WatchedRun::catch_up(Now now) {
   // In this order, so that nothing can be written between the last read and the verdict.
   notice_end();
-  if (stage_ != Stage::agent) {
+  if (!asks_a_model(stage_)) {
     behind_ = false;
     return;
   }
@@ -109,8 +110,8 @@ Watchdogs WatchedRun::watchdogs_in(const config::Settings& settings) const {
   // An audit times each of its trials itself.
   const std::int64_t checks = stage_ == Stage::audit ? audit::most_trials + 1 : 1;
   return {.silence = Seconds(settings.silence_timeout_secs),
-          .duration = Seconds(stage_ == Stage::agent ? settings.max_duration_secs
-                                                     : settings.check_timeout_secs * checks),
+          .duration = Seconds(asks_a_model(stage_) ? settings.max_duration_secs
+                                                   : settings.check_timeout_secs * checks),
           .start_up = Seconds(settings.startup_timeout_secs),
           .repeats = static_cast<std::size_t>(settings.max_repeats)};
 }
@@ -153,7 +154,7 @@ Pulse WatchedRun::pulse(const config::Settings& settings) const {
 
 Ending WatchedRun::ending(const Run& run, const config::Settings& settings, WallTime now) const {
   const agents::Exit exit = exit_.value_or(agents::Exit());
-  if (stage_ != Stage::agent) {
+  if (!asks_a_model(stage_)) {
     return {.stage = stage_,
             .outcome = never_started_.value_or(outcome::Interrupted{
                 message("stage_cut_off", "its {} was cut off", name_of(stage_))}),
@@ -168,18 +169,23 @@ Ending WatchedRun::ending(const Run& run, const config::Settings& settings, Wall
   }
   const bool ended_by_cmdq = run.stop_reason && exit.code;
   const bool api_billing = engine::client_policy(settings, agent_).api_billing;
-  Ending ending{.outcome = never_started_.value_or(
-                    ended_by_cmdq ? reader_->outcome_as_printed(exit, api_billing)
-                                  : reader_->outcome(exit, api_billing)),
-                .facts = facts(),
-                .stop_reason = run.stop_reason,
-                .warnings = reader_->warnings(exit),
-                .watchdogs = watchdogs_in(settings),
-                .max_attempts = static_cast<int>(settings.max_attempts),
-                .at = now,
-                .was_manual = run.manual,
-                .footprint = footprint(),
-                .left = aftermath(run)};
+  Ending ending{
+      .stage = stage_,
+      .outcome =
+          never_started_.value_or(ended_by_cmdq ? reader_->outcome_as_printed(exit, api_billing)
+                                                : reader_->outcome(exit, api_billing)),
+      .facts = facts(),
+      .stop_reason = run.stop_reason,
+      .warnings = reader_->warnings(exit),
+      .watchdogs = watchdogs_in(settings),
+      .max_attempts = static_cast<int>(settings.max_attempts),
+      .at = now,
+      .was_manual = run.manual,
+      .footprint = stage_ == Stage::review ? Footprint::none : footprint(),
+      .left = aftermath(run),
+      .quoted_reply = stage_ == Stage::review
+                          ? engine::as_quotation(engine::excerpt_of(facts().response.value_or("")))
+                          : ""};
   blame_own_setup(own_setup_, ending);
   return ending;
 }

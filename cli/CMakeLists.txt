@@ -9,7 +9,8 @@ add_library(
   arguments.cpp asking.cpp codex_queue.cpp commands/accept.cpp commands/account.cpp commands/add.cpp
   commands/answer.cpp commands/attachment.cpp commands/cancel.cpp commands/chain.cpp
   commands/clean.cpp commands/config.cpp commands/demo.cpp commands/detach.cpp commands/diff.cpp
-  commands/digest.cpp commands/doctor.cpp commands/edit.cpp commands/held.cpp commands/hook.cpp
+  commands/digest.cpp commands/discard.cpp commands/init.cpp commands/pr.cpp commands/restore.cpp commands/undo.cpp
+  commands/doctor.cpp commands/edit.cpp commands/held.cpp commands/hook.cpp
   commands/inbox.cpp commands/list.cpp commands/logs.cpp commands/merge.cpp commands/mode.cpp
   commands/move.cpp commands/notifications.cpp commands/park.cpp commands/pause.cpp
   commands/plan.cpp commands/probe.cpp commands/promote.cpp commands/reply.cpp

@@ -110,6 +110,22 @@ void ask_about_billing(Invocation& in, const app::BillingIsOpen& question) {
   app::choose_billing(in.context(), question.agent, answer.starts_with('y'));
 }
 
+void ask_about_init(Invocation& in, const app::ProjectIsUnready& offer) {
+  Printer::note(in.out.words(offer.why()));
+  if (ask_for_one_of("", in.out.words(message("run_init_now", "Do that now? [Y/n]: ")),
+                     {"y", "yes", "n", "no"})
+          .starts_with('n')) {
+    return;
+  }
+  try {
+    Printer::note(in.out.words(
+        in.call(app::save_project_setup, in.call(app::try_project_setup, offer.project))
+            .outcome()));
+  } catch (const Refusal& refusal) {
+    Printer::note(in.out.words(refusal.why()));  // The task is added all the same.
+  }
+}
+
 void ask_about_budget(Invocation& in) {
   ask_until_valid(in,
                   "When are you back at work each day, such as 09:00? The queue then leaves you "

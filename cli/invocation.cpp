@@ -40,6 +40,8 @@ void Invocation::answer_or_rethrow() {
     ask_for_leeway(*this);
   } catch (const app::BillingIsOpen& question) {
     ask_about_billing(*this, question);
+  } catch (const app::ProjectIsUnready& offer) {
+    ask_about_init(*this, offer);
   }
   noticed_before_asking_ = noticed_;
 }

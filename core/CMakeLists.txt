@@ -9,7 +9,7 @@ add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/text.cpp text/t
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
-add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp
+add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
                               queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/findings.cpp
                               queue/forecast.cpp
                               queue/hold.cpp queue/ledger.cpp queue/next_step.cpp queue/settle.cpp queue/task.cpp
@@ -71,20 +71,22 @@ target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
 
 # Apart from the rest because the keeper empties it, and opens no store.
 add_library(cmdq_trash STATIC worktrees/trash.cpp)
-target_link_libraries(cmdq_trash PUBLIC cmdq_os)
+target_link_libraries(cmdq_trash PUBLIC cmdq_messages cmdq_os)
 
 add_library(
   cmdq_worktrees STATIC
   worktrees/adoption.cpp
   worktrees/assessment.cpp
   worktrees/creation.cpp
-  worktrees/landing.cpp
+  worktrees/included.cpp
   worktrees/leavings.cpp
   worktrees/left_out.cpp
   worktrees/nested.cpp
+  worktrees/offering.cpp
   worktrees/position.cpp
   worktrees/put_aside.cpp
   worktrees/removal.cpp
+  worktrees/repair.cpp
   worktrees/salvage.cpp
   worktrees/stages.cpp
   worktrees/steps.cpp
@@ -137,12 +139,13 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_engine STATIC engine/stale_cards.cpp engine/board_sync.cpp engine/policy.cpp engine/open_sessions.cpp engine/decision_input.cpp
-                             engine/leavings.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
+                             engine/leavings.cpp engine/quoting.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
                              engine/targets.cpp engine/task_changes.cpp engine/terminals.cpp)
 target_link_libraries(cmdq_engine PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 
 add_library(
   cmdq_audit STATIC
+  audit/bench.cpp
   audit/change.cpp
   audit/commands.cpp
   audit/comparison.cpp
@@ -157,6 +160,11 @@ add_library(
   audit/weakened_tests.cpp)
 target_link_libraries(cmdq_audit PUBLIC cmdq_engine cmdq_worktrees
                                  PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(cmdq_landing STATIC landing/aftermath.cpp landing/discard.cpp landing/gate.cpp landing/github.cpp
+                                landing/merge.cpp landing/pull_request.cpp landing/toolchains.cpp
+                                landing/undo.cpp)
+target_link_libraries(cmdq_landing PUBLIC cmdq_audit PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_engine)

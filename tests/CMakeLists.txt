@@ -33,6 +33,7 @@ add_executable(
   unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
   unit/inbox/inbox_test.cpp
+  unit/landing/toolchains_test.cpp
   unit/language/language_test.cpp
   unit/mutation_test.cpp
   unit/os/os_test.cpp
@@ -40,6 +41,7 @@ add_executable(
   unit/queue/budget_test.cpp
   unit/queue/conflicts_test.cpp
   unit/queue/decide_test.cpp
+  unit/queue/delivery_test.cpp
   unit/queue/forecast_test.cpp
   unit/queue/hold_test.cpp
   unit/queue/settle_test.cpp
@@ -62,6 +64,10 @@ add_test(NAME unit.Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/unit/layers ${PROJ
 add_executable(board-tests unit/board/board_test.cpp)
 target_link_libraries(board-tests PRIVATE cmdq_board Threads::Threads)
 gtest_discover_tests(board-tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+add_executable(github-standin e2e/github_standin.cpp)
+target_link_libraries(github-standin PRIVATE PkgConfig::HTTPLIB Threads::Threads)
 
 add_executable(
   e2e-tests
@@ -87,16 +93,20 @@ add_executable(
   e2e/hook_test.cpp
   e2e/housekeeping_test.cpp
   e2e/inbox_test.cpp
+  e2e/init_test.cpp
   e2e/interactive.cpp
   e2e/interactive_test.cpp
+  e2e/landing_test.cpp
   e2e/live_limits_test.cpp
   e2e/logins_test.cpp
   e2e/manual_test.cpp
   e2e/money_test.cpp
+  e2e/night_test.cpp
   e2e/notifications_test.cpp
   e2e/order_test.cpp
   e2e/permissions_test.cpp
   e2e/processes_test.cpp
+  e2e/pull_requests_test.cpp
   e2e/reports_test.cpp
   e2e/running_test.cpp
   e2e/saved_files_test.cpp
@@ -105,6 +115,7 @@ add_executable(
   e2e/screen_test.cpp
   e2e/sessions_test.cpp
   e2e/setup_test.cpp
+  e2e/taking_back_test.cpp
   e2e/terminals_test.cpp
   e2e/update_test.cpp
   e2e/usage_test.cpp
@@ -115,7 +126,7 @@ add_executable(
   e2e/worktree_state_test.cpp
   e2e/worktrees_test.cpp)
 target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
-add_dependencies(e2e-tests programs)
+add_dependencies(e2e-tests github-standin programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 240)
 

@@ -15,7 +15,7 @@ add_library(
   add_bar.cpp background.cpp console.cpp dialogs.cpp draft.cpp global_keys.cpp header.cpp
   inbox/inbox_view.cpp inbox/page.cpp inbox/question_page.cpp inbox/quiz_page.cpp
   inbox/review_page.cpp inbox/session_tabs.cpp inbox/text_page.cpp inbox/tour.cpp input.cpp
-  lines.cpp list_panel.cpp main_view.cpp markdown_lines.cpp new_sessions.cpp painter.cpp reader.cpp
+  landing_actions.cpp lines.cpp list_panel.cpp main_view.cpp markdown_lines.cpp new_sessions.cpp painter.cpp reader.cpp
   scroll.cpp session_panels.cpp settings_panels.cpp side_panels.cpp suggestions.cpp tabs.cpp
   task_actions.cpp task_entry.cpp task_extras.cpp task_list_view.cpp text_editor.cpp ui.cpp
   update_offer.cpp)

@@ -110,7 +110,8 @@ Lines header_lines(Ui& ui, const HeaderFacts& facts, int width) {
   for (const std::string& text : banners(ui, facts.overview)) {
     Line line = spread({' ' + text::one_line(text)}, {}, width);
     for (Span& span : line) {
-      span = Span(span.text, Tone::warning, Face::marked, [&ui] { open_queue_controls(ui); });
+      span = Span(span.text, Tone::warning, Face::marked,
+                  [&ui] { open_queue_controls(ui, std::nullopt); });
     }
     lines.push_back(std::move(line));
   }

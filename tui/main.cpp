@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "app/accounts/accounts.hpp"
+#include "app/landing/landing.hpp"
 #include "app/queue/queue.hpp"
 #include "core/language/refusal.hpp"
 #include "core/modes/modes.hpp"
@@ -154,6 +155,7 @@ class EventLoop {
       next_tick_ = now + 20s;
       main_view_->tick();
       update_offer_.tend(ui_, now - last_input_ > 3s);
+      ui_.run({.work = app::notice_landings, .wait = Wait::not_at_all, .is_quiet = true});
       ui_.run({.work = app::update_usage,
                .wait = Wait::not_at_all,
                .is_quiet = true,

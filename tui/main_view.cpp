@@ -229,7 +229,7 @@ Offers MainView::panel_offers() {
           ui_.offer(Action::notifications, header_.open_notifications),
           ui_.offer(Action::snippets, snippets),
           ui_.offer(Action::settings, [this] { open_settings(ui_); }),
-          ui_.offer(Action::queue, [this] { open_queue_controls(ui_); })};
+          ui_.offer(Action::queue, [this] { open_queue_controls(ui_, tabs_.project()); })};
 }
 
 Offers MainView::offers() {

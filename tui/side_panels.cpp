@@ -14,6 +14,7 @@
 #include "core/notify/notifiers.hpp"
 #include "core/text/text.hpp"
 #include "tui/dialogs.hpp"
+#include "tui/landing_actions.hpp"
 #include "tui/list_panel.hpp"
 #include "tui/reader.hpp"
 
@@ -235,7 +236,7 @@ void open_notifications(Ui& ui, const std::function<void(TaskId)>& show) {
   ui.run(call(app::read_notifications, false));
 }
 
-void open_queue_controls(Ui& ui) {
+void open_queue_controls(Ui& ui, const std::optional<std::string>& project) {
   std::vector<Choice> choices;
   const auto add = [&](bool applies, const std::string& title, const Call& what) {
     if (applies) {
@@ -256,6 +257,7 @@ void open_queue_controls(Ui& ui) {
          ask_yes_or_no(ui, ui.say("Delete the finished tasks of every project, with their logs?"),
                        [&ui] { ui.run(call(app::remove_finished_tasks, std::nullopt, false)); });
        }});
+  std::ranges::move(landing_controls(ui, project), std::back_inserter(choices));
   add(!switches.stopped, ui.say("Stop: end the runs and the broker"), call(app::stop_queue));
   choose(ui, ui.say("Queue controls"), std::move(choices));
 }

@@ -12,7 +12,7 @@ void open_snippets(Ui& ui, const std::string& path,
                    const std::function<void(const std::string&)>& insert);
 // Marks them read. `show` goes to a task.
 void open_notifications(Ui& ui, const std::function<void(TaskId)>& show);
-void open_queue_controls(Ui& ui);
+void open_queue_controls(Ui& ui, const std::optional<std::string>& project);
 
 // Asks for a kind, and then for the thing.
 void ask_for_attachment(Ui& ui, const std::string& folder,

@@ -2,9 +2,10 @@
 
 #include "app/accounts/accounts.hpp"
 #include "app/inbox/inbox.hpp"
+#include "app/landing/landing.hpp"
 #include "app/tasks/tasks.hpp"
-#include "app/worktrees/worktrees.hpp"
 #include "tui/inbox/inbox_view.hpp"
+#include "tui/landing_actions.hpp"
 #include "tui/reader.hpp"
 #include "tui/session_panels.hpp"
 #include "tui/side_panels.hpp"
@@ -73,19 +74,6 @@ void switch_target(Ui& ui, TaskId id, const std::string& path) {
   choose(ui, ui.say("Target of {}", label(id)),
          {{ui.say("Path"), to_folder, ui.say("A new session in a folder.")},
           {ui.say("Session"), to_session, ui.say("A conversation that exists already.")}});
-}
-
-// What the merge would leave out is named first.
-std::string merge_question(Ui& ui, const Task& task) {
-  std::string question;
-  for (const Message& warning : task.warnings) {
-    if (warning.code() == "left_out") {
-      question += ui.say(warning) + ". ";
-    }
-  }
-  const Worktree tree = task.conversation.worktree.value_or(Worktree());
-  return question + (tree.target ? ui.say("Merge {} into {}?", tree.branch, *tree.target)
-                                 : ui.say("Merge {} into your checkout?", tree.branch));
 }
 
 void open_diff(Ui& ui, TaskId id) {
@@ -202,9 +190,10 @@ class TaskActions {
                       .then([&ui, id](const app::CardView& /*review*/) { open_inbox(ui, id); },
                             Wait::until_done)));
     offer(possible_.can_diff, Action::diff, [&ui, id] { open_diff(ui, id); });
-    offer(possible_.can_merge, Action::merge,
-          after_asking(merge_question(ui, task_),
-                       ui.telling(call(app::merge_task, id, worktrees::MergeOptions()))));
+    offer(possible_.can_merge, Action::merge, [&ui, task = task_] { ask_to_merge(ui, task); });
+    const std::vector<Choice> ways = ways_to_land(ui, possible_);
+    offer(!ways.empty(), Action::landing,
+          [&ui, ways, name] { choose(ui, ui.say("The work of {}", name), ways); });
     offer(task_.runs > 0 || conversation.task_worktree() != nullptr, Action::log,
           [&ui, id] { open_log(ui, id); });
     offer(conversation.session_id.has_value(), Action::history,

@@ -2,6 +2,7 @@
 
 #include "cli/print/print.hpp"
 #include "core/engine/remarks.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
 #include "tui/task_extras.hpp"
 
@@ -72,7 +73,7 @@ std::string reason_of(Ui& ui, const app::TaskView& view) {
   if (!view.reason.empty() && view.reason.code() != "scheduled") {
     parts.push_back(ui.say(view.reason));
   }
-  if (const Message assurance = describe_assurance(task); !assurance.empty()) {
+  if (const Message assurance = describe_result(task); !assurance.empty()) {
     parts.push_back(ui.say(assurance));
   }
   if (task.status == Status::todo) {
@@ -111,6 +112,9 @@ Lines in_full(Ui& ui, const app::TaskView& view, bool is_prompt_shown, int width
     add(ui.say(warning), Tone::warning);
   }
   add(ui.say(task.left_out), Tone::warning);
+  add(task.landing.pull_request.value_or(PullRequest()).url, Tone::code);
+  add(task.landing.review.empty() ? "" : ui.say("Its reviewer said: {}", task.landing.review),
+      Tone::dim);
   return lines;
 }
 

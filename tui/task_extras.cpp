@@ -9,7 +9,10 @@ Extras Extras::of(const Task& task) {
   return {.check = task.options.check.value_or(""),
           .in_worktree = task.conversation.task_worktree() != nullptr,
           .is_spare = task.options.is_spare,
-          .falls_back = task.options.fallback.has_value()};
+          .falls_back = task.options.fallback.has_value(),
+          .merges = task.options.delivery == Delivery::merge,
+          .opens_pull_request = task.options.delivery == Delivery::pull_request,
+          .is_reviewed = task.options.reviewer.has_value()};
 }
 
 void Extras::put_into(app::TaskSpec& spec, Agent agent, const Extras& before) const {
@@ -20,14 +23,26 @@ void Extras::put_into(app::TaskSpec& spec, Agent agent, const Extras& before) co
   spec.no_worktree = !in_worktree && before.in_worktree;
   spec.spare = is_spare && !before.is_spare;
   spec.no_spare = !is_spare && before.is_spare;
+  spec.merge = merges && !before.merges;
+  spec.pull_request = opens_pull_request && !before.opens_pull_request;
+  spec.no_merge = !merges && !opens_pull_request && (before.merges || before.opens_pull_request);
+  if (is_reviewed != before.is_reviewed) {
+    spec.reviewer = is_reviewed ? name_of(agent) : "";
+  }
+  if (!base.empty()) {
+    spec.base = base;
+  }
   if (falls_back != before.falls_back) {
     spec.fallback_agent = falls_back ? name_of(traits_of(agent).alternative) : "";
   }
 }
 
 std::string Extras::summary(Ui& ui) const {
-  Words words{check.empty() ? "" : ui.say("check"), in_worktree ? ui.say("worktree") : "",
-              is_spare ? ui.say("spare") : "", falls_back ? ui.say("fallback") : ""};
+  Words words{
+      check.empty() ? "" : ui.say("check"),  in_worktree ? ui.say("worktree") : "",
+      is_spare ? ui.say("spare") : "",       falls_back ? ui.say("fallback") : "",
+      merges ? ui.say("merge") : "",         opens_pull_request ? ui.say("pull request") : "",
+      is_reviewed ? ui.say("reviewer") : "", base};
   std::erase(words, "");
   return text::join(words, " ");
 }
@@ -38,27 +53,41 @@ std::vector<Choice> choices_for(Ui& ui, const Extras& extras,
                           const std::string& note) {
     Extras changed = extras;
     changed.*member = !(extras.*member);
+    // Work is merged or goes into a pull request, and the later choice holds.
+    changed.merges = changed.merges && member != &Extras::opens_pull_request;
+    changed.opens_pull_request = changed.opens_pull_request && member != &Extras::merges;
     return Choice{(extras.*member ? "[x] " : "[ ] ") + label,
                   [accept, changed] { accept(changed); }, note};
   };
-  const std::string about_check =
-      ui.say("A shell command that must succeed before the task is Done.");
-  const Handler ask = [&ui, extras, accept, about_check] {
-    ask_for(ui, {.title = ui.say("Check"), .hint = about_check, .initial = extras.check},
-            [extras, accept](const std::string& typed) {
-              Extras changed = extras;
-              changed.check = text::trim(typed);
-              accept(changed);
-            });
+  const auto typed = [&](std::string Extras::* member, const std::string& label,
+                         const std::string& note) {
+    const Handler ask = [&ui, extras, accept, member, label, note] {
+      ask_for(ui, {.title = label, .hint = note, .initial = extras.*member},
+              [extras, accept, member](const std::string& words) {
+                Extras changed = extras;
+                changed.*member = text::trim(words);
+                accept(changed);
+              });
+    };
+    return Choice{((extras.*member).empty() ? "[ ] " : "[x] ") + label + ' ' +
+                      text::opening_line(extras.*member, 40),
+                  ask, note};
   };
-  return {{(extras.check.empty() ? "[ ] " : "[x] ") + ui.say("Check") + ' ' +
-               text::opening_line(extras.check, 40),
-           ask, about_check},
+  return {typed(&Extras::check, ui.say("Check"),
+                ui.say("A shell command that must succeed before the task is Done.")),
           toggle(&Extras::in_worktree, ui.say("Worktree"),
                  ui.say("On a branch of its own. Your checkout stays untouched until you merge.")),
           toggle(&Extras::is_spare, ui.say("Spare"), ui.say("Only on quota that would lapse.")),
           toggle(&Extras::falls_back, ui.say("Fallback"),
-                 ui.say("At a usage limit, it moves to the other agent."))};
+                 ui.say("At a usage limit, it moves to the other agent.")),
+          toggle(&Extras::merges, ui.say("Merge"),
+                 ui.say("It lands by itself once the result passes the check.")),
+          toggle(&Extras::opens_pull_request, ui.say("Pull request"),
+                 ui.say("Its branch is pushed, and a pull request is opened.")),
+          toggle(&Extras::is_reviewed, ui.say("Reviewer"),
+                 ui.say("A new session of its agent reads the work before it lands.")),
+          typed(&Extras::base, ui.say("Base branch"),
+                ui.say("Where its work starts and lands, instead of the current branch."))};
 }
 
 }  // namespace cmdq::tui

@@ -11,6 +11,10 @@ struct Extras {
   bool in_worktree = false;
   bool is_spare = false;
   bool falls_back = false;  // To the other agent.
+  bool merges = false;
+  bool opens_pull_request = false;
+  bool is_reviewed = false;
+  std::string base;  // Empty to leave it as it is.
 
   static Extras of(const Task& task);
   // Fills in what it takes to change `before` into these.

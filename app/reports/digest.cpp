@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "app/input.hpp"
+#include "app/landing/landing.hpp"
 #include "app/reports/reports.hpp"
 #include "core/engine/remarks.hpp"
 #include "core/engine/task_changes.hpp"
@@ -60,12 +61,14 @@ std::string DigestEntry::last_line() const {
 Digest make_digest(Context& context, const std::optional<std::string>& since,
                    std::optional<std::size_t> lines) {
   const WallTime start = parse_since(since, std::chrono::days(1));
+  notice_landings(context);
   store::Store& store = context.store();
   const Overview current = overview(context);
   Digest digest{.since = start,
                 .stuck = stuck_tasks(context),
                 .other_cards = current.cards,
                 .open_tasks = current.open_tasks(),
+                .ready = ready_tasks(context, std::nullopt),
                 .spent = sum_of(store.spending(Grouping::project, start))};
   std::ranges::copy_if(current.holds, std::back_inserter(digest.holds), &Hold::needs_person);
 

@@ -74,6 +74,7 @@ struct Digest {
   std::vector<TaskView> stuck;  // They wait, and will until a person acts.
   std::size_t other_cards = 0;
   std::size_t open_tasks = 0;
+  std::vector<TaskId> ready;  // To be merged, whenever they finished.
   Spending spent;
 };
 // By default of the last day. Each entry costs a look at git, so given a number of lines it makes

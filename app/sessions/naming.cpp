@@ -1,6 +1,7 @@
 #include "app/sessions/naming.hpp"
 
 #include "app/input.hpp"
+#include "app/landing/job.hpp"
 #include "core/agents/adapter.hpp"
 #include "core/engine/decision_input.hpp"
 #include "core/language/refusal.hpp"
@@ -72,7 +73,9 @@ const std::string& session_id_of(const engine::Target& target) {
 void check_resumable(const engine::Target& target) {
   session_id_of(target);
   std::error_code unreadable;
-  if (!std::filesystem::is_directory(target.conversation.path, unreadable)) {
+  // A task's worktree is made again.
+  if (!std::filesystem::is_directory(target.conversation.path, unreadable) &&
+      target.conversation.task_worktree() == nullptr) {
     throw BadInput(message("session_directory_gone",
                            "a session runs in its own directory, and {} is gone.",
                            target.conversation.path));
@@ -115,6 +118,9 @@ ResumeCommand resume_command_of(Context& context, const std::string& typed) {
   const engine::Target target = find_named_session(context, typed).target;
   check_resumable(target);
   transcript_of(context.store(), target);
+  if (!context.caller.is_run()) {
+    reopen_worktree(context, target.conversation);
+  }
   return {session_id_of(target), resume_command(context.caller, target)};
 }
 

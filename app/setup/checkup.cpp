@@ -1,5 +1,7 @@
 #include "app/setup/checkup.hpp"
 
+#include <sys/stat.h>
+
 #include "app/accounts/accounts.hpp"
 #include "app/queue/broker_link.hpp"
 #include "core/notify/notifiers.hpp"
@@ -48,6 +50,40 @@ Finding check_broker(Context& context) {
 Finding check_store(Context& context) {
   context.store().verify();
   return ok(os::short_path(context.paths().store()));
+}
+
+std::size_t bytes_under(const os::Path& folder) {
+  namespace fs = std::filesystem;
+  constexpr std::size_t block_bytes = 512;
+  std::size_t bytes = 0;
+  std::error_code gone;
+  for (fs::recursive_directory_iterator each(folder, fs::directory_options::skip_permission_denied,
+                                             gone);
+       each != fs::recursive_directory_iterator(); each.increment(gone)) {
+    struct stat status{};
+    bytes += ::lstat(each->path().c_str(), &status) == 0
+                 ? static_cast<std::size_t>(status.st_blocks) * block_bytes
+                 : 0;
+  }
+  return bytes;
+}
+
+Finding check_disk(Context& context) {
+  constexpr std::uintmax_t little = std::uintmax_t{1} << 30U;
+  const os::Paths& paths = context.paths();
+  std::string parts;
+  for (const auto& [name, folder] : {std::pair("worktrees", paths.worktrees()),
+                                     {"trash", paths.trash()},
+                                     {"logs", paths.logs()},
+                                     {"snapshots", paths.snapshots()}}) {
+    parts += (parts.empty() ? "" : ", ") + (name + (' ' + text::size_of(bytes_under(folder))));
+  }
+  const std::string used = text::size_of(bytes_under(paths.state_dir)) + " in all: " + parts;
+  const std::uintmax_t free = std::filesystem::space(paths.state_dir).available;
+  return free < little
+             ? warning(used + "; only " + text::size_of(free) + " is free",
+                       "`cmdq clean` deletes the finished tasks, with their logs and worktrees.")
+             : ok(used);
 }
 
 Finding check_config(Context& context) {
@@ -115,6 +151,7 @@ std::vector<Finding> run_checkup(Context& context, bool send_test_notification) 
   }
   checks.insert(checks.end(), {{"broker", check_broker},
                                {"store", check_store},
+                               {"disk", check_disk},
                                {"settings", check_config},
                                {"tmux", check_tmux},
                                {"notifications", [&](Context& same) {

@@ -1,4 +1,5 @@
 #include "app/input.hpp"
+#include "app/landing/job.hpp"
 #include "app/sessions/attaching.hpp"
 #include "app/setup/first_use.hpp"
 #include "app/tasks/preparing.hpp"
@@ -36,7 +37,7 @@ Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
   if (is_new) {
     give_shell(store, stored, shell);
   }
-  if (is_new && (spec.worktree || spec.fallback_agent)) {
+  if (is_new && (spec.needs_worktree() || spec.fallback_agent)) {
     apply_spec_in_store(context, spec, stored);
     store.save(stored);
     stored = store.task(id);
@@ -79,6 +80,10 @@ Addition add_task(Context& context, const TaskSpec& spec) {
   task.options.images = images.names();
   require_permissions_settled(context, task);
   require_billing_settled(context, task, target.home.directory);
+  if (spec.needs_worktree() && !under) {
+    offer_init(context, task);
+  }
+  const TaskSpec settled = with_base_settled(context, spec, task);
   const auto shell = callers_shell(context, task.conversation.path);
 
   Addition added;
@@ -89,11 +94,12 @@ Addition add_task(Context& context, const TaskSpec& spec) {
         task.conversation =
             engine::conversation_for(context.store(), resolve_target(context, spec.target, base));
         task.created_at = now();
-        added = store_task(context, spec, task, under, shell, given);
+        added = store_task(context, settled, task, under, shell, given);
       });
   if (added.is_new) {
     images.keep();
     notice_delays(context, added.view.task);
+    notice_if_unchecked(context, added.view.task);
     notice_settings_above(context, added.view.task.conversation.project());
     notice_unusable(context, added.view.task, added.attached);
   }

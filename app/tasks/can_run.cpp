@@ -60,6 +60,13 @@ void check_can_start(Context& context, const std::string& command, const std::st
                          program));
 }
 
+void require_reviewer(Context& context, Agent agent) {
+  if (!callers_client(context, agent)) {
+    throw BadInput(message("reviewer_missing", "the reviewer was not found. {}.",
+                           agents::how_to_install(agent)));
+  }
+}
+
 void check_can_run(Context& context, const TaskSpec& spec, const Task& task) {
   const std::string project = task.conversation.project();
   const config::Settings& settings = context.config().for_path(project);
@@ -69,8 +76,11 @@ void check_can_run(Context& context, const TaskSpec& spec, const Task& task) {
     check_can_start(context, check, project, settings);
   }
   const Worktree* tree = task.conversation.task_worktree();
-  if (tree ? tree->state == WorktreeState::planned && !is_new : spec.worktree) {
+  if (tree ? tree->state == WorktreeState::planned && !is_new : spec.needs_worktree()) {
     worktrees::require_repository(project);
+  }
+  if (spec.reviewer && task.options.reviewer) {
+    require_reviewer(context, task.options.reviewer->agent);
   }
   if (const auto& fallback = task.options.fallback;
       spec.fallback_agent && fallback && !callers_client(context, fallback->agent)) {

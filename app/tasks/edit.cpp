@@ -1,4 +1,5 @@
 #include "app/input.hpp"
+#include "app/landing/job.hpp"
 #include "app/sessions/attaching.hpp"
 #include "app/setup/first_use.hpp"
 #include "app/tasks/preparing.hpp"
@@ -66,6 +67,7 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
   if (spec.grants_rights() || spec.target.names_any()) {
     require_permissions_settled(context, preview);
   }
+  const TaskSpec settled = with_base_settled(context, spec, preview);
   // One project's variables must not follow a task into another.
   const bool changes_project =
       preview.conversation.project() != context.store().task(id).conversation.project();
@@ -77,7 +79,7 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
   Task task;
   context.edit([&](store::Store& store) {
     before = store.task(id);
-    task = edited(context, id, spec);
+    task = edited(context, id, settled);
     if (spec.prompt) {
       rewrite(task, *spec.prompt);
     }
@@ -103,6 +105,9 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
   remove_images(context.paths(), replaced_images);
   if (spec.target.names_any()) {
     notice_delays(context, preview);
+  }
+  if (spec.merge || spec.no_check) {
+    notice_if_unchecked(context, task);
   }
   return report_edit(context, before, task);
 }

@@ -9,15 +9,6 @@
 namespace cmdq::app {
 namespace {
 
-// Values that a task has lost may come from the caller, but only from inside its project.
-void offer_callers_secrets(Context& context, TaskId id) {
-  const Conversation conversation = context.store().task(id).conversation;
-  const std::string here = context.caller.directory;
-  if (is_within(here, conversation.project()) || is_within(here, conversation.path)) {
-    callers_shell(context, conversation.path);
-  }
-}
-
 // A project's list replaces the global one, so it begins as a copy of the rules in force.
 void add_rules(config::Editor& editor, const os::Path& file, const std::string& path,
                const std::vector<std::string>& rules) {

@@ -1,4 +1,5 @@
 #include "app/input.hpp"
+#include "app/landing/landing.hpp"
 #include "app/tasks/tasks.hpp"
 #include "core/store/store.hpp"
 
@@ -103,6 +104,7 @@ std::vector<TaskView> list_tasks(Context& context, const TaskQuery& query) {
   if (query.directory) {
     filter.path = parse_past_project(context.caller, *query.directory);
   }
+  notice_landings(context);
   store::Store& store = context.store();
   const auto snapshot = store.read();
   auto views = explain(

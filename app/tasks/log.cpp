@@ -38,7 +38,7 @@ void TaskLog::read_run(const Context& context, const store::PastRun& run,
   const os::RunFiles files = context.paths().run(number(run.id));
   const int ordinal = static_cast<int>(runs_read_) + 1;
   const agents::Adapter* client =
-      run.stage == Stage::agent ? &agents::adapter_for(run.agent) : nullptr;
+      asks_a_model(run.stage) ? &agents::adapter_for(run.agent) : nullptr;
   const auto pass_on = [&](const agents::LogEntry& entry) {
     if (!listener.on_raw_line && !entry.text.empty()) {
       listener.on_entry(ordinal, entry);

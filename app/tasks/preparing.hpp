@@ -19,12 +19,14 @@ void apply_spec(const TaskSpec& spec, Task& task);
 // The rest, which needs the task's id and a write transaction.
 void apply_spec_in_store(Context& context, const TaskSpec& spec, Task& task,
                          bool was_in_worktree = false);
+AgentAccount reviewer_for(Context& context, const Task& task, Agent agent);
 void take_out_of_worktree(Context& context, Task& task);
 std::string checked_model(Agent agent, const std::string& word);
 std::string checked_mode(Agent agent, const std::string& word);
 
 // can_run.cpp. Throws BadInput if its check, its worktree or its fallback agent could not start.
 void check_can_run(Context& context, const TaskSpec& spec, const Task& task);
+void require_reviewer(Context& context, Agent agent);
 // A script of the project's that is missing gets only a notice, since the task may be to write it.
 void check_can_start(Context& context, const std::string& command, const std::string& directory,
                      const config::Settings& settings);
@@ -33,6 +35,8 @@ void notice_delays(Context& context, const Task& task);
 
 // shell.cpp. Has the task's client looked for as the caller would.
 void record_search_path(const Caller& caller, Task& task);
+// Values that a task has lost may come from the caller, but only from inside its project.
+void offer_callers_secrets(Context& context, TaskId id);
 // The caller's, for a task or a terminal in that directory. Unset for a run, since an agent must
 // not choose the environment that its proposal would run in.
 std::optional<Shell> callers_shell(Context& context, const std::string& path);

@@ -1,9 +1,9 @@
 #include "app/input.hpp"
 #include "app/queue/watcher.hpp"
 #include "app/sessions/attaching.hpp"
+#include "app/tasks/cleanup.hpp"
 #include "app/tasks/preparing.hpp"
 #include "app/tasks/tasks.hpp"
-#include "app/worktrees/cleanup.hpp"
 #include "core/engine/task_changes.hpp"
 #include "core/store/operations.hpp"
 

@@ -20,6 +20,14 @@ std::optional<Shell> callers_shell(Context& context, const std::string& path) {
                                context.caller.environment_for_runs());
 }
 
+void offer_callers_secrets(Context& context, TaskId id) {
+  const Conversation conversation = context.store().task(id).conversation;
+  const std::string here = context.caller.directory;
+  if (is_within(here, conversation.project()) || is_within(here, conversation.path)) {
+    callers_shell(context, conversation.path);
+  }
+}
+
 void give_shell(store::Store& store, const Task& task, const std::optional<Shell>& shell) {
   const std::string project = task.conversation.project();
   if (shell) {

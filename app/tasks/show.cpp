@@ -1,7 +1,9 @@
+#include "app/landing/landing.hpp"
 #include "app/tasks/preparing.hpp"
 #include "app/tasks/tasks.hpp"
 #include "core/engine/policy.hpp"
 #include "core/git/git.hpp"
+#include "core/queue/delivery.hpp"
 
 namespace cmdq::app {
 namespace {
@@ -23,6 +25,7 @@ Task stored_task(Context& context, TaskId id) {
 }
 
 TaskDetails details_of(Context& context, TaskId id) {
+  notice_landings(context);
   const TaskView view = view_of(context, id);
   const Task& task = view.task;
   return {.view = view,
@@ -63,8 +66,12 @@ std::optional<Possibilities> possibilities_for(Context& context, TaskId id) {
   const bool is_held = std::ranges::any_of(store.holds(), [&](const Hold& hold) {
     return !hold.is_due(now()) && hold.binds(task.conversation.account, candidate.model);
   });
-  const bool has_work_in_git = task.runs > 0 && git::enclosing_repository(task.conversation.path);
+  const bool has_work_in_git =
+      task.runs > 0 && git::enclosing_repository(task.conversation.project());
   const bool has_changes = task.footprint != Footprint::none;
+  const bool is_in_worktree = task.conversation.task_worktree() != nullptr;
+  const bool has_stopped = task.status != Status::running;
+  const auto state = work_state_of(task);
   return Possibilities{
       .task = task,
       .chain_length = chain.size(),
@@ -85,8 +92,14 @@ std::optional<Possibilities> possibilities_for(Context& context, TaskId id) {
       .can_review =
           has_work_in_git && (is_finished(task.status) || task.status == Status::needs_input),
       .can_diff = has_work_in_git && has_changes,
-      .can_merge = task.conversation.task_worktree() != nullptr && task.status == Status::done &&
-                   has_changes,
+      .can_merge =
+          state == WorkState::ready || state == WorkState::in_review || is_stuck_on_its_way(task),
+      .can_discard =
+          is_in_worktree && has_stopped && task.runs > 0 && task.landing.fate == WorkFate::open,
+      .can_undo = is_in_worktree ? state == WorkState::merged
+                                 : has_stopped && has_work_in_git && has_changes && !state,
+      .can_restore = state == WorkState::discarded || state == WorkState::undone,
+      .can_follow_up = state == WorkState::in_review,
       .can_open_terminal = traits_of(task.conversation.agent).has_terminals &&
                            !(has_unsent_text(task) && candidate.after)};
 }

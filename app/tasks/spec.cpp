@@ -1,6 +1,7 @@
 #include "app/tasks/spec.hpp"
 
 #include "app/input.hpp"
+#include "app/landing/job.hpp"
 #include "app/tasks/preparing.hpp"
 #include "core/agents/adapter.hpp"
 #include "core/queue/edits.hpp"
@@ -80,6 +81,24 @@ void apply_check(const TaskSpec& spec, Task& task) {
   }
 }
 
+void apply_delivery(const TaskSpec& spec, Task& task) {
+  if (spec.merge && spec.pull_request) {
+    throw BadInput(
+        message("merge_or_pr",
+                "work is merged or goes into a pull request. Give one of --merge and --pr."));
+  }
+  if (spec.merge || spec.pull_request || spec.no_merge || spec.no_worktree) {
+    const Delivery unless_merged = spec.pull_request ? Delivery::pull_request : Delivery::keep;
+    task.options.delivery = spec.merge ? Delivery::merge : unless_merged;
+    task.landing.errand.reset();
+  }
+  if (spec.no_worktree || (spec.reviewer && clears(task, *spec.reviewer))) {
+    task.options.reviewer.reset();
+  } else if (spec.reviewer) {
+    task.options.reviewer = {parse_agent(*spec.reviewer)};
+  }
+}
+
 void move_alone(Context& context, Task& task, const std::string& path,
                 const std::optional<Worktree>& tree) {
   if (task.targets_session) {
@@ -114,8 +133,8 @@ void put_in_worktree(Context& context, Task& task) {
 }  // namespace
 
 void apply_spec(const TaskSpec& spec, Task& task) {
-  if ((spec.check && spec.no_check) || (spec.worktree && spec.no_worktree) ||
-      (spec.spare && spec.no_spare)) {
+  if ((spec.check && spec.no_check) || (spec.needs_worktree() && spec.no_worktree) ||
+      ((spec.merge || spec.pull_request) && spec.no_merge) || (spec.spare && spec.no_spare)) {
     throw BadInput(message("option_and_opposite", "give an option or its --no- form, not both."));
   }
   const auto set = [&](std::optional<std::string>& field, const std::optional<std::string>& word,
@@ -131,6 +150,7 @@ void apply_spec(const TaskSpec& spec, Task& task) {
   set(task.key, spec.key, checked_key);
   apply_check(spec, task);
   apply_rules(spec.allow, task);
+  apply_delivery(spec, task);
   task.options.is_spare = spec.spare || (task.options.is_spare && !spec.no_spare);
   if (const auto& word = spec.fallback_agent) {
     task.options.fallback =
@@ -157,9 +177,21 @@ void apply_spec_in_store(Context& context, const TaskSpec& spec, Task& task, boo
   }
   if (spec.no_worktree) {
     take_out_of_worktree(context, task);
-  } else if (spec.worktree || was_in_worktree) {
+  } else if (spec.needs_worktree() || was_in_worktree) {
     put_in_worktree(context, task);
   }
+  if (spec.base) {
+    apply_base(context.store(), *spec.base, task);
+  }
+  if (auto& reviewer = task.options.reviewer; reviewer && reviewer->account.empty()) {
+    reviewer = reviewer_for(context, task, reviewer->agent);
+  }
+}
+
+AgentAccount reviewer_for(Context& context, const Task& task, Agent agent) {
+  return {agent, agent == task.conversation.agent
+                     ? task.conversation.account
+                     : context.store().account_for_home(agent, context.caller.client_home(agent))};
 }
 
 void take_out_of_worktree(Context& context, Task& task) {

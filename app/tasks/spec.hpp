@@ -42,6 +42,10 @@ struct TaskSpec {
   bool worktree = false;
   bool spare = false;
   std::optional<std::string> fallback_agent;
+  bool merge = false;
+  bool pull_request = false;
+  std::optional<std::string> base;
+  std::optional<std::string> reviewer;
 
   // Only for a new task.
   std::vector<NewAttachment> attachments;
@@ -51,10 +55,17 @@ struct TaskSpec {
   // Only for an edit.
   bool no_worktree = false;
   bool no_spare = false;
+  bool no_merge = false;
   bool refreshes_variables = false;
 
   bool operator==(const TaskSpec&) const = default;
-  bool grants_rights() const { return permission_mode || !allow.empty() || check || no_check; }
+  bool grants_rights() const {
+    return permission_mode || !allow.empty() || check || no_check || merge || pull_request ||
+           base || reviewer;
+  }
+  bool needs_worktree() const {
+    return worktree || merge || pull_request || base || !reviewer.value_or("").empty();
+  }
 };
 
 }  // namespace cmdq::app

@@ -41,10 +41,10 @@ engine::Target resolve_session(Context& context, const TargetSpec& spec, const s
     return spec.agent && parse_agent(*spec.agent) != home.agent;
   });
   engine::Target target = engine::find_session(store, homes, id);
-  check_resumable(target);
   target.conversation.worktree = store.worktree_at(target.conversation.path);
-  if (spec.directory &&
-      parse_project(context.caller, *spec.directory) != target.conversation.path) {
+  check_resumable(target);
+  if (spec.directory && store.project_of(parse_project(context.caller, *spec.directory)) !=
+                            target.conversation.project()) {
     throw BadInput(message("session_has_directory",
                            "a session runs in its own directory, {}. Leave out -C.",
                            target.conversation.path));

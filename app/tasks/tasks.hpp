@@ -115,6 +115,10 @@ struct Possibilities {
   bool can_review = false;
   bool can_diff = false;
   bool can_merge = false;
+  bool can_discard = false;
+  bool can_undo = false;
+  bool can_restore = false;
+  bool can_follow_up = false;
   bool can_open_terminal = false;
 };
 // Unset if it has been deleted.

@@ -4,18 +4,18 @@
 #include "app/sessions/attaching.hpp"
 #include "core/engine/decision_input.hpp"
 #include "core/engine/open_sessions.hpp"
+#include "core/git/git.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/text/times.hpp"
-#include "core/worktrees/landing.hpp"
 
 namespace cmdq::app {
 namespace {
 
-// Asking git is too slow for a list, which takes all work in a worktree for unmerged.
-WorkDone work_at_a_glance(const Task& task) {
-  const bool is_in_worktree = task.conversation.task_worktree() != nullptr;
-  return {.has_diff = task.status == Status::done && task.footprint == Footprint::some &&
-                      (is_in_worktree || git::working_tree_of(task.conversation.path)),
-          .awaits_merging = is_in_worktree && task.footprint != Footprint::none};
+// It runs no program, and so is quick enough for a list.
+bool has_diff(const Task& task) {
+  return task.status == Status::done && task.footprint == Footprint::some &&
+         (task.conversation.task_worktree() != nullptr ||
+          git::working_tree_of(task.conversation.path));
 }
 
 void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
@@ -69,12 +69,19 @@ void explain_run(TaskView& view, const std::vector<Run>& runs) {
     return;
   }
   const std::array<Message, names_of(Stage{}).size()> stages{
-      message("preparing", "preparing its worktree"), Message(), message("checking", "checking"),
-      message("auditing", "trying its tests"), message("committing", "committing")};
+      message("preparing", "preparing its worktree"),
+      Message(),
+      message("checking", "checking"),
+      message("auditing", "trying its tests"),
+      message("committing", "committing"),
+      message("being_reviewed", "with its reviewer"),
+      message("is_landing", "landing")};
   view.reason = run->stop_reason ? message("stopping", "stopping")
                                  : stages.at(static_cast<std::size_t>(run->stage));
   if (view.reason.empty() && view.task.findings.was_told_of_objections) {
     view.reason = message("undoing_weakening", "putting its check right");
+  } else if (view.reason.empty() && view.task.landing.is_repairing) {
+    view.reason = message("repairing", "repairing its landing, round {}", view.task.check.rounds);
   } else if (view.reason.empty() && view.task.check.rounds > 0) {
     view.reason =
         message("fixing_check", "fixing what its check found, round {}", view.task.check.rounds);
@@ -96,7 +103,7 @@ Message TaskView::explanation() const {
     start = not_before == task.start_at ? message("scheduled_for", "scheduled for {}", time)
                                         : message("next_try", "next try {}", time);
   }
-  return joined({state, describe_assurance(task), start}, "; ");
+  return joined({state, describe_result(task), start}, "; ");
 }
 
 Message TaskView::headline() const {
@@ -129,7 +136,7 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
       explain_run(view, input.runs);
     } else {
       view.reason = view.task.reason;
-      view.next_step = next_step_for(view.task, work_at_a_glance(view.task));
+      view.next_step = next_step_for(view.task, has_diff(view.task));
       explain_children(view, context.store());
     }
     explain_terminal(view, terminals);
@@ -147,14 +154,6 @@ TaskView view_of(Context& context, TaskId id) {
   }();
   if (const auto next = expansion_for(context, view.task); !next.named.empty()) {
     view.task.left_out = next.left_out;
-  }
-  try {
-    if (view.next_step.move == Move::merge &&
-        !worktrees::awaits_merging(context.store(), context.paths(), view.task)) {
-      view.next_step = next_step_for(view.task, {.has_diff = true});
-    }
-  } catch (const std::runtime_error&) {
-    view.next_step.move = Move::show;  // Its project is gone, or git cannot read it.
   }
   return view;
 }

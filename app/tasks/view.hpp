@@ -22,7 +22,7 @@ struct TaskView {
 };
 
 TaskView view_of(Context& context, TaskId id);
-// Quicker, since it asks neither git nor the attachments. It leaves out those that are deleted.
+// Quicker, since it does not read the attachments. It leaves out those that are deleted.
 std::vector<TaskView> views_of(Context& context, const std::vector<TaskId>& ids);
 // Of each step of the chain that the task is in.
 std::vector<TaskView> views_of_chain(Context& context, TaskId id);

@@ -1,3 +1,4 @@
+#include "app/landing/landing.hpp"
 #include "app/queue/watcher.hpp"
 #include "app/tasks/tasks.hpp"
 #include "core/os/platform.hpp"
@@ -24,6 +25,7 @@ Waited wait_for_tasks(Context& context, std::vector<TaskId> ids, std::optional<M
       watcher.sleep(left);
     }
   }
+  notice_landings(context);
   waited.views = views_of(context, ids);
   for (const TaskId id : waited.views.size() < ids.size() ? ids : std::vector<TaskId>()) {
     if (!context.store().status_of(id)) {

@@ -9,6 +9,7 @@
 #include "core/attachments/markers.hpp"
 #include "core/engine/policy.hpp"
 #include "core/engine/shells.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/engine/terminals.hpp"
 #include "core/language/refusal.hpp"
 #include "core/os/platform.hpp"
@@ -103,6 +104,7 @@ pid_t start_client(Context& context, const Terminal& terminal, bool resumes,
   }
   os::Command command = agents::start_terminal(start, setup);
   command.environment["CMDQ_TERMINAL"] = label(terminal.id);
+  engine::add_port(command.environment, terminal.conversation);
   if (context.caller.variable("CMDQ_HOME")) {
     command.environment["CMDQ_HOME"] = context.paths().state_dir;  // It may have been relative.
   }

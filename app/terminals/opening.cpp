@@ -1,4 +1,5 @@
 #include "app/input.hpp"
+#include "app/landing/job.hpp"
 #include "app/outbox/delivery.hpp"
 #include "app/queue/watcher.hpp"
 #include "app/tasks/preparing.hpp"
@@ -258,6 +259,7 @@ Terminal open_terminal(Context& context, const TerminalSpec& spec) {
   if (spec.in_worktree) {
     move_to_worktree(context, opening.place.conversation);
   }
+  reopen_worktree(context, opening.place.conversation);
   store::Store& store = context.store();
   const os::Fd turn = lock_terminals(context);
   bury_dead_terminals(context);

@@ -6,7 +6,8 @@
 
 namespace cmdq::app {
 
-std::vector<history::Listed> list_sessions(Context& context, const history::Query& query) {
+std::vector<history::Listed> list_sessions(Context& context, history::Query query) {
+  query.worktrees = os::one_spelling(context.paths().worktrees());
   if (query.words && text::is_blank(*query.words)) {
     throw BadInput(message("nothing_to_search", "say what to --search for."));
   }

@@ -10,7 +10,7 @@
 namespace cmdq::app {
 
 // history.cpp. The newest first.
-std::vector<history::Listed> list_sessions(Context& context, const history::Query& query);
+std::vector<history::Listed> list_sessions(Context& context, history::Query query);
 
 // A session's saved conversation.
 class Transcript {

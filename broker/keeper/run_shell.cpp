@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "broker/keeper/keeper.hpp"
+#include "core/os/platform.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
 
@@ -45,10 +46,19 @@ bool copy_some(int pipe, BoundedOutput& output) {
   return count > 0;
 }
 
+// Nothing that a command has started outlives it, such as a server that would hold its port.
+struct Descendants {
+  Descendants() { os::adopt_orphans(); }
+  Descendants(const Descendants&) = delete;
+  Descendants& operator=(const Descendants&) = delete;
+  ~Descendants() { os::end_processes(os::own_descendants, std::chrono::seconds(2)); }
+};
+
 }  // namespace
 
 int run_shell(const std::string& command) {
-  const os::Fd signals = os::signal_pipe({SIGCHLD, SIGTERM});
+  const os::Fd signals = os::signal_pipe({SIGCHLD, SIGTERM, SIGPIPE});
+  const Descendants descendants;
   const os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end.get());
   const pid_t shell = os::spawn({.argv = {"/bin/sh", "-c", command},

@@ -7,9 +7,11 @@ namespace {
 void print_addition(const Printer& out, const app::Addition& added) {
   const Task& task = added.view.task;
   const Worktree* tree = task.conversation.task_worktree();
-  const std::string where = label(task.id) + " in " + os::short_path(task.conversation.project()) +
-                            (tree ? " on " + tree->branch : "") +
-                            (task.parent ? " under " + label(*task.parent) : "");
+  const std::string where =
+      label(task.id) + " in " + os::short_path(task.conversation.project()) +
+      (tree ? " on " + tree->branch : "") +
+      (tree && task.options.delivery != Delivery::keep ? " for " + tree->target.value_or("") : "") +
+      (task.parent ? " under " + label(*task.parent) : "");
   if (!added.is_new) {
     out.line("Added nothing: " + label(task.id) + " has that key, and is " +
              out.english(added.view.headline()));

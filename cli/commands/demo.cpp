@@ -4,6 +4,7 @@
 #include "cli/asking.hpp"
 #include "cli/print/print.hpp"
 #include "core/agents/interactive/user_settings.hpp"
+#include "core/git/git.hpp"
 #include "core/os/socket.hpp"
 #include "standin/sealed_home.hpp"
 
@@ -11,7 +12,7 @@ namespace cmdq::cli {
 namespace {
 
 constexpr TaskId limited_task{1};
-constexpr Seconds time_allowed{90};
+constexpr Seconds time_allowed{150};
 
 // What the simulated model says and does.
 constexpr const char* script = R"({
@@ -23,7 +24,19 @@ constexpr const char* script = R"({
     {"tool": "Bash", "input": {"command": "cat greeting.txt"}},
     {"text": "Fixed the typo: it now says Hello.", "delay_ms": 800}],
   "Write a release note": [{"text": "Release note: the greeting is spelled right.", "delay_ms": 800}],
-  "Suggest a title for the next post": [{"text": "Work that waits for nobody", "delay_ms": 800}]
+  "Suggest a title for the next post": [{"text": "Work that waits for nobody", "delay_ms": 800}],
+  "Put tea on the menu": [
+    {"tool": "Read", "input": {"file_path": "menu.txt"}, "delay_ms": 500},
+    {"tool": "Edit", "input": {"file_path": "menu.txt", "old_string": "water", "new_string": "water\ntea"}},
+    {"text": "Put tea on the menu"}],
+  "Put coffee on the menu": [
+    {"tool": "Read", "input": {"file_path": "menu.txt"}, "delay_ms": 2500},
+    {"tool": "Edit", "input": {"file_path": "menu.txt", "old_string": "water", "new_string": "water\ncoffee"}},
+    {"text": "Put coffee on the menu"}],
+  "Edit them so that they do what both sides meant": [
+    {"tool": "Read", "input": {"file_path": "menu.txt"}, "delay_ms": 800},
+    {"tool": "Write", "input": {"file_path": "menu.txt", "content": "water\ntea\ncoffee\n"}},
+    {"text": "Kept both drinks."}]
 })";
 
 os::Path demo_client() {
@@ -61,7 +74,7 @@ class Demo {
     add("shop", "Write a release note");
     add("blog", "Suggest a title for the next post");
     narrate("");
-    std::vector<app::TaskView> views = narrate();
+    narrate();
 
     narrate("\n$ cmdq logs 1", Style::bold);
     if (!quiet_) {
@@ -69,7 +82,7 @@ class Demo {
     }
     narrate("\n$ cat shop/greeting.txt", Style::bold);
     narrate(os::read_file(home_.root() / "shop/greeting.txt", 1024).value_or(""));
-    return views;
+    return show_landing();
   }
 
   int show_screen() {
@@ -108,6 +121,34 @@ class Demo {
     cmdq({"config", "set", "notify.desktop", "false"});
   }
 
+  std::vector<app::TaskView> show_landing() {
+    if (!os::find_program("git", home_.environment().at("PATH"))) {
+      return narrate();
+    }
+    git::Git git(home_.make_project("cafe"));
+    for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
+      git.set(role + "_NAME", "cmdq");
+      git.set(role + "_EMAIL", "cmdq@localhost");
+    }
+    os::write_file(git.directory() / "menu.txt", "water\n");
+    git.run({"init", "--quiet", "--initial-branch=main"});
+    git.run({"add", "menu.txt"});
+    git.run({"commit", "--quiet", "--no-gpg-sign", "--message=Open the cafe"});
+    cmdq({"config", "set", "-C", "cafe", "run.check", "grep -qx water menu.txt"});
+    narrate(
+        "Two tasks now change the same line. Each lands only once the merged result passes the "
+        "check.\n",
+        Style::bold);
+    add("cafe", "Put tea on the menu", true);
+    add("cafe", "Put coffee on the menu", true);
+    narrate("");
+    std::vector<app::TaskView> views = narrate();
+    narrate("\n$ git -C cafe log --first-parent --oneline; cat cafe/menu.txt", Style::bold);
+    narrate(git.run({"log", "--first-parent", "--oneline", "--no-show-signature", "main", "--"}));
+    narrate(os::read_file(git.directory() / "menu.txt", 1024).value_or(""));
+    return views;
+  }
+
   void narrate(const std::string& line, Style style = Style::plain) const {
     if (!quiet_) {
       out_.line(line, style);
@@ -120,9 +161,10 @@ class Demo {
     }
   }
 
-  void add(const std::string& project, const std::string& prompt) const {
-    narrate("$ cmdq add -C " + project + " \"" + prompt + '"', Style::bold);
-    cmdq({"add", "-C", project, prompt});
+  void add(const std::string& project, const std::string& prompt, bool merges = false) const {
+    narrate("$ cmdq add -C " + project + " \"" + prompt + '"' + (merges ? " --merge" : ""),
+            Style::bold);
+    merges ? cmdq({"add", "-C", project, prompt, "--merge"}) : cmdq({"add", "-C", project, prompt});
   }
 
   // Prints each change of status until nothing is left to happen.
@@ -130,18 +172,23 @@ class Demo {
     // Not a Watcher: that could start a broker, which would have this shell's environment.
     const os::Fd broker = os::connect_to(home_.paths().socket());
     os::send_bytes(broker.get(), os::watch_request);
-    std::map<TaskId, Status> shown;
+
     while (true) {
       std::vector<app::TaskView> views = app::list_tasks(context_, {.all = true});
       std::ranges::sort(views, {}, [](const app::TaskView& view) { return view.task.id; });
       for (const app::TaskView& view : views) {
-        const auto [last, is_new] = shown.try_emplace(view.task.id, view.task.status);
-        if (std::exchange(last->second, view.task.status) != view.task.status || is_new) {
-          narrate(label(view.task.id) + " " +
-                      os::Path(view.task.conversation.path).filename().string() + "  " +
-                      view.headline().english() +
-                      (view.task.runs > 1 && view.task.status == Status::running ? " again" : ""),
-                  style_of(view.task.status));
+        // Between its stages a task is queued for a moment.
+        const bool is_between_stages = view.task.status == Status::queued && view.task.started_at;
+        if (!is_between_stages &&
+            shown_.emplace(view.task.id, view.task.status, view.task.runs).second) {
+          narrate(
+              label(view.task.id) + " " +
+                  os::Path(view.task.conversation.project()).filename().string() + "  " +
+                  view.headline().english() +
+                  (view.task.runs > 1 && view.task.status == Status::running && view.reason.empty()
+                       ? " again"
+                       : ""),
+              style_of(view.task.status));
         }
       }
       if (std::ranges::none_of(views, &app::TaskView::advances_alone)) {
@@ -157,6 +204,7 @@ class Demo {
 
   const Printer& out_;
   bool quiet_;
+  std::set<std::tuple<TaskId, Status, int>> shown_;  // With the count of its runs.
   WallTime deadline_ = now() + time_allowed;
   // Caught, so that the throwaway home and its broker are cleared up after Ctrl-C too.
   os::Fd interrupts_ = os::signal_pipe({SIGINT, SIGTERM, SIGHUP, SIGPIPE});

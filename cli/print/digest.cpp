@@ -1,5 +1,6 @@
 #include "cli/print/print.hpp"
 #include "core/engine/remarks.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -10,8 +11,8 @@ void print_entry(const Printer& out, const app::DigestEntry& entry) {
   const Task& task = entry.view.task;
   const std::size_t width = out.width().value_or(400);
   out.line(text::fit(label(task.id) + ' ' +
-                         out.words(joined({title_of(task), describe_assurance(task)}, ", ")) +
-                         " · " + os::Path(task.conversation.project()).filename().string() + " · " +
+                         out.words(joined({title_of(task), describe_result(task)}, ", ")) + " · " +
+                         os::Path(task.conversation.project()).filename().string() + " · " +
                          text::opening_line(task.prompt, 200),
                      width),
            style_of(task.status));
@@ -73,6 +74,12 @@ void print_digest(const Printer& out, const app::Digest& digest) {
   print_section(
       out, message("finished_since", "Finished since {}", text::local_minute(digest.since, now())),
       digest.finished, digest.more_finished);
+  if (!digest.ready.empty()) {
+    out.say(
+        message("ready_to_merge",
+                "{} ready; `cmdq merge --all --fix` lands what passes, and has the rest repaired.",
+                counted(digest.ready.size(), "task")));
+  }
   if (digest.spent.runs > 0) {
     out.say(message("used", "Used {}.", describe_spending(digest.spent)));
   }

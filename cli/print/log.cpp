@@ -41,8 +41,10 @@ void print_log_entry(const Printer& out, const agents::LogEntry& entry) {
 }  // namespace
 
 Message describe_run(int run, Stage stage, WallTime started_at) {
-  const std::array stages{phrase(", the setup"), Message(), phrase(", the check"),
-                          phrase(", the audit"), phrase(", the commit")};
+  const std::array stages{phrase(", the setup"),  Message(),
+                          phrase(", the check"),  phrase(", the audit"),
+                          phrase(", the commit"), phrase(", the review"),
+                          phrase(", the landing")};
   return message("run_started", "run {}{}, started {}", run,
                  stages.at(static_cast<std::size_t>(stage)), text::local_time(started_at, now()));
 }

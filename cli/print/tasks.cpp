@@ -1,5 +1,6 @@
 #include "cli/print/print.hpp"
 #include "core/engine/remarks.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -20,6 +21,10 @@ std::string tags_of(const Task& task, bool is_in_tree) {
   }
   if (const Worktree* tree = task.conversation.task_worktree(); tree && !is_in_tree) {
     tags.push_back(tree->branch);
+  }
+  if (const Delivery delivery = errand_of(task).delivery;
+      delivery != Delivery::keep && !is_finished(task.status)) {
+    tags.emplace_back(delivery == Delivery::merge ? "merge" : "pr");
   }
   if (task.options.is_spare) {
     tags.emplace_back("spare");
@@ -47,6 +52,12 @@ std::string describe_check(const app::TaskDetails& details) {
           : " after " + counted(static_cast<std::size_t>(check.rounds), "round").english() +
                 " of fixes";
   return text::one_line(details.check) + (check.has_passed ? " (passed" + rounds + ")" : "");
+}
+
+std::string describe_delivery(const Task& task) {
+  constexpr std::array words{"", "by itself, once the result passes", "in a pull request"};
+  return task.status == Status::done ? ""
+                                     : words.at(static_cast<std::size_t>(errand_of(task).delivery));
 }
 
 std::string describe_handover(const Task& task) {
@@ -115,7 +126,7 @@ void print_list(const Printer& out, const std::vector<app::TaskView>& views) {
     last_parent = task.parent ? last_parent : task.id;
     const bool is_in_tree = task.parent == last_parent;
     const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
-    const Message assurance = describe_assurance(task);
+    const Message assurance = describe_result(task);
     const std::string branch = has_more ? "├ " : "└ ";
     rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
                     {joined({title_of(task), assurance}, ", ").english(), style_of(task.status)},
@@ -160,8 +171,15 @@ void print_details(const Printer& out, const app::TaskDetails& details) {
   if (const auto& tree = task.conversation.worktree) {
     field("Branch", tree->branch);
     field("Target", tree->is_for_tasks ? tree->target.value_or("") : "");
-    field("Worktree", os::short_path(task.conversation.path));
+    field("Worktree",
+          tree->state == WorktreeState::planned ? "" : os::short_path(task.conversation.path));
   }
+  const Landing& landing = task.landing;
+  field("Landing", describe_delivery(task));
+  field("Merged",
+        landing.fate == WorkFate::merged ? "into " + landing.branch + " as " + landing.commit : "");
+  field("Request", landing.pull_request ? landing.pull_request->url : "");
+  field("Reviewer", task.options.reviewer ? task.options.reviewer->account : "");
   field("Account", task.conversation.account);
   field("Fallback", describe_handover(task));
   field("Check", describe_check(details));
@@ -196,6 +214,7 @@ void print_details(const Printer& out, const app::TaskDetails& details) {
   section("Prompt", task.prompt);
   section("Still to be sent", task.follow_up);
   section("Response", task.response);
+  section("Review", landing.review.empty() ? std::nullopt : std::optional(landing.review));
 }
 
 }  // namespace cmdq::cli

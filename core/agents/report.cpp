@@ -34,7 +34,8 @@ std::string cause_in(const std::string& reply, const std::string& summary, Claim
 
 }  // namespace
 
-std::string report_schema(const std::string& check) {
+std::string report_schema(const RunInput& input) {
+  const std::string& check = input.check;
   std::string situation =
       "This run was started from a queue, and nobody is watching it. Decide small things "
       "yourself, and say in the reply what you chose. If you need an answer, or cannot finish, "
@@ -50,8 +51,11 @@ std::string report_schema(const std::string& check) {
     return Json{{"type", "string"}, {"description", description}};
   };
   Json outcome = string(
-      "done: all that was asked is finished. question: you cannot go on without an answer. "
-      "blocked: you could not finish, or have given up.");
+      input.is_review
+          ? "done: you have no objection. blocked: something must change before this is merged; "
+            "say what in the reply, with files and lines."
+          : "done: all that was asked is finished. question: you cannot go on without an answer. "
+            "blocked: you could not finish, or have given up.");
   outcome["enum"] = names_of(Claim{});
   return Json{{"type", "object"},
               {"description", situation},

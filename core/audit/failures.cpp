@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "core/audit/conventions.hpp"
 #include "core/text/text.hpp"
@@ -96,6 +97,20 @@ Lines lines_in(std::string_view output) {
   return lines;
 }
 
+// Digits stay where they are a part of a name, as in test_2.
+std::string without_numbers(const std::string& line) {
+  std::string shape;
+  for (const char each : line) {
+    const bool is_in_name =
+        !shape.empty() &&
+        (std::isalnum(static_cast<unsigned char>(shape.back())) != 0 || shape.back() == '_');
+    if (is_in_name || each < '0' || each > '9') {
+      shape += each;
+    }
+  }
+  return shape;
+}
+
 // Mocha numbers its failures, as in "1) adds up".
 bool is_numbered_failure(const std::string& line) {
   const std::size_t end = line.find_first_not_of("0123456789");
@@ -124,6 +139,20 @@ std::vector<std::string> failure_lines(std::string_view output) {
   }
   const Lines& tests = named.empty() ? numbered : named;
   return tests.empty() ? others : tests;
+}
+
+bool has_no_other_failure(std::string_view output, std::string_view other) {
+  const auto failures_in = [](std::string_view each) {
+    const Lines named = failure_lines(each);
+    std::multiset<std::string> shapes;
+    for (const std::string& line : named.empty() ? lines_in(each) : named) {
+      shapes.insert(without_numbers(line));
+    }
+    return shapes;
+  };
+  const auto own = failures_in(output);
+  const auto others = failures_in(other);
+  return own.empty() ? others.empty() : std::ranges::includes(others, own);
 }
 
 std::string telling_line(std::string_view output, std::size_t max_characters) {

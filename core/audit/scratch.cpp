@@ -22,14 +22,26 @@ bool is_noticed_by_the_build(const git::EntryChange& change) {
 Scratch::Scratch(const git::Git& source, const git::Change& trees, os::Path root)
     : root_(std::move(root)), trees_(trees), git_(root_, no_limit), checkout_(root_, no_limit) {
   const git::Git project(source.directory());
+  create(project, project.commit_named("HEAD"));
+  source.run({"pack-objects", "--revs", "--local", "--quiet", root_ / ".git/objects/pack/pack"},
+             trees.before + '\n' + trees.after + '\n');
+}
+
+Scratch::Scratch(const git::Git& repository, const git::Commit& commit, os::Path root)
+    : root_(std::move(root)),
+      trees_{commit, commit},
+      git_(root_, no_limit),
+      checkout_(root_, no_limit) {
+  create(git::Git(repository.directory()), commit);
+}
+
+void Scratch::create(const git::Git& project, const std::optional<git::Commit>& head) {
   const os::Path own = root_ / ".git";
   fs::create_directories(root_);
   git_.run({"init", "--quiet", "--template=",
             "--object-format=" + project.run({"rev-parse", "--show-object-format"})});
   os::write_file(own / "objects/info/alternates", project.own_file("objects").string() + '\n');
-  source.run({"pack-objects", "--revs", "--local", "--quiet", own / "objects/pack/pack"},
-             trees.before + '\n' + trees.after + '\n');
-  if (const auto head = project.commit_named("HEAD")) {
+  if (head) {
     os::write_file(own / "HEAD", *head + '\n');
   }
   checkout_.set("GIT_DIR", project.run({"rev-parse", "--absolute-git-dir"}));

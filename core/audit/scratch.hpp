@@ -12,7 +12,12 @@ class Scratch {
   // afterwards. The folder holds none of the project's files until show() is called.
   Scratch(const git::Git& source, const git::Change& trees, os::Path root);
 
+  // Of a commit that the repository has, which is then the copy's HEAD.
+  Scratch(const git::Git& repository, const git::Commit& commit, os::Path root);
+
   const os::Path& root() const { return root_; }
+  // As the work leaves it.
+  const git::Tree& tree() const { return trees_.after; }
   // It can read both trees.
   const git::Git& git() const { return git_; }
 
@@ -22,6 +27,7 @@ class Scratch {
   void keep_what_is_there();
 
  private:
+  void create(const git::Git& project, const std::optional<git::Commit>& head);
   git::Tree tree_of(const Variant& variant) const;
   void clear_away(bool keeps_build_output) const;
 

@@ -19,6 +19,7 @@ struct Variant {
 struct Trial {
   bool has_passed = false;
   std::string output;
+  std::optional<int> code;  // Unset if it ran out of time.
 };
 
 // Runs the check on a variant. It throws std::runtime_error, with the cause, if it cannot.

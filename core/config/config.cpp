@@ -94,10 +94,10 @@ class Reader {
       return;
     }
     if (!is_global && !setting->is_per_project()) {
-      warn(node,
-           message("setting_not_here",
-                   "{} is ignored here; a project can override only run.* settings and inbox.mode",
-                   key));
+      warn(node, message("setting_not_here",
+                         "{} is ignored here; a project can override only run.* settings, "
+                         "merge.style and inbox.mode",
+                         key));
       return;
     }
     try {

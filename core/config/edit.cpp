@@ -194,10 +194,11 @@ Change parse_change(std::string_view key, const List& words,
                     const std::optional<std::string>& project) {
   const Setting& setting = require_setting(key);
   if (project && !setting.is_per_project()) {
-    throw BadInput(message("not_per_project",
-                           "a project can override only run.* settings and inbox.mode. Leave out "
-                           "-C to set {} for all.",
-                           setting.key));
+    throw BadInput(
+        message("not_per_project",
+                "a project can override only run.* settings, merge.style and inbox.mode. Leave out "
+                "-C to set {} for all.",
+                setting.key));
   }
   const bool is_array = std::holds_alternative<List>(setting.default_value) && words.size() == 1 &&
                         words.front().starts_with('[');

@@ -44,6 +44,7 @@ struct Settings {
   List test_conventions;
   std::string worktree_setup;
   bool keep_awake{};
+  std::string merge_style;
   std::int64_t resume_buffer_secs{};
   std::string continuation_prompt;
   bool allow_overage{};
@@ -87,7 +88,9 @@ struct Setting {
   std::vector<std::string_view> choices;
   void (*check_form)(const List& items) = nullptr;  // It throws std::invalid_argument.
 
-  bool is_per_project() const { return key.starts_with("run.") || key == mode_key; }
+  bool is_per_project() const {
+    return key.starts_with("run.") || key.starts_with("merge.") || key == mode_key;
+  }
   Value get(const Settings& settings) const;
   void set(Settings& settings, const Value& value) const;
 

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "core/agents/env_command.hpp"
+#include "core/engine/policy.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::engine {
@@ -17,6 +18,9 @@ StageOrder StageOrder::of(const Run& run, const os::Paths& paths,
           .set_up = settings.worktree_setup,
           .time_limit = Seconds(settings.check_timeout_secs),
           .audits = settings.audit,
+          .project_check = std::string(text::trim(settings.check)),
+          .check_rounds = static_cast<int>(settings.check_rounds),
+          .merge_style = settings.merge_style,
           .conventions = settings.test_conventions};
 }
 
@@ -28,15 +32,18 @@ std::vector<std::string> StageOrder::words() const {
                                env_command,
                                set_up,
                                std::to_string(time_limit.count()),
-                               audits ? "audit" : "no-audit"};
+                               audits ? "audit" : "no-audit",
+                               project_check,
+                               std::to_string(check_rounds),
+                               merge_style};
   all.insert(all.end(), conventions.begin(), conventions.end());
   return all;
 }
 
 StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
-  constexpr std::size_t fixed_words = 8;
+  constexpr std::size_t fixed_words = 11;
   const auto stage = words.size() >= fixed_words ? from_name<Stage>(words[0]) : std::nullopt;
-  if (!stage || stage == Stage::agent) {
+  if (!stage || asks_a_model(*stage)) {
     throw std::invalid_argument("`cmdq stage` is run by the broker, not by you.");
   }
   const auto number_in = [](const std::string& word) {
@@ -50,14 +57,33 @@ StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
           .set_up = words[5],
           .time_limit = Seconds(number_in(words[6])),
           .audits = words[7] == "audit",
+          .project_check = words[8],
+          .check_rounds = static_cast<int>(number_in(words[9])),
+          .merge_style = words[10],
           .conventions = {words.begin() + fixed_words, words.end()}};
 }
 
-std::vector<std::string> StageOrder::shell_for(const std::string& command,
-                                               const os::Path& project) const {
+std::vector<std::string> StageOrder::shell_for(const std::string& command, const os::Path& project,
+                                               const os::Path& scratch_file) const {
   return {os::sibling_program("cmdq-keeper"), "shell",
-          agents::wrapped_command(env_command, project, command,
-                                  paths.run(number(run)).prompt.string() + ".begun")};
+          agents::wrapped_command(env_command, project, command, scratch_file)};
+}
+
+os::Environment stage_environment(const Task& task, const config::Settings& settings,
+                                  const agents::Sources& sources) {
+  os::Environment environment = agents::project_environment(
+      sources, client_policy(settings, Agent::claude), task.options.search_path);
+  environment["PWD"] = task.conversation.path;
+  environment["CMDQ_PROJECT"] = task.conversation.project();
+  environment["CMDQ_TASK"] = std::to_string(number(task.id));
+  add_port(environment, task.conversation);
+  return environment;
+}
+
+void add_port(os::Environment& environment, const Conversation& conversation) {
+  if (conversation.worktree) {
+    environment["CMDQ_PORT"] = std::to_string(port_of(*conversation.worktree));
+  }
 }
 
 }  // namespace cmdq::engine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/agents/environment.hpp"
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
 #include "core/queue/run.hpp"
@@ -14,8 +15,9 @@ struct StageOrder {
   static StageOrder from_words(const std::vector<std::string>& words);
   std::vector<std::string> words() const;
 
-  // As a process of this run, through the run.env_command and with its output in bounds.
-  std::vector<std::string> shell_for(const std::string& command, const os::Path& project) const;
+  // Through the run.env_command, with its output in bounds, and leaving no process behind.
+  std::vector<std::string> shell_for(const std::string& command, const os::Path& project,
+                                     const os::Path& scratch_file) const;
 
   Stage stage = Stage::check;
   os::Paths paths;
@@ -25,7 +27,17 @@ struct StageOrder {
   std::string set_up;
   Seconds time_limit{};
   bool audits = false;
+  std::string project_check;
+  int check_rounds = 0;
+  std::string merge_style;
   std::vector<std::string> conventions;
 };
+
+// What a task's set-up and its checks get.
+os::Environment stage_environment(const Task& task, const config::Settings& settings,
+                                  const agents::Sources& sources);
+
+// Gives whatever runs in one of cmdq's worktrees its CMDQ_PORT.
+void add_port(os::Environment& environment, const Conversation& conversation);
 
 }  // namespace cmdq::engine

@@ -1,5 +1,7 @@
 #include "core/git/commits.hpp"
 
+#include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -17,6 +19,37 @@ Commit write_commit(const Git& git, const Tree& tree, const Words& parents,
     object += "parent " + parent + '\n';
   }
   return git.run({"hash-object", "-t", "commit", "-w", "--stdin"}, object + rest);
+}
+
+Commit commit_tree(const Git& git, const Tree& tree, const Words& parents,
+                   const std::string& message, const char* signing) {
+  Git committer = git;
+  for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
+    if (git.attempt({"var", role + "_IDENT"}).code != 0) {
+      committer.set(role + "_NAME", "cmdq");
+      committer.set(role + "_EMAIL", "cmdq@localhost");
+    }
+  }
+  Words words{"commit-tree", signing, tree_of(git, tree)};
+  for (const Commit& parent : parents) {
+    words.insert(words.end(), {"-p", parent});
+  }
+  return committer.run(words, message.ends_with('\n') ? message : message + '\n');
+}
+
+// Of what `merge-tree -z` prints: the tree, and then "MODE ID STAGE\tNAME" for each version.
+Conflict conflict_in(const Words& lines) {
+  Words names;
+  std::string stages;
+  for (const std::string& line : lines | std::views::drop(1)) {
+    const std::size_t tab = line.find('\t');
+    if (names.empty() || names.back() != line.substr(tab + 1)) {
+      names.push_back(line.substr(tab + 1));
+      stages += "0 " + std::string(lines.front().size(), '0') + line.substr(tab) + '\0';
+    }
+    stages += line + '\0';
+  }
+  return Conflict(std::move(names), lines.front(), std::move(stages));
 }
 
 // Before 2.40 git merges only commits, and finds their base itself.
@@ -97,18 +130,46 @@ Words commits_up_to(const Git& git, const Commit& tip, const Words& known) {
 
 Commit make_commit(const Git& git, const Tree& tree, const Words& parents,
                    const std::string& message) {
-  Git committer = git;
-  if (git.attempt({"var", "GIT_COMMITTER_IDENT"}).code != 0) {
-    for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
-      committer.set(role + "_NAME", "cmdq");
-      committer.set(role + "_EMAIL", "cmdq@localhost");
+  return commit_tree(git, tree, parents, message, "--no-gpg-sign");
+}
+
+bool is_set_to_sign(const Git& git) {
+  return git.ask({"config", "--type=bool", "commit.gpgsign"}) == "true";
+}
+
+Commit sign_commits(const Git& git, const Commit& tip, const Commit& known) {
+  constexpr std::chrono::seconds time_to_sign{30};
+  std::map<Commit, Commit> remade;
+  const auto now = [&](const Commit& old) { return remade.contains(old) ? remade.at(old) : old; };
+  for (const Commit& commit : commits_up_to(git, tip, {known})) {
+    const std::string object = git.run({"cat-file", "commit", commit});
+    const std::size_t header_end = object.find("\n\n");
+    const Words old_parents = parents_of(git, commit);
+    Words parents;
+    std::ranges::transform(old_parents, std::back_inserter(parents), now);
+    if (parents == old_parents && object.find("\ngpgsig") < header_end) {
+      continue;
+    }
+    const Words author = git.list({"rev-list", "--max-count=1", "--no-commit-header", "--date=raw",
+                                   "--format=%an%n%ae%n%ad", commit},
+                                  '\n');
+    Git signer(git.directory(), time_to_sign);
+    signer.set("GIT_AUTHOR_NAME", author.at(0));
+    signer.set("GIT_AUTHOR_EMAIL", author.at(1));
+    signer.set("GIT_AUTHOR_DATE", '@' + author.at(2));
+    signer.set("GPG_TTY", "");
+    signer.set("SSH_ASKPASS_REQUIRE", "never");
+    try {
+      remade[commit] =
+          commit_tree(signer, commit, parents,
+                      object.substr(std::min(header_end, object.size() - 2) + 2), "--gpg-sign");
+    } catch (const Refusal& failure) {
+      throw Refusal(message("cannot_sign",
+                            "git is set to sign commits, and could not without asking you: {}",
+                            failure.why()));
     }
   }
-  Words words{"commit-tree", "--no-gpg-sign", tree_of(git, tree)};
-  for (const Commit& parent : parents) {
-    words.insert(words.end(), {"-p", parent});
-  }
-  return committer.run(words, message.ends_with('\n') ? message : message + '\n');
+  return now(tip);
 }
 
 Commit remake_commit(const Git& git, const Commit& original, const Tree& tree,
@@ -126,8 +187,11 @@ Commit remake_commit(const Git& git, const Commit& original, const Tree& tree,
   return write_commit(git, tree_of(git, tree), parents, rest + object.substr(header_end + 1));
 }
 
-Conflict::Conflict(const Words& files)
-    : runtime_error(text::one_line(first_few(files).english())) {}
+Conflict::Conflict(Words names, Tree marked_up, std::string index_info)
+    : runtime_error(text::one_line(first_few(names).english())),
+      files(std::move(names)),
+      tree(std::move(marked_up)),
+      stages(std::move(index_info)) {}
 
 Tree apply_change(const Git& git, const Tree& before, const Tree& after, const Tree& onto) {
   const Words trees =
@@ -140,11 +204,11 @@ Tree apply_change(const Git& git, const Tree& before, const Tree& after, const T
   }
   const Commit root = scaffold(git, base, {});
   const os::Finished merged =
-      git.attempt({"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
-                   scaffold(git, ours, {root}), scaffold(git, theirs, {root})});
+      git.attempt({"merge-tree", "--write-tree", "-z", "--no-messages", scaffold(git, ours, {root}),
+                   scaffold(git, theirs, {root})});
   const Words lines = text::split(merged.out, '\0');
   if (merged.code == 1 && !lines.empty()) {
-    throw Conflict({lines.begin() + 1, lines.end()});
+    throw conflict_in(lines);
   }
   if (merged.code != 0) {
     throw Refusal(message("git_cannot_merge", "git, which must be 2.38 or later, cannot merge: {}",

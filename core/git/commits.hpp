@@ -18,12 +18,21 @@ Words commits_up_to(const Git& git, const Commit& tip, const Words& known);
 // It is not signed, and is in cmdq's name if git does not know the person's.
 Commit make_commit(const Git& git, const Tree& tree, const Words& parents,
                    const std::string& message);
+// Whether the person has set git to sign their commits.
+bool is_set_to_sign(const Git& git);
+// Makes the history of `tip` again with signatures, as far back as `known`, and returns the new
+// tip. Nothing can ask on a terminal, and each signature has a time limit.
+Commit sign_commits(const Git& git, const Commit& tip, const Commit& known);
 // With the message, the names and the dates of the original, so the same call gives the same id.
 Commit remake_commit(const Git& git, const Commit& original, const Tree& tree,
                      const Words& parents);
 
 struct Conflict : std::runtime_error {
-  explicit Conflict(const Words& files);  // Its text lists them.
+  explicit Conflict(Words names, Tree marked_up, std::string index_info);
+
+  Words files;         // Its text lists them.
+  Tree tree;           // With conflict markers, in which `onto` comes first.
+  std::string stages;  // Their three versions, as `update-index -z --index-info` reads them.
 };
 
 // The tree `onto` with the change from `before` to `after` made to it. Throws Conflict.

@@ -18,6 +18,7 @@ namespace fs = std::filesystem;
 // While a working tree's files are being changed, this file in git's directory holds the root, the
 // branch and the two commits, each followed by a zero byte. The branch moves last.
 constexpr const char* journal_name = "cmdq-move";
+constexpr const char* lock_name = "cmdq-lock";
 
 struct Move {
   os::Path root;
@@ -69,6 +70,29 @@ std::optional<std::string> obstacle_to(const os::Path& root, const std::string& 
   return std::nullopt;
 }
 
+// Work in other files stays as it is, staged or not.
+void check_no_uncommitted_work_in(const std::vector<EntryChange>& changes, const Git& checkout,
+                                  const Move& move) {
+  std::set<std::string> uncommitted;
+  for (Words listing : {Words{"diff-index", "--cached", move.from}, Words{"diff-files"}}) {
+    listing.insert(listing.end(), {"-z", "--name-only", "--ignore-submodules=dirty", "--"});
+    const Words names = checkout.list(listing, '\0');
+    uncommitted.insert(names.begin(), names.end());
+  }
+  Words both;
+  for (const EntryChange& change : changes) {
+    if (uncommitted.contains(change.name)) {
+      both.push_back(change.name);
+    }
+  }
+  if (!both.empty()) {
+    throw Refusal(message("uncommitted_changes",
+                          "{} has uncommitted changes to {}, which this would change too. Commit "
+                          "or stash them first.",
+                          move.root.string(), first_few(both)));
+  }
+}
+
 // Git itself would overwrite a file that it ignores.
 void check_nothing_is_overwritten(const Git& checkout, const Move& move) {
   const std::vector<EntryChange> changes = changes_between(checkout, move.from, move.to);
@@ -89,6 +113,7 @@ void check_nothing_is_overwritten(const Git& checkout, const Move& move) {
     }
   }
   checkout.attempt({"update-index", "-q", "--refresh"});
+  check_no_uncommitted_work_in(changes, checkout, move);
   checkout.run({"read-tree", "--dry-run", "-m", "-u", move.from, move.to});
 }
 
@@ -157,18 +182,30 @@ void restore_files(const Git& checkout, const Move& move) {
 RepositoryLock::RepositoryLock(const Git& repository)
     : repository_(repository),
       journal_(repository.common_directory() / journal_name),
-      lock_(os::lock_file(journal_.parent_path() / "cmdq-lock")),
+      lock_(os::lock_file(journal_.parent_path() / lock_name)),
       restored_(undo_unfinished_move()) {}
 
-void RepositoryLock::move_branch(const std::string& branch, const Commit& from,
-                                 const Commit& to) const {
-  const auto root = checkout_that_has(repository_, branch);
-  const Git git = root ? repository_.in(*root) : repository_;
+bool RepositoryLock::is_free(const Git& repository) {
+  return static_cast<bool>(os::try_lock_file(repository.common_directory() / lock_name));
+}
+
+std::optional<os::Path> RepositoryLock::check_move(const std::string& branch, const Commit& from,
+                                                   const Commit& to) const {
+  auto root = checkout_that_has(repository_, branch);
   if (repository_.tip_of(branch) != from) {
     throw Refusal(message("branch_moved", "{} has moved meanwhile. Try again.", branch));
   }
   if (root) {
-    check_nothing_is_overwritten(git, {*root, branch, from, to});
+    check_nothing_is_overwritten(repository_.in(*root), {*root, branch, from, to});
+  }
+  return root;
+}
+
+void RepositoryLock::move_branch(const std::string& branch, const Commit& from,
+                                 const Commit& to) const {
+  const auto root = check_move(branch, from, to);
+  const Git git = root ? repository_.in(*root) : repository_;
+  if (root) {
     os::replace_file(journal_, zero_terminated({*root, branch, from, to}), os::Survive::power_cut);
   }
   try {

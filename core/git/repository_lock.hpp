@@ -10,11 +10,16 @@ class RepositoryLock {
  public:
   // Waits for its turn, and then undoes any move that its last holder did not live to finish.
   explicit RepositoryLock(const Git& repository);
+  // Whether nobody has it at this moment.
+  static bool is_free(const Git& repository);
 
   // Moves the branch, and the files of a working tree that has it checked out, wholly or not at
   // all. It throws std::runtime_error, with nothing changed, if the branch is no longer at `from`,
-  // if a file would be overwritten that is in no commit, or if git is in the middle of something.
+  // if it would change a file that has uncommitted work, or if git is in the middle of something.
   void move_branch(const std::string& branch, const Commit& from, const Commit& to) const;
+  // Throws as that would, and changes nothing. Returns the root of that working tree.
+  std::optional<os::Path> check_move(const std::string& branch, const Commit& from,
+                                     const Commit& to) const;
 
   // The root of the working tree in which it has undone a move, if it has.
   const std::optional<os::Path>& restored() const { return restored_; }

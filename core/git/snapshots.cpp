@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view stand_in_opening = "[cmdq did not read this ";
+
 os::Path scratch_file(const os::Paths& paths, const std::string& name) {
   os::make_private_directory(paths.snapshots());
   return paths.snapshots() / (name + '-' + std::to_string(::getpid()));
@@ -104,9 +106,15 @@ Tree Snapshots::take() {
 void Snapshots::stand_in_for(const std::string& file, const std::string& what,
                              std::uint32_t version) const {
   const std::string line =
-      "[cmdq did not read this " + what + ", version " + std::to_string(version) + "]\n";
+      std::string(stand_in_opening) + what + ", version " + std::to_string(version) + "]\n";
   const std::string blob = git().run({"hash-object", "-w", "--stdin"}, line);
   git().run({"update-index", "--add", "--replace", "--cacheinfo", "100644", blob, file});
+}
+
+bool Snapshots::is_stand_in(const Entry& entry) const {
+  return entry.exists() &&
+         (entry.is_link_to_repository() ||
+          git().run({"cat-file", "blob", entry.id}).starts_with(stand_in_opening));
 }
 
 // Takes the earlier change back out of the later one's start.

@@ -28,6 +28,9 @@ class Snapshots {
   // earlier change can it not be told apart.
   Change join(const Change& earlier, const Change& later);
 
+  // Whether that is such a line, which does not have the file's content.
+  bool is_stand_in(const Entry& entry) const;
+
   // It can read the snapshots.
   const Git& git() const { return index_.git(); }
 

@@ -36,7 +36,7 @@ class Shelf {
 
   std::optional<Listed> describe(const std::string& id, const os::Path& file) {
     const auto outline = transcripts_->outline(id, file, [&](const std::string& path) {
-      return !query_.path || resolved(path) == *query_.path;
+      return !query_.path || query_.takes(resolved(path));
     });
     if (!outline) {
       return std::nullopt;
@@ -88,6 +88,23 @@ void take_in(Listed& listed, const engine::Session& own) {
 
 }  // namespace
 
+// It goes by the path, since a session outlasts the store's record of its worktree.
+bool Query::takes(const std::string& directory) const {
+  if (!path || directory == *path) {
+    return true;
+  }
+  for (os::Path repository = *path; !worktrees.empty() && repository.has_relative_path();
+       repository = repository.parent_path()) {
+    if (const std::string folder = folder_of_worktrees(worktrees, repository);
+        directory.starts_with(folder)) {
+      const std::size_t end_of_name =
+          std::min(directory.find('/', folder.size()), directory.size());
+      return repository.native() + directory.substr(end_of_name) == *path;
+    }
+  }
+  return false;
+}
+
 std::vector<Listed> list_sessions(const std::vector<engine::Home>& homes,
                                   const std::vector<engine::Session>& own,
                                   const config::Settings& settings, const Query& query) {
@@ -122,7 +139,7 @@ std::vector<Listed> list_sessions(const std::vector<engine::Home>& homes,
   }
   // These have no transcript before their first prompt.
   for (const auto& [id, session] : alive) {
-    if (!query.words && (!query.path || session.path == *query.path)) {
+    if (!query.words && query.takes(session.path)) {
       found.push_back({.session = session, .is_interactive = true});
     }
   }

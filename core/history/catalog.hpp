@@ -10,6 +10,9 @@ struct Query {
   std::optional<std::string> path;  // Unset for every project.
   std::optional<std::string> words;
   bool only_live = false;  // Of people's own sessions, as the board knows them.
+  std::string worktrees;   // cmdq's directory for them. A session in one counts for its project.
+
+  bool takes(const std::string& directory) const;
 };
 
 struct Listed {

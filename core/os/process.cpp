@@ -189,6 +189,14 @@ std::optional<Finished> run_within(Command command, std::string_view input, Boun
     finished.out.append(block.data(), has_ended ? 0 : static_cast<std::size_t>(got));
   }
   if (!has_ended) {
+    // It gets a moment to end what it has started, and to remove its lock files.
+    ::kill(-child, SIGTERM);
+    out.read_end = Fd();
+    poll_until(std::chrono::seconds(3), [child] {
+      siginfo_t ended{};
+      return ::waitid(P_PID, static_cast<id_t>(child), &ended, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+             ended.si_pid != 0;
+    });
     ::kill(-child, SIGKILL);
   }
   finished.code = wait_for_exit(child);

@@ -24,6 +24,7 @@ struct Traits {
   const char* home_variable;               // It names the client's directory, and so the account.
   const char* program_variable = nullptr;  // It may name the client, in place of the setting.
   const char* mode_setting;                // The setting that says what its runs may do.
+  const char* read_only_mode;
   std::array<std::string_view, 3> usual_models;  // To offer as choices. Some may be empty.
   std::size_t short_id_length;                   // Enough of a session's id to tell it from others.
   Agent alternative;                             // Where a task can go when a limit holds it.
@@ -38,6 +39,7 @@ inline constexpr std::array<Traits, all_agents.size()> all_traits{
     Traits{.title = "Claude Code",
            .home_variable = "CLAUDE_CONFIG_DIR",
            .mode_setting = "run.permission_mode",
+           .read_only_mode = "dontAsk",
            .usual_models = {"opus", "sonnet", "haiku"},
            .short_id_length = 8,
            .alternative = Agent::codex,
@@ -51,6 +53,7 @@ inline constexpr std::array<Traits, all_agents.size()> all_traits{
            .home_variable = "CODEX_HOME",
            .program_variable = "CQ_CODEX_BIN",
            .mode_setting = "run.codex_sandbox",
+           .read_only_mode = "read-only",
            .usual_models = {},
            .short_id_length = 13,
            .alternative = Agent::claude}};

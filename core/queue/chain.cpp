@@ -89,6 +89,11 @@ void join(Chain& chain, Task task, TaskId under) {
     match_list(task, chain);
     task.options.is_spare = task.options.is_spare || chain.front().options.is_spare;
     task.options.check = task.options.check ? task.options.check : chain.front().options.check;
+    if (task.options.delivery == Delivery::keep) {
+      task.options.delivery = chain.front().options.delivery;
+    }
+    task.options.reviewer =
+        task.options.reviewer ? task.options.reviewer : chain.front().options.reviewer;
     if (!task.options.fallback && task.conversation.agent == chain.front().conversation.agent) {
       task.options.fallback = chain.front().options.fallback;
     }
@@ -115,7 +120,14 @@ bool follow_edit(Task& child, const RunOptions& before, const RunOptions& after)
     const bool is_there = after.fallback && after.fallback->agent == child.conversation.agent;
     child.options.fallback = is_there ? std::nullopt : after.fallback;
   }
-  return is_spare_changed || is_fallback_changed || is_check_changed;
+  const bool is_delivery_changed =
+      before.delivery != after.delivery && child.options.delivery == before.delivery;
+  const bool is_reviewer_changed =
+      before.reviewer != after.reviewer && child.options.reviewer == before.reviewer;
+  child.options.delivery = is_delivery_changed ? after.delivery : child.options.delivery;
+  child.options.reviewer = is_reviewer_changed ? after.reviewer : child.options.reviewer;
+  return is_spare_changed || is_fallback_changed || is_check_changed || is_delivery_changed ||
+         is_reviewer_changed;
 }
 
 void leave(Task& child, const Task& parent) {

@@ -9,7 +9,7 @@ namespace {
 
 // A set-up stands in for the agent's run that follows it.
 bool uses_quota(Stage stage) {
-  return stage <= Stage::agent;
+  return stage == Stage::setup || asks_a_model(stage);
 }
 
 Wait wait_for(const Blocker& blocker) {
@@ -150,8 +150,9 @@ class Decider {
       return std::nullopt;
     }
     const Pulse& pulse = found->second;
-    if (run.stage != Stage::agent) {
-      return has_come(run.started_awake + pulse.watchdogs.duration)
+    // A landing may have to wait for others, and times each of its commands itself.
+    if (!asks_a_model(run.stage)) {
+      return run.stage != Stage::land && has_come(run.started_awake + pulse.watchdogs.duration)
                  ? std::optional(StopReason::too_long)
                  : std::nullopt;
     }

@@ -37,7 +37,7 @@ struct Candidate {
   bool run_now = false;
   bool owns_path = false;
   bool is_child = false;
-  bool needs_agent = true;  // Otherwise only its check or commit is left.
+  bool needs_agent = true;  // Or its reviewer. Otherwise what is left uses no quota.
   bool is_spare = false;
   std::optional<std::string> fallback;  // An account.
   bool falls_back = false;              // Set by decide(), which then also changes `account`.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/queue/delivery.hpp"
+
 namespace cmdq {
 namespace {
 
@@ -56,7 +58,11 @@ void requeue(Task& task) {
   task.handed_off = false;
   task.finished_at.reset();
   task.parked_at.reset();
-  task.response.reset();
+  task.landing.was_told_of_review = false;
+  // Work that only has to land keeps its reply.
+  if (next_stage(task) < Stage::commit) {
+    task.response.reset();
+  }
   task.denials.clear();
   task.findings.was_told_of_objections = false;
   task.findings.was_told_of_loop = false;
@@ -91,6 +97,8 @@ std::vector<std::string> retry(Task& task, const RetryOptions& options) {
     forget_session(task);
     task.follow_up = task.unanswered_reply;
     task.answered_replies.clear();
+    task.landing.is_approved = false;
+    task.landing.account.reset();
   } else if (!granted.empty() && !task.denials.empty()) {
     add_follow_up(task, std::string(tools_now_allowed));
   }
@@ -118,6 +126,7 @@ void reply(Task& task, const std::string& text) {
   task.unanswered_reply =
       earlier.empty() || task.is_changing_session ? text : earlier + "\n\n" + text;
   task.follow_up = text;
+  task.landing.is_approved = false;
   requeue(task);
 }
 
@@ -155,11 +164,20 @@ void accept(Task& task, WallTime now) {
   if (task.status != Status::needs_input) {
     refuse(task, message("nothing_to_accept", "only a task that needs you can be accepted."));
   }
+  const Stage stage = next_stage(task);
+  const Errand errand = errand_of(task);
   conclude(task, Status::done, message("accepted", "accepted as it was: {}", task.reason), now);
   task.follow_up.reset();
   if (const auto& objections = task.findings.audit.objections; !objections.empty()) {
     std::ranges::copy(objections, std::back_inserter(task.findings.accepted));
     task.check.has_passed = false;  // Not as the person had written it.
+  }
+  task.landing.is_approved = task.landing.is_approved || stage == Stage::review;
+  // What was only a matter of judgement no longer keeps it from landing.
+  const bool was_a_doubt = asks_a_model(stage) || stage == Stage::audit;
+  if (errand.delivery != Delivery::keep && was_a_doubt && task.runs > 0) {
+    send_on(task, errand);
+    task.stage = Stage::commit;
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/queue/delivery.hpp"
+
 namespace cmdq {
 namespace {
 
@@ -26,6 +28,13 @@ NextStep after_failure(const Task& task) {
 // Its advice leads up to the offer to accept the task.
 NextStep to_unblock(const Task& task) {
   const auto id = number(task.id);
+  if (next_stage(task) == Stage::review) {
+    return {
+        Move::show,
+        message("judge_review",
+                "`cmdq show {}` has the review, and `cmdq reply {} TEXT` goes back to its author;",
+                id, id)};
+  }
   if (next_stage(task) == Stage::commit) {
     return {Move::reply, message("mend_worktree",
                                  "`cmdq reply {} TEXT` can have its agent put that right; or do so "
@@ -87,6 +96,12 @@ NextStep when_it_needs_you(const Task& task) {
   if (!task.conversation.session_id && task.denials.empty() && next_stage(task) == Stage::agent) {
     return {Move::retry, message("then_retry", "`cmdq retry {}` then runs it.", id)};
   }
+  if (next_stage(task) == Stage::land) {
+    return {Move::retry, message("land_again",
+                                 "`cmdq logs {}` has the output. `cmdq retry {}` tries again, with "
+                                 "new rounds, and `cmdq discard {}` drops its work.",
+                                 id, id, id)};
+  }
   const NextStep step = to_unblock(task);
   return {
       step.move,
@@ -95,7 +110,7 @@ NextStep when_it_needs_you(const Task& task) {
 
 }  // namespace
 
-NextStep next_step_for(const Task& task, WorkDone work) {
+NextStep next_step_for(const Task& task, bool has_diff) {
   const auto id = number(task.id);
   if (task.status == Status::todo) {
     return {Move::promote, message("promote_it", "`cmdq promote {}` queues it.", id)};
@@ -106,15 +121,21 @@ NextStep next_step_for(const Task& task, WorkDone work) {
   if (task.status == Status::needs_input) {
     return when_it_needs_you(task);
   }
-  if (task.status == Status::done && work.awaits_merging) {
+  if (task.status == Status::done && work_state_of(task) == WorkState::ready) {
     return {Move::merge,
             message("merge_it", "`cmdq diff {}` shows its work, and `cmdq merge {}` brings it in.",
                     id, id)};
   }
+  if (work_state_of(task) == WorkState::in_review) {
+    return {Move::show,
+            message("follow_up_on_it",
+                    "`cmdq pr {} --follow-up` gives its agent the failed checks and the comments.",
+                    id)};
+  }
   if (task.status != Status::done || task.handed_off) {
     return {};
   }
-  return {work.has_diff ? Move::diff : Move::result};
+  return {has_diff ? Move::diff : Move::result};
 }
 
 bool has_grantable_denial(const Task& task) {

@@ -23,13 +23,7 @@ struct NextStep {
   Message advice;  // With the alternatives. Empty if nothing is called for.
 };
 
-// What only git can tell of a task that is Done.
-struct WorkDone {
-  bool has_diff = false;
-  bool awaits_merging = false;
-};
-
-NextStep next_step_for(const Task& task, WorkDone work);
+NextStep next_step_for(const Task& task, bool has_diff);
 
 // Whether it was denied something that a rule which it does not have yet would allow.
 bool has_grantable_denial(const Task& task);

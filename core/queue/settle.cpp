@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/queue/delivery.hpp"
 #include "core/queue/terminal.hpp"
 
 namespace cmdq {
@@ -10,6 +11,7 @@ namespace {
 
 constexpr int failures_that_hold_account = 3;
 constexpr Seconds quick_failure{15};
+constexpr Seconds between_tries_to_land{10};
 
 void wait_as(Task& task, Status status, Message reason) {
   task.status = status;
@@ -44,6 +46,11 @@ void wrap_up(Task& task, const Ending& ending) {
   } else {
     conclude(task, Status::done, {}, ending.at);
   }
+}
+
+void deliver(Task& task, const Ending& ending) {
+  const auto stage = stage_after_commit(task);
+  stage ? go_on_to(*stage, task, ending) : conclude(task, Status::done, {}, ending.at);
 }
 
 // Why a run that has ended in good order is still no finished work.
@@ -313,10 +320,36 @@ void settle_audit(Task& task, const Ending& ending) {
   }
 }
 
+void settle_setback(Task& task, const Setback& setback, const Ending& ending) {
+  if (setback.will_pass) {
+    wait_as(task, Status::queued, setback.reason);
+    task.retry_at = ending.at + between_tries_to_land;
+  } else if (!setback.request.empty() && may_repair(task, ending.check_rounds)) {
+    begin_repair(task, setback.request);
+    go_on_to(Stage::agent, task, ending);
+  } else {
+    conclude(task, Status::needs_input, setback.reason, ending.at);
+  }
+}
+
+Message describe_stage_failure(Stage stage, const Message& how, const Message& cause) {
+  if (stage == Stage::land) {
+    return message("landing_failed", "its work has not landed{}{}", how, cause);
+  }
+  return stage == Stage::setup
+             ? message("setup_failed", "its worktree could not be prepared{}{}", how, cause)
+             : message("commit_failed", "its work could not be committed{}{}", how, cause);
+}
+
 void settle_stage(Task& task, const Ending& ending) {
   const bool has_passed = ending.exit.code == 0 && !ending.stop_reason;
-  if (ending.stop_reason && ending.stop_reason != StopReason::too_long) {
+  const auto setback = std::exchange(task.landing.setback, std::nullopt);
+  if (ending.stage == Stage::land && task.landing.fate == WorkFate::merged) {
+    conclude(task, Status::done, {}, ending.at);  // Whatever has stopped the run came too late.
+  } else if (ending.stop_reason && ending.stop_reason != StopReason::too_long) {
     apply_stop(task, *ending.stop_reason, ending);
+  } else if (setback) {
+    settle_setback(task, *setback, ending);
   } else if (!ending.exit.code) {
     std::visit(ApplyOutcome{task, ending}, ending.outcome);
   } else if (ending.stage == Stage::audit) {
@@ -327,12 +360,8 @@ void settle_stage(Task& task, const Ending& ending) {
     const Message how = ending.exit.code == exit_cannot_start
                             ? Message()
                             : message("with_ending", ", with {}", describe_failure(ending));
-    const Message cause = cause_of_failure(task, ending);
     conclude(task, Status::needs_input,
-             ending.stage == Stage::setup
-                 ? message("setup_failed", "its worktree could not be prepared{}{}", how, cause)
-                 : message("commit_failed", "its work could not be committed{}{}", how, cause),
-             ending.at);
+             describe_stage_failure(ending.stage, how, cause_of_failure(task, ending)), ending.at);
   } else if (ending.stage == Stage::setup) {
     go_on_to(task.stage, task, ending);
   } else if (ending.stage == Stage::check && task.check.command.empty()) {
@@ -340,6 +369,8 @@ void settle_stage(Task& task, const Ending& ending) {
   } else if (ending.stage == Stage::check) {
     task.check.has_passed = true;
     task.findings.audit.is_due ? go_on_to(Stage::audit, task, ending) : wrap_up(task, ending);
+  } else if (ending.stage == Stage::commit) {
+    deliver(task, ending);
   } else {
     conclude(task, Status::done, {}, ending.at);
   }
@@ -351,6 +382,47 @@ bool result_stands(const Ending& ending) {
   }
   return ending.stop_reason == StopReason::lingering ||
          std::holds_alternative<outcome::Done>(ending.outcome);
+}
+
+void take_verdict(Task& task, const AgentReport& verdict, const Ending& ending) {
+  task.landing.review = ending.quoted_reply;
+  task.landing.is_approved = verdict.claim == Claim::done;
+  if (task.landing.is_approved) {
+    deliver(task, ending);
+  } else if (task.landing.was_told_of_review || !task.conversation.session_id) {
+    conclude(task, Status::needs_input,
+             message("reviewer_objects", "its reviewer still objects: {}", verdict.cause),
+             ending.at);
+  } else {
+    pass_on_review(task);
+    go_on_to(Stage::agent, task, ending);
+  }
+}
+
+// Nothing of the reviewer's session is the task's own, and its failure does not fail the work.
+void settle_review(Task& task, const Ending& ending) {
+  const Outcome& outcome = ending.outcome;
+  const bool is_stopped = ending.stop_reason && !result_stands(ending);
+  const bool will_pass = std::holds_alternative<outcome::Held>(outcome) ||
+                         std::holds_alternative<outcome::Transient>(outcome) ||
+                         std::holds_alternative<outcome::Interrupted>(outcome);
+  if (is_stopped && ending.stop_reason != StopReason::looping &&
+      ending.stop_reason != StopReason::stalled) {
+    apply_stop(task, *ending.stop_reason, ending);
+  } else if (will_pass && ending.stop_reason != StopReason::looping) {
+    std::visit(ApplyOutcome{task, ending}, outcome);
+  } else if (ending.facts.report && std::holds_alternative<outcome::Done>(outcome)) {
+    take_verdict(task, *ending.facts.report, ending);
+  } else {
+    const auto* failure = std::get_if<outcome::Failed>(&outcome);
+    conclude(task, Status::failed, failure != nullptr ? failure->reason : Message(), ending.at);
+  }
+  if (task.status == Status::failed) {
+    task.has_failed = false;
+    conclude(task, Status::needs_input,
+             message("no_verdict", "its reviewer gave no verdict{}", after_colon(task.reason)),
+             ending.at);
+  }
 }
 
 }  // namespace
@@ -368,7 +440,9 @@ void begin_run(Task& task, Stage stage, WallTime now) {
   if (stage == Stage::agent) {
     ++task.runs;
     task.stage = Stage::agent;
+    reopen(task);
   }
+  task.landing.setback.reset();
   if (stage == Stage::agent || stage == Stage::check) {
     task.check.has_passed = false;
     // Objections stand until the next check, so that a person can accept them meanwhile.
@@ -432,20 +506,25 @@ bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& fact
 
 void settle(Task& task, const Ending& ending) {
   task.footprint = std::max(task.footprint, ending.footprint);
-  if (ending.stage != Stage::agent) {
+  if (!asks_a_model(ending.stage)) {
     settle_stage(task, ending);
     return;
   }
-  task.last_words = ending.facts.last_words.empty() ? task.last_words : ending.facts.last_words;
   const auto* held = std::get_if<outcome::Held>(&ending.outcome);
   const bool held_again = held != nullptr && !held->obstacle.resets() && !ending.facts.served;
   task.times_held = held_again ? task.times_held + 1 : 0;
+  if (ending.stage == Stage::review) {
+    settle_review(task, ending);
+    return;
+  }
+  task.last_words = ending.facts.last_words.empty() ? task.last_words : ending.facts.last_words;
   absorb(task, ending.facts);
   if (ending.facts.message_accepted) {
     record_delivery(task, ending.outcome);
   }
   task.response = ending.facts.response;
   task.findings.report = ending.facts.report;
+  restore_account(task);
   task.findings.failed_servers = ending.facts.failed_servers;
   take_in(task.findings, ending.left);
   task.warnings = ending.warnings;

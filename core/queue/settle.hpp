@@ -53,13 +53,15 @@ struct Ending {
   Footprint footprint = Footprint::unknown;
   Aftermath left;
   StageExit exit;
+  std::string quoted_reply;  // A reviewer's, fit to be sent.
 };
 
 // Gives the task its next status. The reason for a stop outranks what the client says, with one
 // exception: finished work is kept, unless the user cancelled it.
 // A task that has another stage to go through is left first in line for that: the worktree's
-// set-up, the agent, the check, the audit of that, and in a worktree the commit. A failed check
-// goes back to the agent, and so does one that passes only because it was weakened.
+// set-up, the agent, the check, the audit of that, and in a worktree the commit, the review and
+// the landing. A failed check goes back to the agent, and so do one that passes only because it was
+// weakened, a reviewer's objections and a landing that needs a repair.
 //
 // An agent's work counts as finished if it reports so. If it gives no report, that takes changed
 // files or a check that passes. A denial with nothing changed outranks both.

@@ -38,7 +38,11 @@ bool begins_its_session(const Task& task) {
 }
 
 Stage next_stage(const Task& task) {
-  return task.prompt_delivered && !task.follow_up ? task.stage : Stage::agent;
+  if (!task.prompt_delivered || task.follow_up) {
+    return Stage::agent;
+  }
+  // An edit may have taken the reviewer away. The commit leads on to whatever is due now.
+  return task.stage == Stage::review && !task.options.reviewer ? Stage::commit : task.stage;
 }
 
 std::optional<Assurance> assurance_of(const Task& task) {
@@ -131,6 +135,9 @@ void conclude(Task& task, Status status, Message reason, WallTime now) {
   if (status == Status::done) {
     task.findings.left.files.clear();
     task.findings.left.commit.clear();
+    task.landing.errand.reset();
+    task.landing.account.reset();
+    task.landing.is_repairing = false;
   }
   task.owns_path = false;
   task.run_now = false;

@@ -11,6 +11,7 @@
 #include "core/queue/agent.hpp"
 #include "core/queue/findings.hpp"
 #include "core/queue/ids.hpp"
+#include "core/queue/landing.hpp"
 #include "core/queue/names.hpp"
 #include "core/queue/time.hpp"
 #include "core/queue/worktree.hpp"
@@ -62,11 +63,14 @@ struct Denial {
 
 Message describe(const Denial& denial);
 
-// Where a task goes when a limit holds it.
-struct Fallback {
+struct AgentAccount {
   Agent agent = Agent::codex;
   std::string account;
+
+  bool operator==(const AgentAccount&) const = default;
 };
+// Where a task goes when a limit holds it.
+using Fallback = AgentAccount;
 
 // What the user chose for one task. Anything unset follows the settings at the time of each run.
 struct RunOptions {
@@ -80,10 +84,17 @@ struct RunOptions {
   std::optional<std::string> check;       // Empty for none, whatever the settings say.
   std::optional<Fallback> fallback;
   bool is_spare = false;  // It runs only on quota that would lapse.
+  Delivery delivery = Delivery::keep;
+  std::optional<AgentAccount> reviewer;
 
   // Those that still mean something under another agent.
   RunOptions for_any_agent() const {
-    return {.images = images, .search_path = search_path, .check = check, .is_spare = is_spare};
+    return {.images = images,
+            .search_path = search_path,
+            .check = check,
+            .is_spare = is_spare,
+            .delivery = delivery,
+            .reviewer = reviewer};
   }
 };
 
@@ -112,11 +123,16 @@ struct Conversation {
   bool operator==(const Conversation&) const = default;
 };
 
-// What a run does. Only the agent uses quota.
-enum class Stage : std::uint8_t { setup, agent, check, audit, commit };
+// What a run does.
+enum class Stage : std::uint8_t { setup, agent, check, audit, commit, review, land };
 
-constexpr std::array<std::string_view, 5> names_of(Stage /*tag*/) {
-  return {"setup", "agent", "check", "audit", "commit"};
+constexpr std::array<std::string_view, 7> names_of(Stage /*tag*/) {
+  return {"setup", "agent", "check", "audit", "commit", "review", "land"};
+}
+
+// Only these start a client, and use quota.
+constexpr bool asks_a_model(Stage stage) {
+  return stage == Stage::agent || stage == Stage::review;
 }
 
 // The check of the agent's latest work.
@@ -184,6 +200,7 @@ struct Task {
   CheckState check;
   Footprint footprint = Footprint::none;
   Findings findings;
+  Landing landing;
 
   std::optional<std::string> response;
   std::vector<Denial> denials;

@@ -10,7 +10,8 @@
 namespace cmdq {
 
 enum class WorktreeState : std::uint8_t {
-  planned,     // It has a place, and nothing exists yet. The branch's name may still change.
+  planned,     // It has a place, and nothing exists yet, or any more. The branch's name may still
+               // change.
   unread,      // It may exist, but its base and steps have yet to be read from git.
   unprepared,  // It has its branch, and its set-up has not succeeded.
   prepared,
@@ -32,13 +33,14 @@ struct Worktree {
   bool is_for_tasks = true;
   WorktreeState state = WorktreeState::planned;
   std::string base;  // The commit that it began from.
-  // The branch that was checked out then, where its work lands. Unset if there was none, or if that
-  // is not known.
+  // Where its work begins and lands: the branch that was named, or else the one that was checked
+  // out then. Unset if there was none, or if that is not known.
   std::optional<std::string> target;
   // The task that had it last. Whatever has changed since the last step is that task's work.
   std::optional<TaskId> worker;
   bool has_deleted_work = false;  // A task has been deleted, and its work may still be in there.
   bool is_doomed = false;         // It is to be removed, even if that is cut off the first time.
+  std::string seen;  // Sums up the state in which it was last searched for work that has landed.
 
   // Each gives the counterpart of a directory on the other side.
   std::string in_repository(const std::string& directory) const {
@@ -50,6 +52,23 @@ struct Worktree {
 
   bool operator==(const Worktree&) const = default;
 };
+
+// Where a repository's worktrees are, below cmdq's directory for all of them. It ends in a slash.
+inline std::string folder_of_worktrees(const std::string& all, const std::string& repository) {
+  return all + repository + "@/";
+}
+
+// The first of ten ports that no other worktree of its queue has, unless that is 1,200 older.
+inline int port_of(const Worktree& tree) {
+  // They lie below the ports that the system gives out. Another queue begins elsewhere in the
+  // range.
+  constexpr std::size_t first = 20'000;
+  constexpr std::size_t blocks = 1200;
+  constexpr std::size_t block_size = 10;
+  const std::size_t block =
+      (std::hash<std::string>()(tree.owner) % blocks) + static_cast<std::size_t>(number(tree.id));
+  return static_cast<int>(first + (block % blocks * block_size));
+}
 
 // What one task has done on a worktree's branch: the change from `start` to `end`. Each begins
 // where the last one ended, but may have rewritten its commits.
@@ -64,7 +83,8 @@ struct WorktreeStep {
   // an agent has merged the target in, or rebased on it.
   std::string base;
   bool is_finished = false;              // Its task has been Done since.
-  std::optional<std::string> landed_as;  // The commit with which `merge` brought it in.
+  std::optional<std::string> landed_as;  // The commit that brought it in.
+  bool is_discarded = false;
 };
 
 // Whether the path is that directory, or lies below it.

@@ -59,6 +59,7 @@ void Store::rename_account(const std::string& from, const std::string& to) {
     database_.execute("UPDATE " + table + " SET account = ?2 WHERE account = ?1", from, to);
   }
   database_.execute("UPDATE tasks SET fallback_account = ?2 WHERE fallback_account = ?1", from, to);
+  database_.execute("UPDATE tasks SET reviewer_account = ?2 WHERE reviewer_account = ?1", from, to);
   database_.execute(
       "UPDATE tasks SET handover = json_set(handover, '$.account', ?2) WHERE "
       "json_extract(handover, '$.account') = ?1",
@@ -68,7 +69,8 @@ void Store::rename_account(const std::string& from, const std::string& to) {
 bool Store::is_account_in_use(const std::string& name) {
   return database_.value<bool>(
       "SELECT 1 FROM conversations WHERE account = ?1"
-      " UNION ALL SELECT 1 FROM tasks WHERE fallback_account = ?1 OR json_extract(handover, "
+      " UNION ALL SELECT 1 FROM tasks WHERE ?1 IN (fallback_account, reviewer_account) OR "
+      "json_extract(handover, "
       "'$.account') = ?1"
       " UNION ALL SELECT 1 FROM runs WHERE account = ?1 AND ended_at IS NULL LIMIT 1",
       name);

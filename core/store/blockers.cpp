@@ -7,7 +7,8 @@ namespace {
 
 // All that the broker looks at before it starts a task, apart from its path.
 const std::string set_up_of_task =
-    "(SELECT account FROM conversations WHERE id = conversation), fallback_account, search_path,"
+    "(SELECT account FROM conversations WHERE id = conversation), fallback_account, "
+    "reviewer_account, search_path,"
     " executable, stage, run_now, owns_path, iif(left_in IS NULL, NULL, tasks.id),"
     " (SELECT shell FROM task_shells WHERE task = tasks.id)";
 

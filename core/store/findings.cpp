@@ -14,6 +14,22 @@ void from_json(const nlohmann::json& json, Message& message) {
   message = Message::decode(json.get<std::string>());
 }
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Delivery, {{Delivery::keep, "keep"},
+                                        {Delivery::merge, "merge"},
+                                        {Delivery::pull_request, "pull_request"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(WorkFate, {{WorkFate::open, "open"},
+                                        {WorkFate::nothing_to_land, "nothing_to_land"},
+                                        {WorkFate::merged, "merged"},
+                                        {WorkFate::discarded, "discarded"},
+                                        {WorkFate::undone, "undone"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Passage, {{Passage::unchecked, "unchecked"},
+                                       {Passage::checked, "checked"},
+                                       {Passage::by_hand, "by_hand"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errand, delivery, may_repair, skips_check)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, before, after, landed_as)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PullRequest, url, remote, branch, pushed, heard)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setback, reason, request, will_pass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkAccount, summary, reply)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Objection, file, what)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inheritance, from, files, has_branch, branch)
 
@@ -29,7 +45,24 @@ static void from_json(const nlohmann::json& json, AgentReport& report) {
 
 namespace {
 
-// The one list of names, for both directions.
+// Each is the one list of names, for both directions.
+void for_each_of_landing(auto& landing, const auto& visit) {
+  visit("fate", landing.fate);
+  visit("branch", landing.branch);
+  visit("commit", landing.commit);
+  visit("passage", landing.passage);
+  visit("patches", landing.patches);
+  visit("base", landing.base);
+  visit("pull_request", landing.pull_request);
+  visit("errand", landing.errand);
+  visit("setback", landing.setback);
+  visit("account", landing.account);
+  visit("is_repairing", landing.is_repairing);
+  visit("review", landing.review);
+  visit("is_approved", landing.is_approved);
+  visit("was_told_of_review", landing.was_told_of_review);
+}
+
 void for_each_member(auto& findings, const auto& visit) {
   visit("report", findings.report);
   visit("failed_servers", findings.failed_servers);
@@ -90,6 +123,15 @@ struct Read {
 };
 
 }  // namespace
+
+void to_json(nlohmann::json& json, const Landing& landing) {
+  json = nlohmann::json::object();
+  for_each_of_landing(landing, Write{json});
+}
+
+void from_json(const nlohmann::json& json, Landing& landing) {
+  for_each_of_landing(landing, Read{json});
+}
 
 void to_json(nlohmann::json& json, const Findings& findings) {
   json = nlohmann::json::object();

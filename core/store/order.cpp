@@ -30,7 +30,8 @@ SELECT t.id, conversation, account, t.path, coalesce(t.project, t.path),
          c.model, default_model)),
        session_id, run_now, owns_path, parent IS NOT NULL, position,
        (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), start_at, retry_at,
-    stage = 'agent' OR NOT prompt_delivered OR follow_up IS NOT NULL, spare, fallback_account, priority, )sql" +
+    stage = 'agent' OR NOT prompt_delivered OR follow_up IS NOT NULL, spare, fallback_account, priority,
+    iif(stage = 'review' AND prompt_delivered AND follow_up IS NULL, reviewer_account, NULL), )sql" +
                                      open_step + R"sql(
 FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation
 LEFT JOIN accounts a ON a.name = c.account WHERE t.id = ?)sql";
@@ -99,6 +100,13 @@ Candidate Store::candidate(TaskId id) {
            task.last_run, task.start_at, task.retry_at, task.needs_agent, task.is_spare,
            task.fallback);
   task.priority = row.take_ordinal<Priority>();
+  if (const auto reviewer = row.take<std::optional<std::string>>()) {
+    task.account = *reviewer;
+    task.model = database_.value<std::optional<std::string>>(
+        "SELECT lower(default_model) FROM accounts WHERE name = ?", *reviewer);
+    task.needs_agent = true;
+    task.fallback.reset();
+  }
   if (const auto step = row.take<std::optional<TaskId>>()) {
     task.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};
   }

@@ -363,8 +363,10 @@ CREATE TABLE worktrees (
   target TEXT,
   worker INTEGER,
   has_deleted_work INTEGER NOT NULL DEFAULT 0,
-  is_doomed INTEGER NOT NULL DEFAULT 0
+  is_doomed INTEGER NOT NULL DEFAULT 0,
+  seen TEXT NOT NULL DEFAULT ''
 );
+CREATE INDEX worktrees_on_disk ON worktrees (id) WHERE state != 'planned';
 
 CREATE TABLE worktree_steps (
   id INTEGER PRIMARY KEY,
@@ -374,7 +376,8 @@ CREATE TABLE worktree_steps (
   end_commit TEXT NOT NULL,
   base TEXT NOT NULL,
   is_finished INTEGER NOT NULL,
-  landed_as TEXT
+  landed_as TEXT,
+  is_discarded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX steps_by_worktree ON worktree_steps (worktree);
 
@@ -408,6 +411,10 @@ UPDATE runs SET project = coalesce((SELECT project FROM tasks WHERE id = task), 
 ALTER TABLE tasks ADD COLUMN is_changing_session INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tasks ADD COLUMN answered_replies TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN findings TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE tasks ADD COLUMN delivery TEXT NOT NULL DEFAULT 'keep';
+ALTER TABLE tasks ADD COLUMN reviewer_agent TEXT;
+ALTER TABLE tasks ADD COLUMN reviewer_account TEXT;
+ALTER TABLE tasks ADD COLUMN landing TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE tasks ADD COLUMN left_in TEXT;
 CREATE INDEX tasks_with_leavings ON tasks (left_in) WHERE left_in IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN unanswered_reply TEXT;

@@ -72,6 +72,8 @@ class Store {
   void insert(Task& task);
   void save(Task& task);
   void save(Chain& chain);
+  // In a transaction of its own. It does nothing if the task has been deleted.
+  void change_task(TaskId id, const std::function<void(Task&)>& change);
   // Ends the backoff of tasks that an obstacle holds alone.
   void release_tasks_held_alone();
   // Returns how many attachments went with it.
@@ -147,6 +149,7 @@ class Store {
   void save(const Worktree& tree);
   // With its steps. While a conversation is still in it, it only goes back to being planned.
   void erase(const Worktree& tree);
+  void erase_steps_of(WorktreeId id);
   std::optional<Worktree> find_worktree(WorktreeId id);
   // The one whose root is the directory or lies above it.
   std::optional<Worktree> worktree_at(const std::string& directory);
@@ -154,6 +157,7 @@ class Store {
   std::string project_of(const std::string& directory);
   // Those that are for tasks.
   std::vector<Worktree> task_worktrees();
+  std::vector<Worktree> task_worktrees_on_disk();
   // For a commit that names no task: whose run was under way there in that second, or else had been
   // last. Of a deleted task only the repository is still known.
   std::optional<TaskId> task_at_work_in(const Worktree& tree, WallTime second);

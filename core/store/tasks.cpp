@@ -78,6 +78,7 @@ void visit_columns(AnyTask& task, const Visit& column) {
   column("executable", task.options.executable);
   column("own_check", task.options.check);
   column("spare", task.options.is_spare);
+  column("delivery", task.options.delivery);
   column("status", task.status);
   column("reason", task.reason);
   column("owns_path", task.owns_path);
@@ -101,6 +102,7 @@ void visit_columns(AnyTask& task, const Visit& column) {
   column("check_rounds", task.check.rounds);
   column("footprint", task.footprint);
   column("findings", task.findings);
+  column("landing", task.landing);
   column("response", task.response);
   column("denials", task.denials);
   column("warnings", task.warnings);
@@ -117,7 +119,8 @@ const std::string task_columns = [] {
   const Task any;
   visit_columns(any,
                 [&](const char* name, const auto& /*field*/) { names.append(name).append(", "); });
-  return names + "fallback_agent, fallback_account, left_in, project";
+  return names +
+         "fallback_agent, fallback_account, reviewer_agent, reviewer_account, left_in, project";
 }();
 
 const std::string conversations = R"sql((
@@ -143,8 +146,8 @@ void parse_into(Value& value, const std::string& text, const Rows& row) {
 }
 
 template <class Field>
-concept StoredAsJson =
-    std::same_as<Field, Findings> || std::same_as<Field, std::vector<typename Field::value_type>>;
+concept StoredAsJson = std::same_as<Field, Findings> || std::same_as<Field, Landing> ||
+                       std::same_as<Field, std::vector<typename Field::value_type>>;
 
 template <class Field>
 void read_column(Rows& row, Field& field) {
@@ -198,9 +201,11 @@ Task Store::read_task(Rows& row) {
            conversation.model);
   conversation.worktree = read_worktree_of_conversation(row);
   visit_columns(task, [&](const char* /*name*/, auto& field) { read_column(row, field); });
-  const auto fallback_agent = row.take<std::optional<Agent>>();
-  if (auto account = row.take<std::string>(); fallback_agent) {
-    task.options.fallback = {*fallback_agent, std::move(account)};
+  for (auto* other : {&task.options.fallback, &task.options.reviewer}) {
+    const auto agent = row.take<std::optional<Agent>>();
+    if (auto account = row.take<std::string>(); agent) {
+      *other = {*agent, std::move(account)};
+    }
   }
   return task;
 }
@@ -242,6 +247,15 @@ void Store::save(Chain& chain) {
   }
 }
 
+void Store::change_task(TaskId id, const std::function<void(Task&)>& change) {
+  auto transaction = write();
+  if (auto task = find_task(id)) {
+    change(*task);
+    save(*task);
+  }
+  transaction.commit();
+}
+
 void Store::write_row(const Task& task) {
   std::string values = "(?";
   for (auto commas = std::ranges::count(task_columns, ','); commas > 0; --commas) {
@@ -249,13 +263,15 @@ void Store::write_row(const Task& task) {
   }
   const bool is_new = task.id == TaskId{};
   const std::string project = task.conversation.project();
-  const auto& fallback = task.options.fallback;
+
   Rows row = database_.query(
       is_new ? "INSERT INTO tasks (" + task_columns + ", id) VALUES " + values + ", ?)"
              : "UPDATE tasks SET (" + task_columns + ") = " + values + ") WHERE id = ?");
   visit_columns(task, [&](const char* /*name*/, const auto& field) { bind_column(row, field); });
-  row.bind(fallback ? std::optional(fallback->agent) : std::nullopt);
-  row.bind(fallback ? std::optional(fallback->account) : std::nullopt);
+  for (const auto& other : {task.options.fallback, task.options.reviewer}) {
+    row.bind(other ? std::optional(other->agent) : std::nullopt);
+    row.bind(other ? std::optional(other->account) : std::nullopt);
+  }
   row.bind(place_of_leavings(task));
   row.bind(project == task.conversation.path ? std::nullopt : std::optional(project));
   row.bind(is_new ? std::nullopt : std::optional(task.id));

@@ -5,13 +5,14 @@ namespace {
 
 const std::string select_worktree = R"sql(
 SELECT id, owner, repository, root, branch, is_for_tasks, state, base, target, worker,
-  has_deleted_work, is_doomed
+  has_deleted_work, is_doomed, seen
 FROM worktrees )sql";
 
 Worktree read_worktree(Rows& row) {
   Worktree tree;
   row.read(tree.id, tree.owner, tree.repository, tree.root, tree.branch, tree.is_for_tasks,
-           tree.state, tree.base, tree.target, tree.worker, tree.has_deleted_work, tree.is_doomed);
+           tree.state, tree.base, tree.target, tree.worker, tree.has_deleted_work, tree.is_doomed,
+           tree.seen);
   return tree;
 }
 
@@ -28,15 +29,20 @@ void Store::insert(Worktree& tree) {
 
 void Store::save(const Worktree& tree) {
   database_.execute(
-      "UPDATE worktrees SET (branch, state, base, target, worker, has_deleted_work, is_doomed)"
-      " = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+      "UPDATE worktrees SET (branch, state, base, target, worker, has_deleted_work, is_doomed, "
+      "seen)"
+      " = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
       tree.branch, tree.state, tree.base, tree.target, tree.worker, tree.has_deleted_work,
-      tree.is_doomed, tree.id);
+      tree.is_doomed, tree.seen, tree.id);
+}
+
+void Store::erase_steps_of(WorktreeId id) {
+  database_.execute("DELETE FROM worktree_steps WHERE worktree = ?", id);
 }
 
 void Store::erase(const Worktree& tree) {
-  database_.execute("DELETE FROM worktree_steps WHERE worktree = ?", tree.id);
-  save(Worktree{.id = tree.id, .branch = tree.branch});
+  erase_steps_of(tree.id);
+  save(Worktree{.id = tree.id, .branch = tree.branch, .target = tree.target});
   database_.execute(
       "DELETE FROM worktrees WHERE id = ?1"
       " AND NOT EXISTS (SELECT 1 FROM conversations WHERE worktree = ?1)",
@@ -72,6 +78,12 @@ std::vector<Worktree> Store::task_worktrees() {
                  read_worktree);
 }
 
+std::vector<Worktree> Store::task_worktrees_on_disk() {
+  return collect(
+      database_.query(select_worktree + "WHERE state != 'planned' AND is_for_tasks ORDER BY id"),
+      read_worktree);
+}
+
 std::optional<TaskId> Store::task_at_work_in(const Worktree& tree, WallTime second) {
   return database_.value<std::optional<TaskId>>(R"sql(
     SELECT task FROM ledger LEFT JOIN tasks t ON t.id = task LEFT JOIN conversations c ON c.id = conversation
@@ -83,21 +95,22 @@ std::optional<TaskId> Store::task_at_work_in(const Worktree& tree, WallTime seco
 
 std::vector<WorktreeStep> Store::steps_of(WorktreeId id) {
   return collect(
-      database_.query("SELECT id, task, start_commit, end_commit, base, is_finished, landed_as"
-                      " FROM worktree_steps WHERE worktree = ? ORDER BY id",
-                      id),
+      database_.query(
+          "SELECT id, task, start_commit, end_commit, base, is_finished, landed_as, is_discarded"
+          " FROM worktree_steps WHERE worktree = ? ORDER BY id",
+          id),
       [](Rows& row) {
         WorktreeStep step;
         row.read(step.id, step.task, step.start, step.end, step.base, step.is_finished,
-                 step.landed_as);
+                 step.landed_as, step.is_discarded);
         return step;
       });
 }
 
 void Store::save(WorktreeId id, WorktreeStep& step) {
-  database_.execute("REPLACE INTO worktree_steps VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?)",
+  database_.execute("REPLACE INTO worktree_steps VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
                     step.id, id, step.task, step.start, step.end, step.base, step.is_finished,
-                    step.landed_as);
+                    step.landed_as, step.is_discarded);
   step.id = database_.last_inserted_id();
 }
 

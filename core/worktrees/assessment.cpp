@@ -71,7 +71,8 @@ std::optional<Message> unmergeable_work(const Workspace& workspace, const Commit
 std::optional<Message> work_at_risk(const Workspace& workspace, const std::vector<Task>& tasks) {
   // A worktree that has outlived its tasks has nobody to say whose work is wanted.
   const IsWanted is_wanted = [&](const WorktreeStep& step) {
-    return tasks.empty() || std::ranges::count(tasks, step.task, &Task::id) > 0;
+    return !step.is_discarded &&
+           (tasks.empty() || std::ranges::count(tasks, step.task, &Task::id) > 0);
   };
   std::vector<WorktreeStep> steps = workspace.steps();
   WorktreeStep latest = pending_step(workspace, Take::uncommitted_too, "Uncommitted work");
@@ -80,7 +81,11 @@ std::optional<Message> work_at_risk(const Workspace& workspace, const std::vecto
     steps.push_back(latest);
   }
   if (is_merged(workspace, steps, is_wanted)) {
-    return unmergeable_work(workspace, latest.end, std::ranges::any_of(steps, is_wanted));
+    return unmergeable_work(
+        workspace, latest.end,
+        std::ranges::any_of(steps, is_wanted) || std::ranges::any_of(tasks, [](const Task& task) {
+          return !task.landing.patches.empty();
+        }));
   }
   const WorktreeStep& last = *std::ranges::find_if(steps.rbegin(), steps.rend(), is_wanted);
   const auto task = std::ranges::find(tasks, last.task, &Task::id);

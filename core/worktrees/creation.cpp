@@ -2,19 +2,20 @@
 
 #include "core/git/checkouts.hpp"
 #include "core/worktrees/adoption.hpp"
+#include "core/worktrees/included.hpp"
 #include "core/worktrees/leavings.hpp"
+#include "core/worktrees/repair.hpp"
 
 namespace cmdq::worktrees {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The repository's path is in it only so that a person can tell whose it is.
 Worktree worktree_named(const os::Paths& paths, const os::Path& repository,
                         const std::string& name) {
   return {.owner = os::one_spelling(paths.state_dir),
           .repository = repository,
-          .root = os::one_spelling(paths.worktrees()).string() + repository.string() + "@/" +
+          .root = folder_of_worktrees(os::one_spelling(paths.worktrees()), repository) +
                   repository.filename().string() + '-' + name,
           .branch = "cmdq/" + name};
 }
@@ -43,15 +44,22 @@ void add_checkout(const git::Git& git, const Worktree& tree) {
 }
 
 // Another queue may have taken the planned name since.
-void claim_branch(Workspace& workspace) {
+void claim_branch(Workspace& workspace, const std::optional<Commit>& start) {
   const git::Git& git = workspace.repository();
-  const auto head = git.commit_named("HEAD");
-  if (!head) {
+  const auto named = workspace.tree().target;
+  if (named && !git.tip_of(*named) && !start) {
+    throw Trouble(
+        message("base_is_gone",
+                "there is no branch {} to begin from. `cmdq edit ID --base BRANCH` names another.",
+                *named));
+  }
+  const auto target = workspace.target();
+  const auto head = target ? git.tip_of(*target) : git.commit_named("HEAD");
+  if (!head && !start) {
     throw Trouble(message("no_commit_to_begin", "{} has no commit for a worktree to begin from.",
                           workspace.tree().repository));
   }
-  const auto target = git.current_branch();
-  const std::string base = (target ? git.tip_of(*target) : head).value_or(*head);
+  const Commit base = start.value_or(head.value_or(""));
   int number = 1;
   while (is_taken(git, numbered(workspace.tree().branch, number))) {
     ++number;
@@ -121,7 +129,7 @@ Worktree plan_task_worktree(store::Store& store, const os::Paths& paths, const o
   }
 }
 
-void check_out(Workspace& workspace) {
+void check_out(Workspace& workspace, const std::optional<Commit>& start) {
   const Worktree& tree = workspace.tree();
   const git::Git& git = workspace.repository();
   // A store that has been restored from a backup does not know what has happened since.
@@ -130,7 +138,7 @@ void check_out(Workspace& workspace) {
     read_from_git(workspace);
   }
   if (tree.state == WorktreeState::planned) {
-    claim_branch(workspace);
+    claim_branch(workspace, start);
   }
   if (workspace.has_folder() && !was_cut_off(workspace)) {
     return;
@@ -140,6 +148,7 @@ void check_out(Workspace& workspace) {
   }
   workspace.update([](Worktree& row) { row.state = WorktreeState::unprepared; });
   Leavings(tree.root).forget();
+  fs::remove(note_of_merge(tree));
   add_checkout(git, tree);
 }
 
@@ -161,6 +170,7 @@ Worktree add_session_worktree(store::Store& store, const os::Paths& paths,
     transaction.commit();
     git.run({"update-ref", git::ref_of(tree.branch), tree.base, ""});
     add_checkout(git, tree);
+    copy_included_files(tree.repository, tree.root);
     fs::create_directories(tree.in_worktree(project));
     return tree;
   }

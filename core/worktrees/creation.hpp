@@ -14,8 +14,8 @@ Worktree plan_task_worktree(store::Store& store, const os::Paths& paths, const o
                             TaskId task);
 
 // Gives a planned worktree its branch, base and target, and checks out its files unless they are
-// there.
-void check_out(Workspace& workspace);
+// there. It begins from `start`, or else from its target.
+void check_out(Workspace& workspace, const std::optional<Commit>& start = {});
 
 // Makes one now, from HEAD, with the first free name of the form "session-1".
 Worktree add_session_worktree(store::Store& store, const os::Paths& paths, const os::Path& project);

@@ -65,4 +65,18 @@ std::vector<Message> describe(const std::vector<LeftOut>& left_out) {
   return sentences;
 }
 
+Words missing_where_it_lands(const Workspace& workspace, const Commit& commit) {
+  const Worktree& tree = workspace.tree();
+  Words names;
+  for (const LeftOut& each : left_out_of(workspace, commit)) {
+    const bool project_has_it =
+        each.cause == Cause::ignored && std::filesystem::exists(tree.repository + '/' + each.name);
+    if (each.cause != Cause::put_aside && !project_has_it &&
+        std::filesystem::exists(tree.root + '/' + each.name)) {
+      names.push_back(each.name);
+    }
+  }
+  return names;
+}
+
 }  // namespace cmdq::worktrees

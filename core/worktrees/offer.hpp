@@ -28,6 +28,7 @@ struct MergeOptions {
   bool is_forced = false;  // Also uncommitted work, and a task that is not Done.
   // Instead of the worktree's target. If that is gone, this becomes its target.
   std::optional<std::string> into;
+  bool skips_check = false;
   std::optional<git::Tree> shown;  // The `files` of an offer. No other work is then merged.
 };
 
@@ -46,7 +47,9 @@ struct Offer {
 struct Merged {
   std::string branch;
   std::string into;
-  std::size_t commits = 0;
+  std::size_t commits = 0;  // None if the branch had it all already.
+  std::string commit;
+  bool is_checked = false;
 };
 
 }  // namespace cmdq::worktrees

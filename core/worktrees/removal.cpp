@@ -4,6 +4,7 @@
 
 #include "core/git/checkouts.hpp"
 #include "core/worktrees/leavings.hpp"
+#include "core/worktrees/repair.hpp"
 #include "core/worktrees/salvage.hpp"
 #include "core/worktrees/steps.hpp"
 
@@ -89,6 +90,7 @@ void remove(store::Store& store, const os::Paths& paths, WorktreeId id,
   delete_folder(remains);
   Leavings(tree.root).forget();
   fs::remove(os::repository_note_of(tree.root));
+  fs::remove(note_of_merge(tree));
   forget(store, tree);
 }
 

@@ -58,31 +58,6 @@ Words commits_that_would_go(const Workspace& workspace, const std::optional<git:
   return unique;
 }
 
-// A bundle holds only what has a ref, so those are made in a repository that borrows the objects.
-void bundle(const Workspace& workspace, const Words& tips, const os::Path& file) {
-  const git::Git& repository = workspace.repository();
-  const os::TemporaryDirectory folder;
-  git::Git git(folder.path(), std::chrono::hours(1));
-  git.run({"init", "--quiet", "--bare", "--template=",
-           "--object-format=" + repository.run({"rev-parse", "--show-object-format"})});
-  git.set("GIT_DIR", folder.path());
-  git.set("GIT_OBJECT_DIRECTORY", repository.own_file("objects"));
-  std::string updates;
-  for (const Commit& tip : tips) {
-    updates += "create refs/heads/" + tip.substr(0, 12) + ' ' + tip + '\n';
-  }
-  git.run({"update-ref", "--stdin"}, updates);
-  std::string known;
-  for (const std::string& line :
-       repository.list(once_the_branch_is_gone({"rev-list", "--boundary"}, workspace.tree()), '\n',
-                       text::join(tips, "\n") + '\n')) {
-    known += line.starts_with('-') ? '^' + line.substr(1) + '\n' : "";
-  }
-  git.run({"bundle", "create", "--quiet", folder.path() / "bundle", "--branches", "--stdin"},
-          known);
-  move_to_trash(folder.path() / "bundle", file);
-}
-
 void save_files(const Workspace& workspace, const git::Git& checkout, const os::Path& trash) {
   const os::Path root = workspace.tree().root;
   const Commit head = checkout.commit_named("HEAD").value_or(workspace.tree().base);
@@ -117,6 +92,31 @@ void save_submodules(const git::Git& checkout, const os::Path& trash) {
 }
 
 }  // namespace
+
+// A bundle holds only what has a ref, so those are made in a repository that borrows the objects.
+void bundle(const Workspace& workspace, const Words& tips, const os::Path& file) {
+  const git::Git& repository = workspace.repository();
+  const os::TemporaryDirectory folder;
+  git::Git git(folder.path(), std::chrono::hours(1));
+  git.run({"init", "--quiet", "--bare", "--template=",
+           "--object-format=" + repository.run({"rev-parse", "--show-object-format"})});
+  git.set("GIT_DIR", folder.path());
+  git.set("GIT_OBJECT_DIRECTORY", repository.own_file("objects"));
+  std::string updates;
+  for (const Commit& tip : tips) {
+    updates += "create refs/heads/" + tip.substr(0, 12) + ' ' + tip + '\n';
+  }
+  git.run({"update-ref", "--stdin"}, updates);
+  std::string known;
+  for (const std::string& line :
+       repository.list(once_the_branch_is_gone({"rev-list", "--boundary"}, workspace.tree()), '\n',
+                       text::join(tips, "\n") + '\n')) {
+    known += line.starts_with('-') ? '^' + line.substr(1) + '\n' : "";
+  }
+  git.run({"bundle", "create", "--quiet", folder.path() / "bundle", "--branches", "--stdin"},
+          known);
+  move_to_trash(folder.path() / "bundle", file);
+}
 
 void save_what_exists_nowhere_else(const Workspace& workspace, const os::Path& trash) {
   std::optional<git::Git> checkout;

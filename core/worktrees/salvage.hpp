@@ -9,6 +9,9 @@ namespace cmdq::worktrees {
 // `files`, `commits.bundle` and `submodules`. It makes no folder if there is nothing.
 void save_what_exists_nowhere_else(const Workspace& workspace, const os::Path& trash);
 
+// Saves those commits, and what leads to them that only the worktree's branch has.
+void bundle(const Workspace& workspace, const Words& tips, const os::Path& file);
+
 Trashed contents_of(const os::Path& trash);
 
 }  // namespace cmdq::worktrees

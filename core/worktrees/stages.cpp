@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "core/git/commits.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/creation.hpp"
+#include "core/worktrees/included.hpp"
 #include "core/worktrees/leavings.hpp"
 #include "core/worktrees/left_out.hpp"
 #include "core/worktrees/position.hpp"
 #include "core/worktrees/put_aside.hpp"
+#include "core/worktrees/removal.hpp"
+#include "core/worktrees/repair.hpp"
 #include "core/worktrees/steps.hpp"
 #include "core/worktrees/work.hpp"
 
@@ -22,7 +26,7 @@ void take_out_deleted_work(Workspace& workspace) {
   const git::Git& git = workspace.repository();
   const auto target = workspace.target();
   const auto has_a_task = [&](const WorktreeStep& step) {
-    return workspace.store().status_of(step.task.value_or(TaskId{})).has_value();
+    return !step.is_discarded && workspace.store().status_of(step.task.value_or(TaskId{}));
   };
   Work kept;
   try {
@@ -42,26 +46,6 @@ void take_out_deleted_work(Workspace& workspace) {
   record_step(workspace, step);
 }
 
-// Closes the last worker's step, takes the work of deleted tasks out of the files, and makes the
-// task the worker.
-void hand_over(Workspace& workspace, TaskId to) {
-  const Worktree& tree = workspace.tree();
-  if (tree.worker && (tree.worker != to || tree.has_deleted_work)) {
-    const auto worker = workspace.store().find_task(*tree.worker);
-    bring_work_back(workspace);
-    WorktreeStep step =
-        pending_step(workspace, Take::uncommitted_too,
-                     "What task " + label(*tree.worker) + " of cmdq has left uncommitted\n");
-    step.is_finished = worker && worker->status == Status::done;
-    record_step(workspace, step);
-    take_out_deleted_work(workspace);
-  }
-  workspace.update([to](Worktree& row) {
-    row.worker = to;
-    row.has_deleted_work = false;
-  });
-}
-
 // Brings the work back to the task's branch, and returns the commit on which it ends.
 Commit gather_work(const Workspace& workspace, const Task& task) {
   if (!workspace.has_folder()) {
@@ -75,8 +59,21 @@ Commit gather_work(const Workspace& workspace, const Task& task) {
   return tip;
 }
 
+// A session goes on after its work has landed, even if that branch has since been deleted. Work
+// that is to land by itself must not go to another branch unasked.
+void let_go_of_deleted_target(Workspace& workspace, const Task& task) {
+  const Worktree& tree = workspace.tree();
+  if (tree.state == WorktreeState::planned && tree.target &&
+      !workspace.repository().tip_of(*tree.target) && task.conversation.session_id &&
+      errand_of(task).delivery == Delivery::keep) {
+    workspace.update([](Worktree& row) { row.target.reset(); });
+  }
+}
+
 bool has_a_step(const Workspace& workspace, const Task& task) {
-  return std::ranges::count(workspace.steps(), task.id, &WorktreeStep::task) > 0;
+  return std::ranges::any_of(workspace.steps(), [&](const WorktreeStep& step) {
+    return step.task == task.id && !step.is_discarded;
+  });
 }
 
 // For a task that has changed no files.
@@ -98,50 +95,80 @@ void check_nothing_was_put_aside(const Workspace& workspace, const Task& task, c
 
 void note_on_task(store::Store& store, TaskId id, const std::vector<Message>& left_out,
                   bool has_changed_files) {
-  auto transaction = store.write();
-  if (auto task = store.find_task(id)) {
-    std::erase_if(task->warnings,
+  store.change_task(id, [&](Task& task) {
+    std::erase_if(task.warnings,
                   [](const Message& warning) { return warning.code() == "left_out"; });
-    task->warnings.insert(task->warnings.end(), left_out.begin(), left_out.end());
-    task->footprint = has_changed_files ? Footprint::some : task->footprint;
-    store.save(*task);
-  }
-  transaction.commit();
+    task.warnings.insert(task.warnings.end(), left_out.begin(), left_out.end());
+    task.footprint = has_changed_files ? Footprint::some : task.footprint;
+  });
 }
 
 }  // namespace
 
+void hand_over(Workspace& workspace, TaskId to) {
+  const Worktree& tree = workspace.tree();
+  if (tree.worker && (tree.worker != to || tree.has_deleted_work)) {
+    const auto worker = workspace.store().find_task(*tree.worker);
+    bring_work_back(workspace);
+    WorktreeStep step =
+        pending_step(workspace, Take::uncommitted_too,
+                     "What task " + label(*tree.worker) + " of cmdq has left uncommitted\n");
+    step.is_finished = worker && worker->status == Status::done;
+    record_step(workspace, step);
+    take_out_deleted_work(workspace);
+  }
+  workspace.update([to](Worktree& row) {
+    row.worker = to;
+    row.has_deleted_work = false;
+  });
+}
+
 bool needs_preparing(const Task& task, const os::Paths& paths) {
   const Worktree* tree = task.conversation.task_worktree();
   std::error_code unreadable;
-  return tree != nullptr && (tree->state != WorktreeState::prepared || tree->worker != task.id ||
-                             tree->has_deleted_work || tree->is_doomed || !is_own(*tree, paths) ||
-                             !fs::exists(tree->root, unreadable));
+  const Stage stage = next_stage(task);
+  if (tree == nullptr || stage == Stage::land) {
+    return false;
+  }
+  return (stage != Stage::agent && has_merge_under_way(*tree)) ||
+         (tree->state != WorktreeState::prepared || tree->worker != task.id ||
+          tree->has_deleted_work || tree->is_doomed || !is_own(*tree, paths) ||
+          !fs::exists(tree->root, unreadable));
 }
 
 int prepare(store::Store& store, const os::Paths& paths, const Task& task,
             const RunCommand& set_up) {
   const WorktreeId id = worktree_of(task);
+  if (store.find_worktree(id).value_or(Worktree()).is_doomed) {
+    remove(store, paths, id, [](const Trashed& /*unsaid*/) {});
+  }
   std::optional<git::Git> checkout;
   Commit tip;
   {
     Workspace workspace(store, paths, id, Access::change);
-    if (workspace.tree().is_doomed) {
-      throw Trouble(
-          message("worktree_being_removed",
-                  "its worktree is being removed, since the tasks that it was made for are gone."));
-    }
+    let_go_of_deleted_target(workspace, task);
     check_out(workspace);
     hand_over(workspace, task.id);
+    if (const Words files = next_stage(task) == Stage::agent ? Words() : conclude_merge(workspace);
+        !files.empty()) {
+      store.change_task(task.id,
+                        [&](Task& stored) { stored.landing.setback = setback_for_markers(files); });
+      return 0;
+    }
     fs::create_directories(task.conversation.path);
     if (workspace.tree().state == WorktreeState::prepared) {
       return 0;
     }
     checkout = git::Git(workspace.checkout().directory(), std::chrono::days(366));
-    tip = workspace.next_step().start;
+    tip = checkout->commit_named("HEAD").value_or(workspace.next_step().start);
   }
   // Without the lock, since this may take minutes. Its run has a time limit.
-  if (const int code = Leavings(checkout->directory()).watch_set_up(*checkout, tip, set_up);
+  const auto furnish = [&] {
+    copy_included_files(task.conversation.worktree.value_or(Worktree()).repository,
+                        checkout->directory());
+    return set_up();
+  };
+  if (const int code = Leavings(checkout->directory()).watch_set_up(*checkout, tip, furnish);
       code != 0) {
     return code;
   }

@@ -11,11 +11,16 @@ namespace cmdq::worktrees {
 // Runs a command of the person's in the task's directory, and returns its exit code.
 using RunCommand = std::function<int()>;
 
+// Closes the last worker's step, takes the work of deleted tasks out of the files, and makes the
+// task the worker.
+void hand_over(Workspace& workspace, TaskId to);
+
 // Whether the task needs prepare() before any other run. This runs no program.
 bool needs_preparing(const Task& task, const os::Paths& paths);
 
 // Makes the worktree if it is missing, runs the set-up unless that has succeeded before, and hands
-// the worktree to the task. Returns the set-up's exit code.
+// the worktree to the task. After a repair it concludes the merge, or notes a setback on the task.
+// Returns the set-up's exit code.
 int prepare(store::Store& store, const os::Paths& paths, const Task& task,
             const RunCommand& set_up);
 

@@ -117,6 +117,8 @@ bool takes_back(const git::Git& git, const git::Tree& older, const git::Tree& ne
       });
 }
 
+}  // namespace
+
 git::Tree files_on_disk(const Workspace& workspace) {
   const git::Git& checkout = workspace.checkout();
   const Survey survey(checkout);
@@ -141,8 +143,6 @@ git::Tree files_on_disk(const Workspace& workspace) {
   git::add_files(git, names);
   return survey.index().write_tree();
 }
-
-}  // namespace
 
 WorktreeStep step_up_to(const Workspace& workspace, const Commit& tip, const std::string& message) {
   const git::Git& git = workspace.repository();
@@ -250,9 +250,21 @@ void check_is_own_work(const Workspace& workspace, const Commit& tip, const Work
   }
 }
 
+std::string subject_of(const Task& task) {
+  const auto& report = task.findings.report;
+  const bool has_summary =
+      report && report->claim == Claim::done && !text::is_blank(report->summary);
+  return has_summary ? report->summary : task.prompt;
+}
+
 std::string commit_message(const Task& task) {
-  return text::opening_line(task.prompt, 72) + "\n\nTask " + label(task.id) + " of cmdq, by " +
-         std::string(title_of(task.conversation.agent)) + '.' +
+  constexpr std::size_t longest_subject = 72;
+  const std::string subject = text::opening_line(subject_of(task), longest_subject);
+  const std::string in_full = text::opening_line(subject_of(task), 300);
+  return subject + "\n\n" + (in_full == subject ? "" : in_full + "\n\n") + "Task " +
+         label(task.id) + " of cmdq, by " + std::string(title_of(task.conversation.agent)) + '.' +
+         (subject_of(task) == task.prompt ? ""
+                                          : "\nAsked: " + text::opening_line(task.prompt, 200)) +
          (task.check.has_passed ? "\nChecked with: " + text::opening_line(task.check.command, 200)
                                 : "") +
          '\n';

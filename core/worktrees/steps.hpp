@@ -7,6 +7,9 @@ namespace cmdq::worktrees {
 
 enum class Take : std::uint8_t { commits, uncommitted_too };
 
+// What the worktree holds, without the leavings of its set-up and its checks.
+git::Tree files_on_disk(const Workspace& workspace);
+
 // The step from the end of the last one up to the commit. It keeps the agent's own commits where it
 // can. None of them has a file that the set-up put there, or a link to a commit that exists only in
 // the worktree. `message` is for a commit that cmdq has to make. Nothing moves.
@@ -29,6 +32,8 @@ std::string refs_of_rewritten_steps(const Worktree& tree);
 // it has commits of another branch, or takes back the person's.
 void check_is_own_work(const Workspace& workspace, const Commit& tip, const WorktreeStep& step);
 
+// The agent's summary or, if it has given none, the prompt.
+std::string subject_of(const Task& task);
 std::string commit_message(const Task& task);
 
 }  // namespace cmdq::worktrees

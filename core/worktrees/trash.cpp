@@ -12,6 +12,11 @@ void open_up(const os::Path& folder) {
 
 }  // namespace
 
+Message describe(const Trashed& trashed, const std::string& branch) {
+  return message("moved_to_trash", "what only {} had is in {} for {} days: {}", branch,
+                 trashed.folder, time_in_trash.count(), first_few(trashed.names));
+}
+
 void move_to_trash(const os::Path& file, const os::Path& destination) {
   fs::create_directories(destination.parent_path());
   os::Path free_name = destination;

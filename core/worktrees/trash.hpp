@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/language/message.hpp"
 #include "core/os/paths.hpp"
 
 // The trash has a folder for each removed worktree that held something which exists nowhere else.
@@ -16,6 +17,9 @@ struct Trashed {
   os::Path folder;
   std::vector<std::string> names;  // A folder of generated files is one name.
 };
+
+// Says where that is, and for how long.
+Message describe(const Trashed& trashed, const std::string& branch);
 
 // Moves it there under that name, or under a numbered one if that is taken.
 void move_to_trash(const os::Path& file, const os::Path& destination);

@@ -190,6 +190,28 @@ Work work_of(const Workspace& workspace, const std::vector<WorktreeStep>& steps,
   return work;
 }
 
+std::vector<Patch> patches_of(const git::Git& git, const std::vector<WorktreeStep>& steps,
+                              const std::set<std::size_t>& share, const Patch& whole,
+                              std::size_t steps_in_whole) {
+  if (share.size() == steps_in_whole) {
+    return {whole};
+  }
+  std::vector<Patch> patches;
+  for (const std::size_t index : share) {
+    const WorktreeStep& step = steps[index];
+    const Commit& base_at_start = steps[index == 0 ? 0 : index - 1].base;
+    // What the step has merged in from the target is not a part of its work.
+    const auto start = step.base == base_at_start
+                           ? std::optional(step.start)
+                           : git::try_change(git, base_at_start, step.base, step.start);
+    if (!start) {
+      return {whole};
+    }
+    patches.push_back({*start, step.end, whole.landed_as});
+  }
+  return patches;
+}
+
 bool has_commits_of_its_own(const git::Git& git, const WorktreeStep& step) {
   return step.end != step.base && !git.is_ancestor(step.end, step.start);
 }

@@ -31,6 +31,12 @@ using IsWanted = std::function<bool(const WorktreeStep&)>;
 Work work_of(const Workspace& workspace, const std::vector<WorktreeStep>& steps,
              const IsWanted& is_wanted, const std::optional<Commit>& branch);
 
+// The changes of those steps, which are some of the ones that make `whole`. It is all of that where
+// they cannot be told from the rest.
+std::vector<Patch> patches_of(const git::Git& git, const std::vector<WorktreeStep>& steps,
+                              const std::set<std::size_t>& share, const Patch& whole,
+                              std::size_t steps_in_whole);
+
 // False if it has only reset the branch to a commit that was there already.
 bool has_commits_of_its_own(const git::Git& git, const WorktreeStep& step);
 

@@ -140,6 +140,14 @@ void Workspace::save(std::vector<WorktreeStep> steps) {
   steps_ = std::move(steps);
 }
 
+void Workspace::begin_again_from(const Commit& base) {
+  update([&](Worktree& tree) {
+    tree.base = base;
+    store_.erase_steps_of(tree.id);
+  });
+  steps_.clear();
+}
+
 WorktreeId worktree_of(const Task& task) {
   if (const Worktree* tree = task.conversation.task_worktree()) {
     return tree->id;

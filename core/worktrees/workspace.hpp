@@ -57,6 +57,8 @@ class Workspace {
   // If it may change things, each of these is one durable change to the store.
   void update(const std::function<void(Worktree&)>& change);
   void save(std::vector<WorktreeStep> steps);
+  // Forgets its steps, for a branch that has been moved to that commit.
+  void begin_again_from(const Commit& base);
   // For a step that is to be saved later, together with others.
   void append(WorktreeStep step) { steps_.push_back(std::move(step)); }
 

@@ -140,6 +140,9 @@ TEST_F(Running, TheDemoFinishesFromAnyShellAndCleansUp) {
   EXPECT_THAT(finished.out, HasSubstr("the model is simulated"));
   EXPECT_THAT(finished.out, HasSubstr("Waiting for reset"));
   EXPECT_THAT(finished.out, HasSubstr("greeting.txt\nHello, world"));
+  EXPECT_THAT(finished.out, HasSubstr("repairing its landing"));
+  EXPECT_THAT(finished.out, HasSubstr("Done: checked, merged"));
+  EXPECT_THAT(finished.out, HasSubstr("Open the cafe\nwater\ntea\ncoffee"));
   EXPECT_TRUE(std::filesystem::is_empty(home.root() / "scratch"));
   EXPECT_EQ(requests().size(), 0);
 }

@@ -121,7 +121,7 @@ std::vector<std::string> login_arguments(const Policy& policy) {
 
 Invocation start_task(const Task& task, const RunInput& input, const Setup& setup) {
   const Policy& policy = setup.policy;
-  std::vector<std::string> rules = policy.allow;
+  std::vector<std::string> rules = input.is_review ? std::vector<std::string>() : policy.allow;
   rules.insert(rules.end(), task.options.allow.begin(), task.options.allow.end());
   if (!input.check.empty()) {
     std::ranges::move(make_denial("Bash", input.check, "").rules, std::back_inserter(rules));
@@ -132,6 +132,9 @@ Invocation start_task(const Task& task, const RunInput& input, const Setup& setu
       {"type", "command"},
       {"command", std::string("\"$") + program_variable + "\" hook permit"},
       {"timeout", longer_than_any_wait}};
+  if (input.is_review) {
+    settings["disableAllHooks"] = true;
+  }
   allow_reading(settings, input.readable);
   if (task.options.effort) {
     // The settings files and run.env_command can set the variable too, and this outranks both.
@@ -143,8 +146,12 @@ Invocation start_task(const Task& task, const RunInput& input, const Setup& setu
               session ? "--resume" : "--session-id", session ? *session : new_session_id(),
               // A resume does not restore the mode, so every option is given every time.
               "--permission-mode", policy.permission_mode, "--settings", settings.dump()});
+  if (input.is_review) {
+    // A mode would not do: the person's own rules may allow edits and commands.
+    command.argv.insert(command.argv.end(), {"--tools=Read,Grep,Glob", "--strict-mcp-config"});
+  }
   choose_model(command, task.options);
-  command.argv.insert(command.argv.end(), {"--json-schema", report_schema(input.check)});
+  command.argv.insert(command.argv.end(), {"--json-schema", report_schema(input)});
   command.environment["PWD"] = task.conversation.path;
   command.environment[program_variable] = os::sibling_program("cmdq");
   command.environment[rules_variable] = nlohmann::json(rules).dump();

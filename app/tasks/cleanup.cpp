@@ -1,23 +1,10 @@
-#include "app/worktrees/cleanup.hpp"
+#include "app/tasks/cleanup.hpp"
 
-#include "app/sessions/naming.hpp"
+#include "core/landing/aftermath.hpp"
 #include "core/worktrees/removal.hpp"
 #include "core/worktrees/stages.hpp"
 
 namespace cmdq::app {
-namespace {
-
-bool has_session_in(Context& context, const Worktree& tree) {
-  const auto is_inside = [&](const std::string& path) { return is_within(path, tree.root); };
-  return std::ranges::any_of(
-             context.store().terminals(),
-             [&](const Terminal& terminal) { return is_inside(terminal.conversation.path); }) ||
-         std::ranges::any_of(open_sessions(context), [&](const engine::Session& session) {
-           return session.state != board::SessionState::ended && is_inside(session.path);
-         });
-}
-
-}  // namespace
 
 std::optional<Message> WorktreeCleanup::work_at_risk_in(const Worktree& tree) {
   if (!assessments_.contains(tree.id)) {
@@ -31,7 +18,8 @@ void WorktreeCleanup::doom_if_unused(WorktreeId id) {
   auto tree = store.find_worktree(id);
   affected_.insert(id);
   if (tree && store.tasks_in(id).empty()) {
-    tree->is_doomed = !assessments_[id].is_locked && !has_session_in(context_, *tree);
+    tree->is_doomed =
+        !assessments_[id].is_locked && !landing::has_session_in(store, context_.paths(), *tree);
     store.save(*tree);
   }
 }
@@ -57,9 +45,7 @@ void WorktreeCleanup::tidy(const Worktree& tree) {
     worktrees::drop_deleted_work(store, context_.paths(), tree.id);
   } else if (tree.is_doomed) {
     worktrees::remove(store, context_.paths(), tree.id, [&](const worktrees::Trashed& trashed) {
-      context_.notice(message("moved_to_trash", "what only {} had is in {} for {} days: {}",
-                              tree.branch, trashed.folder, worktrees::time_in_trash.count(),
-                              first_few(trashed.names)));
+      context_.notice(describe(trashed, tree.branch));
       trashed_.push_back(trashed);
     });
   } else if (assessments_[tree.id].is_locked) {

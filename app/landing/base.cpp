@@ -1,0 +1,85 @@
+#include "app/landing/job.hpp"
+#include "core/landing/merge.hpp"
+#include "core/landing/pull_request.hpp"
+#include "core/text/text.hpp"
+#include "core/worktrees/creation.hpp"
+
+namespace cmdq::app {
+namespace {
+
+std::string checked_branch(const git::Git& git, const std::string& typed) {
+  std::string branch(text::trim(typed));
+  if (branch.starts_with('-') || branch == "HEAD" || branch == "cmdq" ||
+      branch.starts_with("cmdq/") ||
+      git.attempt({"check-ref-format", git::ref_of(branch)}).code != 0) {
+    throw BadInput(message(
+        "bad_base", "--base needs the name of a branch of yours, such as main, not \"{}\"", typed));
+  }
+  return branch;
+}
+
+// A typing mistake must not send a night's work to a branch that nobody looks at.
+void create_branch(Context& context, const git::Git& git, const std::string& branch) {
+  const std::string source = git.commit_named("refs/remotes/origin/" + branch)
+                                 ? "origin/" + branch
+                                 : git.current_branch().value_or("HEAD");
+  context.caller.require_consent(message("will_create_branch",
+                                         "There is no branch {}. cmdq would create it from {}.",
+                                         branch, source));
+  const auto start =
+      git.commit_named(source.starts_with("origin/") ? "refs/remotes/" + source : "HEAD");
+  git.run({"update-ref", "--create-reflog", "-m", "cmdq: create", git::ref_of(branch),
+           start.value_or(""), ""});
+}
+
+}  // namespace
+
+TaskSpec with_base_settled(Context& context, TaskSpec spec, const Task& task) {
+  if (!spec.base && !spec.merge && !spec.pull_request) {
+    return spec;
+  }
+  const Worktree* tree = task.conversation.task_worktree();
+  const git::Git git(worktrees::require_repository(task.conversation.project()));
+  if (spec.base) {
+    spec.base = checked_branch(git, *spec.base);
+  } else if (tree != nullptr && tree->target) {
+    spec.base = tree->target;
+  } else if (spec.base = git.current_branch(); !spec.base) {
+    throw BadInput(message("base_needed",
+                           "{} is on no branch. Say with --base BRANCH where the work is to land.",
+                           git.directory()));
+  }
+  const std::string branch = spec.base.value_or("");
+  if (spec.under && tree != nullptr && tree->target && tree->target != branch) {
+    throw BadInput(message(
+        "chain_has_base", "the steps of a chain land on one branch, which is {}. Leave out --base.",
+        *tree->target));
+  }
+  if (spec.pull_request) {
+    landing::require_pull_requests(git.directory(), branch);
+  }
+  if (!git.tip_of(branch)) {
+    create_branch(context, git, branch);
+  }
+  return spec;
+}
+
+void apply_base(store::Store& store, const std::string& branch, Task& task) {
+  if (auto tree = store.find_worktree(worktrees::worktree_of(task))) {
+    tree->target = branch;
+    store.save(*tree);
+    task.conversation.worktree = std::move(tree);
+  }
+}
+
+void notice_if_unchecked(Context& context, const Task& task) {
+  const std::string& check = context.config().for_path(task.conversation.project()).check;
+  if (task.options.delivery == Delivery::merge && landing::checks_for(task, check).empty()) {
+    context.notice(
+        message("will_land_unchecked",
+                "{} has no check, so it will land unchecked. --check or `cmdq init` gives it one.",
+                label(task.id)));
+  }
+}
+
+}  // namespace cmdq::app
