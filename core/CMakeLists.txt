@@ -161,8 +161,9 @@ add_library(
 target_link_libraries(cmdq_audit PUBLIC cmdq_engine cmdq_worktrees
                                  PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(cmdq_landing STATIC landing/aftermath.cpp landing/discard.cpp landing/gate.cpp landing/github.cpp
-                                landing/merge.cpp landing/pull_request.cpp landing/toolchains.cpp
+add_library(cmdq_landing STATIC landing/catching_up.cpp landing/discard.cpp landing/gate.cpp landing/github.cpp
+                                landing/merge.cpp landing/pull_request.cpp landing/records.cpp landing/tidying.cpp
+                                landing/toolchains.cpp
                                 landing/undo.cpp)
 target_link_libraries(cmdq_landing PUBLIC cmdq_audit PRIVATE nlohmann_json::nlohmann_json)
 

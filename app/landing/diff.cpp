@@ -73,6 +73,7 @@ std::vector<Message> omissions_of(const worktrees::Offer& offer) {
 }
 
 TaskDiff diff_task(Context& context, TaskId id, const std::optional<std::string>& into) {
+  notice_landings(context);
   const Task task = context.store().task(id);
   try {
     const worktrees::Offer offer = offer_for(context, task, into);

@@ -2,7 +2,7 @@
 
 #include "app/context.hpp"
 #include "app/tasks/spec.hpp"
-#include "core/landing/aftermath.hpp"
+#include "core/landing/tidying.hpp"
 
 // What other operations need of this subject.
 namespace cmdq::app {

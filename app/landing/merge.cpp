@@ -70,7 +70,7 @@ void bring_back_if_lacking(const landing::Job& job, const Task& task, const Merg
     return landing::is_on(workspace.repository(), task, branch.value_or(""));
   }();
   if (!is_there) {
-    landing::restore(job, task.id);
+    landing::restore(job.store, job.paths(), task.id);
   }
 }
 

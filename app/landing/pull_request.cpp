@@ -11,9 +11,9 @@ namespace cmdq::app {
 WorkMoved open_pull_request(Context& context, TaskId id, bool is_forced) {
   context.caller.require_outside_run();
   context.require_config();
-  const Task task = context.store().task(id);
-  worktrees::check_mergeable(task, {.is_forced = is_forced});
+  worktrees::check_mergeable(context.store().task(id), {.is_forced = is_forced});
   const worktrees::Offer offer = diff_task(context, id, {}).offer;
+  const Task task = context.store().task(id);
   for (const Message& omission : omissions_of(offer)) {
     context.notice(omission);
   }

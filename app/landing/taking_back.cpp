@@ -114,7 +114,7 @@ WorkMoved restore_task(Context& context, TaskId id) {
   }
   const Worktree* tree = task.conversation.task_worktree();
   const landing::Job job = job_for(context, task);
-  tree != nullptr ? landing::restore(job, id) : landing::redo_edits(job, id);
+  tree != nullptr ? landing::restore(job.store, job.paths(), id) : landing::redo_edits(job, id);
   const Message how =
       tree == nullptr ? Message()
                       : joined({verbatim(" "),

@@ -3,6 +3,7 @@
 #include "app/tasks/preparing.hpp"
 #include "core/audit/failures.hpp"
 #include "core/engine/shells.hpp"
+#include "core/landing/catching_up.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/stages.hpp"
 

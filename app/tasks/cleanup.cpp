@@ -1,6 +1,6 @@
 #include "app/tasks/cleanup.hpp"
 
-#include "core/landing/aftermath.hpp"
+#include "core/landing/tidying.hpp"
 #include "core/worktrees/removal.hpp"
 #include "core/worktrees/stages.hpp"
 

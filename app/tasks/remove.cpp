@@ -1,4 +1,5 @@
 #include "app/input.hpp"
+#include "app/landing/landing.hpp"
 #include "app/queue/watcher.hpp"
 #include "app/sessions/attaching.hpp"
 #include "app/tasks/cleanup.hpp"
@@ -46,6 +47,7 @@ Removal clear_up(Context& context, const store::Leftovers& leftovers, WorktreeCl
 
 Removal remove_task(Context& context, TaskId id, bool is_forced) {
   context.caller.require_outside_run();
+  notice_landings(context);
   const Task task = context.store().task(id);
   const Worktree* tree = task.conversation.task_worktree();
   const bool is_last = tree != nullptr && takes_its_worktree_along(context.store(), task, *tree);
@@ -79,6 +81,7 @@ Removal remove_task(Context& context, TaskId id, bool is_forced) {
 Removal remove_finished_tasks(Context& context, const std::optional<std::string>& directory,
                               bool is_forced) {
   context.caller.require_outside_run();
+  notice_landings(context);
   const auto path =
       directory ? std::optional(parse_past_project(context.caller, *directory)) : std::nullopt;
   WorktreeCleanup cleanup(context);

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/git/commits.hpp"
-#include "core/landing/aftermath.hpp"
 #include "core/landing/taking_back.hpp"
+#include "core/landing/tidying.hpp"
 #include "core/queue/edits.hpp"
 #include "core/worktrees/creation.hpp"
 #include "core/worktrees/offering.hpp"
@@ -230,19 +230,18 @@ git::Diff discard(const Job& job, TaskId id, bool is_forced, const Confirm& conf
   return going;
 }
 
-void restore(const Job& job, TaskId id) {
-  Task task = job.store.task(id);
-  Workspace workspace(job.store, job.paths(), worktrees::worktree_of(task), Access::change);
+void restore(store::Store& store, const os::Paths& paths, TaskId id) {
+  Task task = store.task(id);
+  Workspace workspace(store, paths, worktrees::worktree_of(task), Access::change);
   const git::Git& git = workspace.repository();
-  task = job.store.task(id);
+  task = store.task(id);
   require_quiet(workspace, task);
   const std::vector<Patch> patches = task.landing.latest_patches();
   if (patches.empty()) {
     refuse(task, message("nothing_to_restore", "it has no work that was discarded or undone."));
   }
   std::error_code none;
-  for (const auto& file :
-       std::filesystem::directory_iterator(trash_of_discard(job.paths(), id), none)) {
+  for (const auto& file : std::filesystem::directory_iterator(trash_of_discard(paths, id), none)) {
     git.attempt({"bundle", "unbundle", file.path()});
   }
   require_patches(git, patches);
@@ -265,7 +264,7 @@ void restore(const Job& job, TaskId id) {
                          "its work conflicts with later changes to {}. `cmdq diff {}` shows it.",
                          conflict.what(), number(id)));
   }
-  job.store.change_task(id, [&](Task& stored) {
+  store.change_task(id, [&](Task& stored) {
     stored.landing.fate = WorkFate::open;
     stored.landing.pull_request =
         stored.landing.commit.empty() ? stored.landing.pull_request : std::nullopt;

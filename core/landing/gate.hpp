@@ -18,6 +18,10 @@ struct Job {
   const os::Paths& paths() const { return workshop.order.paths; }
 };
 
+inline WallTime wall_now() {
+  return std::chrono::floor<Millis>(std::chrono::system_clock::now());
+}
+
 struct Move {
   std::string branch;
   Commit from;

@@ -2,8 +2,9 @@
 
 #include "core/engine/quoting.hpp"
 #include "core/git/commits.hpp"
-#include "core/landing/aftermath.hpp"
 #include "core/landing/pull_request.hpp"
+#include "core/landing/records.hpp"
+#include "core/landing/tidying.hpp"
 #include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/creation.hpp"

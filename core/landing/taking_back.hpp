@@ -13,7 +13,7 @@ using Confirm = std::function<void(const git::Diff& going, const std::set<TaskId
 // changed the worktree since the task ended.
 git::Diff discard(const Job& job, TaskId id, bool is_forced, const Confirm& confirm);
 // Puts discarded, undone or merged work back on the task's branch, ready to land.
-void restore(const Job& job, TaskId id);
+void restore(store::Store& store, const os::Paths& paths, TaskId id);
 
 // undo.cpp. Takes landed work back with a commit that must pass the project's check.
 git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& confirm);

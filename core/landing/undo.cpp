@@ -3,8 +3,8 @@
 
 #include "core/engine/task_changes.hpp"
 #include "core/git/commits.hpp"
-#include "core/landing/aftermath.hpp"
 #include "core/landing/taking_back.hpp"
+#include "core/landing/tidying.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/steps.hpp"
@@ -222,7 +222,7 @@ git::Comparison compare_patches(const git::Git& git, const std::vector<Patch>& p
 
 void give_up(Task& task, WorkFate fate) {
   if (!is_finished(task.status)) {
-    cancel(task, std::chrono::floor<Millis>(std::chrono::system_clock::now()));
+    cancel(task, wall_now());
   }
   task.stage = Stage::agent;
   task.landing.fate = fate;

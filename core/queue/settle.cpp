@@ -420,7 +420,7 @@ void settle_review(Task& task, const Ending& ending) {
   if (task.status == Status::failed) {
     task.has_failed = false;
     conclude(task, Status::needs_input,
-             message("no_verdict", "its reviewer gave no verdict{}", after_colon(task.reason)),
+             message("no_review", "its reviewer gave no verdict{}", after_colon(task.reason)),
              ending.at);
   }
 }

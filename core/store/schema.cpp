@@ -415,6 +415,8 @@ ALTER TABLE tasks ADD COLUMN delivery TEXT NOT NULL DEFAULT 'keep';
 ALTER TABLE tasks ADD COLUMN reviewer_agent TEXT;
 ALTER TABLE tasks ADD COLUMN reviewer_account TEXT;
 ALTER TABLE tasks ADD COLUMN landing TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE tasks ADD COLUMN merged_as TEXT;
+CREATE INDEX tasks_merged ON tasks (id) WHERE merged_as IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN left_in TEXT;
 CREATE INDEX tasks_with_leavings ON tasks (left_in) WHERE left_in IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN unanswered_reply TEXT;

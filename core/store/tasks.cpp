@@ -120,7 +120,8 @@ const std::string task_columns = [] {
   visit_columns(any,
                 [&](const char* name, const auto& /*field*/) { names.append(name).append(", "); });
   return names +
-         "fallback_agent, fallback_account, reviewer_agent, reviewer_account, left_in, project";
+         "fallback_agent, fallback_account, reviewer_agent, reviewer_account, left_in, merged_as, "
+         "project";
 }();
 
 const std::string conversations = R"sql((
@@ -273,6 +274,8 @@ void Store::write_row(const Task& task) {
     row.bind(other ? std::optional(other->account) : std::nullopt);
   }
   row.bind(place_of_leavings(task));
+  row.bind(task.landing.fate == WorkFate::merged ? std::optional(task.landing.commit)
+                                                 : std::nullopt);
   row.bind(project == task.conversation.path ? std::nullopt : std::optional(project));
   row.bind(is_new ? std::nullopt : std::optional(task.id));
   row.next();

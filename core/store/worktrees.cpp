@@ -84,6 +84,21 @@ std::vector<Worktree> Store::task_worktrees_on_disk() {
       read_worktree);
 }
 
+std::map<std::string, std::multimap<std::string, TaskId>> Store::merge_commits(std::size_t tasks) {
+  std::map<std::string, std::multimap<std::string, TaskId>> found;
+  Rows rows = database_.query(R"sql(
+    SELECT repository, merged_as, t.id FROM tasks t INDEXED BY tasks_merged
+    CROSS JOIN conversations c ON c.id = conversation CROSS JOIN worktrees w ON w.id = worktree
+    WHERE merged_as IS NOT NULL ORDER BY t.id DESC LIMIT ?)sql",
+                              tasks);
+  while (rows.next()) {
+    auto& commits = found[rows.take<std::string>()];
+    auto commit = rows.take<std::string>();
+    commits.emplace(std::move(commit), rows.take<TaskId>());
+  }
+  return found;
+}
+
 std::optional<TaskId> Store::task_at_work_in(const Worktree& tree, WallTime second) {
   return database_.value<std::optional<TaskId>>(R"sql(
     SELECT task FROM ledger LEFT JOIN tasks t ON t.id = task LEFT JOIN conversations c ON c.id = conversation

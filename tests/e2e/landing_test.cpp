@@ -55,9 +55,9 @@ TEST_F(Merging, KeepsUncommittedWorkAndRefusesOnlyWhereItOverlaps) {
 
 TEST_F(Merging, TheCheckSeesOnlyTheMergedResultAndAgainIfTheTargetMoves) {
   const auto id = done("touch left");
-  set("run.check",
-      "[ -e ~/moved ] || { touch ~/moved; cd ~/shop; touch right; git add right; git commit -qm "
-      "right; exit; }; sh check");
+  os::write_file(gate("meanwhile"),
+                 "cd ~/shop; touch ~/moved right; git add right; git commit -qm right");
+  set("run.check", "if [ -e ~/moved ]; then sh check; else sh ~/meanwhile; fi");
   expect_refusal({"merge", id}, 1, "FAIL: test_both");
   commit("git rm -q right");
   shell(shop, "touch bad");  // It is in no commit.
@@ -254,7 +254,10 @@ TEST_F(Landed, WorkThatAResetHasTakenOffTheTargetCanBeMergedAgain) {
   const auto id = done("touch made");
   succeed({"merge", id});
   EXPECT_EQ(query({"merge", id})["commits"], 0);
+  git("commit -q --amend -m reworded");
+  EXPECT_EQ(show(id)["merge_commit"], tip());
   git("reset -q --hard HEAD~1");
+  EXPECT_EQ(show(id)["work"], "ready");
   EXPECT_EQ(merge(id), "made\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "core/store/sqlite.hpp"
 #include "core/text/text.hpp"
 #include "tests/e2e/both_clients.hpp"
 
@@ -90,7 +91,10 @@ TEST_P(Night, AReviewerCannotWriteAndItsFindingsGoBackOnce) {
   EXPECT_NE(requests().back()["session"], task["session_id"]);
   EXPECT_EQ(shell(task["worktree"].get<std::string>(), "ls"), "a.txt\nmade\n");
   EXPECT_FALSE(std::filesystem::exists(shop / "made"));
-  EXPECT_THAT(query({"usage", "--by", "account"}).dump(), HasSubstr(reviewer));
+  store::Database ledger(home.paths().store());
+  EXPECT_GT(ledger.value<int>(
+                "SELECT sum(output_tokens) FROM ledger WHERE task = 1 AND account = ?", reviewer),
+            0);
 
   succeed({"accept", id});
   EXPECT_EQ(settled(id)["merged"], true);

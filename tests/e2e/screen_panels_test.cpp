@@ -131,6 +131,27 @@ TEST_F(ScreenPanels, SettingsApplyAtOnceAndAKeyThatClashesIsRefused) {
   expect_refusal({"config", "set", "keys.run", "Ctrl-R"}, 2, "fixed for Add to the queue");
 }
 
+TEST_F(ScreenPanels, WorkIsDiscardedRestoredAndMergedFromItsMenu) {
+  make_repository(gate("shop"));
+  script(
+      R"({"build": [{"tool": "Bash", "input": {"command": "touch made"}}, {"text": "It is made."}]})");
+  settled(add("shop", "build", {"--worktree"}));
+  start();
+  see("unchecked, ready");
+  keys({"Tab", "L"});
+  click_on("Discard its work");
+  see("1 file");
+  keys({"y"});
+  see("unchecked, discarded");
+  keys({"L"});
+  click_on("Restore its work");
+  see("unchecked, ready");
+  keys({"Q"});
+  click_on("Merge all that is ready");
+  see("Merged 1 commit");
+  EXPECT_EQ(show("1")["merged"], true);
+}
+
 TEST_F(ScreenPanels, ATaskIsAddedWithACheckInAWorktreeAndMergedAfterTheDigest) {
   make_repository(gate("shop"));
   script(

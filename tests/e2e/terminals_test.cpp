@@ -6,6 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "tests/git_project.hpp"
+
 namespace cmdq::test {
 namespace {
 
@@ -330,6 +332,20 @@ TEST_F(Terminals, ThePersonsEmulatorIsAskedForItsKeysAndGetsOnlyColoursThatItHas
   EXPECT_THAT(features_with("screen-256color", ""), Not(HasSubstr("RGB")));
   EXPECT_THAT(features_with("xterm-256color", "truecolor"),
               ::testing::AllOf(HasSubstr("extkeys"), HasSubstr("RGB")));
+}
+
+TEST_F(Terminals, OpeningAMergedTasksSessionMakesItsWorktreeAgain) {
+  make_repository(gate("shop"));
+  set("run.worktree_setup", "touch ~/set-up");
+  script(
+      R"({"build": [{"tool": "Bash", "input": {"command": "touch made"}}, {"text": "It is made."}]})");
+  const os::Path place = settled(add("shop", "build", {"--merge"}))["worktree"].get<std::string>();
+  ASSERT_FALSE(std::filesystem::exists(place));
+  std::filesystem::remove(gate("set-up"));
+  open({"#1"});
+  EXPECT_EQ(show("1")["merged"], true);
+  EXPECT_EQ(shell(place, "git branch --show-current; ls; ls " + gate("set-up") + " | wc -l"),
+            "cmdq/task-1\na.txt\nmade\n1\n");
 }
 
 }  // namespace

@@ -42,7 +42,8 @@ TEST_F(Adoption, FinishedWorkMergesWithoutTheSetUpsFilesOrAFailedStep) {
   EXPECT_EQ(merge("3"), "docs.txt\n");
   EXPECT_EQ(merge("2", "main", {"--force"}), "coupons.txt\nhalf.txt\n");
   EXPECT_THAT(history_of(), Not(HasSubstr(".env")));
-  EXPECT_EQ(query({"rm", "3"})["trash"][0]["names"].dump(), R"(["deps/notes.md"])");
+  EXPECT_EQ(shell(home.paths().trash(), "cd *-task-3.*; find files -type f"),
+            "files/deps/notes.md\n");
 }
 
 TEST_F(Adoption, TasksGoOnInTheirWorktreesAndOneThatHasNotBegunGetsItsOwn) {

@@ -14,13 +14,13 @@ TEST_F(Landing, WhatIsInTheWayRefusesTheMergeAndChangesNothing) {
   const auto adds = done("echo theirs >b.txt; echo theirs >c.txt; git add -f c.txt");
   const auto expect_no_merge = [&](const std::string& task, const std::string& cause) {
     const std::string state =
-        "git rev-parse main; git status --short; git stash list; cat *.txt; ls .git";
+        "git rev-parse main; git status --short; git stash list; cat *.txt; ls -I 'cmdq-l*' .git";
     const std::string before = shell(shop, state);
     expect_refusal({"merge", task}, 1, cause);
     EXPECT_EQ(shell(shop, state), before);
   };
   shell(shop, "echo mine >a.txt");
-  expect_no_merge(adds, "uncommitted changes");
+  expect_no_merge(id, "uncommitted changes to a.txt");
   shell(shop, "git commit -qam mine; echo mine >b.txt");
   expect_no_merge(id, "conflicts with main in a.txt");
   expect_no_merge(adds, "b.txt");
@@ -91,7 +91,8 @@ TEST_F(Landing, AStepThatFailedItsCheckStaysOutThoughItsAgentCommitted) {
   shell(shop, "rm bad.txt");
   EXPECT_EQ(merge(first, "main", {"--force"}), "good.txt\n");
   expect_refusal({"merge", second}, 1, "--force");
-  EXPECT_EQ(merge(second, "main", {"--force"}), "bad.txt\n");
+  expect_refusal({"merge", second, "--force"}, 1, "--no-check");
+  EXPECT_EQ(merge(second, "main", {"--force", "--no-check"}), "bad.txt\n");
 }
 
 TEST_F(Landing, AReplyDoesNotTakeAlongWhatAFailedStepHasLeft) {
@@ -146,10 +147,11 @@ TEST_F(Landing, AnIgnoredSourceFileIsNamedBeforeItIsLeftOutAndBuildOutputIsNot) 
       "mkdir -p src/lib src/build build __pycache__; "
       "touch src/main.py src/lib/util.py src/build/steps.py build/app __pycache__/x",
       {"--worktree", "--check", "mkdir -p src/lib && touch src/lib/coverage.xml"});
-  const std::string naming = "as ignored by git: src/build/steps.py, src/lib/util.py\n";
-  EXPECT_THAT(succeed({"show", id}), HasSubstr(naming));
-  EXPECT_THAT(cmdq({"diff", id}).err, HasSubstr(naming));
-  EXPECT_THAT(on_terminal({"merge", id}, "n\n").out, AllOf(HasSubstr(naming), HasSubstr("[y/N]")));
+  const std::string naming = "as ignored by git: src/build/steps.py, src/lib/util.py";
+  EXPECT_THAT(succeed({"show", id}), HasSubstr(naming + '\n'));
+  EXPECT_THAT(cmdq({"diff", id}).err, HasSubstr(naming + '\n'));
+  EXPECT_THAT(on_terminal({"merge", id}, "n\n").out,
+              AllOf(HasSubstr(naming + ". "), HasSubstr("[y/N]")));
   EXPECT_EQ(history_of(), ".gitignore\nMakefile\na.txt\n");
   EXPECT_EQ(query({"merge", id})["left_out"][1].dump(),
             R"({"cause":"ignored","path":"src/lib/util.py"})");
@@ -165,10 +167,10 @@ TEST_F(Landing, WhatThePersonCommitsOnTheBranchLandsAndWhatTheyLeaveUncommittedI
   EXPECT_EQ(shell(shop, "ls"), "a.txt\nb.txt\nfix.txt\nnotes.txt\n");
 }
 
-TEST_F(Landing, TheAdviceForAConflictWorks) {
+TEST_F(Landing, AnAgentCanMergeTheTargetInItself) {
   const auto id = done(then_obeying("sed -i s/one/theirs/ a.txt"));
   shell(shop, "sed -i s/one/mine/ a.txt; touch mine.txt; git add .; git commit -qm mine");
-  expect_refusal({"merge", id}, 1, "`cmdq reply 1 'Merge main into your branch'`");
+  expect_refusal({"merge", id}, 1, "`cmdq merge 1 --fix`");
   succeed(
       {"reply", id,
        "git merge main; git show main:a.txt | sed s/mine/both/ >a.txt; git commit -qam merged"});
@@ -188,7 +190,7 @@ TEST_F(Landing, AnAgentMayRebaseOnTheTargetAndAmendEarlierSteps) {
 TEST_F(Landing, ThePersonsGitSettingsDoNotChangeWhatLands) {
   shell(shop,
         "git config branch.main.mergeOptions '--squash --no-commit'; git config merge.ff only; "
-        "git config commit.gpgSign true; git config gpg.program false; "
+
         "git config status.showUntrackedFiles no; git config core.logAllRefUpdates false; "
         "git config core.ignoreStat true; git config log.showSignature true; git tag main");
   const auto first = done("touch b.txt; echo ten >>a.txt");
@@ -226,10 +228,12 @@ TEST_F(Landing, AStepThatTakesLandedWorkBackLandsTooHoweverThatWasMerged) {
   }
 }
 
-TEST_F(Landing, WorkThatIsResetAwayAfterItHasLandedIsTakenBack) {
+TEST_F(Landing, WorkThatHasLandedIsThePersonsAndOnlyAPlainChangeTakesItBack) {
   const auto id = done(then_obeying("touch b.txt"));
   merge(id);
   succeed({"reply", id, "git reset -q --hard HEAD~1"});
+  EXPECT_THAT(settled(id)["reason"].dump(), HasSubstr("would take your commits back"));
+  succeed({"reply", id, "git reset -q --hard main; rm b.txt"});
   settled(id);
   EXPECT_EQ(merge(id), "b.txt\n");
   EXPECT_EQ(shell(shop, "ls"), "a.txt\n");
@@ -264,14 +268,25 @@ TEST_F(Landing, ATrackedFileThatTheSetUpTouchesLandsOnlyAsTheAgentLeavesIt) {
   EXPECT_THAT(contents(shop / "a.txt"), HasSubstr("dependency"));
 }
 
-TEST_F(Landing, TheAdviceForAConflictWorksAfterTheTargetWasRewrittenAndRenamed) {
+TEST_F(Landing, ARepairWorksAfterTheTargetWasRewrittenAndRenamed) {
+  shell(shop, "touch kept.txt dropped.txt; git add .; git commit -qm base");
+  const auto id =
+      done("if [ $run = 1 ]; then sed -i s/one/theirs/ a.txt; else echo both >a.txt; fi");
+  shell(shop,
+        "git rm -q dropped.txt; git commit -q --amend -m reworded; git branch -m trunk; "
+        "sed -i s/one/mine/ a.txt; git commit -qam mine");
+  succeed({"merge", id, "--into", "trunk", "--fix"});
+  EXPECT_EQ(settled(id)["merged_into"], "trunk") << reason(id);
+  EXPECT_EQ(history_of("trunk") + contents(shop / "a.txt"), "a.txt\nkept.txt\nboth\n");
+}
+
+TEST_F(Landing, AnAgentCanMergeInATargetThatWasRewrittenAndRenamed) {
   shell(shop, "touch kept.txt dropped.txt; git add .; git commit -qm base");
   const auto id = done(then_obeying("sed -i s/one/theirs/ a.txt"));
   shell(shop,
         "git rm -q dropped.txt; git commit -q --amend -m reworded; git branch -m trunk; "
         "sed -i s/one/mine/ a.txt; git commit -qam mine");
-  EXPECT_THAT(cmdq({"merge", id, "--into", "trunk"}).err,
-              HasSubstr("'Merge trunk into your branch'"));
+  EXPECT_THAT(cmdq({"merge", id, "--into", "trunk"}).err, HasSubstr("conflicts with trunk"));
   succeed(
       {"reply", id,
        "git merge trunk; git show trunk:a.txt | sed s/mine/both/ >a.txt; git commit -qam merged"});

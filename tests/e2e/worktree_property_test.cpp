@@ -1,4 +1,5 @@
-// A stand-in agent does random things with git and files, and the person merges, deletes and kills.
+// A stand-in agent does random things with git and files, and the person merges, repairs, discards,
+// undoes, restores, deletes and kills.
 
 #include <csignal>
 #include <random>
@@ -46,6 +47,7 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
           "git switch -qc release; echo foreign | tee foreign.txt >>a.txt; git add .; "
           "git commit -qm foreign; git switch -q main");
     set("run.worktree_setup", "echo secret >.env");
+    set("run.check_rounds", "1");
     // ~/fuse counts down the gits that change something. The last kills its caller, either before
     // or after it does its work.
     wrap_git(R"(if [ -e ~/fuse ] && read -r left <~/fuse; then
@@ -95,7 +97,8 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
     log_ +=
         text::join(words, " ") + " -> " + std::to_string(finished.code) + ' ' + finished.err + '\n';
     if (finished.code == 128 + SIGKILL) {
-      finished.err += cmdq({words.front() == "merge" ? "list" : "clean"}).err;
+      finished.err +=
+          cmdq({words.front() == "rm" || words.front() == "clean" ? "clean" : "list"}).err;
     }
     return finished;
   }
@@ -119,6 +122,7 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
     const std::string before(text::trim(shell(shop, "git rev-parse main")));
     const os::Finished shown = cmdq({"diff", id});
     const bool was_merged = text::contains(shown.err, "has all of this already");
+    set("merge.style", std::array{"merge", "squash", "rebase"}.at(below(3)));
     const os::Finished finished = perhaps_killed(
         task["status"] == "done" ? Words{"merge", id} : Words{"merge", id, "--force"});
     const std::string gained = shell(shop, "git diff " + before + " main");
@@ -149,14 +153,14 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
     return {lines.begin(), lines.end()};
   }
 
-  void delete_some(const Words& words) {
+  // Whatever the worktrees held before it is still somewhere afterwards.
+  void losing_nothing(const std::function<void()>& action, bool must_be_named) {
     const auto before = traces(traces_under(home.paths().worktrees()));
-    said_ += perhaps_killed(words).err;
-    // Only a folder of the trash that has been named counts.
+    action();
     std::string listing = traces_under(home.paths().worktrees()) + "; refs=";
     std::error_code none;
     for (const auto& entry : fs::directory_iterator(home.paths().trash(), none)) {
-      if (text::contains(said_, entry.path().string() + " for 14 days")) {
+      if (!must_be_named || text::contains(said_, entry.path().string() + " for 14 days")) {
         listing +=
             "; " + traces_under(entry) + "; for b in " + entry.path().string() +
             "/commits.bundle*; do refs=\"$refs $(git bundle unbundle $b | cut -d' ' -f1)\"; done";
@@ -171,16 +175,53 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
     }
   }
 
+  void delete_some(const Words& words) {
+    losing_nothing([&] { said_ += perhaps_killed(words).err; }, true);
+  }
+
+  // Its agent takes the request for a script, and so repairs nothing.
+  void run_a_train() {
+    log_ += "merge --all --fix -> " + cmdq({"merge", "--all", "--fix"}).out;
+    cmdq({"wait", "--timeout", "90"});
+    EXPECT_EQ(shell(shop, "git status --short; git grep -l '^<<<<<<<' main -- || true"), "");
+  }
+
+  // Discarding leaves the target alone, and undoing takes just that task's lines out of it.
+  void say_no_to(const json& task) {
+    const std::string id = task["id"].dump();
+    const std::string before(text::trim(shell(shop, "git rev-parse main")));
+    const json shown = json::parse(cmdq({"diff", id, "--json"}).out, nullptr, false);
+    const bool undoes = task["merged"] == true;
+    const bool restores = task["work"] == "discarded" || task["work"] == "undone";
+    const os::Finished finished = perhaps_killed({restores ? "restore"
+                                                  : undoes ? "undo"
+                                                           : "discard",
+                                                  id, "--yes"});
+    const Words gone =
+        text::split(shell(shop, "git diff --no-renames --name-only " + before + " main"), '\n');
+    EXPECT_TRUE(gone.empty() || (undoes && finished.code != 1));
+    for (const std::string& name : gone) {
+      EXPECT_THAT(shown.dump(), HasSubstr(name));
+      std::erase(landed_, name);
+    }
+    EXPECT_EQ(shell(shop, "git merge-base --is-ancestor " + before + " main; git status --short"),
+              "");
+  }
+
   void take_a_turn() {
     const json tasks = query({"list", "--all"});
-    const std::size_t choice = tasks.empty() ? 0 : below(10);
+    const std::size_t choice = tasks.empty() ? 0 : below(14);
     const json task = tasks.empty()
                           ? json()
                           : tasks[tasks.size() - 1 - below(std::min<std::size_t>(tasks.size(), 3))];
     if (choice < 4) {
       run_an_agent();
     } else if (choice < 7) {
-      merge_one(task);
+      losing_nothing([&] { merge_one(task); }, false);
+    } else if (choice == 10) {
+      losing_nothing([&] { run_a_train(); }, false);
+    } else if (choice > 10) {
+      losing_nothing([&] { say_no_to(task); }, false);
     } else if (choice == 7) {
       log_ += "the person commits\n";
       shell(shop, fresh("echo @ >@.txt; git add .; git commit -qm @"));
@@ -215,7 +256,7 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
 };
 
 TEST_P(RandomWork, NothingIsLostUnnamedAndTheTargetGainsJustWhatTheDiffShowed) {
-  for (int turn = number_in("CMDQ_TURNS", 30); turn > 0 && !HasFailure(); --turn) {
+  for (int turn = number_in("CMDQ_TURNS", 40); turn > 0 && !HasFailure(); --turn) {
     take_a_turn();
     check_the_target();
   }

@@ -60,7 +60,7 @@ TEST_F(Recovery, ACommitThatThePersonMakesDuringAMergeIsNotLost) {
   wrap_git(R"(case "$*" in *"read-tree -m -u"*)
     mkdir ~/once 2>/dev/null && /usr/bin/git -C ~/shop commit -q --allow-empty -m meanwhile
   esac)");
-  expect_refusal({"merge", id}, 1, "Nothing was merged");
+  expect_refusal({"merge", id}, 1, "was not merged");
   EXPECT_EQ(shell(shop, "git status --short; ls; git log -1 --format=%s"), "a.txt\nmeanwhile\n");
   EXPECT_EQ(merge(id), "b.txt\n");
 }
@@ -167,6 +167,9 @@ TEST_F(Recovery, TwoQueuesGetABranchEachForTheirFirstTasks) {
     home.environment()["CMDQ_HOME"] = queue;
     succeed({"unpause"});
     EXPECT_EQ(settled("1")["branch"], branch);
+  }
+  for (const std::string& queue : {gate("other"), first_home}) {
+    home.environment()["CMDQ_HOME"] = queue;
     EXPECT_EQ(merge("1"), os::Path(queue).filename().string() + ".txt\n");
     succeed({"stop"});
   }

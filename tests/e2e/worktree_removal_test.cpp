@@ -40,8 +40,8 @@ TEST_F(Removal, UnmergedWorkGoesOnlyByForceAndThenToTheTrash) {
 
 TEST_F(Removal, AnIgnoredFileBesideMergedWorkIsNamedAndKeptForTwoWeeks) {
   ignore("out/\n");
-  merge(done("mkdir out; echo findings >out/report.md; echo ten >>a.txt"));
-  EXPECT_THAT(cmdq({"clean"}).err, HasSubstr("for 14 days: out/report.md"));
+  const auto id = done("mkdir out; echo findings >out/report.md; echo ten >>a.txt");
+  EXPECT_THAT(cmdq({"merge", id}).err, HasSubstr("for 14 days: out/report.md"));
   const os::Path folder = fs::directory_iterator(home.paths().trash())->path();
   const auto tidy_after = [&](int days) {
     fs::last_write_time(folder, fs::file_time_type::clock::now() - std::chrono::days(days));
@@ -165,8 +165,8 @@ TEST_F(Removal, CommitsThatOnlyTheReflogHasAndWhatWasStagedGoToTheTrash) {
 TEST_F(Removal, ALockedWorktreeStaysEvenByForce) {
   const auto id = done("touch b.txt");
   const os::Path tree = worktree_of(id);
-  merge(id);
   shell(shop, "git worktree lock " + tree.string());
+  merge(id);
   EXPECT_THAT(cmdq({"clean", "--force"}).err, HasSubstr("is locked"));
   EXPECT_TRUE(fs::exists(tree / "b.txt"));
   shell(shop, "git worktree unlock " + tree.string());

@@ -161,7 +161,7 @@ TEST_F(AgentsGit, AFolderThatAToolHasMadeARepositoryLandsAsFiles) {
       "commit -qm web");
   EXPECT_EQ(merge(id), "web/.gitignore\nweb/index.js\n");
   EXPECT_EQ(history_of(), "a.txt\nweb/.gitignore\nweb/index.js\n");
-  EXPECT_THAT(cmdq({"clean"}).err, HasSubstr("web/.git/"));
+  EXPECT_EQ(shell(home.paths().trash(), "ls -A */files/web | grep git"), ".git\n");
 }
 
 TEST_F(AgentsGit, AWorktreeWhoseLinkToGitIsGoneNeedsThePersonAndIsKept) {

@@ -54,10 +54,10 @@ TEST_F(ScriptedWorktrees, AChainSharesOneThatIsPreparedOnceUnderTheProjectsSetti
   EXPECT_EQ(show(second)["result"], "checked");
   EXPECT_EQ(query({"list", "-C", shop}).size(), 2);
   EXPECT_EQ(files_in_diff(first), "step 하나1.txt\nstep 하나2.txt\n");
+  EXPECT_EQ(contents(gate("set-ups")), "\n");
   EXPECT_EQ(query({"merge", second})["commits"], 2);
   EXPECT_EQ(shell(shop, "git -c core.quotepath=off ls-files"),
             "a.txt\nstep 하나1.txt\nstep 하나2.txt\n");
-  EXPECT_EQ(contents(gate("set-ups")), "\n");
 }
 
 TEST_F(ScriptedWorktrees, TheDiffHasWhatTheCheckWroteSinceThatIsMergedToo) {

@@ -71,7 +71,7 @@ TEST_F(Deliveries, AReviewersFailureIsNeitherAnApprovalNorTheTasksFailure) {
   for (const Outcome& outcome :
        {Outcome(outcome::Done()), Outcome(outcome::Failed()), Outcome(outcome::ContextFull())}) {
     run({.outcome = outcome});
-    EXPECT_EQ(task.reason.code(), "no_verdict");
+    EXPECT_EQ(task.reason.code(), "no_review");
     EXPECT_EQ(task.status, Status::needs_input);
     retry(task, {});
   }
