@@ -102,8 +102,11 @@ WorkMoved undo_task(Context& context, TaskId id, bool skips_check) {
     landing::tidy(context.store(), context.paths(), worktrees::worktree_of(task),
                   tidying_for(context));
   }
-  const Message said = message("undone", "Took the work of {} out of {}, {}. {}", label(id), place,
-                               describe_going(gone), how_to_restore(id));
+  const Message said =
+      gone.empty()
+          ? message("not_there_any_more", "{} no longer has the work of {}.", place, label(id))
+          : message("undone", "Took the work of {} out of {}, {}. {}", label(id), place,
+                    describe_going(gone), how_to_restore(id));
   return report_move(context, id, std::move(gone), said);
 }
 

@@ -62,15 +62,19 @@ class Discarding {
     const Work all = work_of(workspace_, steps_, is_live, tip);
     // This throws if the work of another builds on it.
     others_have_work_ =
-        others_have_work_ ||
         !work_of(
              workspace_, steps_,
              [&](const WorktreeStep& step) { return is_live(step) && step.task != task_.id; }, tip)
              .is_in_branch;
     std::ranges::copy_if(all.steps, std::inserter(own_, own_.end()),
                          [&](std::size_t index) { return steps_[index].task == task_.id; });
-    if (own_.empty() && !is_in_disorder_ && is_finished(task_.status)) {
-      refuse(task_, message("nothing_to_discard", "it has no work to discard."));
+    // With no other work there, a worktree in disorder can go to the trash as it is.
+    const std::vector<Task> tasks = job_.store.tasks_in(workspace_.tree().id);
+    if (!disorder_.empty() &&
+        (others_have_work_ || std::ranges::any_of(tasks, [&](const Task& other) {
+           return other.id != task_.id && !is_finished(other.status);
+         }))) {
+      throw worktrees::Trouble(disorder_);
     }
     base_ = all.base;
     patches_ = own_.empty() ? std::vector<Patch>()
@@ -114,7 +118,6 @@ class Discarding {
     const auto worker = job_.store.find_task(workspace_.tree().worker.value_or(task_.id));
     const bool is_own = worker && worker->id == task_.id;
     if (is_own && worktrees::has_merge_under_way(workspace_.tree())) {
-      is_in_disorder_ = true;
       return;
     }
     try {
@@ -130,12 +133,11 @@ class Discarding {
                               names_in(step), workspace_.tree().root));
       }
       steps_.push_back(std::move(step));
-    } catch (const worktrees::Trouble&) {
-      // With no other work there, the whole worktree can go to the trash as it is.
-      if (!is_own || job_.store.tasks_in(workspace_.tree().id).size() > 1) {
+    } catch (const worktrees::Trouble& trouble) {
+      if (!is_own) {
         throw;
       }
-      is_in_disorder_ = true;
+      disorder_ = trouble.why();
     }
   }
 
@@ -176,7 +178,7 @@ class Discarding {
   std::set<std::size_t> own_;
   std::vector<Patch> patches_;
   Commit base_;
-  bool is_in_disorder_ = false;  // What its files hold is in no step.
+  Message disorder_;  // Why what its files hold cannot be made a step.
   bool others_have_work_ = false;
 };
 
@@ -252,7 +254,11 @@ void restore(store::Store& store, const os::Paths& paths, TaskId id) {
     // What the person has left there uncommitted stays so, unless it is in the way.
     const Commit before = git.tip_of(workspace.tree().branch).value_or(workspace.next_step().start);
     const Commit after = with_patches(git, patches, before, task);
-    if (after == before) {
+    // An attempt that was cut off may have got this far.
+    if (after == before && before == workspace.next_step().start &&
+        std::ranges::none_of(workspace.steps(), [&](const WorktreeStep& step) {
+          return step.task == id && !step.is_discarded && !step.landed_as;
+        })) {
       refuse(task, message("worktree_has_it", "its worktree has those changes already."));
     }
     workspace.lock().move_branch(workspace.tree().branch, before, after);

@@ -91,7 +91,9 @@ bool remove_now(store::Store& store, const os::Paths& paths, WorktreeId id,
   store.save(*tree);
   transaction.commit();
   worktrees::remove(store, paths, id, [&](const worktrees::Trashed& trashed) {
-    tidying.notice(worktrees::describe(trashed, tree->branch));
+    if (trashed.is_news) {
+      tidying.notice(worktrees::describe(trashed, tree->branch));
+    }
   });
   return true;
 }

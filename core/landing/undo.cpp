@@ -29,10 +29,6 @@ git::Tree without_work(const git::Git& git, const Task& task, const Commit& tip)
   } catch (const git::Conflict& conflict) {
     report_later_changes(task, conflict);
   }
-  if (files == git::tree_of(git, tip)) {
-    throw Refusal(message("not_there_any_more", "{} no longer has the work of {}.",
-                          task.landing.branch, label(task.id)));
-  }
   return files;
 }
 
@@ -122,6 +118,11 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
   const git::Git git = open().repository();
   require_patches(git, task.landing.patches);
   const std::set<TaskId> owners = owners_of_patches(job.store, task);
+  const auto mark_undone = [&] {
+    for (const TaskId owner : owners) {
+      job.store.change_task(owner, [](Task& stored) { stored.landing.fate = WorkFate::undone; });
+    }
+  };
   // The task's own check may well be of the very work that is going.
   const std::string& check = job.workshop.order.project_check;
   Gate gate(job, original_of(task));
@@ -133,6 +134,10 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
     }
     const git::Tree files = without_work(git, task, move.from);
     git::Diff going = git::compare(git, {files, move.from}).files;
+    if (going.empty()) {
+      mark_undone();  // The person has reverted it, or an attempt that was cut off has.
+      return going;
+    }
     move.to = git::make_commit(git, files, {move.from},
                                "Revert \"" + text::opening_line(worktrees::subject_of(task), 63) +
                                    "\"\n\nThis takes back task " + label(id) +
@@ -152,9 +157,7 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
     if (const worktrees::Workspace workspace = open(); git.tip_of(move.branch) == move.from) {
       gate.require_way(workspace.lock(), move);
       gate.carry_out(workspace.lock(), move);
-      for (const TaskId owner : owners) {
-        job.store.change_task(owner, [](Task& stored) { stored.landing.fate = WorkFate::undone; });
-      }
+      mark_undone();
       return going;
     }
   }

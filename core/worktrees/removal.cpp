@@ -59,6 +59,7 @@ void remove(store::Store& store, const os::Paths& paths, WorktreeId id,
   const os::Path trash = trash_for(paths, tree);
   const os::Path remains = tree.root + ".removing";
   std::optional<Workspace> workspace;
+  bool is_news = true;
   if (has_repository(tree)) {
     workspace.emplace(store, paths, id, Access::change);
     if (!workspace->tree().is_doomed) {
@@ -69,14 +70,16 @@ void remove(store::Store& store, const os::Paths& paths, WorktreeId id,
     }
     // An earlier attempt has moved the folder away only after it had saved everything.
     if (fs::exists(tree.root) || !fs::exists(remains)) {
-      save_what_exists_nowhere_else(*workspace, trash);
+      is_news = save_what_exists_nowhere_else(*workspace, trash);
     }
   } else if (fs::exists(tree.root)) {
     move_to_trash(tree.root, trash / "files");
   }
   if (fs::exists(trash)) {
     fs::last_write_time(trash, fs::file_time_type::clock::now());
-    report(contents_of(trash));
+    Trashed trashed = contents_of(trash);
+    trashed.is_news = is_news;
+    report(trashed);
   }
 
   // In one step, so that a removal that is cut off leaves no half of a worktree to be judged.

@@ -118,20 +118,28 @@ void bundle(const Workspace& workspace, const Words& tips, const os::Path& file)
   move_to_trash(folder.path() / "bundle", file);
 }
 
-void save_what_exists_nowhere_else(const Workspace& workspace, const os::Path& trash) {
+bool save_what_exists_nowhere_else(const Workspace& workspace, const os::Path& trash) {
   std::optional<git::Git> checkout;
   try {
     checkout = workspace.has_folder() ? std::optional(workspace.checkout()) : std::nullopt;
   } catch (const Trouble&) {
     move_to_trash(workspace.tree().root, trash / "files");
   }
-  if (const Words tips = commits_that_would_go(workspace, checkout); !tips.empty()) {
+  const Words tips = commits_that_would_go(workspace, checkout);
+  if (!tips.empty()) {
     bundle(workspace, tips, trash / "commits.bundle");
   }
   if (checkout) {
     save_files(workspace, *checkout, trash);
     save_submodules(*checkout, trash);
   }
+  const auto is_accounted_for = [&](const Commit& tip) {
+    return std::ranges::any_of(workspace.steps(), [&](const WorktreeStep& step) {
+      return step.end == tip && (step.landed_as || step.is_discarded);
+    });
+  };
+  return !std::ranges::all_of(tips, is_accounted_for) || fs::exists(trash / "files") ||
+         fs::exists(trash / "submodules");
 }
 
 Trashed contents_of(const os::Path& trash) {

@@ -16,6 +16,8 @@ constexpr std::chrono::days time_in_trash{14};
 struct Trashed {
   os::Path folder;
   std::vector<std::string> names;  // A folder of generated files is one name.
+  bool is_news =
+      true;  // Otherwise it is only the earlier form of work that has landed or been discarded.
 };
 
 // Says where that is, and for how long.

@@ -140,7 +140,7 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
   // The words in the worktrees' files and in the subjects of their commits, nested ones too.
   static std::string traces_under(const os::Path& folder) {
     return "find " + folder.string() +
-           " -name .git -prune -o -type f ! -name '*.bundle' ! -name 'shop-task-*' -print | "
+           " -name .git -prune -o -type f ! -name '*.bundle*' ! -name 'shop-task-*' -print | "
            "xargs -r cat | sed s/$/:file/; find " +
            folder.string() +
            " -name .git | while read -r g; do git -C \"${g%/.git}\" log --format=%s:commit; done";
@@ -166,6 +166,8 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
             "/commits.bundle*; do refs=\"$refs $(git bundle unbundle $b | cut -d' ' -f1)\"; done";
       }
     }
+    // Until its worktree is removed, a commit that has been remade is still in the reflog.
+    listing += must_be_named ? "" : "; refs=\"$refs --reflog\"";
     listing +=
         "; git log --format=%s:commit --branches $refs; "
         "git log -p -m --format= --branches $refs | sed -n 's/^+\\(w.*\\)/\\1:file/p'";
@@ -181,7 +183,9 @@ class RandomWork : public ScriptedWorktrees, public ::testing::WithParamInterfac
 
   // Its agent takes the request for a script, and so repairs nothing.
   void run_a_train() {
-    log_ += "merge --all --fix -> " + cmdq({"merge", "--all", "--fix"}).out;
+    const std::string said = cmdq({"merge", "--all", "--fix"}).out;
+    log_ += "merge --all --fix -> " + said;
+    merges_ += text::contains(said, "Merged ") ? 1 : 0;
     cmdq({"wait", "--timeout", "90"});
     EXPECT_EQ(shell(shop, "git status --short; git grep -l '^<<<<<<<' main -- || true"), "");
   }
