@@ -23,12 +23,12 @@ struct Caller {
   Agent default_agent = Agent::claude;
   // They can answer a question now. A script cannot, and gets the default where there is one.
   bool can_be_asked = false;
-  bool has_first_use_questions = false;  // Their front end asks those of setup/first_use.hpp.
-  bool agrees_to_everything = false;     // --yes
-  std::vector<Message> consents;  // The consequences that they have been told of, and accepted.
+  bool is_at_a_prompt = false;  // They see notices at once, and can answer setup/first_use.hpp.
+  bool agrees_to_everything = false;  // --yes
+  std::vector<Message> consents;      // The consequences that they have been told of, and accepted.
 
   bool is_person() const { return role == Role::person; }
-  bool takes_questions() const { return has_first_use_questions && !agrees_to_everything; }
+  bool takes_questions() const { return is_at_a_prompt && !agrees_to_everything; }
   bool is_run() const { return role == Role::run; }
   // An agent must not feed or approve itself. These stop accidents and loops, not a hostile
   // process.

@@ -60,14 +60,15 @@ int run_stage(const std::vector<std::string>& words) {
     if (order.stage == Stage::check) {
       return run_check(store, order, task);
     }
-    if (order.stage == Stage::land) {
+    if (order.stage == Stage::land || (order.stage == Stage::audit && task.landing.failure)) {
       const auto log = [](std::string_view lines) {
         os::write_all(STDOUT_FILENO, lines, "the log");
       };
-      landing::run_stage({store,
-                          {order, os::current_environment(), log},
-                          [&](const Message& notice) { log(notice.english() + '\n'); }},
-                         task);
+      const landing::Job job{store,
+                             {order, os::current_environment(), log},
+                             [&](const Message& notice) { log(notice.english() + '\n'); }};
+      order.stage == Stage::land ? landing::run_stage(job, task)
+                                 : landing::look_into_failure(job, task);
       return 0;
     }
     order.stage == Stage::audit ? audit::carry_out(store, order, task)

@@ -26,7 +26,7 @@ app::Context& Invocation::context() {
                                                               os::current_environment()),
                                               print_notice);
   made.caller.default_agent = program.is_codex_queue ? Agent::codex : Agent::claude;
-  made.caller.can_be_asked = made.caller.has_first_use_questions = can_ask();
+  made.caller.can_be_asked = made.caller.is_at_a_prompt = can_ask();
   made.caller.agrees_to_everything = yes_;
   return made;
 }

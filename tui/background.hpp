@@ -42,10 +42,10 @@ struct TypedCall {
 
 // As in call(app::promote_task, id). It keeps copies of the values.
 template <class Operation, class... Values>
-auto call(Operation operation, const Values&... values) {
-  using Result = std::invoke_result_t<Operation, app::Context&, const Values&...>;
-  return TypedCall<Result>{
-      [operation, values...](app::Context& context) { return operation(context, values...); }};
+auto call(const Operation& named, const Values&... values) {
+  using Result = std::invoke_result_t<const Operation&, app::Context&, const Values&...>;
+  return TypedCall<Result>{[operation = std::decay_t<Operation>(named), values...](
+                               app::Context& context) { return operation(context, values...); }};
 }
 
 // Runs work on threads of its own, so that git or a client never freezes the screen.

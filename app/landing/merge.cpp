@@ -125,7 +125,8 @@ void handle_failure(Context& context, Merge& merge, const MergeSpec& spec,
   }
   const Message advice =
       can_repair
-          ? message("fix_it", "`cmdq merge {} --fix` has its agent repair that.", number(task.id))
+          ? message("fix_it", "`cmdq merge {} --fix{}` has its agent repair that.", number(task.id),
+                    spec.force ? " --force" : "")
           : message(
                 "cannot_be_repaired",
                 "Its agent cannot repair that without a session, or while run.check_rounds is 0.");
@@ -216,7 +217,8 @@ std::vector<TaskId> ready_tasks(Context& context, const std::optional<std::strin
     // The steps of a chain land together, in the name of the last.
     std::optional<TaskId> last;
     for (const Task& task : context.store().tasks_in(tree.id)) {
-      last = work_state_of(task) == WorkState::ready ? task.id : last;
+      const bool is_stuck = only_has_to_land(task) && errand_of(task).delivery == Delivery::merge;
+      last = work_state_of(task) == WorkState::ready || is_stuck ? task.id : last;
     }
     if (last && repository.value_or(tree.repository) == tree.repository) {
       ids.push_back(*last);

@@ -64,12 +64,21 @@ WorkMoved discard_task(Context& context, TaskId id, bool is_forced) {
                                            label(id), describe_going(going)));
   };
   git::Diff gone = landing::discard(job_for(context, task), id, is_forced, confirm);
+  for (const Task& step : context.store().chain_of(id)) {
+    if (step.step > task.step && is_waiting(step.status)) {
+      context.notice(message("step_is_left",
+                             "{} was to go on from that work. `cmdq cancel {}` drops it too.",
+                             label(step.id), number(step.id)));
+    }
+  }
   if (const auto& request = task.landing.pull_request; request && !request->url.empty()) {
     context.notice(
         message("pull_request_stays", "{} stays open until you close it.", request->url));
   }
-  const Message said = message("discarded", "Discarded the work of {}, {}. {}", label(id),
-                               describe_going(gone), gone.empty() ? Message() : how_to_restore(id));
+  const Message said = gone.empty() ? message("discarded_nothing",
+                                              "Discarded {}, which had nothing to land.", label(id))
+                                    : message("discarded", "Discarded the work of {}, {}. {}",
+                                              label(id), describe_going(gone), how_to_restore(id));
   return report_move(context, id, std::move(gone), said);
 }
 

@@ -27,7 +27,12 @@ landing::Job job_for(Context& context, const Task& task) {
       context.store(),
       {engine::StageOrder::of({.task = task.id, .stage = Stage::land}, context.paths(), settings),
        std::move(environment), [](std::string_view /*kept nowhere*/) {}},
-      [&context](const Message& notice) { context.notice(notice); }};
+      [&context](const Message& notice) { context.notice(notice); },
+      [&context](const Message& progress) {
+        if (context.caller.is_at_a_prompt) {
+          context.notice(progress);
+        }
+      }};
 }
 
 landing::Tidying tidying_for(const Context& context) {

@@ -39,6 +39,15 @@ Task edited(Context& context, TaskId id, const TaskSpec& spec) {
   return task;
 }
 
+// The steps of a chain move together.
+void give_shell_along(store::Store& store, const Task& task, const Shell& shell, bool has_moved) {
+  for (const Task& step : has_moved ? store.chain_of(task.id) : Chain{task}) {
+    if (step.conversation.path == task.conversation.path) {
+      give_shell(store, step, shell);
+    }
+  }
+}
+
 TaskView report_edit(Context& context, const Task& before, const Task& after) {
   notice_losses(context, before, after);
   TaskView view = view_of(context, after.id);
@@ -94,11 +103,8 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
     if (spec.prompt) {
       check_markers(context, task);
     }
-    // The steps of a chain move together.
-    for (const Task& step : changes_project ? store.chain_of(id) : Chain{task}) {
-      if (shell && step.conversation.path == task.conversation.path) {
-        give_shell(store, step, shell);
-      }
+    if (shell) {
+      give_shell_along(store, task, *shell, changes_project);
     }
   });
   images.keep();

@@ -93,7 +93,7 @@ std::optional<Possibilities> possibilities_for(Context& context, TaskId id) {
           has_work_in_git && (is_finished(task.status) || task.status == Status::needs_input),
       .can_diff = has_work_in_git && has_changes,
       .can_merge =
-          state == WorkState::ready || state == WorkState::in_review || is_stuck_on_its_way(task),
+          state == WorkState::ready || state == WorkState::in_review || only_has_to_land(task),
       .can_discard =
           is_in_worktree && has_stopped && task.runs > 0 && task.landing.fate == WorkFate::open,
       .can_undo = is_in_worktree ? state == WorkState::merged

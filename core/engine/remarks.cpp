@@ -58,6 +58,9 @@ std::vector<Remark> remarks_on(const Task& task) {
     remarks.push_back({describe(denial)});
   }
   add_leavings(task, remarks);
+  for (const Message& note : task.landing.notes) {
+    remarks.push_back({note});
+  }
   for (const Message& note : audit.notes) {
     remarks.push_back({note});
   }

@@ -73,22 +73,57 @@ bool look_for_landing(store::Store& store, const os::Paths& paths, const Task& t
   return true;
 }
 
-// For a task whose merge is on no branch any more.
+// Where its work may be now that its merge is not on its branch: there in another form or, if that
+// branch is gone, on one that it was merged into.
+Words likely_branches(const git::Git& git, const Task& task) {
+  if (git.tip_of(task.landing.branch)) {
+    return {task.landing.branch};
+  }
+  Words branches = text::split(git.attempt({"for-each-ref", "--format=%(refname:lstrip=2)",
+                                            "--contains", task.landing.commit, "refs/heads"})
+                                   .out,
+                               '\n');
+  std::erase_if(branches, [](const std::string& name) { return name.starts_with("cmdq/"); });
+  if (const auto current = git.current_branch()) {
+    branches.insert(branches.begin(), *current);
+  }
+  return branches;
+}
+
+void follow_rewritten_revert(store::Store& store, const git::Git& git, const Task& task) {
+  const auto tip = git.tip_of(task.landing.branch);
+  const bool is_back = tip && std::ranges::all_of(task.landing.patches, [&](const Patch& patch) {
+                         return git::has_change(git, *tip, patch.before, patch.after);
+                       });
+  store.change_task(task.id, [&](Task& stored) {
+    stored.landing.reverted_by.clear();
+    stored.landing.fate = is_back ? WorkFate::merged : WorkFate::undone;
+  });
+}
+
 void follow_rewritten_merge(store::Store& store, const os::Paths& paths, const git::Git& git,
                             const Task& task) {
-  for (const std::string& branch :
-       {task.landing.branch, git.current_branch().value_or(task.landing.branch)}) {
+  for (const std::string& branch : likely_branches(git, task)) {
     if (is_on(git, task, branch)) {
       const Commit tip = git.tip_of(branch).value_or("");
       const Patch& last = task.landing.patches.back();
       const Commit commit =
-          git::commit_that_made(git, tip, {last.before}, last.before, last.after).value_or(tip);
+          git.is_ancestor(task.landing.commit, tip)
+              ? task.landing.commit
+              : git::commit_that_made(git, tip, {last.before}, last.before, last.after)
+                    .value_or(tip);
       store.change_task(task.id, [&](Task& stored) {
         stored.landing.branch = branch;
         stored.landing.commit = commit;
       });
       return;
     }
+  }
+  // A branch that was deleted after it had been pushed has not taken the work with it.
+  if (!git.tip_of(task.landing.branch) &&
+      !git.run({"for-each-ref", "--count=1", "--contains", task.landing.commit, "refs/remotes"})
+           .empty()) {
+    return;
   }
   const WorktreeId tree = worktrees::worktree_of(task);
   if (steps_of(store.steps_of(tree), task.id).empty()) {
@@ -103,24 +138,25 @@ void follow_rewritten_merge(store::Store& store, const os::Paths& paths, const g
 
 void notice_resets(store::Store& store, const os::Paths& paths) {
   constexpr std::size_t most_watched = 500;
-  for (const auto& [repository, merges] : store.merge_commits(most_watched)) {
+  for (const auto& [place, merges] : store.merge_commits(most_watched)) {
+    const auto& [repository, branch] = place;
     const git::Git git(repository);
-    std::string commits;
+    std::string commits = '^' + git::ref_of(branch) + '\n';
     for (const auto& [commit, task] : merges) {
       commits += commit + '\n';
     }
     const Words astray =
         std::filesystem::exists(repository)
-            ? text::split(git.attempt({"rev-list", "--ignore-missing", "--stdin", "--not",
-                                       "--exclude=cmdq/*", "--branches", "--remotes", "--"},
-                                      commits)
-                              .out,
-                          '\n')
+            ? text::split(
+                  git.attempt({"rev-list", "--ignore-missing", "--stdin", "--"}, commits).out, '\n')
             : Words();
     for (const auto& [commit, task] : merges) {
       try {
         if (std::ranges::count(astray, commit) > 0 && git::RepositoryLock::is_free(git)) {
-          follow_rewritten_merge(store, paths, git, store.task(task));
+          const Task stored = store.task(task);
+          stored.landing.fate == WorkFate::undone
+              ? follow_rewritten_revert(store, git, stored)
+              : follow_rewritten_merge(store, paths, git, stored);
         }
       } catch (const std::exception&) {
         continue;  // It has been deleted meanwhile, or its worktree is in use.

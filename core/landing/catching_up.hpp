@@ -6,7 +6,7 @@
 namespace cmdq::landing {
 
 // Finds the work that has been merged by hand, and tidies after it. Work that a reset has taken off
-// every branch is made ready again. It asks git twice for each repository, and more only where a
+// its branch is made ready again. It asks git twice for each repository, and more only where a
 // branch or a task has changed. It never waits for a lock.
 void catch_up(store::Store& store, const os::Paths& paths, const Tidying& tidying);
 // Keeps that from removing the worktree until something changes.

@@ -33,6 +33,14 @@ class NoteOfMove {
   os::Fd lock_;
 };
 
+os::Fd take_turn(const Job& job, const os::Path& lock) {
+  if (os::Fd turn = os::try_lock_file(lock)) {
+    return turn;
+  }
+  job.progress(message("waiting_for_landing", "waiting for another landing in this repository…"));
+  return os::lock_file(lock);
+}
+
 bool fails_alike(const Verdict& with_change, const Verdict& alone) {
   return !alone.trial.has_passed && alone.command == with_change.command &&
          alone.trial.code == with_change.trial.code &&
@@ -46,6 +54,11 @@ Message Verdict::summary() const {
                  after_colon(audit::telling_line(trial.output, 200))});
 }
 
+Message describe_red_target(const std::string& branch, const Verdict& verdict) {
+  return message("target_is_red", "{} by itself fails in the same way, in {}", branch,
+                 verdict.summary());
+}
+
 FailedCheck::FailedCheck(const Message& cause, Verdict its_verdict, bool is_the_branchs_fault)
     : Refusal(cause), verdict(std::move(its_verdict)), fails_alone(is_the_branchs_fault) {}
 
@@ -54,7 +67,7 @@ Gate::Gate(const Job& job, audit::Original original)
     : job_(job),
       original_(std::move(original)),
       repository_(original_.project_root, no_limit),
-      turn_(os::lock_file(repository_.common_directory() / "cmdq-landing")),
+      turn_(take_turn(job, repository_.common_directory() / "cmdq-landing")),
       folder_(os::one_spelling(job.paths().scratch_copies()) /
               ("landing-" +
                std::to_string(std::hash<std::string>()(repository_.common_directory())))) {}
@@ -69,8 +82,8 @@ Gate::~Gate() {
 
 void Gate::require_way(const git::RepositoryLock& lock, const Move& move) const {
   const auto root = lock.check_move(move.branch, move.from, move.to);
-  for (const Run& run : root ? job_.store.active_runs() : std::vector<Run>()) {
-    if (git::enclosing_repository(run.path) == root) {
+  for (const Run& run : job_.store.active_runs()) {
+    if (root && git::enclosing_repository(run.path) == root) {
       throw CheckoutInUse(message("task_in_checkout",
                                   "{} is running in {}, which has {} checked out.", label(run.task),
                                   root->string(), move.branch));
@@ -94,6 +107,7 @@ Verdict Gate::try_out(const Commit& commit, const std::string& title, const Word
   for (const std::string& check : checks) {
     verdict = verdict.trial.has_passed ? Verdict{check, bench.run(title, check)} : verdict;
   }
+  verdict.root = scratch.root();
   if (verdict.trial.has_passed) {
     std::ranges::set_difference(untracked(), of_set_up, std::back_inserter(verdict.written));
   }
@@ -101,6 +115,10 @@ Verdict Gate::try_out(const Commit& commit, const std::string& title, const Word
 }
 
 Move Gate::admit(Move move, const Words& checks, const Words& left_out) {
+  if (!checks.empty()) {
+    job_.progress(message("checking_result", "checking {} with the change for {}…", move.branch,
+                          label(job_.workshop.order.task)));
+  }
   original_.left_out = left_out;
   original_.has_python_changes = audit::changes_python(repository_, {move.from, move.to});
   if (const Verdict verdict = checks.empty()
@@ -109,12 +127,10 @@ Move Gate::admit(Move move, const Words& checks, const Words& left_out) {
       !verdict.trial.has_passed) {
     const bool fails_alone =
         fails_alike(verdict, try_out(move.from, move.branch + " alone", checks));
-    throw FailedCheck(
-        fails_alone
-            ? message("target_is_red", "{} by itself fails in the same way, in {}", move.branch,
-                      verdict.summary())
-            : message("result_is_red", "{} would then fail {}", move.branch, verdict.summary()),
-        verdict, fails_alone);
+    throw FailedCheck(fails_alone ? describe_red_target(move.branch, verdict)
+                                  : message("result_is_red", "{} would then fail {}", move.branch,
+                                            verdict.summary()),
+                      verdict, fails_alone);
   }
   if (git::is_set_to_sign(repository_)) {
     move.to = git::sign_commits(repository_, move.to, move.from);

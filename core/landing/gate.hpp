@@ -14,6 +14,8 @@ struct Job {
   store::Store& store;
   audit::Workshop workshop;
   std::function<void(const Message&)> notice;
+  // For a person who is watching.
+  std::function<void(const Message&)> progress = [](const Message& /*unsaid*/) {};
 
   const os::Paths& paths() const { return workshop.order.paths; }
 };
@@ -33,11 +35,14 @@ struct Verdict {
   std::string command;  // The last that ran, which may be the set-up.
   audit::Trial trial;
   bool is_of_set_up = false;
+  os::Path root;  // Of the copy.
   Words written;  // If they pass, the files that the checks have made and git does not ignore.
 
   // "`npm test`: not ok 3 - adds up".
   Message summary() const;
 };
+
+Message describe_red_target(const std::string& branch, const Verdict& verdict);
 
 // The result fails, and so nothing has moved.
 struct FailedCheck : Refusal {

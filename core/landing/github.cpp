@@ -195,7 +195,8 @@ void GitHub::add_comments(const std::string& url, FeedbackFound& found) const {
           state == "DISMISSED") {
         continue;
       }
-      if (!writers.contains(login) && !(writers[login] = can_write(url, login))) {
+      if (!writers.contains(login) &&
+          !writers.emplace(login, can_write(url, login)).first->second) {
         found.ignored.push_back(login);
       }
       if (writers[login]) {

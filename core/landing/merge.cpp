@@ -1,5 +1,6 @@
 #include "core/landing/merge.hpp"
 
+#include "core/audit/failures.hpp"
 #include "core/engine/quoting.hpp"
 #include "core/git/commits.hpp"
 #include "core/landing/pull_request.hpp"
@@ -103,7 +104,7 @@ class Lander {
       workspace.update([&](Worktree& tree) { tree.target = options_.into; });
     }
     if (const Words files = worktrees::conclude_merge(workspace); !files.empty()) {
-      throw NeedsRepair(worktrees::setback_for_markers(files), "");
+      throw NeedsRepair(worktrees::setback_for_markers(task_, files), "");
     }
     work_ = worktrees::gather(workspace, task_, options_, move_.from);
     last_step_ = workspace.next_step().start;
@@ -119,11 +120,27 @@ class Lander {
       move_.to =
           commit_that_lands(workspace, task_, work_, move_.from, job_.workshop.order.merge_style);
     } catch (const git::Conflict& conflict) {
-      throw NeedsRepair(worktrees::setback_for_conflict(move_.branch, conflict.files), "");
+      require_lines_to_merge(git, conflict);
+      throw NeedsRepair(worktrees::setback_for_conflict(task_, move_.branch, conflict.files), "");
     }
     gate_.require_way(workspace.lock(), move_);
     left_out_ = worktrees::missing_where_it_lands(workspace, last_step_);
     return true;
+  }
+
+  // An agent that edits files could only overwrite the target's version unseen.
+  void require_lines_to_merge(const git::Git& git, const git::Conflict& conflict) const {
+    Words whole = worktrees::without_markers(git, conflict.tree, conflict.files);
+    std::erase_if(whole, [&](const std::string& name) {
+      return git.attempt({"rev-parse", "--quiet", move_.from + ':' + name, work_.tip + ':' + name})
+                 .code != 0;
+    });
+    if (!whole.empty()) {
+      throw Refusal(message("binary_conflict",
+                            "it and {} have both changed {}, where only you can choose. Run `git "
+                            "merge {}` on {}, or discard it.",
+                            move_.branch, first_few(whole), merged_.branch, move_.branch));
+    }
   }
 
   Move admit() {
@@ -188,6 +205,11 @@ class Lander {
 std::optional<Setback> try_to_land(const Job& job, const Task& task) {
   try {
     merge(job, task.id, {.skips_check = errand_of(task).skips_check});
+    if (task.landing.is_repairing &&
+        job.store.task(task.id).landing.fate == WorkFate::nothing_to_land) {
+      return Setback{message("repair_left_nothing",
+                             "its repair has left none of its own work, so nothing has landed")};
+    }
     return std::nullopt;
   } catch (const CheckoutInUse& busy) {
     return Setback{
@@ -236,9 +258,53 @@ Setback prepare_repair(const Job& job, TaskId id, const NeedsRepair& failure) {
   if (conflicts.empty()) {
     return failure.setback;
   }
-  Setback setback = worktrees::setback_for_conflict(branch.value_or(""), conflicts);
+  if (const Words moved = worktrees::without_markers(
+          workspace.repository(), worktrees::marked_up_files(workspace.tree()), conflicts);
+      !moved.empty()) {
+    job.store.change_task(id, [&](Task& stored) {
+      stored.landing.notes.push_back(message("deleted_and_changed",
+                                             "one side had deleted or moved {} and the other had "
+                                             "changed it; its agent chose between them",
+                                             first_few(moved)));
+    });
+  }
+  Setback setback = worktrees::setback_for_conflict(task, branch.value_or(""), conflicts);
   setback.request = engine::as_quotation(setback.request);
   return setback;
+}
+
+void look_into_failure(const Job& job, const Task& task) {
+  // A check of its own is mostly meant to fail without its work.
+  if (task.check.command != job.workshop.order.project_check) {
+    return;
+  }
+  const auto [branch, base, target] = [&] {
+    const Workspace workspace(job.store, job.paths(), worktrees::worktree_of(task), Access::look);
+    return std::tuple(workspace.target().value_or(""), workspace.next_step().base,
+                      worktrees::require_tip(workspace, task, workspace.target()));
+  }();
+  const audit::Original original = original_of(task);
+  const Verdict alone =
+      Gate(job, original).try_out(base, "the commit that it builds on", {task.check.command});
+  const CheckFailure failure = task.landing.failure.value_or(CheckFailure());
+  const std::string output = engine::as_quotation(engine::excerpt_of(
+      text::replace_all(alone.trial.output, alone.root.native(), original.root.native())));
+  if (alone.is_of_set_up || alone.trial.code != failure.code ||
+      !audit::has_no_other_failure(failure.output, output) ||
+      !audit::has_no_other_failure(output, failure.output)) {
+    return;
+  }
+  const Setback setback =
+      base == target
+          ? Setback{describe_red_target(branch, alone)}
+          : prepare_repair(
+                job, task.id,
+                NeedsRepair(
+                    {.reason = message("took_target_in",
+                                       "it has taken in a newer {}, and is checked again", branch),
+                     .will_pass = true},
+                    ""));
+  job.store.change_task(task.id, [&](Task& stored) { stored.landing.setback = setback; });
 }
 
 void run_stage(const Job& job, const Task& task) {

@@ -25,6 +25,10 @@ worktrees::Merged merge(const Job& job, TaskId id, const worktrees::MergeOptions
 // Merges the target into the task's worktree, and returns what its agent is to be told.
 Setback prepare_repair(const Job& job, TaskId id, const NeedsRepair& failure);
 
+// For a task whose check has failed in its worktree. If the commit that it builds on fails in just
+// the same way, this merges a newer target in or, with none, has the task need a person.
+void look_into_failure(const Job& job, const Task& task);
+
 // The work of the run that lands a task. Whatever is in its way, it notes on the task or throws.
 void run_stage(const Job& job, const Task& task);
 

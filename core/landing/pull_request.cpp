@@ -45,7 +45,7 @@ class Remote {
   std::optional<Commit> tip_of(const std::string& branch) const {
     const std::string ref = git::ref_of(branch);
     for (const std::string& line : git_.list({"ls-remote", "--", push_address_, ref}, '\n')) {
-      if (const Commit tip = line.substr(0, line.find('\t')); line.substr(tip.size() + 1) == ref) {
+      if (Commit tip = line.substr(0, line.find('\t')); line.substr(tip.size() + 1) == ref) {
         if (!git_.commit_named(tip)) {
           git_.run({"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--",
                     push_address_, ref});
@@ -118,8 +118,11 @@ std::string evidence_for(const Task& task) {
     lines += *audit.proven ? "Proven: its tests fail on the old code and pass on the new.\n"
                            : "Not proven: its tests pass on the old code too.\n";
   }
-  lines += audit.files.empty() ? (task.check.has_passed ? "Tests changed: none seen.\n" : "")
-                               : "Tests changed: " + text::join(audit.files, ", ") + '\n';
+  if (!audit.files.empty() || task.check.has_passed) {
+    lines +=
+        "Tests changed: " + (audit.files.empty() ? "none seen." : text::join(audit.files, ", ")) +
+        '\n';
+  }
   if (!task.findings.accepted.empty()) {
     lines += "Accepted by hand: " + describe(task.findings.accepted, 20).english() + '\n';
   }
@@ -130,11 +133,13 @@ std::string evidence_for(const Task& task) {
 }
 
 void require_open(const GitHub& github, const PullRequest& request) {
-  if (const std::string state = github.state_of(request.url); state == "merged") {
+  const std::string state = github.state_of(request.url);
+  if (state == "merged") {
     throw Refusal(message("pull_request_merged",
                           "{} has been merged. Pull that branch, and cmdq takes note.",
                           request.url));
-  } else if (state == "closed") {
+  }
+  if (state == "closed") {
     throw Refusal(
         message("pull_request_closed", "{} has been closed. Reopen it first.", request.url));
   }
@@ -176,6 +181,17 @@ std::optional<Outgoing> gather_outgoing(const Job& job, const Task& task,
     outgoing.tasks.push_back(job.store.task(id));
   }
   return outgoing;
+}
+
+// Signing the same work again would give another commit, and a needless push.
+Commit as_it_is_pushed(const git::Git& git, const Commit& commit, const Commit& target,
+                       const std::optional<Commit>& there) {
+  if (!git::is_set_to_sign(git)) {
+    return commit;
+  }
+  return there && git::tree_of(git, *there) == git::tree_of(git, commit)
+             ? *there
+             : git::sign_commits(git, commit, target);
 }
 
 }  // namespace
@@ -226,12 +242,7 @@ std::optional<PullRequest> publish(const Job& job, TaskId id,
                           "{} {}` in {}, and try again.",
                           request.branch, remote.name(), remote.name(), request.branch, tree.root));
   }
-  const bool signs = git::is_set_to_sign(git);
-  const bool is_there_signed =
-      signs && there && git::tree_of(git, *there) == git::tree_of(git, outgoing->commit);
-  const Commit commit = is_there_signed ? *there
-                        : signs         ? git::sign_commits(git, outgoing->commit, target)
-                                        : outgoing->commit;
+  const Commit commit = as_it_is_pushed(git, outgoing->commit, target, there);
   const auto record = [&] {
     std::set<TaskId> tasks;
     std::ranges::transform(outgoing->tasks, std::inserter(tasks, tasks.end()), &Task::id);

@@ -101,16 +101,24 @@ class Project {
     if (text::contains(manifests, "pytest") || has("pytest.ini") || has("conftest.py")) {
       return "pytest";
     }
+    std::string runner;
     for (const std::string folder : {"tests", "test", "."}) {
       std::error_code none;
       for (const auto& file : std::filesystem::directory_iterator(root_ / folder, none)) {
         if (const std::string name = file.path().filename();
             name.starts_with("test") && name.ends_with(".py")) {
-          return folder == "." ? "unittest" : "unittest discover -s " + folder;
+          const std::string unittest =
+              folder == "." ? "unittest" : "unittest discover -s " + folder;
+          // It would pass without running tests that are plain functions.
+          const std::string source = read(os::Path(folder) / name);
+          if (!text::contains(source, "TestCase") || text::contains(source, "\ndef test")) {
+            return "pytest";
+          }
+          runner = runner.empty() ? unittest : runner;
         }
       }
     }
-    return "";
+    return runner;
   }
 
   void add_python() {
@@ -128,8 +136,11 @@ class Project {
       return;
     }
     const std::string tests = python_tests(manifests);
+    const std::string uv = tests == "pytest" && !text::contains(manifests, "pytest")
+                               ? "uv run --with pytest"
+                               : "uv run";
     const std::string runner =
-        (has("uv.lock") ? "uv run python -m " : ".venv/bin/python -m ") + tests;
+        (has("uv.lock") ? uv + " python -m " : ".venv/bin/python -m ") + tests;
     const Commands check = tests.empty() ? Commands() : Commands{runner};
     if (has("uv.lock")) {
       add("uv", {"uv sync --locked --all-extras"}, check, check);

@@ -89,9 +89,14 @@ git::Diff change_files(const Job& job, const Task& task, bool is_backwards,
     const os::Path file = own.root / each.name;
     if (const fs::file_status status = fs::symlink_status(file);
         fs::exists(status) && !fs::is_directory(status)) {
-      worktrees::move_to_trash(file, trash / "files" / each.name);
-      fs::remove(file);
-      fs::last_write_time(trash, fs::file_time_type::clock::now());
+      // A copy, so that a kill leaves each file in its old state or its new.
+      fs::create_directories(trash);
+      fs::remove(trash / "copy");
+      fs::copy(file, trash / "copy", fs::copy_options::copy_symlinks);
+      worktrees::move_to_trash(trash / "copy", trash / "files" / each.name);
+      if (!each.after.exists()) {
+        fs::remove(file);
+      }
     }
     std::error_code not_empty;
     for (os::Path folder = os::Path(each.name).parent_path();
@@ -103,7 +108,7 @@ git::Diff change_files(const Job& job, const Task& task, bool is_backwards,
     }
   }
   git.run({"read-tree", result});
-  git.run({"checkout-index", "-z", "--stdin"}, git::zero_terminated(written));
+  git.run({"checkout-index", "--force", "-z", "--stdin"}, git::zero_terminated(written));
   return going;
 }
 
@@ -118,9 +123,12 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
   const git::Git git = open().repository();
   require_patches(git, task.landing.patches);
   const std::set<TaskId> owners = owners_of_patches(job.store, task);
-  const auto mark_undone = [&] {
+  const auto mark_undone = [&](const Commit& commit) {
     for (const TaskId owner : owners) {
-      job.store.change_task(owner, [](Task& stored) { stored.landing.fate = WorkFate::undone; });
+      job.store.change_task(owner, [&](Task& stored) {
+        stored.landing.fate = WorkFate::undone;
+        stored.landing.reverted_by = commit;
+      });
     }
   };
   // The task's own check may well be of the very work that is going.
@@ -135,7 +143,7 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
     const git::Tree files = without_work(git, task, move.from);
     git::Diff going = git::compare(git, {files, move.from}).files;
     if (going.empty()) {
-      mark_undone();  // The person has reverted it, or an attempt that was cut off has.
+      mark_undone("");  // The person has reverted it, or an attempt that was cut off has.
       return going;
     }
     move.to = git::make_commit(git, files, {move.from},
@@ -157,7 +165,7 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
     if (const worktrees::Workspace workspace = open(); git.tip_of(move.branch) == move.from) {
       gate.require_way(workspace.lock(), move);
       gate.carry_out(workspace.lock(), move);
-      mark_undone();
+      mark_undone(move.to);
       return going;
     }
   }
@@ -229,9 +237,7 @@ void give_up(Task& task, WorkFate fate) {
   }
   task.stage = Stage::agent;
   task.landing.fate = fate;
-  task.landing.errand.reset();
-  task.landing.account.reset();
-  task.landing.is_repairing = false;
+  task.landing.drop_errand();
 }
 
 }  // namespace cmdq::landing

@@ -46,6 +46,10 @@ bool is_stuck_on_its_way(const Task& task) {
   return task.status == Status::needs_input && next_stage(task) > Stage::commit;
 }
 
+bool only_has_to_land(const Task& task) {
+  return task.status == Status::needs_input && next_stage(task) == Stage::land;
+}
+
 void keep_account(Task& task) {
   if (const auto& report = task.findings.report; report && !task.landing.account) {
     task.landing.account = {report->summary, task.response.value_or("")};
@@ -130,6 +134,7 @@ void reopen(Task& task) {
   }
   if (std::exchange(landing.fate, WorkFate::open) != WorkFate::open) {
     landing.pull_request.reset();
+    landing.notes.clear();
   }
 }
 

@@ -15,6 +15,8 @@ void send_on(Task& task, const Errand& errand);
 
 // Its work is finished and committed, and has only not got past its reviewer or onto its branch.
 bool is_stuck_on_its_way(const Task& task);
+// The same, and no reviewer stands in its way.
+bool only_has_to_land(const Task& task);
 
 bool may_repair(const Task& task, int rounds_allowed);
 // Each has the agent hear of it in the task's next run.

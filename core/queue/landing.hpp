@@ -52,6 +52,14 @@ struct Setback {
   bool will_pass = false;  // It is enough to try again a little later.
 };
 
+// How the project's check has failed in a worktree, while cmdq finds out whether that is the task's
+// fault.
+struct CheckFailure {
+  int code = 0;
+  std::string output;
+  std::string telling_line;
+};
+
 // The agent's own account of its work, kept while it repairs that or answers a reviewer.
 struct WorkAccount {
   std::string summary;
@@ -67,11 +75,14 @@ struct Landing {
   // restore.
   std::vector<Patch> patches;
   std::string base;  // What discarded work was built on.
+  std::string reverted_by;
+  std::vector<Message> notes;  // What a person should know of its repairs.
   std::optional<PullRequest> pull_request;
 
-  // These last until the task is next Done.
+  // These last until the task is next Done, or is cancelled.
   std::optional<Errand> errand;    // Asked for once, in place of the task's own option.
   std::optional<Setback> setback;  // A stage leaves it here for settle().
+  std::optional<CheckFailure> failure;
   std::optional<WorkAccount> account;
   bool is_repairing = false;
 
@@ -79,6 +90,11 @@ struct Landing {
   bool is_approved = false;  // Until a person asks for more.
   bool was_told_of_review = false;
 
+  void drop_errand() {
+    errand.reset();
+    account.reset();
+    is_repairing = false;
+  }
   bool is_taken_back() const { return fate == WorkFate::discarded || fate == WorkFate::undone; }
   // Discarding leaves what had landed before.
   std::vector<Patch> latest_patches() const {

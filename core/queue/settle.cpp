@@ -10,6 +10,7 @@ namespace cmdq {
 namespace {
 
 constexpr int failures_that_hold_account = 3;
+constexpr int exit_no_such_program = 127;
 constexpr Seconds quick_failure{15};
 constexpr Seconds between_tries_to_land{10};
 
@@ -278,8 +279,8 @@ Message describe_failure(const Ending& ending) {
 void settle_failed_check(Task& task, const Ending& ending) {
   const int code = ending.stop_reason ? 0 : ending.exit.code.value_or(0);
   const Message cause = cause_of_failure(task, ending);
-  // What shells exit with for a program that is missing or cannot be run.
-  if (code == exit_cannot_start || code == 127) {
+
+  if (code == exit_cannot_start || code == exit_no_such_program) {
     conclude(task, Status::needs_input,
              message("check_cannot_start", "its check cannot start{}", cause), ending.at);
   } else if (task.check.rounds >= ending.check_rounds) {
@@ -296,6 +297,19 @@ void settle_failed_check(Task& task, const Ending& ending) {
                      ending.exit.output;
     go_on_to(Stage::agent, task, ending);
   }
+}
+
+// Before work that is to land by itself spends a round, the audit finds out whether its target is
+// red.
+void settle_first_look_at_failure(Task& task, const Ending& ending) {
+  const int code = ending.exit.code.value_or(0);
+  if (errand_of(task).delivery != Delivery::merge || task.check.rounds > 0 || ending.stop_reason ||
+      code == exit_cannot_start || code == exit_no_such_program) {
+    settle_failed_check(task, ending);
+    return;
+  }
+  task.landing.failure = {code, ending.exit.output, ending.exit.telling_line};
+  go_on_to(Stage::audit, task, ending);
 }
 
 void settle_audit(Task& task, const Ending& ending) {
@@ -341,21 +355,12 @@ Message describe_stage_failure(Stage stage, const Message& how, const Message& c
              : message("commit_failed", "its work could not be committed{}{}", how, cause);
 }
 
-void settle_stage(Task& task, const Ending& ending) {
+void settle_by_exit_code(Task& task, const Ending& ending) {
   const bool has_passed = ending.exit.code == 0 && !ending.stop_reason;
-  const auto setback = std::exchange(task.landing.setback, std::nullopt);
-  if (ending.stage == Stage::land && task.landing.fate == WorkFate::merged) {
-    conclude(task, Status::done, {}, ending.at);  // Whatever has stopped the run came too late.
-  } else if (ending.stop_reason && ending.stop_reason != StopReason::too_long) {
-    apply_stop(task, *ending.stop_reason, ending);
-  } else if (setback) {
-    settle_setback(task, *setback, ending);
-  } else if (!ending.exit.code) {
-    std::visit(ApplyOutcome{task, ending}, ending.outcome);
-  } else if (ending.stage == Stage::audit) {
+  if (ending.stage == Stage::audit) {
     settle_audit(task, ending);
   } else if (!has_passed && ending.stage == Stage::check) {
-    settle_failed_check(task, ending);
+    settle_first_look_at_failure(task, ending);
   } else if (!has_passed) {
     const Message how = ending.exit.code == exit_cannot_start
                             ? Message()
@@ -373,6 +378,35 @@ void settle_stage(Task& task, const Ending& ending) {
     deliver(task, ending);
   } else {
     conclude(task, Status::done, {}, ending.at);
+  }
+}
+
+void settle_stage(Task& task, const Ending& ending) {
+  const auto setback = std::exchange(task.landing.setback, std::nullopt);
+  if (ending.stage == Stage::land && task.landing.fate == WorkFate::merged) {
+    conclude(task, Status::done, {}, ending.at);  // Whatever has stopped the run came too late.
+    return;
+  }
+  const auto failure = ending.stage == Stage::audit
+                           ? std::exchange(task.landing.failure, std::nullopt)
+                           : std::nullopt;
+  if (failure) {
+    task.stage = Stage::check;
+    task.findings.trouble = {};
+  }
+  if (ending.stop_reason && ending.stop_reason != StopReason::too_long) {
+    apply_stop(task, *ending.stop_reason, ending);
+  } else if (setback) {
+    settle_setback(task, *setback, ending);
+  } else if (failure) {
+    Ending of_check = ending;
+    of_check.stop_reason.reset();
+    of_check.exit = {failure->code, failure->output, failure->telling_line};
+    settle_failed_check(task, of_check);
+  } else if (!ending.exit.code) {
+    std::visit(ApplyOutcome{task, ending}, ending.outcome);
+  } else {
+    settle_by_exit_code(task, ending);
   }
 }
 
@@ -445,6 +479,7 @@ void begin_run(Task& task, Stage stage, WallTime now) {
   task.landing.setback.reset();
   if (stage == Stage::agent || stage == Stage::check) {
     task.check.has_passed = false;
+    task.landing.failure.reset();
     // Objections stand until the next check, so that a person can accept them meanwhile.
     task.findings.audit =
         stage == Stage::agent ? Audit{.objections = task.findings.audit.objections} : Audit();

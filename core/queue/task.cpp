@@ -135,9 +135,9 @@ void conclude(Task& task, Status status, Message reason, WallTime now) {
   if (status == Status::done) {
     task.findings.left.files.clear();
     task.findings.left.commit.clear();
-    task.landing.errand.reset();
-    task.landing.account.reset();
-    task.landing.is_repairing = false;
+  }
+  if (status == Status::done || status == Status::cancelled) {
+    task.landing.drop_errand();
   }
   task.owns_path = false;
   task.run_now = false;

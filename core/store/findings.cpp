@@ -25,6 +25,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(WorkFate, {{WorkFate::open, "open"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Passage, {{Passage::unchecked, "unchecked"},
                                        {Passage::checked, "checked"},
                                        {Passage::by_hand, "by_hand"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckFailure, code, output, telling_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errand, delivery, may_repair, skips_check)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, before, after, landed_as)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PullRequest, url, remote, branch, pushed, heard)
@@ -53,6 +54,9 @@ void for_each_of_landing(auto& landing, const auto& visit) {
   visit("passage", landing.passage);
   visit("patches", landing.patches);
   visit("base", landing.base);
+  visit("reverted_by", landing.reverted_by);
+  visit("notes", landing.notes);
+  visit("failure", landing.failure);
   visit("pull_request", landing.pull_request);
   visit("errand", landing.errand);
   visit("setback", landing.setback);

@@ -158,8 +158,11 @@ class Store {
   // Those that are for tasks.
   std::vector<Worktree> task_worktrees();
   std::vector<Worktree> task_worktrees_on_disk();
-  // Of the newest tasks that are merged: by repository, the tasks that each commit has brought in.
-  std::map<std::string, std::multimap<std::string, TaskId>> merge_commits(std::size_t tasks);
+  // Of the newest tasks that are merged or undone: by repository and branch, the tasks of each
+  // commit.
+  using MergeCommits =
+      std::map<std::pair<std::string, std::string>, std::multimap<std::string, TaskId>>;
+  MergeCommits merge_commits(std::size_t tasks);
   // For a commit that names no task: whose run was under way there in that second, or else had been
   // last. Of a deleted task only the repository is still known.
   std::optional<TaskId> task_at_work_in(const Worktree& tree, WallTime second);

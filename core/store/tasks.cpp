@@ -189,6 +189,13 @@ std::optional<std::string> place_of_leavings(const Task& task) {
              : std::nullopt;
 }
 
+std::optional<std::string> commit_to_watch(const Landing& landing) {
+  if (landing.fate == WorkFate::undone && !landing.reverted_by.empty()) {
+    return landing.reverted_by;
+  }
+  return landing.fate == WorkFate::merged ? std::optional(landing.commit) : std::nullopt;
+}
+
 TaskId read_id(Rows& row) {
   return row.take<TaskId>();
 }
@@ -274,8 +281,7 @@ void Store::write_row(const Task& task) {
     row.bind(other ? std::optional(other->account) : std::nullopt);
   }
   row.bind(place_of_leavings(task));
-  row.bind(task.landing.fate == WorkFate::merged ? std::optional(task.landing.commit)
-                                                 : std::nullopt);
+  row.bind(commit_to_watch(task.landing));
   row.bind(project == task.conversation.path ? std::nullopt : std::optional(project));
   row.bind(is_new ? std::nullopt : std::optional(task.id));
   row.next();

@@ -84,15 +84,17 @@ std::vector<Worktree> Store::task_worktrees_on_disk() {
       read_worktree);
 }
 
-std::map<std::string, std::multimap<std::string, TaskId>> Store::merge_commits(std::size_t tasks) {
-  std::map<std::string, std::multimap<std::string, TaskId>> found;
+Store::MergeCommits Store::merge_commits(std::size_t tasks) {
+  MergeCommits found;
   Rows rows = database_.query(R"sql(
-    SELECT repository, merged_as, t.id FROM tasks t INDEXED BY tasks_merged
+    SELECT repository, json_extract(landing, '$.branch'), merged_as, t.id FROM tasks t INDEXED BY tasks_merged
     CROSS JOIN conversations c ON c.id = conversation CROSS JOIN worktrees w ON w.id = worktree
     WHERE merged_as IS NOT NULL ORDER BY t.id DESC LIMIT ?)sql",
                               tasks);
   while (rows.next()) {
-    auto& commits = found[rows.take<std::string>()];
+    std::pair<std::string, std::string> place;
+    rows.read(place.first, place.second);
+    auto& commits = found[place];
     auto commit = rows.take<std::string>();
     commits.emplace(std::move(commit), rows.take<TaskId>());
   }

@@ -46,13 +46,6 @@ void add_checkout(const git::Git& git, const Worktree& tree) {
 // Another queue may have taken the planned name since.
 void claim_branch(Workspace& workspace, const std::optional<Commit>& start) {
   const git::Git& git = workspace.repository();
-  const auto named = workspace.tree().target;
-  if (named && !git.tip_of(*named) && !start) {
-    throw Trouble(
-        message("base_is_gone",
-                "there is no branch {} to begin from. `cmdq edit ID --base BRANCH` names another.",
-                *named));
-  }
   const auto target = workspace.target();
   const auto head = target ? git.tip_of(*target) : git.commit_named("HEAD");
   if (!head && !start) {

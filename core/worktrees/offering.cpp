@@ -127,12 +127,12 @@ void check_mergeable(const Task& task, const MergeOptions& options) {
     refuse(task,
            message("nothing_to_merge", "its agent has not run, so there is nothing to merge."));
   }
-  if (task.landing.is_taken_back()) {
+  if (task.landing.is_taken_back() && !task.landing.latest_patches().empty()) {
     refuse(task, message("restore_first",
                          "its work has been taken back. `cmdq restore {}` makes it ready again.",
                          number(task.id)));
   }
-  if (task.status != Status::done && !is_stuck_on_its_way(task) && !options.is_forced) {
+  if (task.status != Status::done && !only_has_to_land(task) && !options.is_forced) {
     refuse(task, message("merge_needs_force",
                          "its work may be unfinished. `cmdq diff {}` shows it, and `cmdq merge {} "
                          "--force` takes it as it is.",

@@ -89,11 +89,16 @@ bool lists_dependencies(const git::EntryChange& change) {
          (name.starts_with("requirements") && name.ends_with(".txt"));
 }
 
-std::string as_list(const Words& files) {
+// From the agent's own directory.
+std::string as_list(const Task& task, const Words& files) {
+  const os::Path root = task.conversation.worktree.value_or(Worktree()).root;
   constexpr std::size_t most_named = 100;
   std::string list;
   for (std::size_t index = 0; index < std::min(files.size(), most_named); ++index) {
-    list += "\n- `" + text::one_line(files[index]) + '`';
+    list +=
+        "\n- `" +
+        text::one_line((root / files[index]).lexically_relative(task.conversation.path).native()) +
+        '`';
   }
   return files.size() > most_named ? list + "\n- and more" : list;
 }
@@ -142,6 +147,17 @@ Words merge_target_in(Workspace& workspace, const Work& work, const Commit& targ
     git.run({"update-index", "-z", "--index-info"}, conflict.stages);
     return conflict.files;
   }
+}
+
+git::Tree marked_up_files(const Worktree& tree) {
+  return MergeUnderWay::of(tree).marked_up;
+}
+
+Words without_markers(const git::Git& git, const git::Tree& marked_up, Words conflicts) {
+  std::erase_if(conflicts, [&](const std::string& name) {
+    return count_markers(git.attempt({"cat-file", "blob", marked_up + ':' + name}).out) > 0;
+  });
+  return conflicts;
 }
 
 Words conclude_merge(Workspace& workspace) {
@@ -199,27 +215,27 @@ void note_new_dependencies(Workspace& workspace, const Commit& before, const Com
   }
 }
 
-Setback setback_for_conflict(const std::string& target, const Words& files) {
+Setback setback_for_conflict(const Task& task, const std::string& target, const Words& files) {
   return {
       .reason = message("conflicts_with_target", "its work conflicts with {} in {}", target,
                         first_few(files)),
       .request =
           "Your work is about to land on " + target +
           ", which has changed meanwhile. It has been merged into your files, and these conflict:" +
-          as_list(files) +
+          as_list(task, files) +
           "\n\nEdit them so that they do what both sides meant, and remove the markers. Your side "
           "comes first in each. "
-          "A file with no markers is binary, or one side has deleted it: leave it as it should be. "
+          "A file with no markers has been deleted or moved by one side: leave it as it should be. "
           "Run no git command "
           "that changes anything. The merge is concluded for you."};
 }
 
-Setback setback_for_markers(const Words& files) {
+Setback setback_for_markers(const Task& task, const Words& files) {
   return {.reason = message("markers_remain", "conflict markers remain in {}", first_few(files)),
           .request =
               "These files still have conflict markers. Edit them so that they do what both sides "
               "meant:" +
-              as_list(files)};
+              as_list(task, files)};
 }
 
 }  // namespace cmdq::worktrees

@@ -63,11 +63,17 @@ Commit gather_work(const Workspace& workspace, const Task& task) {
 // that is to land by itself must not go to another branch unasked.
 void let_go_of_deleted_target(Workspace& workspace, const Task& task) {
   const Worktree& tree = workspace.tree();
-  if (tree.state == WorktreeState::planned && tree.target &&
-      !workspace.repository().tip_of(*tree.target) && task.conversation.session_id &&
-      errand_of(task).delivery == Delivery::keep) {
-    workspace.update([](Worktree& row) { row.target.reset(); });
+  if (tree.state != WorktreeState::planned || !tree.target ||
+      workspace.repository().tip_of(*tree.target)) {
+    return;
   }
+  if (!task.conversation.session_id || errand_of(task).delivery != Delivery::keep) {
+    throw Trouble(
+        message("base_is_gone",
+                "there is no branch {} to begin from. Run `cmdq edit {} --base BRANCH` first.",
+                *tree.target, number(task.id)));
+  }
+  workspace.update([](Worktree& row) { row.target.reset(); });
 }
 
 bool has_a_step(const Workspace& workspace, const Task& task) {
@@ -151,8 +157,9 @@ int prepare(store::Store& store, const os::Paths& paths, const Task& task,
     hand_over(workspace, task.id);
     if (const Words files = next_stage(task) == Stage::agent ? Words() : conclude_merge(workspace);
         !files.empty()) {
-      store.change_task(task.id,
-                        [&](Task& stored) { stored.landing.setback = setback_for_markers(files); });
+      store.change_task(task.id, [&](Task& stored) {
+        stored.landing.setback = setback_for_markers(task, files);
+      });
       return 0;
     }
     fs::create_directories(task.conversation.path);

@@ -74,6 +74,28 @@ TEST_F(Merging, ARedTargetCostsNoRepairAndWorkThatMendsItLands) {
   EXPECT_EQ(git("ls-files"), "a.txt\ncheck\nother");
 }
 
+TEST_F(Merging, ATaskThatBeganOnARedTargetSpendsNoRoundAndLandsOnceThatIsMended) {
+  commit("touch bad");
+  const auto id = add("shop", "touch other; finish", {"--merge"});
+  EXPECT_EQ(settled(id)["reason_code"], "target_is_red");
+  commit("git rm -q bad");
+  succeed({"retry", id});
+  EXPECT_EQ(settled(id)["merged"], true);
+  EXPECT_EQ(show(id)["runs"], 1);
+
+  const auto own_fault = add("shop", with_repair("touch bad", "mv bad good"), {"--merge"});
+  EXPECT_EQ(settled(own_fault)["merged"], true);
+  EXPECT_THAT(last_message(own_fault), HasSubstr("FAIL: test_bad"));
+}
+
+TEST_F(Merging, AllTakesATaskThatOnlyYourUncommittedWorkKeptFromLanding) {
+  shell(shop, "echo mine >made");
+  EXPECT_EQ(settled(add("shop", "touch made; finish", {"--merge"}))["status"], "needs_input");
+  shell(shop, "rm made");
+  succeed({"merge", "--all"});
+  EXPECT_EQ(show("1")["status"], "done");
+}
+
 TEST_F(Merging, EachStyleShapesTheHistoryAndMessagesComeFromTheSummary) {
   const std::map<std::string, std::string> lines{
       {"merge", "The work\nperson"}, {"squash", "The work\nperson"}, {"rebase", "The work\nown"}};
@@ -208,6 +230,26 @@ TEST_F(Repairs, NeverTakeBackTheTargetsWorkWithoutAWord) {
   EXPECT_THAT(reason(id), HasSubstr("taken back all that the target changed in theirs"));
 }
 
+TEST_F(Repairs, AreNotTriedOnABinaryFileAndDoNotEndDoneWithNothingLeft) {
+  const auto binary = done("printf 'a\\0' >logo");
+  const auto yielding = ready(with_repair("echo uno >a.txt", "git show main:a.txt >a.txt"));
+  commit("printf 'b\\0' >logo; echo eins >a.txt");
+  expect_refusal({"merge", binary, "--fix"}, 1, "both changed logo");
+  succeed({"merge", yielding, "--fix"});
+  EXPECT_EQ(settled(yielding)["reason_code"], "repair_left_nothing");
+}
+
+TEST_F(Landed, WorkFollowsItsBranchIntoAnotherAndAnUndoThatIsResetAway) {
+  git("branch night");
+  const auto id = add("shop", "touch made; finish", {"--merge", "--base", "night"});
+  settled(id);
+  git("merge -q night; git branch -qd night");
+  EXPECT_EQ(show(id)["merged_into"], "main");
+  succeed({"undo", id, "--yes"});
+  git("reset -q --hard HEAD~1");
+  EXPECT_EQ(show(id)["work"], "merged");
+}
+
 TEST_F(Landed, WorkThatWasMergedByHandIsToldApartAndItsWorktreeGoes) {
   const Words ways{"merge -q cmdq/task-1", "merge -q --no-edit cmdq/task-2",
                    "merge -q --squash cmdq/task-3; git commit -qm squashed"};
@@ -256,7 +298,7 @@ TEST_F(Landed, WorkThatAResetHasTakenOffTheTargetCanBeMergedAgain) {
   EXPECT_EQ(query({"merge", id})["commits"], 0);
   git("commit -q --amend -m reworded");
   EXPECT_EQ(show(id)["merge_commit"], tip());
-  git("reset -q --hard HEAD~1");
+  git("branch backup; git reset -q --hard HEAD~1");
   EXPECT_EQ(show(id)["work"], "ready");
   EXPECT_EQ(merge(id), "made\n");
 }

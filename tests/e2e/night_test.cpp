@@ -96,6 +96,7 @@ TEST_P(Night, AReviewerCannotWriteAndItsFindingsGoBackOnce) {
                 "SELECT sum(output_tokens) FROM ledger WHERE task = 1 AND account = ?", reviewer),
             0);
 
+  expect_refusal({"merge", id}, 1, "--force");
   succeed({"accept", id});
   EXPECT_EQ(settled(id)["merged"], true);
   EXPECT_EQ(shell(shop, "git log -1 --format=%s; cat made"), "Wrote it\nTHE-CHANGE\nbetter\n");

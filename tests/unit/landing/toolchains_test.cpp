@@ -44,9 +44,11 @@ TEST(Toolchains, TheLockFileNamesTheManagerAndTheScriptsMakeTheCheck) {
 TEST(Toolchains, PythonGetsAnEnvironmentOfItsOwnAndNoCheckWithoutTests) {
   EXPECT_EQ(proposal_for({{"uv.lock", ""}, {"pyproject.toml", "dev = ['pytest']"}}),
             "uv sync --locked --all-extras | uv run python -m pytest");
-  EXPECT_EQ(proposal_for({{"requirements.txt", ""}, {"tests/test_a.py", ""}}),
+  EXPECT_EQ(proposal_for({{"requirements.txt", ""}, {"tests/test_a.py", "class A(TestCase)"}}),
             "python3 -m venv .venv && .venv/bin/pip install --quiet -r requirements.txt | "
             ".venv/bin/python -m unittest discover -s tests");
+  EXPECT_EQ(proposal_for({{"uv.lock", ""}, {"tests/test_a.py", "def test_a(): pass"}}),
+            "uv sync --locked --all-extras | uv run --with pytest python -m pytest");
   EXPECT_EQ(proposal_for({{"pyproject.toml", "[project]"}}),
             "python3 -m venv .venv && .venv/bin/pip install --quiet -e . | ");
 }

@@ -52,6 +52,18 @@ TEST_F(Deliveries, RepairsHaveTheirOwnRoundsAndKeepTheSummaryOfTheWork) {
   EXPECT_EQ(work_state_of(task), WorkState::ready);
 }
 
+TEST_F(Deliveries, CancellingWithdrawsAMergeOrAPushThatWasAskedForOnce) {
+  task.options.delivery = Delivery::keep;
+  answer(Claim::done, "The work");
+  run();
+  send_on(task, {Delivery::pull_request});
+  cancel(task, {});
+  reply(task, "Only here");
+  answer(Claim::done, "More work");
+  run();
+  EXPECT_EQ(work_state_of(task), WorkState::ready);
+}
+
 TEST_F(Deliveries, WorkThatHasLandedIsDoneWhateverStoppedItsRun) {
   answer(Claim::done, "The work");
   run();
