@@ -26,6 +26,12 @@ void declare_task(Fields& fields, app::TaskSpec& spec) {
                   "Where its work starts and lands, instead of the current branch");
   fields.optional("--reviewer", "AGENT", spec.reviewer,
                   "Have a new session of claude or codex read the work first");
+  fields.repeated("--after", "ID,ID", spec.after,
+                  "Begin once these are Done, from their work and in a session of its own");
+  fields.repeated("--tag", "TAG", spec.tags, "Put it in a group, which other commands can name");
+  fields.optional("--max-time", "TIME", spec.max_time, "Stop it after this much work, such as 30m");
+  fields.optional("--max-quota", "PERCENT", spec.max_quota,
+                  "Stop it after this share of a 5-hour window, such as 10%");
   fields.flag("--spare", spec.spare, "Run only on quota that would lapse");
   fields.optional("--fallback-agent", "AGENT", spec.fallback_agent,
                   "Move to claude or codex when a limit holds it");
@@ -73,6 +79,13 @@ void declare_task_edit(Fields& fields, app::TaskSpec& spec) {
   fields.flag("--no-merge", spec.no_merge, "Undo --merge or --pr");
   fields.flag("--no-spare", spec.no_spare, "Undo --spare");
   fields.flag("--refresh-env", spec.refreshes_variables, "Give it this shell's PATH and variables");
+}
+
+void declare_import(Fields& fields, app::ImportSpec& spec) {
+  fields.flag("--queue", spec.queue,
+              "Queue them, each after the one before, instead of putting them in To Do");
+  fields.flag("--parallel", spec.parallel, "With --queue, let none wait for the one before");
+  declare_new_task(fields, spec.options);
 }
 
 void declare_merge(Fields& fields, app::MergeSpec& spec) {

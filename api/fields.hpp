@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/backlog/backlog.hpp"
 #include "app/landing/landing.hpp"
 #include "app/tasks/spec.hpp"
 
@@ -36,6 +37,7 @@ void declare_attachments(Fields& fields, std::vector<app::NewAttachment>& given)
 void declare_new_task(Fields& fields, app::TaskSpec& spec);
 void declare_task_edit(Fields& fields, app::TaskSpec& spec);
 
+void declare_import(Fields& fields, app::ImportSpec& spec);
 void declare_merge(Fields& fields, app::MergeSpec& spec);
 
 }  // namespace cmdq::api

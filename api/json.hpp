@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/backlog/backlog.hpp"
 #include "app/landing/landing.hpp"
 #include "app/outbox/outbox.hpp"
 #include "app/reports/reports.hpp"
@@ -56,6 +57,13 @@ class JsonWriter {
   Json of(const app::ProjectSetup& setup) const;
   Json of(const git::FileDiff& file) const;
   static Json result_of(const app::TaskView& view);
+
+  // json_backlog.cpp
+  Json of(const app::Batch& batch) const { return of(batch.changed); }
+  Json of(const app::Imported& imported) const;
+  static Json of(const app::RoutineView& view);
+  // As a plan that can be imported.
+  static Json as_plan(const std::vector<app::TaskView>& views);
 
   // json_reports.cpp
   Json of(const app::Overview& overview) const;

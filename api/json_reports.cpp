@@ -158,6 +158,10 @@ Json JsonWriter::of(const app::DigestEntry& entry) const {
 }
 
 Json JsonWriter::of(const app::Digest& digest) const {
+  Json paused = Json::array();
+  for (const Routine& routine : digest.failing_routines) {
+    paused.push_back(routine.id);
+  }
   Json holds = Json::array();
   for (const Hold& hold : digest.holds) {
     holds.push_back(
@@ -170,6 +174,8 @@ Json JsonWriter::of(const app::Digest& digest) const {
           {"finished", of(digest.finished)},
           {"open_tasks", digest.open_tasks},
           {"ready", digest.ready},
+          {"quiet_runs", digest.quiet_runs},
+          {"paused_routines", paused},
           {"stuck_tasks", digest.stuck.size()},
           {"used", spending_json(digest.spent)}};
 }

@@ -1,5 +1,6 @@
 #include "api/operations.hpp"
 
+#include "api/plans.hpp"
 #include "api/request.hpp"
 #include "app/accounts/accounts.hpp"
 #include "app/queue/queue.hpp"
@@ -57,6 +58,17 @@ std::span<const Operation> all_operations() {
       entry("merge", app::merge_task, {"id", spread}),
       entry("merge.several", app::merge_tasks, {"ids", spread}),
       entry("merge.all", app::merge_ready_tasks, {"repo", spread}),
+      entry("merge.tag", app::merge_tagged_tasks, {"tag", spread}),
+      entry("promote.several", app::promote_tasks, {spread}),
+      entry("park.several", app::park_tasks, {spread}),
+      entry("cancel.several", app::cancel_tasks, {spread}),
+      entry("import", import_text, {"file", "text", spread}),
+      entry("routine.add", app::add_routine, {spread, "every"}),
+      entry("routine.list", app::list_routines),
+      entry("routine.pause", app::pause_routine, {"routine"}),
+      entry("routine.resume", app::resume_routine, {"routine"}),
+      entry("routine.rm", app::remove_routine, {"routine"}),
+      entry("routine.run", app::run_routine, {"routine"}),
       entry("discard", app::discard_task, {"id", "force"}),
       entry("undo", app::undo_task, {"id", "no_check"}),
       entry("restore", app::restore_task, {"id"}),
@@ -66,7 +78,7 @@ std::span<const Operation> all_operations() {
 
       entry("status", app::overview),
       entry("plan", app::make_plan),
-      entry("digest", app::make_digest, {"since", "lines"}),
+      entry("digest", app::make_digest, {"since", "lines", "tag"}),
       entry("notifications", app::read_notifications, {"all"}),
       entry("start", app::start_queue),
       entry("stop", app::stop_queue),

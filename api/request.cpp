@@ -124,10 +124,21 @@ void Request::read(const std::string& /*key*/, app::TaskQuery& query) {
   read("repo", query.directory);
   read("limit", query.newest);
   read("all", query.all);
+  read("tag", query.tag);
+  read("search", query.search);
 }
 
 void Request::read(const std::string& /*key*/, std::vector<app::NewAttachment>& given) {
   declare_attachments(*this, given);
+}
+
+void Request::read(const std::string& /*key*/, app::Selection& selection) {
+  read("ids", selection.words);
+  read("tag", selection.tag);
+}
+
+void Request::read(const std::string& /*key*/, app::ImportSpec& spec) {
+  declare_import(*this, spec);
 }
 
 void Request::read(const std::string& /*key*/, RetryOptions& options) {

@@ -36,6 +36,8 @@ class Request : public Fields {
   // These take several fields each, and no key.
   void read(const std::string& key, app::TaskSpec& spec);
   void read(const std::string& key, app::TaskQuery& query);
+  void read(const std::string& key, app::Selection& selection);
+  void read(const std::string& key, app::ImportSpec& spec);
   void read(const std::string& key, std::vector<app::NewAttachment>& given);
   void read(const std::string& key, RetryOptions& options);
   void read(const std::string& key, app::MergeSpec& spec);

@@ -1,6 +1,7 @@
 add_library(
   cmdq_app STATIC
-  accounts/accounts.cpp accounts/clients.cpp accounts/usage.cpp caller.cpp context.cpp
+  accounts/accounts.cpp accounts/clients.cpp accounts/usage.cpp backlog/import.cpp
+  backlog/issues.cpp backlog/routines.cpp backlog/selection.cpp caller.cpp context.cpp
   inbox/answer.cpp inbox/cards.cpp inbox/hook_events.cpp inbox/modes.cpp inbox/reviews.cpp
   inbox/turns.cpp inbox/waiting.cpp input.cpp landing/base.cpp landing/diff.cpp landing/init.cpp
   landing/merge.cpp landing/pull_request.cpp landing/taking_back.cpp landing/upkeep.cpp outbox/delivery.cpp outbox/outbox.cpp
@@ -13,7 +14,7 @@ add_library(
   tasks/remove.cpp tasks/shell.cpp tasks/show.cpp tasks/spec.cpp tasks/target.cpp tasks/view.cpp
   tasks/wait.cpp terminals/launch.cpp terminals/opening.cpp terminals/panes.cpp
   terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp tasks/cleanup.cpp)
-target_link_libraries(cmdq_app PUBLIC cmdq_landing cmdq_notify cmdq_tmux)
+target_link_libraries(cmdq_app PUBLIC cmdq_landing cmdq_notify cmdq_routines cmdq_tmux)
 target_compile_definitions(cmdq_app PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.

@@ -57,8 +57,9 @@ std::optional<Millis> tend_digest(store::Store& store, const DecisionInput& inpu
   }
   std::vector<Task> tasks = store.take_undigested_tasks();
   std::erase_if(tasks, [](const Task& task) {
-    return task.status != Status::done && task.status != Status::failed &&
-           task.status != Status::needs_input;
+    return is_quiet_routine_run(task) ||
+           (task.status != Status::done && task.status != Status::failed &&
+            task.status != Status::needs_input);
   });
   if (tasks.size() > (back_at ? 0U : 1U)) {
     store.insert(digest_of(tasks, now));

@@ -51,6 +51,7 @@ agents::RunInput message_of(const Task& task, const Briefing& briefing, const os
       .text = briefing.message.text, .preface = briefing.message.preface, .check = briefing.check};
   // In every run, since an earlier one may have been given the path.
   message.readable = directories_of(briefing.attachments, paths);
+  message.plan_file = task.source.place.starts_with('/') ? task.source.place : "";
   if (task.prompt_delivered) {
     return message;
   }

@@ -8,11 +8,13 @@
 #include "broker/log.hpp"
 #include "broker/notify.hpp"
 #include "core/engine/board_sync.hpp"
+#include "core/engine/briefing.hpp"
 #include "core/engine/decision_input.hpp"
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
 #include "core/engine/stale_cards.hpp"
 #include "core/queue/delivery.hpp"
+#include "core/routines/routines.hpp"
 #include "core/worktrees/stages.hpp"
 
 namespace cmdq::broker {
@@ -38,6 +40,9 @@ std::vector<int> Reconciler::fds() const {
   if (!live_.empty()) {
     fds.push_back(growth_.fd());
   }
+  if (routine_alarm_) {
+    fds.push_back(routine_alarm_.get());
+  }
   return fds;
 }
 
@@ -52,6 +57,7 @@ PassResult Reconciler::pass() {
     return result;
   } catch (...) {
     live_.clear();
+    routine_alarm_ = os::Fd();
     after_commit_ = {};
     throw;
   }
@@ -81,6 +87,7 @@ PassResult Reconciler::reconcile(Now now) {
   engine::take_in_usage(store_, sessions, config_.get().global, now.wall);
   usage_checks_.tend(store_, config_.get().global, now);
   lift_allowed_overage();
+  tend_routines(now.wall);
   const DecisionInput input = current_situation(sessions, now.wall);
   const Decision decision = decide(input, now);
   record_decision(decision, input, now);
@@ -107,6 +114,18 @@ PassResult Reconciler::reconcile(Now now) {
                            : sooner(sooner(decision.look_again_in, next_terminal_step),
                                     sooner(sooner(next_digest, admission_.time_to_next_look(now)),
                                            usage_checks_.time_to_next_deadline(now)))};
+}
+
+// An alarm of its own spares the broker the short steps in which it approaches other deadlines.
+void Reconciler::tend_routines(WallTime now) {
+  if (!store_.switches().stopped) {
+    routines::make_due_tasks(store_, paths_, now);
+  }
+  const auto next = store_.switches().stopped ? std::nullopt : store_.next_routine_time();
+  routine_alarm_ = os::Fd();
+  if (next) {
+    routine_alarm_ = os::alarm_at(*next);
+  }
 }
 
 bool Reconciler::is_asking(const Run& run, WallTime now) {
@@ -164,7 +183,12 @@ DecisionInput Reconciler::current_situation(const std::vector<board::Session>& s
                                             WallTime now) {
   DecisionInput input = engine::decision_input(store_, {config_.get().global, sessions, now});
   for (const Run& run : input.runs) {
-    input.pulses.emplace(run.id, live_.at(run.id).pulse(config_.get().for_path(run.project)));
+    const config::Settings& settings = config_.get().for_path(run.project);
+    Pulse& pulse = input.pulses[run.id] = live_.at(run.id).pulse(settings);
+    if (const auto task = asks_a_model(run.stage) ? store_.find_task(run.task) : std::nullopt) {
+      pulse.allowance = allowance_of(*task, engine::usual_caps(settings),
+                                     store_.consumption_of(run.task, run.id));
+    }
   }
   return input;
 }
@@ -184,7 +208,8 @@ void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now
     briefing.attachments = store_.attachments_of(task.conversation.id);
     briefing.message = expand(next_message(task, config_.get().global.continuation_prompt),
                               briefing.attachments, os::one_spelling(paths_.attachments()));
-    briefing.message.preface += news_of_its_work(task);
+    briefing.message.preface +=
+        task.prompt_delivered ? news_of_its_work(task) : engine::background_for(store_, task);
     if (!task.prompt_delivered || !briefing.message.named.empty()) {
       task.left_out = briefing.message.left_out;
     }

@@ -44,6 +44,7 @@ class Reconciler {
   void lift_allowed_overage();
   DecisionInput current_situation(const std::vector<board::Session>& sessions, WallTime now);
   void record_decision(const Decision& decision, const DecisionInput& input, Now now);
+  void tend_routines(WallTime now);
   void tell_the_user(const Decision& decision, WallTime now);
   void record_start(const Candidate& candidate, Admitted admitted, Now now);
   void record_stop(Run& run, StopReason reason);
@@ -60,6 +61,7 @@ class Reconciler {
   AfterCommit after_commit_;
   RunRecorder run_recorder_{paths_, store_, config_, after_commit_};
   LiveRuns live_;
+  os::Fd routine_alarm_;
   std::int64_t revision_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
+#include "core/routines/routines.hpp"
 #include "core/store/operations.hpp"
 #include "core/text/times.hpp"
 
@@ -155,6 +156,9 @@ void RunRecorder::record_end(const Run& run, const WatchedRun& watched, WallTime
   if (task) {
     ending.check = engine::check_for(*task, settings);
     settle(*task, ending);
+    enforce_caps(*task, engine::usual_caps(settings), store_.consumption_of(task->id),
+                 run.stop_reason == StopReason::capped, now);
+    routines::count_ending(store_, *task, now);
     store_.save(*task);
     store_.end_run(run.id, now);
     if (task->handover && task->handover->is_pending && is_waiting(task->status) &&

@@ -4,6 +4,7 @@
 
 #include "core/audit/stages.hpp"
 #include "core/landing/merge.hpp"
+#include "core/landing/stacking.hpp"
 #include "core/queue/settle.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/stages.hpp"
@@ -54,7 +55,8 @@ int run_stage(const std::vector<std::string>& words) {
     store::Store store(order.paths);
     const Task task = store.task(order.task);
     if (order.stage == Stage::setup) {
-      return worktrees::prepare(store, order.paths, task,
+      landing::stack(store, order.paths, task);
+      return worktrees::prepare(store, order.paths, store.task(order.task),
                                 [&] { return run_shell(order, task, order.set_up); });
     }
     if (order.stage == Stage::check) {

@@ -15,7 +15,7 @@ add_library(
   commands/move.cpp commands/notifications.cpp commands/park.cpp commands/pause.cpp
   commands/plan.cpp commands/probe.cpp commands/promote.cpp commands/reply.cpp
   commands/report_bug.cpp commands/restart.cpp commands/result.cpp commands/resume.cpp
-  commands/retry.cpp commands/review.cpp commands/rm.cpp commands/run.cpp commands/schedule.cpp
+  commands/retry.cpp commands/review.cpp commands/rm.cpp commands/routine.cpp commands/run.cpp commands/schedule.cpp
   commands/service.cpp commands/setup.cpp commands/shared.cpp commands/show.cpp commands/snippet.cpp
   commands/start.cpp commands/status.cpp commands/stop.cpp commands/table.cpp commands/tell.cpp
   commands/term.cpp commands/uninstall.cpp commands/unpause.cpp commands/update.cpp
@@ -28,6 +28,6 @@ target_link_libraries(cmdq PRIVATE cmdq_cli)
 link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
-add_executable(cmdq-browse commands/bookmark.cpp commands/completion.cpp commands/history.cpp
+add_executable(cmdq-browse commands/bookmark.cpp commands/completion.cpp commands/history.cpp commands/import.cpp
                            commands/manual.cpp commands/progress.cpp commands/quiz.cpp commands/sessions.cpp)
-target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_app_transcripts)
+target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_api_plans cmdq_app_transcripts)

@@ -16,6 +16,10 @@ int history_command(Invocation& in) {
   Invocation::hand_over(in.program.command_line);
 }
 
+int import_command(Invocation& in) {
+  Invocation::hand_over(in.program.command_line);
+}
+
 int manual_command(Invocation& in) {
   Invocation::hand_over(in.program.command_line);
 }

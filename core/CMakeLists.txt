@@ -4,12 +4,12 @@ add_library(cmdq_messages STATIC language/message.cpp)
 target_include_directories(cmdq_messages SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
 link_libraries(cmdq_messages)
 
-add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/text.cpp text/times.cpp
+add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/recurrence.cpp text/text.cpp text/times.cpp
                              text/typed_time.cpp text/json.cpp text/nesting.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
 
-add_library(cmdq_queue STATIC queue/budget.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
+add_library(cmdq_queue STATIC queue/budget.cpp queue/caps.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
                               queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/findings.cpp
                               queue/forecast.cpp
                               queue/hold.cpp queue/ledger.cpp queue/next_step.cpp queue/settle.cpp queue/task.cpp
@@ -62,7 +62,7 @@ target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
 add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store/worktrees.cpp
                               store/task_edits.cpp store/bookmarks.cpp store/cards.cpp
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
-                              store/order.cpp store/outboxes.cpp store/outlines.cpp store/runs.cpp store/schema.cpp
+                              store/order.cpp store/outboxes.cpp store/links.cpp store/outlines.cpp store/routines.cpp store/runs.cpp store/schema.cpp
                               store/blockers.cpp store/findings.cpp store/shells.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
@@ -139,7 +139,7 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
 
 add_library(cmdq_engine STATIC engine/stale_cards.cpp engine/board_sync.cpp engine/policy.cpp engine/open_sessions.cpp engine/decision_input.cpp
-                             engine/leavings.cpp engine/quoting.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
+                             engine/leavings.cpp engine/briefing.cpp engine/quoting.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
                              engine/targets.cpp engine/task_changes.cpp engine/terminals.cpp)
 target_link_libraries(cmdq_engine PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 
@@ -162,10 +162,19 @@ target_link_libraries(cmdq_audit PUBLIC cmdq_engine cmdq_worktrees
                                  PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(cmdq_landing STATIC landing/catching_up.cpp landing/discard.cpp landing/gate.cpp landing/github.cpp
-                                landing/merge.cpp landing/pull_request.cpp landing/records.cpp landing/tidying.cpp
+                                landing/merge.cpp landing/pull_request.cpp landing/records.cpp landing/stacking.cpp landing/tidying.cpp
                                 landing/toolchains.cpp
                                 landing/undo.cpp)
 target_link_libraries(cmdq_landing PUBLIC cmdq_audit PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(cmdq_routines STATIC routines/routines.cpp)
+target_link_libraries(cmdq_routines PUBLIC cmdq_worktrees)
+
+# cmark-gfm is a shared library too, so importing is left to `cmdq-browse`.
+pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark-gfm)
+find_package(Iconv REQUIRED)
+add_library(cmdq_checklist STATIC plans/checklist.cpp)
+target_link_libraries(cmdq_checklist PRIVATE cmdq_text Iconv::Iconv PkgConfig::CMARK)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_engine)

@@ -51,7 +51,7 @@ need_build_packages() {
 
 need_test_packages() {
   need_packages git procps tmux time poppler-utils fonts-dejavu-core fonts-nanum \
-    dpkg-dev file libfaketime man-db zsh fish zstd gh openssh-client
+    dpkg-dev file libfaketime man-db zsh fish zstd gh openssh-client jq
 }
 
 # Debian 12 has no FTXUI, so this takes Debian 13's source package from the machine's own mirror.

@@ -24,7 +24,10 @@ add_executable(
   unit/agents/rules_test.cpp
   unit/agents/transcript_end_test.cpp
   unit/app/attachments_test.cpp
+  unit/app/import_test.cpp
+  unit/app/links_test.cpp
   unit/app/operations.cpp
+  unit/app/routines_test.cpp
   unit/app/tasks_test.cpp
   unit/attachments/attachments_test.cpp
   unit/audit/audit_test.cpp
@@ -39,6 +42,7 @@ add_executable(
   unit/os/os_test.cpp
   unit/outbox/outbox_test.cpp
   unit/queue/budget_test.cpp
+  unit/queue/caps_test.cpp
   unit/queue/conflicts_test.cpp
   unit/queue/decide_test.cpp
   unit/queue/delivery_test.cpp
@@ -51,6 +55,7 @@ add_executable(
   unit/store/random_queue_test.cpp
   unit/store/store_test.cpp
   unit/text/nesting_test.cpp
+  unit/text/recurrence_test.cpp
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)
@@ -73,6 +78,7 @@ add_executable(
   e2e-tests
   e2e/attachments_test.cpp
   e2e/audit_test.cpp
+  e2e/backlog_test.cpp
   e2e/broker_test.cpp
   e2e/budgets_test.cpp
   e2e/cards_test.cpp

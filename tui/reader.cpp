@@ -176,8 +176,8 @@ void open_reader(Ui& ui, const std::string& title, std::string text, Format form
 }
 
 void open_digest(Ui& ui) {
-  open_report(ui, ui.say("Digest"), call(app::make_digest, std::nullopt, std::nullopt),
-              cli::print_digest);
+  open_report(ui, ui.say("Digest"),
+              call(app::make_digest, std::nullopt, std::nullopt, std::nullopt), cli::print_digest);
 }
 
 void open_plan(Ui& ui) {

@@ -1,6 +1,7 @@
 #include "tui/task_actions.hpp"
 
 #include "app/accounts/accounts.hpp"
+#include "app/backlog/backlog.hpp"
 #include "app/inbox/inbox.hpp"
 #include "app/landing/landing.hpp"
 #include "app/tasks/tasks.hpp"
@@ -118,6 +119,11 @@ class TaskActions {
 
   void add_moves() {
     offer(possible_.can_promote, Action::promote, running(call(app::promote_task, id_)));
+    // An import's own tag comes last. Somebody else's text is read and promoted one by one.
+    if (const Words& tags = task_.options.tags; !tags.empty() && !task_.source.is_foreign) {
+      offer(possible_.can_promote, Action::promote_batch,
+            running(call(app::promote_tasks, app::Selection{.tag = tags.back()})));
+    }
     offer(possible_.can_run, Action::run, running(call(app::run_task, id_)));
     const std::vector<Choice> retries = ways_to_retry();
     offer(!retries.empty(), Action::retry,

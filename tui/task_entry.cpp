@@ -3,6 +3,7 @@
 #include "cli/print/print.hpp"
 #include "core/engine/remarks.hpp"
 #include "core/queue/delivery.hpp"
+#include "core/queue/routine.hpp"
 #include "core/text/text.hpp"
 #include "tui/task_extras.hpp"
 
@@ -49,6 +50,12 @@ Line chips_of(Ui& ui, const Task& task, bool is_bookmarked) {
   Words tags;
   if (conversation.account != name_of(Agent::claude)) {
     tags.push_back(conversation.account);
+  }
+  if (task.source.is_foreign) {
+    tags.push_back(ui.say("somebody else's text"));
+  }
+  if (task.routine) {
+    tags.push_back(label(*task.routine));
   }
   if (task.options.model) {
     tags.push_back(*task.options.model);

@@ -14,7 +14,13 @@ struct Extras {
   bool merges = false;
   bool opens_pull_request = false;
   bool is_reviewed = false;
-  std::string base;  // Empty to leave it as it is.
+  // Each of these is empty to leave it as it is.
+  std::string base;
+  std::string max_time;
+  std::string max_quota;
+
+  std::string after;
+  std::string tags;
 
   static Extras of(const Task& task);
   // Fills in what it takes to change `before` into these.

@@ -64,6 +64,19 @@ TaskSpec with_base_settled(Context& context, TaskSpec spec, const Task& task) {
   return spec;
 }
 
+TaskSpec with_base_of(Context& context, const std::vector<TaskId>& earlier, TaskSpec spec,
+                      const Task& task) {
+  for (const TaskId id : spec.needs_worktree() && !spec.under ? earlier : std::vector<TaskId>()) {
+    const auto tree = context.store().task(id).conversation.worktree;
+    if (!spec.base && tree && tree->is_for_tasks && tree->target &&
+        is_within(task.conversation.project(), tree->repository) &&
+        git::Git(tree->repository).tip_of(*tree->target)) {
+      spec.base = tree->target;
+    }
+  }
+  return spec;
+}
+
 void apply_base(store::Store& store, const std::string& branch, Task& task) {
   if (auto tree = store.find_worktree(worktrees::worktree_of(task))) {
     tree->target = branch;
@@ -72,13 +85,13 @@ void apply_base(store::Store& store, const std::string& branch, Task& task) {
   }
 }
 
-void notice_if_unchecked(Context& context, const Task& task) {
+void notice_if_unchecked(Context& context, const Task& task, const std::string& name) {
   const std::string& check = context.config().for_path(task.conversation.project()).check;
   if (task.options.delivery == Delivery::merge && landing::checks_for(task, check).empty()) {
     context.notice(
         message("will_land_unchecked",
                 "{} has no check, so it will land unchecked. --check or `cmdq init` gives it one.",
-                label(task.id)));
+                name.empty() ? label(task.id) : name));
   }
 }
 

@@ -45,6 +45,8 @@ std::vector<Merge> merge_tasks(Context& context, const std::vector<TaskId>& ids,
 // caller's, and outside any repository it is every project.
 std::vector<Merge> merge_ready_tasks(Context& context, const std::optional<std::string>& directory,
                                      const MergeSpec& spec);
+std::vector<Merge> merge_tagged_tasks(Context& context, const std::string& tag,
+                                      const MergeSpec& spec);
 std::vector<TaskId> ready_tasks(Context& context, const std::optional<std::string>& repository);
 
 // taking_back.cpp. The first two need the caller's consent to what will go.

@@ -1,10 +1,12 @@
 #include "core/landing/merge.hpp"
 
+#include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/job.hpp"
 #include "app/landing/landing.hpp"
 #include "app/tasks/preparing.hpp"
 #include "core/engine/quoting.hpp"
+#include "core/landing/stacking.hpp"
 #include "core/landing/taking_back.hpp"
 #include "core/queue/delivery.hpp"
 #include "core/worktrees/offering.hpp"
@@ -168,6 +170,30 @@ void carry_out(Context& context, Merge& merge, const MergeSpec& spec) {
   }
 }
 
+// As given, except that each comes behind those that it is built on.
+std::vector<TaskId> in_landing_order(store::Store& store, std::vector<TaskId> ids) {
+  std::map<TaskId, Task> tasks;
+  for (const TaskId id : ids) {
+    tasks.emplace(id, store.task(id));
+  }
+  const auto is_built_on = [&](TaskId upper, TaskId lower) {
+    const Task& task = tasks.at(upper);
+    return task.conversation.task_worktree() != nullptr &&
+           std::ranges::any_of(landing::unlanded_below(store, task), [&](const Task& below) {
+             return below.conversation.path == tasks.at(lower).conversation.path;
+           });
+  };
+  for (auto next = ids.begin(); next != ids.end(); ++next) {
+    const auto free = std::find_if(next, ids.end(), [&](TaskId id) {
+      return std::none_of(next, ids.end(), [&](TaskId other) { return is_built_on(id, other); });
+    });
+    if (free != ids.end()) {
+      std::rotate(next, free, free + 1);
+    }
+  }
+  return ids;
+}
+
 void check_spec(Context& context, const MergeSpec& spec) {
   context.caller.require_outside_run();
   context.require_config();
@@ -192,7 +218,7 @@ std::vector<Merge> merge_tasks(Context& context, const std::vector<TaskId>& ids,
                                const MergeSpec& spec) {
   check_spec(context, spec);
   std::vector<Merge> train;
-  for (const TaskId id : ids) {
+  for (const TaskId id : in_landing_order(context.store(), ids)) {
     try {
       if (std::ranges::count(train, id, &Merge::task) == 0) {
         train.push_back(look_at(context, id, spec));
@@ -209,6 +235,15 @@ std::vector<Merge> merge_tasks(Context& context, const std::vector<TaskId>& ids,
     }
   }
   return train;
+}
+
+std::vector<Merge> merge_tagged_tasks(Context& context, const std::string& tag,
+                                      const MergeSpec& spec) {
+  notice_landings(context);
+  const std::vector<TaskId> tagged = select_tasks(context, {.tag = tag});
+  std::vector<TaskId> ids = ready_tasks(context, std::nullopt);
+  std::erase_if(ids, [&](TaskId id) { return !std::ranges::binary_search(tagged, id); });
+  return merge_tasks(context, ids, spec);
 }
 
 std::vector<TaskId> ready_tasks(Context& context, const std::optional<std::string>& repository) {

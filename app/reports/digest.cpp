@@ -1,6 +1,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/landing.hpp"
 #include "app/reports/reports.hpp"
@@ -28,6 +29,21 @@ std::vector<TaskView> stuck_tasks(Context& context) {
                    {.statuses = {Status::queued, Status::waiting_limit, Status::interrupted}}));
   std::erase_if(views, [](const TaskView& view) { return view.advances_alone; });
   return views;
+}
+
+void narrow_to(const std::vector<TaskId>& tagged, Context& context, Digest& digest) {
+  const auto is_other = [&](TaskId id) { return !std::ranges::binary_search(tagged, id); };
+  std::erase_if(digest.stuck, [&](const TaskView& view) { return is_other(view.task.id); });
+  std::erase_if(digest.ready, is_other);
+  digest.other_cards = 0;
+  digest.open_tasks = 0;
+  std::vector<Spending> spent;
+  for (const TaskId id : tagged) {
+    const Status status = context.store().status_of(id).value_or(Status::done);
+    digest.open_tasks += is_waiting(status) || status == Status::running ? 1 : 0;
+    spent.push_back(sum_of(context.store().spending_of(id)));
+  }
+  digest.spent = sum_of(spent);
 }
 
 // Makes entries of as many as fit in that many lines, and returns the lines that they take.
@@ -59,8 +75,12 @@ std::string DigestEntry::last_line() const {
 }
 
 Digest make_digest(Context& context, const std::optional<std::string>& since,
-                   std::optional<std::size_t> lines) {
-  const WallTime start = parse_since(since, std::chrono::days(1));
+                   std::optional<std::size_t> lines, const std::optional<std::string>& tag) {
+  // A tag's digest is of all its tasks, unless a time is given.
+  const std::vector<TaskId> tagged =
+      tag ? select_tasks(context, {.tag = tag}) : std::vector<TaskId>();
+  const WallTime start = tag && !since ? context.store().task(tagged.front()).created_at
+                                       : parse_since(since, std::chrono::days(1));
   notice_landings(context);
   store::Store& store = context.store();
   const Overview current = overview(context);
@@ -82,6 +102,18 @@ Digest make_digest(Context& context, const std::optional<std::string>& since,
       --digest.other_cards;
     }
   }
+  if (tag) {
+    narrow_to(tagged, context, digest);
+    for (std::vector<Task>* tasks : {&needing, &finished}) {
+      std::erase_if(*tasks,
+                    [&](const Task& task) { return !std::ranges::binary_search(tagged, task.id); });
+    }
+  }
+  digest.quiet_runs = std::erase_if(finished, is_quiet_routine_run);
+  std::ranges::copy_if(
+      store.routines(), std::back_inserter(digest.failing_routines), [](const Routine& routine) {
+        return routine.is_paused && routine.failures >= failures_that_pause_a_routine;
+      });
   std::ranges::reverse(finished);
   const std::size_t room = lines.value_or(std::numeric_limits<std::size_t>::max());
   const std::size_t kept_for_finished = std::min(3 * finished.size(), room / 3);

@@ -17,9 +17,10 @@ Job job_for(store::Store& store, const Task& task, const DecisionInput& input,
   Job job{
       .task = store.candidate(task.id),
       .estimate = estimate_from(history, task.conversation.account, task.conversation.project())};
-  for (const Task& step : task.parent ? store.chain_of(task.id) : Chain()) {
+  job.follows = store.open_links(task.id);
+  for (const Task& step : task.parent && !task.owns_path ? store.chain_of(task.id) : Chain()) {
     if (step.step < task.step && step.status != Status::done) {
-      job.follows = step.id;
+      job.follows.push_back({step.id, step.status});
     }
   }
   // A task that has outlasted its estimate is taken to be nearly through.

@@ -4,6 +4,7 @@
 #include "core/git/diff.hpp"
 #include "core/queue/event.hpp"
 #include "core/queue/forecast.hpp"
+#include "core/queue/routine.hpp"
 
 // What the queue is doing, has done and will do.
 namespace cmdq::app {
@@ -70,6 +71,8 @@ struct Digest {
   std::vector<DigestEntry> finished;  // The latest first.
   std::size_t more_needing = 0;
   std::size_t more_finished = 0;
+  std::size_t quiet_runs = 0;  // Of routines, which changed nothing.
+  std::vector<Routine> failing_routines;
   std::vector<Hold> holds;      // Those that need a person.
   std::vector<TaskView> stuck;  // They wait, and will until a person acts.
   std::size_t other_cards = 0;
@@ -80,6 +83,6 @@ struct Digest {
 // By default of the last day. Each entry costs a look at git, so given a number of lines it makes
 // only those that fit.
 Digest make_digest(Context& context, const std::optional<std::string>& since,
-                   std::optional<std::size_t> lines);
+                   std::optional<std::size_t> lines, const std::optional<std::string>& tag);
 
 }  // namespace cmdq::app

@@ -1,3 +1,4 @@
+#include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/job.hpp"
 #include "app/sessions/attaching.hpp"
@@ -27,6 +28,12 @@ void notice_settings_above(Context& context, const std::string& project) {
   }
 }
 
+std::optional<Conversation> conversation_to_join(Context& context, const TaskSpec& spec) {
+  return spec.under ? std::optional(
+                          context.store().chain_of(parse_task_id(*spec.under)).back().conversation)
+                    : std::nullopt;
+}
+
 // Call it inside the transaction that adds the task.
 Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
                     std::optional<TaskId> under, const std::optional<Shell>& shell,
@@ -35,11 +42,13 @@ Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
   const auto [id, is_new] = store::add_task(store, task, under);
   Task stored = store.task(id);
   if (is_new) {
-    give_shell(store, stored, shell);
+    complete_new_task(context, spec, shell, stored);
   }
-  if (is_new && (spec.needs_worktree() || spec.fallback_agent)) {
-    apply_spec_in_store(context, spec, stored);
-    store.save(stored);
+  if (is_new && !spec.after.empty()) {
+    apply_links(context, select_tasks(context, {spec.after}), stored);
+    if (under || std::ranges::count(stored.after, id) > 0) {
+      store.require_no_cycle(id);
+    }
     stored = store.task(id);
   }
   Addition added{.view = explain(context, {stored}, BrokerState::running).front(),
@@ -54,7 +63,7 @@ Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
 
 }  // namespace
 
-Addition add_task(Context& context, const TaskSpec& spec) {
+Task checked_task(Context& context, const TaskSpec& spec) {
   // An agent may propose work, but not the rights that it would run with, nor hide it in a chain.
   if (!spec.todo || spec.grants_rights() || spec.target.codex_home || spec.under) {
     context.caller.require_outside_run();
@@ -63,12 +72,9 @@ Addition add_task(Context& context, const TaskSpec& spec) {
             .targets_session = spec.target.session.has_value(),
             .status = spec.todo ? Status::todo : Status::queued};
   check_text(task.prompt);
-  const auto under = spec.under ? std::optional(parse_task_id(*spec.under)) : std::nullopt;
-  std::optional<Conversation> base;
-  if (under) {
-    const Chain chain = context.store().chain_of(*under);
-    base = chain.back().conversation;
-    task.priority = chain.front().priority;
+  const auto base = conversation_to_join(context, spec);
+  if (spec.under) {
+    task.priority = context.store().chain_of(parse_task_id(*spec.under)).front().priority;
   }
   const engine::Target target = resolve_target(context, spec.target, base);
   task.conversation = target.conversation;
@@ -76,14 +82,34 @@ Addition add_task(Context& context, const TaskSpec& spec) {
   record_search_path(context.caller, task);
   context.require_config();
   check_can_run(context, spec, task);
-  ImageCopies images(context, spec.images);
-  task.options.images = images.names();
   require_permissions_settled(context, task);
   require_billing_settled(context, task, target.home.directory);
-  if (spec.needs_worktree() && !under) {
+  if (spec.needs_worktree() && !spec.under) {
     offer_init(context, task);
   }
-  const TaskSpec settled = with_base_settled(context, spec, task);
+  return task;
+}
+
+void complete_new_task(Context& context, const TaskSpec& spec, const std::optional<Shell>& shell,
+                       Task& task) {
+  give_shell(context.store(), task, shell);
+  if (spec.needs_worktree() || spec.fallback_agent) {
+    apply_spec_in_store(context, spec, task);
+    context.store().save(task);
+    task = context.store().task(task.id);
+  }
+}
+
+Addition add_task(Context& context, const TaskSpec& spec) {
+  const std::vector<TaskId> earlier =
+      spec.after.empty() ? std::vector<TaskId>() : select_tasks(context, {spec.after});
+  Task task = checked_task(context, spec);
+  ImageCopies images(context, spec.images);
+  task.options.images = images.names();
+  const auto under = spec.under ? std::optional(parse_task_id(*spec.under)) : std::nullopt;
+  const auto base = conversation_to_join(context, spec);
+  const TaskSpec settled =
+      with_base_settled(context, with_base_of(context, earlier, spec, task), task);
   const auto shell = callers_shell(context, task.conversation.path);
 
   Addition added;

@@ -1,3 +1,4 @@
+#include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/job.hpp"
 #include "app/sessions/attaching.hpp"
@@ -46,6 +47,12 @@ void give_shell_along(store::Store& store, const Task& task, const Shell& shell,
       give_shell(store, step, shell);
     }
   }
+}
+
+void relink(Context& context, const std::vector<std::string>& words, Task& task) {
+  const bool clears = words.size() == 1 && text::is_blank(words.front());
+  apply_links(context, clears ? std::vector<TaskId>() : select_tasks(context, {words}), task);
+  context.store().require_no_cycle(task.id);
 }
 
 TaskView report_edit(Context& context, const Task& before, const Task& after) {
@@ -100,6 +107,9 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
       task.retry_at.reset();  // It was backing off from a fault in the old environment.
     }
     store::update_task(store, task);
+    if (!spec.after.empty()) {
+      relink(context, spec.after, task);
+    }
     if (spec.prompt) {
       check_markers(context, task);
     }

@@ -1,7 +1,10 @@
+#include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/landing.hpp"
 #include "app/tasks/tasks.hpp"
+#include "core/language/refusal.hpp"
 #include "core/store/store.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::app {
 namespace {
@@ -101,6 +104,11 @@ std::vector<Task> with_parents(store::Store& store, std::vector<Task> tasks) {
 std::vector<TaskView> list_tasks(Context& context, const TaskQuery& query) {
   constexpr std::size_t finished_listed = 20;
   store::TaskFilter filter{.statuses = query.statuses, .newest = query.newest};
+  if (query.search && text::is_blank(*query.search)) {
+    throw BadInput(message("nothing_to_search", "say what to --search for."));
+  }
+  filter.words = query.search;
+  filter.tag = query.tag ? std::optional(parse_tag(*query.tag)) : std::nullopt;
   if (query.directory) {
     filter.path = parse_past_project(context.caller, *query.directory);
   }

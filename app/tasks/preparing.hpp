@@ -19,6 +19,8 @@ void apply_spec(const TaskSpec& spec, Task& task);
 // The rest, which needs the task's id and a write transaction.
 void apply_spec_in_store(Context& context, const TaskSpec& spec, Task& task,
                          bool was_in_worktree = false);
+// Saves the task. It gets a worktree if it could not otherwise start from their work.
+void apply_links(Context& context, const std::vector<TaskId>& earlier, Task& task);
 AgentAccount reviewer_for(Context& context, const Task& task, Agent agent);
 void take_out_of_worktree(Context& context, Task& task);
 std::string checked_model(Agent agent, const std::string& word);
@@ -71,5 +73,11 @@ class ImageCopies {
 };
 
 void remove_images(const os::Paths& paths, const std::vector<std::string>& names);
+
+// add.cpp. A task whose options have been checked, and that has yet to be stored.
+Task checked_task(Context& context, const TaskSpec& spec);
+// Inside the transaction, for one that has just been inserted.
+void complete_new_task(Context& context, const TaskSpec& spec, const std::optional<Shell>& shell,
+                       Task& task);
 
 }  // namespace cmdq::app

@@ -1,11 +1,13 @@
 #include "app/tasks/spec.hpp"
 
+#include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/job.hpp"
 #include "app/tasks/preparing.hpp"
 #include "core/agents/adapter.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
+#include "core/text/typed_time.hpp"
 #include "core/worktrees/creation.hpp"
 
 namespace cmdq::app {
@@ -99,6 +101,59 @@ void apply_delivery(const TaskSpec& spec, Task& task) {
   }
 }
 
+bool means_no_cap(const std::string& word) {
+  return text::same_ignoring_case(text::trim(word), "none") || text::trim(word) == "0";
+}
+
+std::int64_t parse_max_time(const std::string& word) {
+  const auto time = means_no_cap(word) ? Seconds::zero() : text::parse_span(word);
+  if (!time || *time > std::chrono::years(1) || (*time == Seconds::zero() && !means_no_cap(word))) {
+    throw BadInput(message("bad_max_time",
+                           "--max-time must be a length such as 30m or 2h, or none, not \"{}\"",
+                           word));
+  }
+  return time->count();
+}
+
+int parse_max_quota(const std::string& word) {
+  const auto percent =
+      means_no_cap(word)
+          ? 0
+          : text::parse_number<int>(text::trim(word.substr(0, word.find_last_not_of("% ") + 1)));
+  if (!percent || *percent < 0 || *percent > 1000) {
+    throw BadInput(message("bad_max_quota",
+                           "--max-quota must be a whole percentage of a 5-hour window, such as "
+                           "10%, or none, not \"{}\"",
+                           word));
+  }
+  return *percent;
+}
+
+void apply_caps(const TaskSpec& spec, Task& task) {
+  Caps& caps = task.options.caps;
+  if (const auto& word = spec.max_time) {
+    caps.time = clears(task, *word) ? std::nullopt : std::optional(parse_max_time(*word));
+  }
+  if (const auto& word = spec.max_quota) {
+    caps.quota = clears(task, *word) ? std::nullopt : std::optional(parse_max_quota(*word));
+  }
+}
+
+// Its work would otherwise not be in the checkout's files when this task begins.
+bool is_out_of_reach(const Task& earlier, const Task& task) {
+  const Worktree* tree = earlier.conversation.task_worktree();
+  if (tree == nullptr ||
+      git::enclosing_repository(task.conversation.project()) != tree->repository) {
+    return false;
+  }
+  const bool lands_by_then =
+      earlier.options.delivery == Delivery::merge || earlier.landing.fate == WorkFate::merged;
+  const std::string head = os::Path(tree->repository) / ".git/HEAD";
+  return !lands_by_then || (tree->target && (!std::filesystem::exists(head) ||
+                                             os::read_file(head, 1024) !=
+                                                 "ref: " + git::ref_of(*tree->target) + '\n'));
+}
+
 void move_alone(Context& context, Task& task, const std::string& path,
                 const std::optional<Worktree>& tree) {
   if (task.targets_session) {
@@ -151,6 +206,10 @@ void apply_spec(const TaskSpec& spec, Task& task) {
   apply_check(spec, task);
   apply_rules(spec.allow, task);
   apply_delivery(spec, task);
+  apply_caps(spec, task);
+  if (!spec.tags.empty()) {
+    task.options.tags = parse_tags(spec.tags, task.id != TaskId{});
+  }
   task.options.is_spare = spec.spare || (task.options.is_spare && !spec.no_spare);
   if (const auto& word = spec.fallback_agent) {
     task.options.fallback =
@@ -185,6 +244,21 @@ void apply_spec_in_store(Context& context, const TaskSpec& spec, Task& task, boo
   }
   if (auto& reviewer = task.options.reviewer; reviewer && reviewer->account.empty()) {
     reviewer = reviewer_for(context, task, reviewer->agent);
+  }
+}
+
+void apply_links(Context& context, const std::vector<TaskId>& earlier, Task& task) {
+  store::Store& store = context.store();
+  if (task.started_at && !earlier.empty()) {
+    refuse(task, message("begun_already", "it has begun, so it can come after no other task."));
+  }
+  store.link(task, earlier);
+  const bool can_move = !task.conversation.worktree && !task.targets_session && !earlier.empty() &&
+                        store.chain_of(task.id).size() == 1;
+  if (can_move && std::ranges::any_of(
+                      earlier, [&](TaskId id) { return is_out_of_reach(store.task(id), task); })) {
+    put_in_worktree(context, task);
+    store.save(task);
   }
 }
 

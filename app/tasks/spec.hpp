@@ -46,6 +46,10 @@ struct TaskSpec {
   bool pull_request = false;
   std::optional<std::string> base;
   std::optional<std::string> reviewer;
+  std::vector<std::string> after;  // Each is an id or a range, or several with commas between.
+  std::vector<std::string> tags;   // The same goes for these.
+  std::optional<std::string> max_time;
+  std::optional<std::string> max_quota;
 
   // Only for a new task.
   std::vector<NewAttachment> attachments;
@@ -61,7 +65,7 @@ struct TaskSpec {
   bool operator==(const TaskSpec&) const = default;
   bool grants_rights() const {
     return permission_mode || !allow.empty() || check || no_check || merge || pull_request ||
-           base || reviewer;
+           base || reviewer || max_time || max_quota;
   }
   bool needs_worktree() const {
     return worktree || merge || pull_request || base || !reviewer.value_or("").empty();

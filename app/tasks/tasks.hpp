@@ -59,9 +59,13 @@ struct TaskQuery {
   std::optional<std::string> directory;
   std::optional<std::size_t> newest;
   bool all = false;
+  std::optional<std::string> tag;
+  std::optional<std::string> search;
 
   // Otherwise it asks for the open tasks and the last few that have finished.
-  bool is_filtered() const { return all || !statuses.empty() || directory || newest; }
+  bool is_filtered() const {
+    return all || !statuses.empty() || directory || newest || tag || search;
+  }
 };
 // The finished ones as they were added, then the queue in its order, then To Do. A chain stays
 // together, where its open steps belong.

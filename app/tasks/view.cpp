@@ -139,6 +139,11 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
       view.next_step = next_step_for(view.task, has_diff(view.task));
       explain_children(view, context.store());
     }
+    for (const OpenStep& link : view.task.after.empty()
+                                    ? std::vector<OpenStep>()
+                                    : context.store().open_links(view.task.id)) {
+      view.waits_for.push_back(link.id);
+    }
     explain_terminal(view, terminals);
     if (view.task.start_at > present && !is_finished(view.task.status)) {
       view.not_before = std::max(view.not_before, view.task.start_at);

@@ -11,7 +11,8 @@ struct TaskView {
   Task task;
   Message reason;
   std::optional<WallTime> not_before;
-  NextStep next_step;  // What the user can do about it.
+  NextStep next_step;             // What the user can do about it.
+  std::vector<TaskId> waits_for;  // Those that it comes after and that are not Done.
   bool advances_alone = false;
   bool is_starting = false;  // Its turn has come, and nothing is known to be in its way.
 

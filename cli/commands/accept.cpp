@@ -3,7 +3,8 @@
 namespace cmdq::cli {
 
 int accept_command(Invocation& in) {
-  return show_task(in, in.call(app::accept_task, in.parse_with_task_id()));
+  return for_each_selected(in, parse_with_selection(in), Order::as_named,
+                           [&](TaskId id) { return told(in, in.call(app::accept_task, id)); });
 }
 
 }  // namespace cmdq::cli

@@ -45,9 +45,16 @@ int add_task_from_options(Invocation& in, const std::string* resumed_session) {
   bool follows = false;
   const TextInput prompt(in, "PROMPT");
   api::declare_new_task(in, spec);
+  std::optional<std::string> every;
+  in.optional("--every", "WHEN", every,
+              "Make it a routine: daily, 'weekdays 02:00', 6h or a cron expression");
   in.flag("--follow", follows, "Show its log until it ends; exit 0 if it is Done");
   take_account_flags(in, spec.target);
   in.parse();
+  if (every && follows) {
+    throw BadInput(
+        message("routine_not_followed", "a routine has no one log. Leave out --follow."));
+  }
   if (spec.todo && follows) {
     throw BadInput(message("nothing_to_follow",
                            "a task in To Do does not run, so there is nothing to --follow."));
@@ -60,6 +67,10 @@ int add_task_from_options(Invocation& in, const std::string* resumed_session) {
                                                                  : prompt.read();
   read_memos(spec.attachments);
 
+  if (every) {
+    const app::RoutineView view = in.call(app::add_routine, spec, *every);
+    return in.show(view, [&] { print_routines(in.out, {view}); });
+  }
   const app::Addition added = in.call(app::add_task, spec);
   return follows ? follow_to_its_end(in, added)
                  : in.show(added, [&] { print_addition(in.out, added); });

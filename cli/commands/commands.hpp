@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/input.hpp"
 #include "cli/invocation.hpp"
 #include "cli/print/print.hpp"
 
@@ -18,12 +19,14 @@ CommandFunction accept_command, account_command, add_command, answer_command, at
     mode_command, move_command, notifications_command, park_command, pause_command, plan_command,
     pr_command, probe_command, promote_command, reply_command, report_bug_command, restart_command,
     restore_command, result_command, resume_command, retry_command, review_command, rm_command,
-    run_command, schedule_command, service_command, setup_command, show_command, snippet_command,
-    start_command, status_command, stop_command, tell_command, term_command, undo_command,
-    uninstall_command, unpause_command, update_command, usage_command, wait_command;
-// Only `cmdq-browse` has these. They read transcripts, or ask every command for its help.
-CommandFunction bookmark_command, completion_command, history_command, manual_command,
-    progress_command, quiz_command, sessions_command;
+    routine_command, run_command, schedule_command, service_command, setup_command, show_command,
+    snippet_command, start_command, status_command, stop_command, tell_command, term_command,
+    routine_command, undo_command, uninstall_command, unpause_command, update_command,
+    usage_command, wait_command;
+// Only `cmdq-browse` has these. They read transcripts or Markdown, or ask every command for its
+// help.
+CommandFunction bookmark_command, completion_command, history_command, import_command,
+    manual_command, progress_command, quiz_command, sessions_command;
 
 // shared.cpp
 constexpr const char* session_help = "Its id or the start of that, a bookmark, or a '#task'";
@@ -36,6 +39,20 @@ int show_chain(Invocation& in, const app::TaskView& view);
 // JSON has the queue's status; a person reads what has happened.
 int show_queue(Invocation& in, const Message& outcome);
 int show_sent(Invocation& in, const app::Sent& sent);
+
+// Declares ID… and perhaps --tag, and parses.
+app::Selection parse_with_selection(Invocation& in, bool takes_tag = false);
+// These exit with 1 if a task was refused.
+int show_batch(Invocation& in, const app::Batch& batch);
+// Calls `change` for each, the last first if need be. It returns the task's JSON, having printed
+// its text.
+enum class Order : std::uint8_t { as_named, last_first };
+int for_each_selected(Invocation& in, const app::Selection& selection, Order order,
+                      const std::function<api::Json(TaskId)>& change);
+api::Json told(Invocation& in, const app::TaskView& view);
+
+// routine.cpp
+void print_routines(const Printer& out, const std::vector<app::RoutineView>& views);
 
 std::optional<std::size_t> parse_limit(const std::optional<std::string>& word);
 // Makes --NAME stand for --account NAME. Call it when all else has been declared.

@@ -12,6 +12,14 @@ int list_command(Invocation& in) {
   in.optional("-C,--repo", "DIR", query.directory, "Only this project's tasks");
   in.optional("--limit", "N", limit, "Only the N added last");
   in.flag("--all", query.all, "Every task, however old");
+  bool as_tree = false;
+  bool exports = false;
+  in.optional("--tag", "TAG", query.tag, "Only those with this tag");
+  in.optional("--search", "WORDS", query.search,
+              "Only those with these words in a prompt or a reply");
+  in.flag("--tree", as_tree, "Draw each below the task that it comes after");
+  in.flag("--export", exports,
+          "Print them as a plan for `cmdq import`; with no filter, the unfinished ones");
   in.parse();
   const std::map<std::string, Status> of_codex_queue{{"pending", Status::queued},
                                                      {"completed", Status::done}};
@@ -23,11 +31,22 @@ int list_command(Invocation& in) {
   }
   query.newest = parse_limit(limit);
 
-  const std::vector<app::TaskView> views = in.call(app::list_tasks, query);
+  std::vector<app::TaskView> views = in.call(app::list_tasks, query);
+  if (exports) {
+    std::erase_if(views, [&](const app::TaskView& view) {
+      return !query.is_filtered() && is_finished(view.task.status);
+    });
+    in.out.data(
+        api::JsonWriter::as_plan(views).dump(2, ' ', false, api::Json::error_handler_t::replace) +
+        '\n');
+    return exit_ok;
+  }
   const std::string none = query.is_filtered() ? "No task matches."
                                                : "No tasks. Queue one with: " + in.out.program() +
                                                      " add \"Fix the tests\"";
-  return in.show(views, [&] { views.empty() ? in.out.line(none) : print_list(in.out, views); });
+  return in.show(views, [&] {
+    views.empty() ? in.out.line(none) : (as_tree ? print_tree : print_list)(in.out, views);
+  });
 }
 
 }  // namespace cmdq::cli

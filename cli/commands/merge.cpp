@@ -7,25 +7,32 @@ int merge_command(Invocation& in) {
   app::MergeSpec spec;
   bool all = false;
   std::optional<std::string> directory;
-  std::vector<std::string> words;
+  app::Selection selection;
   in.flag("--all", all, "All that are ready in this repository; outside one, in every project");
   in.optional("-C,--repo", "DIR", directory, "With --all, those of this project");
   api::declare_merge(in, spec);
-  in.rest("ID", words, "The tasks, in the order in which they are to land");
+  in.optional("--tag", "TAG", selection.tag, "All that are ready and have this tag");
+  in.rest("ID", selection.words, "The tasks, as 12 or 3-9, in the order in which they are to land");
   in.parse();
-  if (all == !words.empty() || (directory && !all)) {
+  if ((all || selection.tag) == !selection.words.empty() ||
+      (directory && (!all || selection.tag))) {
     throw BadInput(
-        message("ids_or_all", "name the tasks to merge, or give --all, with -C DIR if you like."));
+        message("ids_or_all",
+                "name the tasks to merge, or give --tag TAG, or --all with -C DIR if you like."));
   }
-  std::vector<TaskId> ids;
-  std::ranges::transform(words, std::back_inserter(ids), app::parse_task_id);
-  if (ids.size() == 1) {
-    const app::Merge merge = in.call(app::merge_task, ids.front(), spec);
+  if (selection.is_one_id()) {
+    const app::Merge merge =
+        in.call(app::merge_task, app::parse_task_id(selection.words.front()), spec);
     return in.show(merge, [&] { in.out.say(merge.outcome()); });
   }
 
-  const std::vector<app::Merge> train =
-      all ? in.call(app::merge_ready_tasks, directory, spec) : in.call(app::merge_tasks, ids, spec);
+  const std::vector<app::Merge> train = [&] {
+    if (selection.tag) {
+      return in.call(app::merge_tagged_tasks, *selection.tag, spec);
+    }
+    return all ? in.call(app::merge_ready_tasks, directory, spec)
+               : in.call(app::merge_tasks, in.call(app::select_tasks, selection), spec);
+  }();
   in.show(train, [&] {
     for (const app::Merge& merge : train) {
       in.out.say(merge.outcome(), merge.obstacle.empty() ? Style::plain : Style::yellow);

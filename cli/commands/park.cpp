@@ -3,7 +3,10 @@
 namespace cmdq::cli {
 
 int park_command(Invocation& in) {
-  return show_chain(in, in.call(app::park_task, in.parse_with_task_id()));
+  const app::Selection selection = parse_with_selection(in, true);
+  return selection.is_one_id()
+             ? show_chain(in, in.call(app::park_task, app::parse_task_id(selection.words.front())))
+             : show_batch(in, in.call(app::park_tasks, selection));
 }
 
 }  // namespace cmdq::cli

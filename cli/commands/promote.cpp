@@ -3,7 +3,11 @@
 namespace cmdq::cli {
 
 int promote_command(Invocation& in) {
-  return show_chain(in, in.call(app::promote_task, in.parse_with_task_id()));
+  const app::Selection selection = parse_with_selection(in, true);
+  return selection.is_one_id()
+             ? show_chain(in,
+                          in.call(app::promote_task, app::parse_task_id(selection.words.front())))
+             : show_batch(in, in.call(app::promote_tasks, selection));
 }
 
 }  // namespace cmdq::cli

@@ -9,8 +9,9 @@ int retry_command(Invocation& in) {
   in.flag("--allow-denied", options.allow_denied, "Allow exactly what it was denied");
   in.repeated("--allow", "RULE", options.allow, "Grant a tool, as in 'Bash(npm test:*)'");
   in.flag("--remember", remembers, "Grant those to the project's other tasks too");
-  const TaskId id = in.parse_with_task_id();
-  return show_task(in, in.call(app::retry_task, id, options, remembers));
+  return for_each_selected(in, parse_with_selection(in), Order::as_named, [&](TaskId id) {
+    return told(in, in.call(app::retry_task, id, options, remembers));
+  });
 }
 
 }  // namespace cmdq::cli

@@ -24,6 +24,56 @@ int show_sent(Invocation& in, const app::Sent& sent) {
   return in.show(sent, [&] { in.out.say(sent.outcome()); });
 }
 
+app::Selection parse_with_selection(Invocation& in, bool takes_tag) {
+  app::Selection selection;
+  in.rest("ID", selection.words, "The tasks, as 12, '#12' or 3-9");
+  if (takes_tag) {
+    in.optional("--tag", "TAG", selection.tag, "The tasks with this tag");
+  }
+  in.parse();
+  return selection;
+}
+
+int show_batch(Invocation& in, const app::Batch& batch) {
+  in.show(batch, [&] {
+    for (const app::TaskView& view : batch.changed) {
+      print_outcome(in.out, view);
+    }
+  });
+  for (const Message& refusal : batch.refusals) {
+    Printer::note(in.out.words(refusal));
+  }
+  return batch.refusals.empty() ? exit_ok : exit_failed;
+}
+
+int for_each_selected(Invocation& in, const app::Selection& selection, Order order,
+                      const std::function<api::Json(TaskId)>& change) {
+  if (selection.is_one_id()) {
+    return in.show(change(app::parse_task_id(selection.words.front())), [] {});
+  }
+  std::vector<TaskId> ids = in.call(app::select_tasks, selection);
+  if (order == Order::last_first) {
+    std::ranges::sort(ids, std::greater());
+  }
+  api::Json results = api::Json::array();
+  for (const TaskId id : ids) {
+    try {
+      results.push_back(change(id));
+    } catch (const std::runtime_error& refusal) {
+      Printer::note(in.out.words(why(refusal)));
+    }
+  }
+  in.show(results, [] {});
+  return results.size() == ids.size() ? exit_ok : exit_failed;
+}
+
+api::Json told(Invocation& in, const app::TaskView& view) {
+  if (!in.json) {
+    print_outcome(in.out, view);
+  }
+  return in.writer.of(view);
+}
+
 std::optional<std::size_t> parse_limit(const std::optional<std::string>& word) {
   const auto limit = text::parse_number<std::uint32_t>(text::trim(word.value_or("")));
   if (word && !limit) {

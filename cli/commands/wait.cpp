@@ -1,4 +1,3 @@
-#include "app/input.hpp"
 #include "cli/invocation.hpp"
 #include "cli/print/print.hpp"
 #include "core/text/text.hpp"
@@ -20,15 +19,16 @@ Millis parse_timeout(const std::string& word, bool in_millis) {
 }  // namespace
 
 int wait_command(Invocation& in) {
-  std::vector<std::string> words;
+  app::Selection selection;
   std::optional<std::string> timeout;
-  in.rest("ID", words, "The tasks; by default, all that are open now");
+  in.rest("ID", selection.words, "The tasks, as 12 or 3-9; by default, all that are open now");
+  in.optional("--tag", "TAG", selection.tag, "The tasks with this tag");
   in.optional("--timeout", in.program.is_codex_queue ? "MS" : "SECS", timeout,
               "Give up after this long, with exit code 124");
   in.parse();
-  std::vector<TaskId> ids;
-  std::ranges::transform(words, std::back_inserter(ids), app::parse_task_id);
-
+  const std::vector<TaskId> ids = selection.words.empty() && !selection.tag
+                                      ? std::vector<TaskId>()
+                                      : in.call(app::select_tasks, selection);
   const app::Waited waited = in.call(
       app::wait_for_tasks, ids,
       timeout ? std::optional(parse_timeout(*timeout, in.program.is_codex_queue)) : std::nullopt);

@@ -50,7 +50,7 @@ void print_section(const Printer& out, const Message& title,
 
 void print_digest(const Printer& out, const app::Digest& digest) {
   if (digest.needing.empty() && digest.holds.empty() && digest.stuck.empty() &&
-      digest.other_cards == 0) {
+      digest.other_cards == 0 && digest.failing_routines.empty()) {
     out.say(message("nothing_needs_you", "Nothing needs you."), Style::bold);
   } else {
     print_section(out, title_of(Status::needs_input), digest.needing, digest.more_needing);
@@ -66,6 +66,14 @@ void print_digest(const Printer& out, const app::Digest& digest) {
                     counted(digest.stuck.size(), "task"), label(first.task.id), first.reason),
             Style::yellow);
   }
+  for (const Routine& routine : digest.failing_routines) {
+    out.say(joined({message("routine_paused", "{} is paused, after {} failures in a row",
+                            label(routine.id), routine.failures),
+                    message("resume_routine", "{} — `cmdq routine resume {}` has it go on.",
+                            text::opening_line(routine.prompt, 40), label(routine.id))},
+                   ": "),
+            Style::yellow);
+  }
   if (digest.other_cards > 0) {
     out.say(message("cards_in_inbox", "{} in `cmdq inbox`", counted(digest.other_cards, "card")),
             Style::yellow);
@@ -74,6 +82,11 @@ void print_digest(const Printer& out, const app::Digest& digest) {
   print_section(
       out, message("finished_since", "Finished since {}", text::local_minute(digest.since, now())),
       digest.finished, digest.more_finished);
+  if (digest.quiet_runs > 0) {
+    out.say(
+        message("quiet_runs", "{} of routines changed nothing.", counted(digest.quiet_runs, "run")),
+        Style::dim);
+  }
   if (!digest.ready.empty()) {
     out.say(
         message("ready_to_merge",

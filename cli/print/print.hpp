@@ -17,6 +17,7 @@ Style style_of(Status status);
 // A line with its status, then its denials, warnings and next step.
 void print_outcome(const Printer& out, const app::TaskView& view);
 void print_list(const Printer& out, const std::vector<app::TaskView>& views);
+void print_tree(const Printer& out, const std::vector<app::TaskView>& views);
 void print_details(const Printer& out, const app::TaskDetails& details);
 
 // log.cpp

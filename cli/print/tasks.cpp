@@ -7,11 +7,30 @@
 namespace cmdq::cli {
 namespace {
 
+std::string describe_links(const Task& task) {
+  std::vector<std::string> labels;
+  std::ranges::transform(task.after, std::back_inserter(labels),
+                         [](TaskId id) { return label(id); });
+  return text::join(labels, " ");
+}
+
 // What sets it apart from the usual task.
 std::string tags_of(const Task& task, bool is_in_tree) {
   std::vector<std::string> tags;
   if (task.parent && !is_in_tree) {
     tags.push_back("under " + label(*task.parent));
+  }
+  if (task.source.is_foreign) {
+    tags.emplace_back("somebody else's text");
+  }
+  if (!task.after.empty() && !is_finished(task.status)) {
+    tags.push_back("after " + text::fit(describe_links(task), 30));
+  }
+  if (task.routine) {
+    tags.push_back(label(*task.routine));
+  }
+  for (const std::string& tag : task.options.tags) {
+    tags.push_back('+' + tag);
   }
   if (task.priority != Priority::normal) {
     tags.emplace_back(name_of(task.priority));
@@ -34,6 +53,24 @@ std::string tags_of(const Task& task, bool is_in_tree) {
                                               task.conversation.session_id.value_or("")));
   }
   return tags.empty() ? "" : "[" + text::join(tags, ", ") + "] ";
+}
+
+Table::value_type row_for(const Task& task, const std::string& branch, const std::string& tags) {
+  return {{branch + label(task.id)},
+          {joined({title_of(task), describe_result(task)}, ", ").english(), style_of(task.status)},
+          {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
+          {tags + text::fit(text::one_line(task.prompt), 120)}};
+}
+
+std::string describe_caps(const Caps& caps) {
+  std::vector<std::string> parts;
+  if (caps.time > 0) {
+    parts.push_back(text::span(Seconds(caps.time.value_or(0))));
+  }
+  if (caps.quota > 0) {
+    parts.push_back(std::to_string(caps.quota.value_or(0)) + "% of a 5-hour window");
+  }
+  return text::join(parts, ", ");
 }
 
 std::string describe_chain(const Chain& chain) {
@@ -128,10 +165,7 @@ void print_list(const Printer& out, const std::vector<app::TaskView>& views) {
     const bool has_more = view + 1 != views.end() && (view + 1)->task.parent == last_parent;
     const Message assurance = describe_result(task);
     const std::string branch = has_more ? "├ " : "└ ";
-    rows.push_back({{(is_in_tree ? branch : "") + label(task.id)},
-                    {joined({title_of(task), assurance}, ", ").english(), style_of(task.status)},
-                    {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
-                    {tags_of(task, is_in_tree) + text::fit(text::one_line(task.prompt), 120)}});
+    rows.push_back(row_for(task, is_in_tree ? branch : "", tags_of(task, is_in_tree)));
     if (const std::string explanation =
             out.english(assurance.empty() ? view->explanation() : view->reason);
         !explanation.empty()) {
@@ -152,6 +186,50 @@ void print_list(const Printer& out, const std::vector<app::TaskView>& views) {
   if (!next_steps.empty()) {
     out.line("\n" + text::join(next_steps, "\n"));
   }
+}
+
+void print_tree(const Printer& out, const std::vector<app::TaskView>& views) {
+  // A long sequence would otherwise leave the screen.
+  constexpr std::size_t deepest = 10;
+  std::set<TaskId> listed;
+  std::ranges::transform(views, std::inserter(listed, listed.end()),
+                         [](const app::TaskView& view) { return view.task.id; });
+  // A task that comes after several is drawn below the last of them, and names them all.
+  std::map<TaskId, std::vector<const app::TaskView*>> below;
+  for (const app::TaskView& view : views) {
+    TaskId above = listed.contains(view.task.parent.value_or(TaskId{}))
+                       ? view.task.parent.value_or(TaskId{})
+                       : TaskId{};
+    for (const TaskId earlier : view.task.after) {
+      above = listed.contains(earlier) && !view.task.parent ? earlier : above;
+    }
+    below[above].push_back(&view);
+  }
+  struct Node {
+    const app::TaskView* view = nullptr;
+    std::string margin;
+    bool is_last = false;
+    std::size_t depth = 0;
+  };
+  std::vector<Node> open;
+  const auto open_below = [&](TaskId id, const std::string& margin, std::size_t depth) {
+    for (auto each = below[id].rbegin(); each != below[id].rend(); ++each) {
+      open.push_back({*each, margin, each == below[id].rbegin(), depth});
+    }
+  };
+  Table rows{headings({"ID", "STATUS", "PROJECT", "TASK"})};
+  for (open_below({}, "", 0); !open.empty();) {
+    const Node node = std::move(open.back());
+    open.pop_back();
+    const Task& task = node.view->task;
+    const std::string branch = node.is_last ? "└ " : "├ ";
+    rows.push_back(
+        row_for(task, node.depth == 0 ? "" : node.margin + branch, tags_of(task, false)));
+    const std::string trunk = node.is_last ? "  " : "│ ";
+    open_below(task.id, node.depth == 0 || node.depth > deepest ? node.margin : node.margin + trunk,
+               node.depth + 1);
+  }
+  out.table(rows);
 }
 
 void print_details(const Printer& out, const app::TaskDetails& details) {
@@ -187,6 +265,12 @@ void print_details(const Printer& out, const app::TaskDetails& details) {
   field("Client", os::short_path(task.options.executable.value_or("")));
   field("Priority", task.priority == Priority::normal ? "" : std::string(name_of(task.priority)));
   field("Chain", describe_chain(details.chain));
+  field("After", describe_links(task));
+  field("Tags", text::join(task.options.tags, ", "));
+  field("Source", os::short_path(task.source.place) +
+                      (task.source.is_foreign ? " (somebody else's text)" : ""));
+  field("Routine", task.routine ? label(*task.routine) : "");
+  field("Caps", describe_caps(task.options.caps));
   field("Key", task.key.value_or(""));
   field("Images", task.options.images.empty() ? "" : std::to_string(task.options.images.size()));
   for (const attachments::Attachment& each : details.attached) {

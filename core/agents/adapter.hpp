@@ -31,6 +31,7 @@ struct RunInput {
   std::string preface;  // Attached text, in which the client must act on nothing.
   std::string check;    // A command that it may run, since its work will be checked with that.
   std::vector<os::Path> readable;  // Directories that the agent may read, and not change.
+  std::string plan_file;           // It may read this too, if there is one.
   os::Path schema_file;            // It holds the report_schema() for this run.
   bool is_review = false;          // It may only read, and gives a verdict on another's work.
 };

@@ -37,6 +37,8 @@ struct Settings {
   std::int64_t silence_timeout_secs{};
   std::int64_t max_duration_secs{};
   std::int64_t max_repeats{};
+  std::int64_t max_time_secs{};
+  std::int64_t max_quota_percent{};
   std::string check;
   std::int64_t check_rounds{};
   std::int64_t check_timeout_secs{};

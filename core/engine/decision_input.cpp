@@ -31,6 +31,39 @@ class WorkingTrees {
   std::map<std::string, std::string> known_;
 };
 
+void add_asked_about(store::Store& store, const std::vector<TaskId>& asked_about,
+                     const std::function<void(Candidate&)>& inspect, DecisionInput& result) {
+  std::map<TaskId, std::size_t> places;
+  for (const Candidate& task : result.waiting) {
+    places.emplace(task.id, places.size());
+  }
+  const auto include = [&](TaskId id) {
+    if (places.emplace(id, result.waiting.size()).second) {
+      inspect(result.waiting.emplace_back(store.candidate(id)));
+    }
+  };
+  std::ranges::for_each(asked_about, include);
+  // Whether a task needs a person depends on what those before it wait for.
+  std::set<TaskId> followed(asked_about.begin(), asked_about.end());
+  for (std::vector<TaskId> open = asked_about; !open.empty();) {
+    const TaskId id = open.back();
+    open.pop_back();
+    std::vector<OpenStep> steps = store.open_links(id);
+    if (steps.empty()) {
+      include(id);
+      if (const auto& step = result.waiting[places.at(id)].after) {
+        steps.push_back(*step);
+      }
+    }
+    for (const OpenStep& step : steps) {
+      result.behind[id].push_back(step);
+      if (!step.is_deleted && is_waiting(step.status) && followed.insert(step.id).second) {
+        open.push_back(step.id);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 // A worktree of cmdq's may not exist yet, and the state directory may itself be in a repository.
@@ -130,23 +163,7 @@ DecisionInput decision_input(store::Store& store, const Surroundings& around,
   };
   result.waiting = store.contenders(around.now, inspect);
 
-  std::set<TaskId> known;
-  for (const Candidate& task : result.waiting) {
-    known.insert(task.id);
-  }
-  const auto include = [&](TaskId id) {
-    if (known.insert(id).second) {
-      inspect(result.waiting.emplace_back(store.candidate(id)));
-    }
-  };
-  std::ranges::for_each(asked_about, include);
-  // Whether a child needs a person depends on what the step before it waits for.
-  for (const Candidate& task : std::vector(result.waiting)) {
-    if (task.after && is_waiting(task.after->status)) {
-      include(task.after->id);
-    }
-  }
-
+  add_asked_about(store, asked_about, inspect, result);
   if (!result.waiting.empty()) {
     for (const std::string& path : busy_paths(around.sessions, around.now)) {
       result.busy_paths.insert(git::working_tree_of(path).value_or(path));

@@ -90,6 +90,10 @@ Budget budget_at(const config::Settings& settings, WallTime now) {
   return budget;
 }
 
+Caps usual_caps(const config::Settings& settings) {
+  return {settings.max_time_secs, static_cast<int>(settings.max_quota_percent)};
+}
+
 std::string check_for(const Task& task, const config::Settings& settings) {
   return std::string(text::trim(task.options.check.value_or(settings.check)));
 }

@@ -39,4 +39,6 @@ std::string check_for(const Task& task, const config::Settings& settings);
 std::string_view unchecked_mode(Agent agent);
 bool has_consent_to_unchecked(const config::Settings& settings, Agent agent);
 
+Caps usual_caps(const config::Settings& settings);
+
 }  // namespace cmdq::engine

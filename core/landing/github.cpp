@@ -208,6 +208,39 @@ void GitHub::add_comments(const std::string& url, FeedbackFound& found) const {
   }
 }
 
+std::vector<Issue> GitHub::issues_from(git::Words words, const std::string& each) const {
+  words.insert(
+      words.end(),
+      {"--jq",
+       each +
+           " | select(.pull_request | not) | {html_url, number, title, body, login: .user.login}"});
+  const std::string lines = run(words);
+  if (lines.size() >= bounds_of_gh.output_bytes) {
+    throw Refusal(message("too_many_issues",
+                          "those issues have more than {} of text. Take fewer at a time.",
+                          text::size_of(bounds_of_gh.output_bytes)));
+  }
+  std::vector<Issue> issues;
+  for (const std::string& line : text::split(lines, '\n')) {
+    const json one = agents::parse_json(line);
+    issues.push_back({text_field(one, "html_url"), field(one, "number").dump(),
+                      text_field(one, "login"), text_field(one, "title"), text_field(one, "body")});
+  }
+  return issues;
+}
+
+std::vector<Issue> GitHub::open_issues(const std::vector<std::string>& labels) const {
+  return issues_from({"api", "--method=GET", "--paginate", "repos/{owner}/{repo}/issues",
+                      "--raw-field=direction=asc", "--raw-field=labels=" + text::join(labels, ",")},
+                     ".[]");
+}
+
+std::optional<Issue> GitHub::issue(unsigned number) const {
+  const std::vector<Issue> found =
+      issues_from({"api", "repos/{owner}/{repo}/issues/" + std::to_string(number)}, ".");
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 FeedbackFound GitHub::feedback_on(const std::string& url, const git::Commit& commit) const {
   FeedbackFound found;
   add_failures(url, commit, found);

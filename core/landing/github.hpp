@@ -18,6 +18,14 @@ struct FeedbackFound {
   std::vector<std::string> ignored;  // Those who have commented, and have no write access.
 };
 
+struct Issue {
+  std::string url;
+  std::string number;
+  std::string author;
+  std::string title;
+  std::string body;
+};
+
 // GitHub, through the person's `gh` and its login. Every failure is a Refusal that names its cause.
 class GitHub {
  public:
@@ -33,7 +41,13 @@ class GitHub {
   void update(const std::string& url, const std::string& title, const std::string& body) const;
   FeedbackFound feedback_on(const std::string& url, const git::Commit& commit) const;
 
+  // These are of the repository that gh itself chooses, the oldest first. Pull requests are left
+  // out.
+  std::vector<Issue> open_issues(const std::vector<std::string>& labels) const;
+  std::optional<Issue> issue(unsigned number) const;
+
  private:
+  std::vector<Issue> issues_from(git::Words words, const std::string& each) const;
   os::Finished attempt(git::Words words, std::string_view input = {}) const;
   std::string run(const git::Words& words, std::string_view input = {}) const;
   // `path` goes on from the repository of that pull request, with {n} for its number.

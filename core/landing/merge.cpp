@@ -5,6 +5,7 @@
 #include "core/git/commits.hpp"
 #include "core/landing/pull_request.hpp"
 #include "core/landing/records.hpp"
+#include "core/landing/stacking.hpp"
 #include "core/landing/tidying.hpp"
 #include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
@@ -112,6 +113,13 @@ class Lander {
       record_what_has_landed(workspace, work_, {move_.branch, move_.from});
       merged_.commit = job_.store.task(task_.id).landing.commit;
       return false;
+    }
+    if (const auto below = unlanded_below(job_.store, task_);
+        !below.empty() && !options_.is_forced) {
+      throw Refusal(message("land_earlier_first",
+                            "it is built on the work of {}, which must land first. `cmdq merge "
+                            "--all` keeps that order.",
+                            label(below.front().id)));
     }
     if (options_.shown && options_.shown != git::tree_of(git, work_.tip)) {
       report_change();
@@ -275,7 +283,8 @@ Setback prepare_repair(const Job& job, TaskId id, const NeedsRepair& failure) {
 
 void look_into_failure(const Job& job, const Task& task) {
   // A check of its own is mostly meant to fail without its work.
-  if (task.check.command != job.workshop.order.project_check) {
+  if (task.check.command != job.workshop.order.project_check ||
+      !unlanded_below(job.store, task).empty()) {
     return;
   }
   const auto [branch, base, target] = [&] {

@@ -6,6 +6,7 @@
 #include "core/engine/remarks.hpp"
 #include "core/git/commits.hpp"
 #include "core/landing/github.hpp"
+#include "core/landing/stacking.hpp"
 #include "core/os/lock.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
@@ -145,6 +146,23 @@ void require_open(const GitHub& github, const PullRequest& request) {
   }
 }
 
+// Work that is stacked on another's goes into that one's pull request.
+std::optional<std::string> base_of_request(store::Store& store, const Task& task,
+                                           std::optional<std::string> target) {
+  const std::vector<Task> below = unlanded_below(store, task);
+  if (below.empty()) {
+    return target;
+  }
+  if (const auto& request = below.front().landing.pull_request;
+      below.size() == 1 && request && !request->url.empty()) {
+    return request->branch;
+  }
+  throw Refusal(
+      message("publish_earlier_first",
+              "it is built on the work of {}, which must be merged first, or have a pull request.",
+              label(below.front().id)));
+}
+
 struct Outgoing {
   Commit commit;
   std::vector<Task> tasks;
@@ -208,7 +226,7 @@ std::optional<PullRequest> publish(const Job& job, TaskId id,
   const auto [tree, branch] = [&] {
     const worktrees::Workspace workspace(job.store, job.paths(), worktrees::worktree_of(task),
                                          worktrees::Access::look);
-    return std::pair(workspace.tree(), options.into ? options.into : workspace.target());
+    return std::pair(workspace.tree(), base_of_request(job.store, task, workspace.target()));
   }();
   if (!branch || tree.base.empty()) {
     refuse(task, message("nothing_to_push", "it has no work that is ready, or no target for it."));

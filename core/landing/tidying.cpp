@@ -71,7 +71,7 @@ bool is_spent(const Worktree& tree, const std::vector<Task>& tasks) {
                ? task.landing.branch == tree.target.value_or(task.landing.branch)
                : fate == WorkFate::discarded || fate == WorkFate::undone ||
                      (fate == WorkFate::nothing_to_land &&
-                      task.options.delivery == Delivery::merge);
+                      (task.options.delivery == Delivery::merge || task.routine));
   };
   const auto waits = [](const Task& task) {
     return work_state_of(task) == WorkState::ready || work_state_of(task) == WorkState::in_review;

@@ -21,6 +21,9 @@ bool is_on_network(const Path& directory);
 
 // Time since boot, not counting sleep. The same in every process.
 std::chrono::milliseconds awake_time();
+// Becomes readable when the wall clock reaches that time, or on waking from a sleep that has passed
+// it.
+Fd alarm_at(std::chrono::system_clock::time_point time);
 
 // Makes orphans among this process's descendants its children, so that none can slip away.
 void adopt_orphans();

@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <sys/vfs.h>
 
 #include <algorithm>
@@ -87,6 +88,17 @@ bool is_on_network(const Path& directory) {
   struct statfs about{};
   return ::statfs(directory.c_str(), &about) == 0 &&
          std::ranges::count(kinds, static_cast<std::uint32_t>(about.f_type)) > 0;
+}
+
+Fd alarm_at(std::chrono::system_clock::time_point time) {
+  Fd timer(::timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC));
+  const itimerspec once{
+      .it_value = {.tv_sec =
+                       std::chrono::ceil<std::chrono::seconds>(time.time_since_epoch()).count()}};
+  if (!timer || ::timerfd_settime(timer.get(), TFD_TIMER_ABSTIME, &once, nullptr) != 0) {
+    fail("set", "an alarm");
+  }
+  return timer;
 }
 
 std::chrono::milliseconds awake_time() {

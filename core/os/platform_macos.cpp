@@ -47,6 +47,17 @@ bool is_on_network(const Path& directory) {
   return ::statfs(directory.c_str(), &about) == 0 && (about.f_flags & MNT_LOCAL) == 0;
 }
 
+Fd alarm_at(std::chrono::system_clock::time_point time) {
+  Fd queue(::kqueue());
+  struct kevent once{};
+  EV_SET(&once, 0, EVFILT_TIMER, EV_ADD, NOTE_ABSOLUTE | NOTE_SECONDS | NOTE_MACH_CONTINUOUS_TIME,
+         std::chrono::ceil<std::chrono::seconds>(time.time_since_epoch()).count(), nullptr);
+  if (!queue || ::kevent(queue.get(), &once, 1, nullptr, 0, nullptr) != 0) {
+    fail("set", "an alarm");
+  }
+  return queue;
+}
+
 std::chrono::milliseconds awake_time() {
   return std::chrono::floor<std::chrono::milliseconds>(
       std::chrono::nanoseconds(::clock_gettime_nsec_np(CLOCK_UPTIME_RAW)));

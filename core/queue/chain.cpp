@@ -89,6 +89,9 @@ void join(Chain& chain, Task task, TaskId under) {
     match_list(task, chain);
     task.options.is_spare = task.options.is_spare || chain.front().options.is_spare;
     task.options.check = task.options.check ? task.options.check : chain.front().options.check;
+    const Caps& caps = chain.front().options.caps;
+    task.options.caps = {task.options.caps.time ? task.options.caps.time : caps.time,
+                         task.options.caps.quota ? task.options.caps.quota : caps.quota};
     if (task.options.delivery == Delivery::keep) {
       task.options.delivery = chain.front().options.delivery;
     }

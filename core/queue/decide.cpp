@@ -52,8 +52,12 @@ class Decider {
     for (const Candidate* task : in_turn(std::move(in_line))) {
       take_turn(*task);
     }
+    const std::map<TaskId, OpenStep> culprits = find_culprits();
     for (const Candidate* task : behind_a_step) {
-      wait(*task, wait_for_step(task->after.value_or(OpenStep())));
+      const OpenStep step = task->after.value_or(OpenStep());
+      const auto culprit = culprits.find(task->id);
+      wait(*task, culprit == culprits.end() ? wait_for_step(step)
+                                            : wait_for_culprit(task->id, step, culprit->second));
     }
     return std::move(decision_);
   }
@@ -168,6 +172,9 @@ class Decider {
         return StopReason::held;
       }
     }
+    if (pulse.activity == Activity::working && is_at_cap(run, pulse.allowance)) {
+      return StopReason::capped;
+    }
     if (!run.manual && pulse.activity == Activity::working && is_past_ceiling(run)) {
       return StopReason::budget;
     }
@@ -185,6 +192,11 @@ class Decider {
       return StopReason::silent;
     }
     return std::nullopt;
+  }
+
+  bool is_at_cap(const Run& run, const Allowance& left) {
+    return (left.quota && *left.quota <= 0) ||
+           (left.time && has_come(run.started_awake + *left.time));
   }
 
   bool is_past_ceiling(const Run& run) {
@@ -388,15 +400,62 @@ class Decider {
             .for_session = !task.is_claimed};
   }
 
-  Wait wait_for_step(OpenStep step) const {
-    if (is_waiting(step.status) || step.status == Status::running) {
-      Wait behind =
-          wait_behind(step.id, message("after_in_chain", "after {} in its chain", label(step.id)));
+  // For each task that cannot start without a person, the one that is at the root of that.
+  std::map<TaskId, OpenStep> find_culprits() const {
+    std::map<TaskId, OpenStep> culprits;
+    std::multimap<TaskId, TaskId> followers;
+    std::vector<TaskId> stuck;
+    for (const auto& [task, steps] : input_.behind) {
+      for (const OpenStep& step : steps) {
+        followers.emplace(step.id, task);
+        if (wait_for_step(step).needs_person && !input_.switches.paused &&
+            culprits.emplace(task, step).second) {
+          stuck.push_back(task);
+        }
+      }
+    }
+    for (std::size_t next = 0; next < stuck.size(); ++next) {
+      for (auto [each, end] = followers.equal_range(stuck[next]); each != end; ++each) {
+        if (culprits.emplace(each->second, culprits.at(stuck[next])).second) {
+          stuck.push_back(each->second);
+        }
+      }
+    }
+    return culprits;
+  }
+
+  Wait wait_for_culprit(TaskId task, const OpenStep& step, const OpenStep& culprit) const {
+    Wait behind = wait_for_step(culprit);
+    if (std::ranges::count(input_.behind.at(task), culprit.id, &OpenStep::id) == 0) {
+      behind.reason =
+          message("after_a_stuck_one", "{}, and so {}", wait_for_step(step).reason, behind.reason);
+    }
+    return behind;
+  }
+
+  Wait wait_for_step(const OpenStep& step) const {
+    const std::string name = label(step.id);
+    if (!step.is_deleted && (is_waiting(step.status) || step.status == Status::running)) {
+      Wait behind = wait_behind(
+          step.id, step.is_link ? message("after_task", "after {}", name)
+                                : message("after_in_chain", "after {} in its chain", name));
       behind.needs_person = behind.needs_person || input_.switches.paused;
       return behind;
     }
-    return {.reason = message("after_stuck_step", "after {} in its chain ({})", label(step.id),
-                              title_of(step.status)),
+    if (!step.is_link) {
+      return {.reason = message("after_stuck_step", "after {} in its chain ({})", name,
+                                title_of(step.status)),
+              .needs_person = true};
+    }
+    const Message state = step.status == Status::done
+                              ? message("work_taken_back", "its work was taken back")
+                              : title_of(step.status);
+    return {.reason = message("after_stuck_task", "after {} ({})", name,
+                              step.is_deleted ? message("is_deleted", "deleted") : state),
+            .advice = message("mend_or_unlink",
+                              "Those after {} start once it is Done. `cmdq edit ID --after ''` "
+                              "lets one go without it.",
+                              name),
             .needs_person = true};
   }
 

@@ -10,15 +10,19 @@
 #include "core/queue/account.hpp"
 #include "core/queue/blocker.hpp"
 #include "core/queue/budget.hpp"
+#include "core/queue/caps.hpp"
 #include "core/queue/hold.hpp"
 #include "core/queue/run.hpp"
 
 namespace cmdq {
 
-// The first step of a chain that is not Done.
+// A task that another waits for: the first step of its chain that is not Done, or one that it comes
+// after.
 struct OpenStep {
   TaskId id{};
   Status status = Status::queued;
+  bool is_link = false;  // If it is Done nonetheless, its work has been taken back.
+  bool is_deleted = false;
 };
 
 // As much of a waiting task as the decision needs.
@@ -74,6 +78,7 @@ struct Pulse {
   Watchdogs watchdogs;
   bool has_started = true;  // The client has printed an event.
   std::size_t repeats = 0;  // As in Facts.
+  Allowance allowance;      // Its time as of the run's start, and its quota as of now.
 };
 
 struct Switches {
@@ -92,6 +97,8 @@ struct Standing {
 struct DecisionInput {
   std::vector<Candidate> waiting;  // Must include Store::contenders(); more is optional.
   std::vector<Run> runs;           // The live ones.
+  // What each task that is asked about waits for, and what those wait for in turn.
+  std::map<TaskId, std::vector<OpenStep>> behind;
   std::map<RunId, Pulse> pulses;
   std::vector<Hold> holds;
   std::set<std::string> busy_paths;  // The places where a person's own session is in mid-turn.
@@ -132,11 +139,11 @@ constexpr Seconds session_check_step{2};
 
 // What happens next. All the directories of one git working tree count as one path here.
 //
-// Some tasks stand aside and block nobody: one whose start time has not come, a child whose earlier
-// steps are not all Done, one that has not begun while its session is open elsewhere or it has a
-// blocker, and spare ones. In a path the others line up: started tasks, then children, then by
-// priority, then by position. Paths go in the order of their first tasks. Under a hold with no
-// reset they take turns instead, since the fault may be one task's own.
+// Some tasks stand aside and block nobody: one whose start time has not come, one that comes after
+// a task or a step that is not Done, one that has not begun while its session is open elsewhere or
+// it has a blocker, and spare ones. In a path the others line up: started tasks, then children,
+// then by priority, then by position. Paths go in the order of their first tasks. Under a hold with
+// no reset they take turns instead, since the fault may be one task's own.
 //
 // A task in line starts when all of these hold, and otherwise waits for the first that does not:
 //   1. The queue is not stopped, and the task has no blocker.
@@ -155,9 +162,9 @@ constexpr Seconds session_check_step{2};
 // commit goes first too, and needs only 1 and 7; one that is retried also waits for its path. A
 // task that a limit holds starts on its fallback account if it could start there.
 //
-// A run is stopped when the queue is stopped, a watchdog expires, it lingers after its result, it
-// has stalled, it is working on paid overage or past a ceiling, or a limit has bound it for
-// `limit_grace`.
+// A run is stopped when the queue is stopped, a watchdog expires, it reaches a cap, it lingers
+// after its result, it has stalled, it is working on paid overage or past a ceiling, or a limit has
+// bound it for `limit_grace`.
 Decision decide(const DecisionInput& input, Now now);
 
 }  // namespace cmdq

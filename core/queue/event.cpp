@@ -1,5 +1,7 @@
 #include "core/queue/event.hpp"
 
+#include "core/queue/routine.hpp"
+
 namespace cmdq {
 namespace {
 
@@ -17,7 +19,7 @@ std::string beginning_of(const std::string& text, std::size_t max_bytes) {
 
 std::optional<Event> event_for(const Task& task, WallTime now) {
   const auto kind = from_name<EventKind>(name_of(task.status));
-  if (!kind || task.handed_off) {
+  if (!kind || task.handed_off || is_quiet_routine_run(task)) {
     return std::nullopt;
   }
   // A notification is cut short at its end, so a question is given room.

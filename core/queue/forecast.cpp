@@ -53,10 +53,10 @@ class Forecaster {
       if (!outlook_of(job.task.id).done_at &&
           std::ranges::count(input_.runs, job.task.id, &Run::task) == 0) {
         Candidate& task = input_.waiting.emplace_back(job.task);
-        if (job.follows && indices_.contains(*job.follows)) {
-          task.after = outlook_of(*job.follows).done_at ? std::nullopt
-                                                        : std::optional(OpenStep{*job.follows});
-        }
+        const auto open = std::ranges::find_if(job.follows, [&](const OpenStep& step) {
+          return !indices_.contains(step.id) || !outlook_of(step.id).done_at;
+        });
+        task.after = open == job.follows.end() ? std::nullopt : std::optional(*open);
       }
     }
     for (const Run& run : input_.runs) {

@@ -28,7 +28,7 @@ Estimate estimate_from(const std::vector<Spending>& history, const std::string& 
 
 struct Job {
   Candidate task;
-  std::optional<TaskId> follows;  // The step before it, if that is not Done.
+  std::vector<OpenStep> follows;  // The tasks and steps that it waits for.
   Estimate estimate;
   Millis worked{};
 };

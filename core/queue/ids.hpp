@@ -6,6 +6,7 @@ namespace cmdq {
 
 // NOLINTBEGIN(performance-enum-size): these hold row ids, not a few enumerators.
 enum class TaskId : std::int64_t {};
+enum class RoutineId : std::int64_t {};
 enum class ConversationId : std::int64_t {};
 enum class RunId : std::int64_t {};
 enum class WorktreeId : std::int64_t {};

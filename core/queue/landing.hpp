@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/language/message.hpp"
+#include "core/queue/ids.hpp"
 
 // What is to become of a task's work, and what has. The rules are in delivery.hpp.
 namespace cmdq {
@@ -76,7 +77,8 @@ struct Landing {
   std::vector<Patch> patches;
   std::string base;  // What discarded work was built on.
   std::string reverted_by;
-  std::vector<Message> notes;  // What a person should know of its repairs.
+  std::vector<TaskId> stacked_on;  // Its worktree began from their work, which must land first.
+  std::vector<Message> notes;      // What a person should know of its repairs.
   std::optional<PullRequest> pull_request;
 
   // These last until the task is next Done, or is cancelled.

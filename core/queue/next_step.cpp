@@ -86,6 +86,14 @@ NextStep to_unblock(const Task& task) {
 
 NextStep when_it_needs_you(const Task& task) {
   const auto id = number(task.id);
+  if (task.reason.code() == "time_cap" || task.reason.code() == "quota_cap") {
+    return {
+        Move::retry,
+        message(
+            "grant_again",
+            "`cmdq retry {}` grants as much again, and `cmdq diff {}` shows how far it has got.",
+            id, id)};
+  }
   if (task.reason.code() == "session_full") {
     return {Move::show,
             message("compact_session",

@@ -28,10 +28,12 @@ enum class StopReason : std::uint8_t {
   budget,
   never_started,
   looping,
+  capped,
 };
-constexpr std::array<std::string_view, 12> names_of(StopReason /*tag*/) {
-  return {"cancelled", "parked",  "shutdown",   "held",   "silent",        "too_long",
-          "lingering", "stalled", "handed_off", "budget", "never_started", "looping"};
+constexpr std::array<std::string_view, 13> names_of(StopReason /*tag*/) {
+  return {"cancelled",     "parked",    "shutdown", "held",       "silent",
+          "too_long",      "lingering", "stalled",  "handed_off", "budget",
+          "never_started", "looping",   "capped"};
 }
 
 // One process started for a task. The row outlives a deleted task until the process is gone.

@@ -224,6 +224,9 @@ void apply_stop(Task& task, StopReason reason, const Ending& ending) {
       wait_as(task, Status::waiting_limit,
               message("stopped_at_budget", "stopped at a budget's ceiling"));
       break;
+    case StopReason::capped:
+      wait_as(task, Status::queued, {});  // enforce_caps() has the last word.
+      break;
     case StopReason::silent:
       conclude(task, Status::failed,
                message("silent", "no output for {} s (run.silence_timeout_secs)",

@@ -33,6 +33,10 @@ bool is_finished(Status status) {
   return status == Status::done || status == Status::failed || status == Status::cancelled;
 }
 
+bool releases_others(const Task& task) {
+  return task.status == Status::done && !task.landing.is_taken_back();
+}
+
 bool begins_its_session(const Task& task) {
   return !task.targets_session && !task.parent;
 }

@@ -72,6 +72,25 @@ struct AgentAccount {
 // Where a task goes when a limit holds it.
 using Fallback = AgentAccount;
 
+// Each is unset to follow the settings, and 0 for none.
+struct Caps {
+  std::optional<std::int64_t> time;  // In seconds.
+  std::optional<int> quota;          // In percent of a 5-hour window.
+};
+
+// Of the runs that ask a model.
+struct Consumption {
+  std::int64_t millis = 0;
+  double quota = 0;
+};
+
+// Where an imported task comes from.
+struct Source {
+  std::string place;        // A file or an address. Empty if it was not imported.
+  std::string note;         // What its agent is told of that.
+  bool is_foreign = false;  // Its text is somebody else's.
+};
+
 // What the user chose for one task. Anything unset follows the settings at the time of each run.
 struct RunOptions {
   std::optional<std::string> model;
@@ -86,6 +105,8 @@ struct RunOptions {
   bool is_spare = false;  // It runs only on quota that would lapse.
   Delivery delivery = Delivery::keep;
   std::optional<AgentAccount> reviewer;
+  Caps caps;
+  std::vector<std::string> tags;
 
   // Those that still mean something under another agent.
   RunOptions for_any_agent() const {
@@ -94,7 +115,9 @@ struct RunOptions {
             .check = check,
             .is_spare = is_spare,
             .delivery = delivery,
-            .reviewer = reviewer};
+            .reviewer = reviewer,
+            .caps = caps,
+            .tags = tags};
   }
 };
 
@@ -167,6 +190,9 @@ struct Task {
   Conversation conversation;
   bool targets_session = false;    // It was aimed at a session that existed already.
   std::optional<std::string> key;  // No task is added while an unfinished one has the same.
+  std::vector<TaskId> after;       // It begins once these are Done. Change it with Store::link().
+  Source source;
+  std::optional<RoutineId> routine;
 
   Priority priority = Priority::normal;
   std::int64_t position = 0;  // The steps of a chain share one.
@@ -182,6 +208,7 @@ struct Task {
   int failed_attempts = 0;
   int times_held = 0;  // Runs in a row that met an obstacle with no reset, and were not served.
   int runs = 0;
+  Consumption used_before;  // Its caps count from here.
   bool has_failed = false;  // And has not been Done since.
   bool handed_off = false;  // It is Done because a person took it over in a terminal.
 
@@ -227,6 +254,9 @@ struct TaskOutline {
 
 // That of its status, or "Handed off".
 Message title_of(const Task& task);
+
+// Whether the tasks that come after it may begin.
+bool releases_others(const Task& task);
 
 // False if it goes on in a session that a person or an earlier step began.
 bool begins_its_session(const Task& task);

@@ -59,6 +59,7 @@ void Store::rename_account(const std::string& from, const std::string& to) {
     database_.execute("UPDATE " + table + " SET account = ?2 WHERE account = ?1", from, to);
   }
   database_.execute("UPDATE tasks SET fallback_account = ?2 WHERE fallback_account = ?1", from, to);
+  rename_account_in_routines(from, to);
   database_.execute("UPDATE tasks SET reviewer_account = ?2 WHERE reviewer_account = ?1", from, to);
   database_.execute(
       "UPDATE tasks SET handover = json_set(handover, '$.account', ?2) WHERE "
@@ -72,6 +73,7 @@ bool Store::is_account_in_use(const std::string& name) {
       " UNION ALL SELECT 1 FROM tasks WHERE ?1 IN (fallback_account, reviewer_account) OR "
       "json_extract(handover, "
       "'$.account') = ?1"
+      " UNION ALL SELECT 1 FROM routines, json_tree(pattern) WHERE key = 'account' AND atom = ?1"
       " UNION ALL SELECT 1 FROM runs WHERE account = ?1 AND ended_at IS NULL LIMIT 1",
       name);
 }

@@ -20,7 +20,7 @@ void Store::block(const BlockedTask& task) {
       "INSERT OR IGNORE INTO blockers SELECT id, ?1, ?2, ?3, ?4, ?5 FROM tasks"
       " INDEXED BY tasks_in_turn"
       " WHERE status IN ('queued', 'waiting_limit', 'interrupted')"
-      " AND path = (SELECT path FROM tasks WHERE id = ?1)"
+      " AND (unmet = 0 OR started_at IS NOT NULL) AND path = (SELECT path FROM tasks WHERE id = ?1)"
       " AND (" +
           set_up_of_task + ") IS (SELECT " + set_up_of_task + " FROM tasks WHERE id = ?1)",
       task.id, task.is_fallback, task.blocker.reason, task.blocker.advice, task.blocker.may_pass);

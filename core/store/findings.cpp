@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/queue/names.hpp"
+#include "core/store/json_members.hpp"
 
 namespace cmdq {
 
@@ -56,6 +57,7 @@ void for_each_of_landing(auto& landing, const auto& visit) {
   visit("base", landing.base);
   visit("reverted_by", landing.reverted_by);
   visit("notes", landing.notes);
+  visit("stacked_on", landing.stacked_on);
   visit("failure", landing.failure);
   visit("pull_request", landing.pull_request);
   visit("errand", landing.errand);
@@ -91,40 +93,6 @@ void for_each_member(auto& findings, const auto& visit) {
   visit("heirs", findings.heirs);
   visit("inherited", findings.inherited);
 }
-
-struct Write {
-  nlohmann::json& json;
-
-  template <class Value>
-  void operator()(const char* name, const std::optional<Value>& value) const {
-    if (value) {
-      json[name] = *value;
-    }
-  }
-  template <class Value>
-  void operator()(const char* name, const Value& value) const {
-    if (value != Value()) {
-      json[name] = value;
-    }
-  }
-};
-
-struct Read {
-  const nlohmann::json& json;
-
-  template <class Value>
-  void operator()(const char* name, std::optional<Value>& value) const {
-    if (json.contains(name)) {
-      value = json.at(name).get<Value>();
-    }
-  }
-  template <class Value>
-  void operator()(const char* name, Value& value) const {
-    if (json.contains(name)) {
-      json.at(name).get_to(value);
-    }
-  }
-};
 
 }  // namespace
 

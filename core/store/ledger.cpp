@@ -78,6 +78,18 @@ std::vector<Spending> Store::spending_of(TaskId task) {
       read_spending);
 }
 
+Consumption Store::consumption_of(TaskId task, std::optional<RunId> without_time_of) {
+  Rows row = database_.query(R"sql(
+    SELECT total(iif(run IS ?2, 0, max(l.ended_at - l.started_at, 0))), total(five_hour) FROM ledger l
+    JOIN runs r ON r.id = run WHERE l.task = ?1 AND stage IN ('agent', 'review'))sql",
+                             task, without_time_of);
+  Consumption used;
+  if (row.next()) {
+    row.read(used.millis, used.quota);
+  }
+  return used;
+}
+
 std::vector<Spending> Store::spending_of_last_done(std::size_t count) {
   return collect(database_.query("SELECT task, project, account, " + sums + R"sql( FROM ledger
     WHERE task IN (SELECT DISTINCT task FROM ledger l

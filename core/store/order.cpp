@@ -9,7 +9,9 @@ namespace cmdq::store {
 namespace {
 
 // Word for word the condition of the index tasks_in_turn, or SQLite would not use that.
-const std::string waiting = "status IN ('queued', 'waiting_limit', 'interrupted')";
+const std::string waiting =
+    "status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR started_at IS NOT "
+    "NULL)";
 // Spelt out, so that SQLite need not read the history.
 const std::string not_done =
     "status IN ('todo', 'queued', 'running', 'waiting_limit', 'interrupted', 'needs_input',"
@@ -109,6 +111,8 @@ Candidate Store::candidate(TaskId id) {
   }
   if (const auto step = row.take<std::optional<TaskId>>()) {
     task.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};
+  } else if (const std::vector<OpenStep> links = open_links(id); !links.empty()) {
+    task.after = links.front();
   }
   add_blocker_to(task);
   return task;

@@ -418,6 +418,49 @@ ALTER TABLE tasks ADD COLUMN landing TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE tasks ADD COLUMN merged_as TEXT;
 CREATE INDEX tasks_merged ON tasks (id) WHERE merged_as IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN left_in TEXT;
+ALTER TABLE tasks ADD COLUMN max_time INTEGER;
+ALTER TABLE tasks ADD COLUMN max_quota INTEGER;
+ALTER TABLE tasks ADD COLUMN millis_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN quota_before REAL NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN tags TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tasks ADD COLUMN source TEXT NOT NULL DEFAULT '';
+ALTER TABLE tasks ADD COLUMN source_note TEXT NOT NULL DEFAULT '';
+ALTER TABLE tasks ADD COLUMN is_foreign INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN routine INTEGER;
+ALTER TABLE tasks ADD COLUMN comes_after TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tasks ADD COLUMN releases INTEGER NOT NULL DEFAULT 0;
+UPDATE tasks SET releases = 1 WHERE status = 'done';
+
+-- `unmet` counts a task's links to those that do not release it. The broker's index leaves such a task
+-- out, so a backlog costs it nothing.
+ALTER TABLE tasks ADD COLUMN unmet INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE links (task INTEGER NOT NULL, earlier INTEGER NOT NULL, PRIMARY KEY (task, earlier)) WITHOUT ROWID;
+CREATE INDEX links_by_earlier ON links (earlier);
+CREATE TRIGGER release_changed AFTER UPDATE OF releases ON tasks WHEN old.releases != new.releases BEGIN
+  UPDATE tasks SET unmet = unmet + old.releases - new.releases
+    WHERE id IN (SELECT task FROM links WHERE earlier = new.id);
+END;
+DROP INDEX tasks_in_turn;
+CREATE INDEX tasks_in_turn
+  ON tasks (path, owns_path DESC, parent IS NULL, priority, position, start_at, parent, conversation)
+  WHERE status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR started_at IS NOT NULL);
+
+-- An item stays here after its task has been Done and deleted, so that it is not imported again.
+CREATE TABLE imports (item TEXT PRIMARY KEY, task INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX imports_by_task ON imports (task);
+
+CREATE TABLE routines (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  next_at INTEGER NOT NULL,
+  is_paused INTEGER NOT NULL,
+  failures INTEGER NOT NULL,
+  last_task INTEGER,
+  shell INTEGER,
+  every TEXT NOT NULL,
+  -- The rest of it, as JSON.
+  pattern TEXT NOT NULL
+);
+
 CREATE INDEX tasks_with_leavings ON tasks (left_in) WHERE left_in IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN unanswered_reply TEXT;
 -- Every other follow-up is in cmdq's own words.

@@ -96,7 +96,8 @@ void Store::change_shells(const std::function<bool(Shell&)>& change) {
 void Store::erase_unused_shells() {
   database_.execute(
       "DELETE FROM shells WHERE id NOT IN (SELECT shell FROM task_shells"
-      " UNION SELECT shell FROM terminal_shells UNION SELECT shell FROM project_shells)");
+      " UNION SELECT shell FROM terminal_shells UNION SELECT shell FROM project_shells"
+      " UNION SELECT shell FROM routines WHERE shell IS NOT NULL)");
 }
 
 std::string Store::replace_brokers_address(const std::string& address) {

@@ -15,6 +15,7 @@
 #include "core/queue/chain.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/event.hpp"
+#include "core/queue/routine.hpp"
 #include "core/queue/shell.hpp"
 #include "core/queue/terminal.hpp"
 #include "core/store/sqlite.hpp"
@@ -25,6 +26,8 @@ struct TaskFilter {
   std::vector<Status> statuses;       // Empty for any.
   std::optional<std::string> path;    // With its worktrees.
   std::optional<std::size_t> newest;  // At most this many, counted from the last added.
+  std::optional<std::string> tag;
+  std::optional<std::string> words;  // In its prompt, its response or a reply to it.
 };
 
 struct PastRun {
@@ -91,11 +94,13 @@ class Store {
   // Those whose edits, branch or half-done merge may still be in that checkout.
   std::vector<Task> tasks_with_leavings_in(const std::string& root);
   std::optional<TaskId> unfinished_with_key(const std::string& key);
-  // Except those of a chain with an open step, or with a failed child that awaits its retry.
+  // Except those of a chain with an open step, or with a failed child that awaits its retry, and
+  // those that an unfinished task comes after.
   std::vector<TaskId> finished_task_ids(const std::optional<std::string>& path);
-  // These three are in the order added.
+  // These four are in the order added.
   std::vector<Task> tasks_in(ConversationId id);
   std::vector<Task> tasks(const TaskFilter& filter);
+  std::vector<TaskId> task_ids(const TaskFilter& filter);
   std::vector<Task> open_and_recent_tasks(std::size_t finished);
   // In the order that they did.
   std::vector<Task> tasks_finished_since(WallTime since);
@@ -112,6 +117,29 @@ class Store {
   // them. `inspect` says whether a session is open elsewhere.
   std::vector<Candidate> contenders(WallTime now, const std::function<void(Candidate&)>& inspect);
   Candidate candidate(TaskId id);
+
+  // Has a stored task come after just these, and saves it. Throws if one is unknown.
+  void link(Task& task, const std::vector<TaskId>& earlier);
+  // Throws a Refusal, which names the cycle, if it would wait for itself.
+  void require_no_cycle(TaskId id);
+  // Those that it still waits for. None once it has begun.
+  std::vector<OpenStep> open_links(TaskId id);
+  std::vector<TaskId> existing_between(TaskId first, TaskId last);
+  // The task that an item of a plan has become, even if that has been Done and deleted.
+  std::optional<TaskId> imported_as(const std::string& item);
+  void note_import(const std::string& item, TaskId task);
+
+  // Gives a new one its id.
+  void save(Routine& routine);
+  void save_shell(RoutineId routine, const Shell& shell);
+  void give_shell_of(RoutineId routine, TaskId task);
+  void erase(RoutineId id);
+  std::optional<Routine> find_routine(RoutineId id);
+  std::vector<Routine> routines();
+  // Of those that are not paused.
+  std::optional<WallTime> next_routine_time();
+  // Of its agent and its reviewer, with or without the time of a run that is alive.
+  Consumption consumption_of(TaskId task, std::optional<RunId> without_time_of = {});
 
   // The first also makes it the project's last shell.
   void save_shell(TaskId task, const std::string& project, const Shell& shell);
@@ -283,6 +311,9 @@ class Store {
 
  private:
   void write_row(const Task& task);
+  // Before it is deleted.
+  void unlink(const Task& task);
+  void rename_account_in_routines(const std::string& from, const std::string& to);
   Task read_task(Rows& row);
   std::vector<Task> read_tasks(Rows rows);
   Conversation read_conversation(Rows& row);

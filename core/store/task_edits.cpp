@@ -54,6 +54,7 @@ void move_child(Store& store, const Task& child, Side side, std::optional<TaskId
   chain.insert(place, child);
   number_steps(chain);
   store.save(chain);
+  store.require_no_cycle(child.id);
 }
 
 }  // namespace
@@ -154,6 +155,7 @@ void chain_task(Store& store, TaskId id, TaskId under) {
   }
   join(chain, step_of(own, id), under);
   store.save(chain);
+  store.require_no_cycle(id);
 }
 
 void detach_task(Store& store, TaskId id) {

@@ -6,6 +6,7 @@
 #include "core/language/refusal.hpp"
 #include "core/store/findings.hpp"
 #include "core/store/store.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Denial, tool, subject, rules)
@@ -79,6 +80,16 @@ void visit_columns(AnyTask& task, const Visit& column) {
   column("own_check", task.options.check);
   column("spare", task.options.is_spare);
   column("delivery", task.options.delivery);
+  column("max_time", task.options.caps.time);
+  column("max_quota", task.options.caps.quota);
+  column("tags", task.options.tags);
+  column("comes_after", task.after);
+  column("source", task.source.place);
+  column("source_note", task.source.note);
+  column("is_foreign", task.source.is_foreign);
+  column("routine", task.routine);
+  column("millis_before", task.used_before.millis);
+  column("quota_before", task.used_before.quota);
   column("status", task.status);
   column("reason", task.reason);
   column("owns_path", task.owns_path);
@@ -121,7 +132,7 @@ const std::string task_columns = [] {
                 [&](const char* name, const auto& /*field*/) { names.append(name).append(", "); });
   return names +
          "fallback_agent, fallback_account, reviewer_agent, reviewer_account, left_in, merged_as, "
-         "project";
+         "releases, project";
 }();
 
 const std::string conversations = R"sql((
@@ -282,6 +293,7 @@ void Store::write_row(const Task& task) {
   }
   row.bind(place_of_leavings(task));
   row.bind(commit_to_watch(task.landing));
+  row.bind(releases_others(task));
   row.bind(project == task.conversation.path ? std::nullopt : std::optional(project));
   row.bind(is_new ? std::nullopt : std::optional(task.id));
   row.next();
@@ -292,6 +304,7 @@ void Store::release_tasks_held_alone() {
 }
 
 std::size_t Store::erase(const Task& task) {
+  unlink(task);
   database_.execute("DELETE FROM tasks WHERE id = ?", task.id);
   if (const Worktree* tree = task.conversation.task_worktree(); tree && task.started_at) {
     database_.execute("UPDATE worktrees SET has_deleted_work = 1 WHERE id = ?", tree->id);
@@ -352,6 +365,8 @@ std::vector<TaskId> Store::finished_task_ids(const std::optional<std::string>& p
       AND coalesce(parent, id) NOT IN (
         SELECT coalesce(parent, id) FROM tasks WHERE finished_at IS NULL
         UNION SELECT parent FROM tasks WHERE parent IS NOT NULL AND status = 'failed')
+      AND NOT EXISTS (SELECT 1 FROM links JOIN tasks later ON later.id = links.task
+        WHERE earlier = tasks.id AND later.finished_at IS NULL)
     ORDER BY id)sql",
                                  path),
                  read_id);
@@ -377,7 +392,7 @@ bool Store::has_given_out(TaskId id) {
   return database_.value<bool>("SELECT seq >= ? FROM sqlite_sequence WHERE name = 'tasks'", id);
 }
 
-std::vector<Task> Store::tasks(const TaskFilter& filter) {
+std::vector<TaskId> Store::task_ids(const TaskFilter& filter) {
   std::string condition = "(?1 IS NULL OR ?1 IN (path, project))";
   if (!filter.statuses.empty()) {
     condition += " AND status IN (NULL";
@@ -386,10 +401,30 @@ std::vector<Task> Store::tasks(const TaskFilter& filter) {
     }
     condition += ")";
   }
-  return read_tasks(database_.query(select_task + "WHERE t.id IN (SELECT id FROM tasks WHERE " +
-                                        condition +
-                                        " ORDER BY id DESC LIMIT coalesce(?2, -1)) ORDER BY t.id",
-                                    filter.path, filter.newest));
+  condition += " AND (?2 IS NULL OR ?2 IN (SELECT value FROM json_each(tags)))";
+  const std::string words = text::folded(filter.words.value_or(""));
+  const std::string texts = filter.words
+                                ? "prompt || ' ' || coalesce(response, '') || ' ' || "
+                                  "answered_replies || ' ' || coalesce(unanswered_reply, '')"
+                                : "''";
+  std::vector<TaskId> ids;
+  for (Rows rows = database_.query(
+           "SELECT id, " + texts + " FROM tasks WHERE " + condition + " ORDER BY id DESC",
+           filter.path, filter.tag);
+       ids.size() < filter.newest.value_or(SIZE_MAX) && rows.next();) {
+    const auto id = rows.take<TaskId>();
+    if (!filter.words || text::contains(text::folded(rows.take<std::string>()), words)) {
+      ids.push_back(id);
+    }
+  }
+  std::ranges::reverse(ids);
+  return ids;
+}
+
+std::vector<Task> Store::tasks(const TaskFilter& filter) {
+  return read_tasks(
+      database_.query(select_task + "WHERE t.id IN (SELECT value FROM json_each(?)) ORDER BY t.id",
+                      as_json(task_ids(filter))));
 }
 
 std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {

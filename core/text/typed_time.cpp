@@ -378,18 +378,36 @@ std::string parse_daily_time(std::string_view typed) {
 std::pair<Moment, Moment> occurrences_around(std::string_view daily_time, Moment now) {
   const chrono::minutes time = daily_time_in(daily_time);
   Moment last;
-  for (Day day = Day(date_in(local_fields(chrono::system_clock::to_time_t(now)))) - chrono::days(2);
-       ; ++day) {
-    const chrono::seconds on_the_wall = day.time_since_epoch() + time;
-    const std::set<std::time_t> readings = moments_showing(on_the_wall);
-    const Moment next = chrono::system_clock::from_time_t(
-        readings.empty() ? on_the_wall.count() - local_fields(on_the_wall.count() - 86400).tm_gmtoff
-                         : *readings.begin());
+  for (Day day = local_day(now) - chrono::days(2);; ++day) {
+    const Moment next = moments_of(day + time).front();
     if (next > now) {
       return {last, next};
     }
     last = next;
   }
+}
+
+std::optional<chrono::seconds> parse_span(std::string_view typed) {
+  try {
+    return parse_length(normalized(typed));
+  } catch (const Unreadable&) {
+    return std::nullopt;
+  }
+}
+
+chrono::local_days local_day(Moment moment) {
+  return Day(date_in(local_fields(chrono::system_clock::to_time_t(moment))));
+}
+
+std::vector<Moment> moments_of(chrono::local_seconds on_the_wall) {
+  const std::time_t seconds = on_the_wall.time_since_epoch().count();
+  std::set<std::time_t> readings = moments_showing(on_the_wall.time_since_epoch());
+  if (readings.empty()) {
+    readings.insert(seconds - local_fields(seconds - 86400).tm_gmtoff);
+  }
+  std::vector<Moment> moments;
+  std::ranges::transform(readings, std::back_inserter(moments), chrono::system_clock::from_time_t);
+  return moments;
 }
 
 }  // namespace cmdq::text

@@ -1,8 +1,8 @@
 // github-standin DIRECTORY: answers the real `gh` on DIRECTORY/socket, from the files there.
 //
 // A REST request gets the file that is named as its path after the repository, with "-" for each
-// "/". A GraphQL request gets the one that is named as its operation. Each is added to
-// DIRECTORY/requests.
+// "/". A GraphQL request gets the one that is named as its operation. Its second page is in NAME.2.
+// Each request is added to DIRECTORY/requests.
 
 #include <httplib.h>
 
@@ -25,7 +25,12 @@ int main(int argc, char** argv) try {
                   std::regex("/"), "-");
     std::ofstream(directory / "requests", std::ios::app)
         << request.method << ' ' << name << ' ' << request.body << '\n';
-    std::ifstream file(directory / name);
+    const int page = request.has_param("page") ? std::stoi(request.get_param_value("page")) : 1;
+    if (std::filesystem::exists(directory / (name + '.' + std::to_string(page + 1)))) {
+      response.set_header("Link", "<https://api.github.com" + request.path +
+                                      "?page=" + std::to_string(page + 1) + ">; rel=\"next\"");
+    }
+    std::ifstream file(directory / (page == 1 ? name : name + '.' + std::to_string(page)));
     response.status = file ? 200 : 404;
     response.set_content(file ? std::string(std::istreambuf_iterator<char>(file), {}) : "{}",
                          "application/json");

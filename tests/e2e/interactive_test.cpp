@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "core/text/text.hpp"
+#include "tests/git_project.hpp"
 
 namespace cmdq::test {
 namespace {
@@ -39,6 +40,30 @@ TEST_F(Interactive, AfterSetupASessionShowsTheLineReportsItselfAndQueuesForFree)
   await_state("ended");
   EXPECT_EQ(query({"sessions", "--live"}), json::array());
   EXPECT_EQ(requests().size(), requests_before);
+}
+
+TEST_F(Interactive, ThePlanSkillsOwnCommandProposesABatch) {
+  make_repository(gate("shop"));
+  const std::string skill = contents(CMDQ_TESTS_DIR "/../plugin-manifest/skills/plan/SKILL.md");
+  const std::size_t start = skill.find("import -");
+  const std::string command = "cmdq " + skill.substr(start, skill.find("```", start) - start);
+  script(json{{"Split the work",
+               {{{"tool", "Bash"}, {"input", {{"command", CMDQ_BUILD_DIR "/bin/" + command}}}},
+                {{"text", "Proposed two"}}}}}
+             .dump());
+  succeed({"setup", "--yes"});
+  open_session("shop");
+  see("Sonnet");
+  type("/cmdq:plan");
+  see("Do you want to proceed");
+  eventually("the dialog to take the key", [&] {
+    press("Enter");
+    return text::contains(screen(), "Proposed two");
+  });
+  const json batch = query({"list", "--tag", "short-name"});
+  ASSERT_EQ(batch.size(), 2);
+  EXPECT_EQ(batch[1]["status"], "todo");
+  EXPECT_EQ(batch[1]["after"], json::array({1}));
 }
 
 TEST_F(Interactive, ATaskWaitsForATurnInItsPathUntilThatSessionCrashes) {

@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.hpp"
 
+#include "api/plans.hpp"
 #include "api/plugin_messages.hpp"
 #include "broker/listener.hpp"
 #include "core/agents/codex/verdict.hpp"
@@ -10,6 +11,7 @@
 #include "core/os/socket.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/outbox/order.hpp"
+#include "core/text/recurrence.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
 #include "statusline/payload.hpp"
@@ -29,6 +31,16 @@ void require(bool holds, const char* rule) {
 void start_time(const std::string& input) {
   require(text::parse_start_time(input, now) > now - std::chrono::hours(24),
           "a start is not long past");
+}
+
+void recurrence(const std::string& input) {
+  require(text::Recurrence(input).next_after(now, now) > now, "its next time is yet to come");
+}
+
+void plan(const std::string& input) {
+  for (const app::PlanItem& item : api::read_plan("", input).items) {
+    require(text::is_utf8(item.spec.prompt.value_or("")), "a prompt is text");
+  }
 }
 
 void past_time(const std::string& input) {
@@ -122,6 +134,11 @@ const std::vector<Target>& targets() {
        start_time,
        {"23:30", "tomorrow 7am", "fri 18:00", "+2h30m", "2027-03-01T09:00:00+09:00",
         "Mar 1 2027 9pm", "내일 오전 9시 30분"}},
+      {"recurrence", recurrence, {"weekdays 02:00", "6h", "*/15 9-17 1,15 jan-jun mon"}},
+      {"plan",
+       plan,
+       {"# 계획\r\n- [ ] One\n  more\n> 1. [x] Two\n",
+        R"([{"name": "a", "prompt": "x\"]", "after": ["b"]}, {}])"}},
       {"past_time", past_time, {"22:00", "yesterday 18:00", "12h", "2d ago", "2026/12/01 9:00"}},
       {"daily_time", daily_time, {"09:00", "9:30 pm"}},
       {"markers", markers, {"See [attach] and [attach:1-2], not \\[attach]", "[첨부:2,1] 보기"}},

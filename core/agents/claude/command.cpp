@@ -136,6 +136,10 @@ Invocation start_task(const Task& task, const RunInput& input, const Setup& setu
     settings["disableAllHooks"] = true;
   }
   allow_reading(settings, input.readable);
+  if (!input.plan_file.empty()) {
+    settings["permissions"]["allow"].push_back(
+        text::replace_all(rule_for_directory("Read", input.plan_file), "/**)", ")"));
+  }
   if (task.options.effort) {
     // The settings files and run.env_command can set the variable too, and this outranks both.
     settings["env"][effort_variable] = *task.options.effort;
