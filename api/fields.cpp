@@ -92,7 +92,8 @@ void declare_merge(Fields& fields, app::MergeSpec& spec) {
   fields.flag("--fix", spec.fix,
               "Have its agent repair a conflict or a failed check, and then land it");
   fields.flag("--no-check", spec.no_check, "Do not run the check on the merged result");
-  fields.flag("--force", spec.force, "Also uncommitted work, and that of a task that is not Done");
+  fields.flag("--force", spec.force,
+              "Also uncommitted or unfinished work, and without the work that it is built on");
   fields.optional("--into", "BRANCH", spec.into, "Instead of the task's target");
   fields.optional("--reviewer", "AGENT", spec.reviewer,
                   "Have a new session of claude or codex read the work first");

@@ -49,7 +49,8 @@ class JsonWriter {
   // json_tasks.cpp
   Json of(const app::TaskView& view) const;
   Json of(const app::Addition& added) const { return of(added.view); }
-  Json of(const app::TaskDetails& details) const { return of(details.view); }
+  Json of(const app::TaskDetails& details) const;
+  Json of(const app::Liveness& live) const;
   static Json of(const app::Removal& removal);
   Json of(const app::TaskDiff& diff) const;
   Json of(const app::Merge& merge) const;

@@ -82,6 +82,12 @@ Json JsonWriter::as_plan(const std::vector<app::TaskView>& views) {
     Json item{{"name", name_for(task.id)}};
     item.update(spec_of(task.prompt, place.project(), {place.agent, place.account}, task.priority,
                         task.options));
+    if (task.source.is_foreign) {
+      item["untrusted"] = true;
+    }
+    if (task.start_at > app::now()) {
+      item["at"] = time_or_null(task.start_at);
+    }
     if (const Worktree* tree = place.task_worktree()) {
       item["worktree"] = true;
       if (tree->target) {

@@ -201,4 +201,19 @@ Json JsonWriter::of(const app::Merge& merge) const {
           {"tasks_left_out", merge.offer.passed_over}};
 }
 
+Json JsonWriter::of(const app::TaskDetails& details) const {
+  Json task = of(details.view);
+  task["live"] = details.live ? of(*details.live) : Json();
+  return task;
+}
+
+Json JsonWriter::of(const app::Liveness& live) const {
+  return {{"since", time_or_null(live.since)},
+          {"tool", unless_empty(live.tool)},
+          {"todos", live.todos},
+          {"todos_done", live.todos_done},
+          {"five_hour_percent", live.quota},
+          {"asking", of(live.asking)}};
+}
+
 }  // namespace cmdq::api

@@ -100,6 +100,7 @@ std::span<const Operation> all_operations() {
       entry("mode", app::project_mode, {"repo", "mode"}),
 
       entry("progress", app::summarize_progress, {"session"}),
+      entry("ask", app::ask_aside, {"session", "text"}),
       entry("tell", app::tell_session, {"session", "text"}),
       entry("held.list", app::list_outboxes, {"session"}),
       entry("held.queue", app::queue_outbox, {"session", "todo"}),

@@ -26,7 +26,7 @@ class PlanReader {
                          (start.starts_with('[') && (text::trim(start.substr(1)).starts_with('{') ||
                                                      text::trim(start.substr(1)) == "]"));
     is_json ? read_json() : read_markdown();
-    if (backlog_.items.empty()) {
+    if (unticked_ == 0) {
       throw BadInput(message("plan_is_empty",
                              "{} has no items. Each is a line such as \"- [ ] Add coupons\", or an "
                              "object in a JSON array.",
@@ -38,26 +38,26 @@ class PlanReader {
  private:
   std::string at_line(std::size_t line) const { return name_ + ", line " + std::to_string(line); }
 
-  // Items that read the same are told apart by their order.
-  std::string identity_of(const std::string& title) {
-    const std::string key = text::folded(text::one_line(title));
-    return file_ + '\n' + key + '\n' + std::to_string(++seen_[key]);
+  // By its first line and, among those that read the same, by its heading or name and its order.
+  void identify(app::PlanItem& item, const std::string& heading) {
+    const std::string prompt = item.spec.prompt.value_or("");
+    item.identity =
+        file_ + '\n' +
+        text::folded(text::one_line(file_.empty() ? prompt : prompt.substr(0, prompt.find('\n'))));
+    item.variant = heading + '\n' + std::to_string(++seen_[item.identity + '\n' + heading]);
   }
 
-  void add(app::PlanItem item) {
-    if (backlog_.items.size() == app::max_plan_items) {
+  void add(app::PlanItem item, const std::string& heading) {
+    if (!item.is_ticked && ++unticked_ > app::max_plan_items) {
       app::reject_long_plan(item.where);
     }
+    identify(item, heading);
     backlog_.items.push_back(std::move(item));
   }
 
   void read_markdown() {
     backlog_.is_a_sequence = true;
     for (const plans::Item& item : plans::read_checklist(words_)) {
-      const std::string identity = identity_of(item.text.substr(0, item.text.find('\n')));
-      if (item.is_ticked) {
-        continue;
-      }
       const std::string note =
           "Your task is one item of a plan" +
           (file_.empty() ? "" : ", at line " + std::to_string(item.line) + " of " + file_) +
@@ -66,10 +66,11 @@ class PlanReader {
                : ", under the heading \"" + text::opening_line(item.heading, 200) + '"') +
           ". The other items are tasks of their own, so do only this one, and leave the plan as it "
           "is.";
-      add({.identity = identity,
+      add({.is_ticked = item.is_ticked,
            .where = at_line(item.line),
            .spec = {.prompt = item.text},
-           .source = {file_, note}});
+           .source = {file_, note}},
+          item.heading);
     }
   }
 
@@ -122,16 +123,18 @@ class PlanReader {
     Request request(object);
     request.read("name", name);
     request.read("prompt", item.spec.prompt);
+    request.read("untrusted", item.source.is_foreign);
     declare_new_task(request, item.spec);
     request.finish();
     const app::TaskSpec& spec = item.spec;
     if (!spec.attachments.empty() || !spec.images.empty() || spec.target.codex_home ||
-        spec.target.session || spec.todo) {
+        spec.target.session || spec.todo || spec.key) {
       throw BadInput(
           message("not_in_a_file",
-                  "a file cannot give attachments, images, a session, codex_home or todo."));
+                  "a file cannot give attachments, images, a session, codex_home, key or todo."));
     }
     item.name = name.value_or("");
+    item.source.note = item.source.is_foreign ? app::warning_of_foreign_text : "";
     return item;
   }
 
@@ -146,11 +149,8 @@ class PlanReader {
       } catch (const BadInput& error) {
         throw BadInput(message("in_plan", "{}", joined({verbatim(where), error.why()}, ": ")));
       }
-      // On standard input a name says little, since another plan may well use it too.
-      item.identity = identity_of(item.name.empty() || file_.empty() ? item.spec.prompt.value_or("")
-                                                                     : item.name);
       item.where = where;
-      add(std::move(item));
+      add(item, item.name);
     }
   }
 
@@ -159,6 +159,7 @@ class PlanReader {
   std::string words_;
   app::Backlog backlog_;
   std::map<std::string, int> seen_;
+  std::size_t unticked_ = 0;
 };
 
 }  // namespace
@@ -175,17 +176,22 @@ app::Imported import_text(app::Context& context, const std::string& file, const 
                           const app::ImportSpec& spec) {
   app::Backlog backlog =
       read_plan(file.empty() ? "" : os::one_spelling(context.caller.path_to(file)).native(), bytes);
-  // With no file to name it after, a batch has only the tag that it was given.
+  // With no file to name it after, a batch is named after the tag that it was given.
+  app::ImportSpec own = spec;
   if (file.empty() && !spec.options.tags.empty()) {
-    backlog.tag = app::parse_tags(spec.options.tags).back();
+    own.options.tags = app::parse_tags(spec.options.tags);
+    backlog.tag = own.options.tags.back();
+    own.options.tags.pop_back();
   }
   // One plan can be carried out in several projects.
-  const std::string project =
+  const os::Path project =
       app::parse_project(context.caller, spec.options.target.directory.value_or("."));
   for (app::PlanItem& item : backlog.items) {
-    item.identity += item.spec.target.directory ? "" : '\n' + project;
+    const auto& directory = item.spec.target.directory;
+    item.identity +=
+        '\n' + (directory ? project / *directory : project).lexically_normal().native();
   }
-  return app::import_backlog(context, backlog, spec);
+  return app::import_backlog(context, backlog, own);
 }
 
 }  // namespace cmdq::api

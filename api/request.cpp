@@ -160,6 +160,7 @@ void Request::read(const std::string& key, std::vector<TaskId>& ids) {
 void Request::read(const std::string& /*key*/, app::Response& response) {
   read("allow", response.allows);
   read("deny", response.denies);
+  read("always", response.is_for_always);
   each(
       "--choose", "", [&](const std::string& label) { response.replies.push_back({label, true}); },
       "");

@@ -32,6 +32,29 @@ int runs_on_account_of(const Run& run, const std::vector<Run>& runs) {
          }));
 }
 
+// A task that stops for what the person has already refused must not ask them a second time.
+bool close_card_of_refused(store::Store& store, const Task& task) {
+  if (task.status != Status::needs_input || task.reason.code() != "denied") {
+    return false;
+  }
+  const auto refused = store.refused_permissions(task.conversation.session_id.value_or(""));
+  const auto was_refused = [&](const Denial& denial) {
+    return std::ranges::any_of(refused, [&](const inbox::Card& card) {
+      return card.summary.english() ==
+             denial.tool + (denial.subject.empty() ? "" : ": " + denial.subject);
+    });
+  };
+  if (!std::ranges::all_of(task.denials, was_refused)) {
+    return false;
+  }
+  for (const inbox::Card& card : store.open_cards()) {
+    if (card.kind == inbox::Kind::task && card.task == task.id) {
+      store.close(card.id, phrase("it was refused"));
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 void RunRecorder::record(LiveRuns& watched_runs, const std::vector<board::Session>& sessions,
@@ -161,11 +184,12 @@ void RunRecorder::record_end(const Run& run, const WatchedRun& watched, WallTime
     routines::count_ending(store_, *task, now);
     store_.save(*task);
     store_.end_run(run.id, now);
+    const bool was_refused = close_card_of_refused(store_, *task);
     if (task->handover && task->handover->is_pending && is_waiting(task->status) &&
         std::holds_alternative<outcome::Held>(ending.outcome)) {
       return_from_fallback(store_, task->id);
     }
-    if (const auto event = event_for(*task, now)) {
+    if (const auto event = event_for(*task, now); event && !was_refused) {
       store_.insert(*event);
     }
     const bool goes_on = task->status == Status::queued && task->reason.empty();

@@ -75,7 +75,8 @@ std::string ask(std::string_view question) {
 void ask_for_consent(Invocation& in, const Message& consequence) {
   if (!can_ask()) {
     throw Refusal(
-        joined({consequence, message("add_yes", " Nothing was changed; add --yes to go ahead.")}));
+        joined({consequence, message("add_yes", "Nothing was changed; add --yes to go ahead.")},
+               text::contains(consequence.english(), "\n") ? "\n" : " "));
   }
   // A stray "y" must not give up every safeguard.
   const bool is_grave = consequence.code() == "unchecked_mode";

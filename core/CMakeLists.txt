@@ -46,7 +46,7 @@ target_link_libraries(cmdq_attachments PUBLIC cmdq_queue cmdq_os cmdq_text)
 add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
 target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
 
-add_library(cmdq_git STATIC git/checkouts.cpp git/commits.cpp git/diff.cpp git/git.cpp git/index.cpp
+add_library(cmdq_git STATIC git/checkouts.cpp git/commits.cpp git/diff.cpp git/diff_styles.cpp git/git.cpp git/index.cpp
                             git/reflog.cpp git/repository_lock.cpp git/run_trees.cpp git/snapshots.cpp)
 target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_queue cmdq_text)
 

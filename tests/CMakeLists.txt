@@ -24,6 +24,7 @@ add_executable(
   unit/agents/rules_test.cpp
   unit/agents/transcript_end_test.cpp
   unit/app/attachments_test.cpp
+  unit/app/attention_test.cpp
   unit/app/import_test.cpp
   unit/app/links_test.cpp
   unit/app/operations.cpp
@@ -32,6 +33,7 @@ add_executable(
   unit/attachments/attachments_test.cpp
   unit/audit/audit_test.cpp
   unit/config/config_test.cpp
+  unit/git/diff_styles_test.cpp
   unit/git/snapshots_test.cpp
   unit/history/history_test.cpp
   unit/hook/payloads_test.cpp
@@ -116,6 +118,7 @@ add_executable(
   e2e/reports_test.cpp
   e2e/running_test.cpp
   e2e/saved_files_test.cpp
+  e2e/screen_control_test.cpp
   e2e/screen_inbox_test.cpp
   e2e/screen_panels_test.cpp
   e2e/screen_test.cpp
@@ -137,7 +140,7 @@ gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE 
                      PROPERTIES TIMEOUT 240)
 
 if(LINUX)
-  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/upgrade_test.cpp
+  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
                                    e2e/worktree_recovery_test.cpp)
   add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})
   set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 1800 PROCESSORS 2)

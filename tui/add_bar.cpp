@@ -220,7 +220,7 @@ void AddBar::count_numbers_taken() {
 
 void AddBar::suggest() {
   const std::string word(text::first_bytes(draft_.editor.word(), 1024));
-  if (word.starts_with('/') && draft_.editor.is_in_first_word()) {
+  if (word.starts_with('/')) {
     suggestions_.offer(skills_for(word.substr(1)));
   } else if (word.starts_with('@')) {
     std::vector<Suggestion> files = complete_path(folder_, word.substr(1), false);

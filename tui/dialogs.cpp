@@ -4,6 +4,7 @@
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 #include "tui/list_panel.hpp"
+#include "tui/scroll.hpp"
 #include "tui/suggestions.hpp"
 #include "tui/text_editor.hpp"
 
@@ -37,12 +38,14 @@ class TextDialog : public Layer {
   bool takes_text() const override { return true; }
 
   void take(const Key& key) override {
+    start_over_for(key.character());
     if (!suggestions_.take(key) && editor_.take(key)) {
       suggest();
     }
   }
 
   void paste(const std::string& text) override {
+    start_over_for(text);
     editor_.insert(request_.kind == Answer::text ? text : text::one_line(text));
     suggest();
   }
@@ -72,6 +75,17 @@ class TextDialog : public Layer {
   Handler close;
 
  private:
+  // A whole path that is typed over the one that was proposed takes its place.
+  void start_over_for(const std::string& typed) {
+    const bool is_whole =
+        typed.starts_with('~') ||
+        (typed.starts_with('/') && (typed.size() > 1 || request_.initial.ends_with('/')));
+    if ((request_.kind == Answer::folder || request_.kind == Answer::file) && is_whole &&
+        editor_.text() == request_.initial && !std::exchange(has_started_over_, true)) {
+      editor_.clear();
+    }
+  }
+
   void leave() {
     const bool has_work = request_.kind == Answer::text && editor_.text() != request_.initial;
     has_work ? ask_yes_or_no(ui_, ui_.say("Discard what you have typed?"), close) : close();
@@ -94,6 +108,7 @@ class TextDialog : public Layer {
   Accept accept_;
   TextEditor editor_;
   Suggestions suggestions_;
+  bool has_started_over_ = false;
 };
 
 void open_text_dialog(Ui& ui, const Request& request, TextDialog::Accept accept) {
@@ -109,19 +124,28 @@ void open_text_dialog(Ui& ui, const Request& request, TextDialog::Accept accept)
 // A text, and keys that answer it.
 class Notice : public Layer {
  public:
+  explicit Notice(Ui& its_ui) : ui(its_ui) {}
+
   Element draw(Painter& painter, Size room) override {
-    const int width = std::min(panel_size(room).width, 64);
-    ftxui::Elements rows;
-    for (const Line& line : wrapped({text + '\n'}, width - 4)) {
-      rows.push_back(painter.line(Line{gap(1)} + line));
-    }
-    rows.push_back(painter.line(Line{gap(1)} + flowed(describe(answers), width - 4).front()));
-    const int height = static_cast<int>(rows.size()) + 2;
-    return painter.box({{"cmdq", Tone::accent, Face::bold}}, std::move(rows), {width, height},
-                       true);
+    const int width =
+        std::min(panel_size(room).width, std::ranges::count(text, '\n') > 2 ? 100 : 64);
+    const Lines all = wrapped({text + '\n'}, width - 4);
+    height_ = std::max(room.height - 3, 1);
+    Lines lines = window_on(all, top_, height_);
+    has_more_ = top_ + height_ < std::ssize(all);
+    lines.push_back(flowed(describe(offers()), width - 4).front());
+    return painter.box({{"cmdq", Tone::accent, Face::bold}}, lines,
+                       {width, static_cast<int>(lines.size()) + 2}, true);
   }
 
-  Offers offers() override { return answers; }
+  // Nobody agrees to what is still out of sight.
+  Offers offers() override {
+    Offers all = answers;
+    if (has_more_ && !on_key) {
+      all.front() = {all.front().key, ui.say("Read on"), [this] { top_ += height_; }};
+    }
+    return all;
+  }
   bool takes_text() const override { return true; }
 
   void take(const Key& key) override {
@@ -129,11 +153,18 @@ class Notice : public Layer {
       is_closed = true;
       on_key(key.name);
     }
+    top_ += rows_to_move(key, height_, 100'000).value_or(0);
   }
 
+  Ui& ui;
   std::string text;
   Offers answers;
   std::function<void(const std::string&)> on_key;
+
+ private:
+  int top_ = 0;
+  int height_ = 0;
+  bool has_more_ = false;
 };
 
 Handler after_closing(Ui& ui, Handler then) {
@@ -167,7 +198,7 @@ void choose(Ui& ui, const std::string& title, std::vector<Choice> choices, const
 }
 
 void ask_yes_or_no(Ui& ui, const std::string& question, Handler if_yes, Handler if_no) {
-  const auto notice = std::make_shared<Notice>();
+  const auto notice = std::make_shared<Notice>(ui);
   const Handler no = after_closing(ui, std::move(if_no));
   notice->text = question;
   notice->answers = {{"y", ui.say("Yes"), after_closing(ui, std::move(if_yes))},
@@ -201,7 +232,7 @@ void ask_and_run(Ui& ui, const Request& request, std::function<Call(const std::s
 }
 
 void ask_for_key(Ui& ui, const std::string& title, std::function<void(const std::string&)> accept) {
-  const auto notice = std::make_shared<Notice>();
+  const auto notice = std::make_shared<Notice>(ui);
   notice->text = title;
   notice->answers = {{"esc", ui.say("Back"), after_closing(ui, {})}};
   notice->on_key = std::move(accept);

@@ -3,6 +3,7 @@
 #include "app/inbox/inbox.hpp"
 #include "app/sessions/naming.hpp"
 #include "tui/inbox/tour.hpp"
+#include "tui/list_panel.hpp"
 #include "tui/new_sessions.hpp"
 #include "tui/settings_panels.hpp"
 
@@ -26,10 +27,34 @@ void next_mode(Ui& ui) {
              }));
 }
 
+void open_palette(Ui& ui) {
+  Offers offers = ui.front().offers();
+  std::ranges::move(ui.front().rare_offers(), std::back_inserter(offers));
+  std::ranges::move(global_offers(ui), std::back_inserter(offers));
+  std::vector<Row> rows;
+  std::set<std::string> seen{"", ui.say(config::shortcut_for(Action::palette).label)};
+  for (const Offer& offer : offers) {
+    if (seen.insert(offer.label).second) {
+      rows.push_back({.id = offer.label,
+                      .left = {offer.label, {"  " + ui.say(offer.help), Tone::dim}},
+                      .right = {{key_label(offer.key), Tone::accent, Face::bold}},
+                      .offers = {{"enter", ui.say("Choose"), [&ui, run = offer.run] {
+                                    ui.close_front();
+                                    run();
+                                  }}}});
+    }
+  }
+  open_list(ui, {.title = ui.say("Actions"),
+                 .load = [rows] { return rows; },
+                 .is_a_finder = true,
+                 .is_live = false});
+}
+
 }  // namespace
 
 Offers global_offers(Ui& ui) {
   return {
+      ui.offer(Action::palette, [&ui] { open_palette(ui); }),
       ui.offer(Action::new_session, [&ui] { ask_for_new_session(ui); }),
       ui.offer(Action::workspace, [&ui] { ask_for_workspace(ui); }),
       ui.offer(Action::mode, [&ui] { next_mode(ui); }),

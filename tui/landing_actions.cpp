@@ -37,6 +37,11 @@ void ask_to_merge(Ui& ui, const Task& task) {
                 [&ui, id = task.id] { merge(ui, id, {}); });
 }
 
+void merge_in_turn(Ui& ui, const std::vector<TaskId>& ids) {
+  run_slow(ui, call(app::merge_tasks, ids, app::MergeSpec{.fix = true})
+                   .then([&ui](const std::vector<app::Merge>& train) { show_train(ui, train); }));
+}
+
 std::vector<Choice> ways_to_land(Ui& ui, const app::Possibilities& possible) {
   const TaskId id = possible.task.id;
   std::vector<Choice> ways;

@@ -110,6 +110,25 @@ Line operator+(Line start, const Line& end) {
   return start;
 }
 
+void append(Lines& lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
+
+Lines indented(Lines lines, const Line& margin) {
+  for (Line& line : lines) {
+    line.insert(line.begin(), margin.begin(), margin.end());
+  }
+  return lines;
+}
+
+Lines at_most(Lines lines, std::size_t count, int width) {
+  if (lines.size() > count) {
+    lines.resize(count);
+    lines.back() = clipped(lines.back() + Line{{" …", Tone::dim}}, width);
+  }
+  return lines;
+}
+
 Line clipped(const Line& line, int width) {
   if (cells(line) <= width) {
     return line;
@@ -128,7 +147,7 @@ Line clipped(const Line& line, int width) {
 
 Line spread(const Line& left, const Line& right, int width) {
   const Line end = clipped(right, width);
-  const Line start = clipped(left, width - cells(end) - (end.empty() ? 0 : 1));
+  const Line start = clipped(left, width - cells(end) - (cells(end) == 0 ? 0 : 2));
   return start + Line{gap(width - cells(start) - cells(end))} + end;
 }
 

@@ -5,8 +5,20 @@
 // Styled text, measured in cells. Whatever goes into a Span is made harmless there.
 namespace cmdq::tui {
 
-enum class Tone : std::uint8_t { plain, dim, accent, good, warning, bad, code };
-enum class Face : std::uint8_t { regular, bold, italic, struck, chip, marked, cursor };
+enum class Tone : std::uint8_t { plain, dim, accent, good, warning, bad, code, keyword };
+enum class Face : std::uint8_t {
+  regular,
+  bold,
+  italic,
+  struck,
+  chip,
+  marked,
+  cursor,
+  added,
+  removed,
+  added_word,
+  removed_word
+};
 
 using app::now;
 using Words = std::vector<std::string>;
@@ -29,6 +41,12 @@ int cells(std::string_view text);
 int cells(const Line& line);
 Span gap(int width);
 Line operator+(Line start, const Line& end);
+
+void append(Lines& lines, const Lines& more);
+// Each with `margin` before it.
+Lines indented(Lines lines, const Line& margin);
+// The first few. The last ends in an ellipsis if there were more.
+Lines at_most(Lines lines, std::size_t count, int width);
 
 // Ends in an ellipsis if it was cut.
 Line clipped(const Line& line, int width);

@@ -9,7 +9,10 @@ namespace {
 
 class ListPanel : public Layer {
  public:
-  ListPanel(Ui& ui, ListSpec spec) : ui_(ui), spec_(std::move(spec)) { load(); }
+  ListPanel(Ui& ui, ListSpec spec)
+      : ui_(ui), spec_(std::move(spec)), is_searching_(spec_.is_a_finder) {
+    load();
+  }
 
   void load() {
     rows_ = spec_.load();
@@ -23,6 +26,11 @@ class ListPanel : public Layer {
   }
 
   Offers offers() override {
+    if (spec_.is_a_finder) {
+      Offers all = current() == nullptr ? Offers() : current()->offers;
+      all.push_back({"esc", ui_.say("Back"), [this] { is_closed = true; }});
+      return all;
+    }
     if (is_searching_) {
       return {{"enter", ui_.say("Done"), [this] { is_searching_ = false; }},
               {"esc", ui_.say("Clear"), [this] { end_search(); }}};
@@ -47,6 +55,7 @@ class ListPanel : public Layer {
       step(*rows);
     } else if (is_searching_ && search_.take(key)) {
       filter();
+      step(spec_.is_a_finder ? best_match() - index_ : 0);
     }
   }
 
@@ -168,6 +177,14 @@ class ListPanel : public Layer {
       }
     }
     step(0);
+  }
+
+  // The first whose name begins with what has been typed, or else the first of all.
+  int best_match() const {
+    const auto found = std::ranges::find_if(shown_, [this](std::size_t row) {
+      return text::folded(rows_[row].id).starts_with(text::folded(search_.text()));
+    });
+    return found == shown_.end() ? 0 : static_cast<int>(found - shown_.begin());
   }
 
   void end_search() {

@@ -21,7 +21,8 @@ struct ListSpec {
   Offers offers;
   std::string selected;
   bool is_small = false;
-  bool is_live = true;  // It is loaded again when the store changes.
+  bool is_a_finder = false;  // Typing always searches, and Enter takes the selected row.
+  bool is_live = true;       // It is loaded again when the store changes.
 };
 
 // Returns a function that loads its rows again.

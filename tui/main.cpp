@@ -1,4 +1,5 @@
-// cmdq-screen [--demo]: what `cmdq` alone becomes on a terminal.
+// cmdq-screen [--demo | --panel NAME TERMINAL]: what `cmdq` alone becomes on a terminal, and what
+// some keys of cmdq's own terminals show.
 
 #include <csignal>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 #include "tui/global_keys.hpp"
 #include "tui/main_view.hpp"
 #include "tui/settings_panels.hpp"
+#include "tui/terminal_panel.hpp"
 #include "tui/update_offer.hpp"
 
 namespace cmdq::tui {
@@ -20,6 +22,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Size smallest{40, 12};
+constexpr Millis pause_in_typing{1000};
 
 // Hears of writes to the store and the settings, with or without a broker.
 class ChangeWatch {
@@ -54,17 +57,22 @@ class ChangeWatch {
 
 class EventLoop {
  public:
-  EventLoop(Background& background, bool is_demo)
-      : ui_(console_, background),
-        main_view_(std::make_shared<MainView>(ui_)),
-        changes_(ui_.context().paths()) {
-    ui_.open(main_view_);
+  EventLoop(Background& background, const Words& arguments)
+      : ui_(console_, background), changes_(ui_.context().paths()) {
+    if (arguments.size() == 3 && arguments[0] == "--panel") {
+      const auto panel = std::make_shared<TerminalPanel>(ui_, arguments[2]);
+      ui_.open(home_ = panel);
+      guarded([&] { panel->open(arguments[1]); });
+      next_tick_ = os::awake_time() + 24h;
+      return;
+    }
+    ui_.open(home_ = std::make_shared<MainView>(ui_));
     guarded([this] {
       presence_ = modes::announce_screen(ui_.context().paths());
       app::start_broker_for_inbox(ui_.context());
     });
     welcome(ui_);
-    if (is_demo) {
+    if (arguments == Words{"--demo"}) {
       ui_.tell(
           ui_.say("A demo in a throwaway home. Claude Code is real, and the model is simulated."),
           Tone::warning);
@@ -77,17 +85,17 @@ class EventLoop {
   // Returns what to say once the terminal is back.
   std::string run() {
     try {
-      while (!main_view_->is_closed) {
-        draw();
+      for (draw(); !home_->is_closed; draw()) {
         wait_and_handle();
       }
     } catch (...) {
-      main_view_->save();  // The terminal may be gone, but the draft need not be.
+      home_->is_closed = true;
+      home_->save();  // The terminal may be gone, but the draft need not be.
       throw;
     }
-    main_view_->save();
+    home_->save();
     return ui_.say(joined(
-        {verbatim(main_view_->parting_words()),
+        {verbatim(home_->parting_words()),
          ui_.background.must_be_awaited() ? phrase("Finishing what you have begun…") : Message()},
         "\n"));
   }
@@ -103,14 +111,14 @@ class EventLoop {
       ui_.tell(ui_.say(why(error)), Tone::bad);
     }
     std::erase_if(ui_.layers,
-                  [this](const auto& layer) { return layer->is_closed && layer != main_view_; });
+                  [this](const auto& layer) { return layer->is_closed && layer != home_; });
   }
 
   void wait_and_handle() {
     std::vector<int> fds = ui_.background.fds();
     fds.insert(fds.end(), {STDIN_FILENO, signals_.get(), changes_.fd()});
     std::optional<Millis> deadline = sooner(next_tick_, changes_.next_look());
-    deadline = main_view_->shows_a_run() ? sooner(deadline, next_pulse_) : deadline;
+
     deadline = sooner(deadline, sooner(pause_ends_, keep_draft_at_));
     deadline = polled_layer().poll_step() ? sooner(deadline, next_poll_) : deadline;
     const std::vector<int> ready =
@@ -119,7 +127,7 @@ class EventLoop {
     const Millis now = os::awake_time();
 
     if (is_ready(signals_.get())) {
-      main_view_->is_closed = os::read_up_to(signals_.get(), 1) != std::string(1, SIGWINCH);
+      home_->is_closed = os::read_up_to(signals_.get(), 1) != std::string(1, SIGWINCH);
       console_.forget_what_is_shown();
     }
     if (is_ready(STDIN_FILENO)) {
@@ -141,19 +149,15 @@ class EventLoop {
     }
     if (keep_draft_at_ && now >= *keep_draft_at_) {
       keep_draft_at_.reset();
-      main_view_->keep_draft();
+      home_->save();
     }
     if (const auto step = polled_layer().poll_step(); step && now >= next_poll_) {
       next_poll_ = now + *step;
-      polled_layer().refresh();
-    }
-    if (now >= next_pulse_) {
-      next_pulse_ = now + 600ms;
-      main_view_->pulse();
+      polled_layer().poll();
     }
     if (now >= next_tick_) {
       next_tick_ = now + 20s;
-      main_view_->tick();
+      home_->tick();
       update_offer_.tend(ui_, now - last_input_ > 3s);
       ui_.run({.work = app::notice_landings, .wait = Wait::not_at_all, .is_quiet = true});
       ui_.run({.work = app::update_usage,
@@ -167,7 +171,7 @@ class EventLoop {
     std::array<char, 65536> bytes{};
     const auto got = ::read(STDIN_FILENO, bytes.data(), bytes.size());
     if (got <= 0) {
-      main_view_->is_closed = true;
+      home_->is_closed = true;
       return;
     }
     const std::vector<Input> inputs = decoder_.feed({bytes.data(), static_cast<std::size_t>(got)});
@@ -180,7 +184,7 @@ class EventLoop {
     last_input_ = os::awake_time();
     keep_draft_at_ = last_input_ + 700ms;
     for (const Input& input : inputs) {
-      if (main_view_->is_closed) {
+      if (home_->is_closed) {
         return;
       }
       // The mouse acts on what is shown, so that must be up to date.
@@ -194,20 +198,49 @@ class EventLoop {
   void handle(const Key& key) {
     ui_.messages.clear();
     if (key.name == "ctrl+c" && ui_.layers.size() == 1) {
-      main_view_->is_closed = true;
+      home_->is_closed = true;
     } else if (key.name == "ctrl+z") {
       console_.lend([] { ::kill(0, SIGTSTP); });
     } else if (key.name == "ctrl+l") {
       console_.forget_what_is_shown();
-    } else {
-      Offers offers = ui_.front().offers();
-      if (!ui_.front().folder() && !ui_.front().takes_text()) {
-        std::ranges::move(global_offers(ui_), std::back_inserter(offers));
-      }
+    } else if (!keeps_typing(key)) {
+      act_on(key);
+    }
+  }
 
-      const auto offer =
-          std::ranges::find(offers, key.name == "ctrl+c" ? "esc" : key.name, &Offer::key);
-      offer == offers.end() ? ui_.front().take(key) : offer->run();
+  // If what a person is typing into is covered or closed by something else, their next keys are
+  // still text, and go there or nowhere until they pause.
+  bool keeps_typing(const Key& key) {
+    const auto layer = typed_into_.lock();
+    if (os::awake_time() >= typing_until_ || key.name == "esc" ||
+        (layer.get() == &ui_.front() && layer->takes_text())) {
+      typing_until_ = {};
+      return false;
+    }
+    typing_until_ = os::awake_time() + pause_in_typing;
+    if (layer && !layer->is_closed && layer->takes_text() && !key.character().empty()) {
+      layer->take(key);
+    }
+    ui_.tell(ui_.say("The view changed while you were typing. Pause, and keys work again."),
+             Tone::warning);
+    return true;
+  }
+
+  void act_on(const Key& key) {
+    Offers offers = ui_.front().offers();
+    if (!ui_.front().folder() && !ui_.front().takes_text()) {
+      std::ranges::move(global_offers(ui_), std::back_inserter(offers));
+    }
+    if (const auto offer =
+            std::ranges::find(offers, key.name == "ctrl+c" ? "esc" : key.name, &Offer::key);
+        offer != offers.end()) {
+      offer->run();
+      return;
+    }
+    ui_.front().take(key);
+    if (!key.character().empty() && ui_.front().takes_text()) {
+      typed_into_ = *std::ranges::find(ui_.layers, &ui_.front(), &std::shared_ptr<Layer>::get);
+      typing_until_ = os::awake_time() + pause_in_typing;
     }
   }
 
@@ -217,6 +250,7 @@ class EventLoop {
   }
 
   void handle(const Mouse& mouse) {
+    typing_until_ = {};
     if (mouse.gesture == Gesture::release) {
       ui_.messages.clear();
     }
@@ -256,14 +290,18 @@ class EventLoop {
   Element compose(Size size) {
     Lines below = messages_and_footer(size);
     const Size room{size.width, size.height - static_cast<int>(below.size())};
-    const bool has_panel = &ui_.front() != &ui_.view();
-    if (has_panel) {
-      painter_.fade();
-    }
-    ftxui::Elements stack{ui_.view().draw(painter_, room)};
-    if (has_panel) {
+    ftxui::Elements stack;
+    const auto view = std::ranges::find(ui_.layers, &ui_.view(), &std::shared_ptr<Layer>::get);
+    for (const auto& layer : std::vector(view, ui_.layers.end())) {
+      if (layer->is_closed && !stack.empty()) {
+        continue;
+      }
       painter_.cover();
-      stack.push_back(ftxui::center(painter_.backdrop(ui_.front().draw(painter_, room))));
+      if (layer.get() != &ui_.front()) {
+        painter_.fade();
+      }
+      const Element drawn = layer->draw(painter_, room);
+      stack.push_back(stack.empty() ? drawn : ftxui::center(painter_.backdrop(drawn)));
     }
     // What a page offers can depend on how much of it has just been shown.
     if (Lines again = messages_and_footer(size); again.size() == below.size()) {
@@ -277,7 +315,7 @@ class EventLoop {
   os::Fd signals_ = os::signal_pipe({SIGWINCH, SIGTERM, SIGINT, SIGQUIT, SIGHUP});
   Console console_;
   Ui ui_;
-  std::shared_ptr<MainView> main_view_;
+  std::shared_ptr<HomeView> home_;
   ChangeWatch changes_;
   Painter painter_;
   Decoder decoder_;
@@ -286,7 +324,8 @@ class EventLoop {
   std::optional<Millis> keep_draft_at_;
   UpdateOffer update_offer_;
   Millis last_input_{};
-  Millis next_pulse_{};
+  std::weak_ptr<Layer> typed_into_;
+  Millis typing_until_{};
   Millis next_poll_{};
   Millis next_tick_ = os::awake_time() + 100ms;
 };
@@ -303,8 +342,7 @@ int main(int argc, char** argv) {
     }
     // It outlives the loop, so that the terminal is given back before anything is waited for.
     cmdq::tui::Background background;
-    const std::string parting =
-        cmdq::tui::EventLoop(background, argc > 1 && std::string_view(argv[1]) == "--demo").run();
+    const std::string parting = cmdq::tui::EventLoop(background, {argv + 1, argv + argc}).run();
     if (!parting.empty()) {
       cli::Printer("cmdq").line(parting, cli::Style::yellow);
     }

@@ -3,7 +3,12 @@
 #include "app/inbox/inbox.hpp"
 #include "app/input.hpp"
 #include "app/tasks/tasks.hpp"
+#include "core/text/text.hpp"
+#include "tui/backlog_panels.hpp"
 #include "tui/global_keys.hpp"
+#include "tui/landing_actions.hpp"
+#include "tui/marked_actions.hpp"
+#include "tui/morning_view.hpp"
 #include "tui/reader.hpp"
 #include "tui/settings_panels.hpp"
 #include "tui/task_actions.hpp"
@@ -11,15 +16,16 @@
 namespace cmdq::tui {
 namespace {
 
-constexpr int side_by_side_from = 130;
 constexpr int cells_that_indent = 4;
 
 }  // namespace
 
 MainView::MainView(Ui& ui)
     : ui_(ui),
-      queue_(ui, wiring_for(Focus::queue)),
-      todo_(ui, wiring_for(Focus::todo)),
+      board_(ui),
+      preview_(ui),
+      queue_(ui, board_, wiring_for(Focus::queue)),
+      todo_(ui, board_, wiring_for(Focus::todo)),
       add_bar_(
           ui, [this](TaskId id) { select(id); }, [this] { focus_ = Focus::add_bar; }),
       tabs_(ui, [this] { switch_tab(); }) {
@@ -33,6 +39,7 @@ MainView::MainView(Ui& ui)
 
 TaskListView::Wiring MainView::wiring_for(Focus which) {
   return {.focus = [this, which] { focus_ = list_in_use_ = which; },
+          .open = [this] { open_selected(); },
           .drop =
               [this, which](const std::string& cargo, const ListEntry* onto, int moved_right) {
                 if (cargo.starts_with('#')) {
@@ -80,23 +87,75 @@ void MainView::tick() {
   todo_.forget_details();
 }
 
+void MainView::poll() {
+  is_bright_ = !is_bright_;
+  look_at_board();
+}
+
+void MainView::look_at_board() {
+  board_.look(queue_.runs_in_view(), [this, before = sessions_to_list()] {
+    if (!is_stale_ && sessions_to_list() != before) {
+      fill_lists();
+    }
+  });
+}
+
+std::vector<std::pair<app::Attention, std::string>> MainView::sessions_to_list() const {
+  std::vector<std::pair<app::Attention, std::string>> listed;
+  for (const auto& [session, held] : board_.sessions()) {
+    const bool is_here = tabs_.project().value_or(session.target.conversation.project()) ==
+                         session.target.conversation.project();
+    if (is_here && text::contains(text::folded(session.title), text::folded(filter_.text()))) {
+      listed.emplace_back(app::attention_of(session), session.id());
+    }
+  }
+  return listed;
+}
+
 void MainView::fill_lists() {
   const auto project = tabs_.project();
-  const std::vector<TaskOutline>& tasks = tasks_.all();
-  std::vector<const TaskOutline*> queued;
-  std::vector<const TaskOutline*> parked;
-  for (auto first = tasks.begin(); first != tasks.end();) {
-    const auto end =
-        std::find_if(first + 1, tasks.end(), [](const TaskOutline& task) { return !task.parent; });
-    if (!project || first->path == *project) {
-      const bool is_parked = std::ranges::count(first, end, Status::todo, &TaskOutline::status) > 0;
-      std::transform(first, end, std::back_inserter(is_parked ? parked : queued),
-                     [](const TaskOutline& task) { return &task; });
-    }
-    first = end;
+  app::AttentionGroups groups = app::group_by_attention(tasks_.all(), project);
+  for (auto& [group, tasks] : groups) {
+    std::erase_if(tasks, [this](const TaskOutline* task) {
+      return matches_ && !matches_->contains(task->id);
+    });
   }
-  queue_.set_tasks(std::move(queued), !project);
-  todo_.set_tasks(std::move(parked), !project);
+  app::AttentionGroups parked;
+  parked.insert(groups.extract(app::Attention::todo));
+  const bool was_empty = queue_.empty();
+  queue_.set_content({std::move(groups), sessions_to_list(), !project, matches_.has_value()});
+  todo_.set_content({.tasks = std::move(parked), .names_projects = !project});
+  if (was_empty && !queue_.empty() && todo_.empty()) {
+    list_in_use_ = Focus::queue;
+    focus_ = takes_text() ? focus_ : Focus::queue;
+  }
+  std::erase_if(marked_, [this](TaskId id) {
+    return queue_.find(id) == nullptr && todo_.find(id) == nullptr;
+  });
+}
+
+// One search runs at a time, and another follows it if more has been typed.
+void MainView::apply_filter() {
+  const std::string words = filter_.text();
+  if (text::is_blank(words)) {
+    matches_.reset();
+    fill_lists();
+  } else if (!std::exchange(is_searching_, true)) {
+    const auto take = [this, words](const std::set<TaskId>& found) {
+      is_searching_ = false;
+      matches_ = found;
+      filter_.text() == words ? fill_lists() : apply_filter();
+    };
+    Call search = call(app::search_tasks, words).then(take, Wait::not_at_all);
+    search.if_refused = [this] { is_searching_ = false; };
+    ui_.run(search);
+  }
+}
+
+void MainView::clear_filter() {
+  filter_.clear();
+  apply_filter();
+  focus_ = list_in_use_;
 }
 
 void MainView::switch_tab() {
@@ -104,7 +163,8 @@ void MainView::switch_tab() {
   queue_.rewind();
   todo_.rewind();
   add_bar_.aim_at(tabs_.folder());
-  focus_ = list_in_use_ = Focus::todo;
+  marked_.clear();
+  focus_ = list_in_use_ = queue_.empty() ? Focus::todo : Focus::queue;
 }
 
 void MainView::show(TaskId id) {
@@ -114,6 +174,9 @@ void MainView::show(TaskId id) {
   }
   if (tabs_.project() && tabs_.project() != task->path) {
     tabs_.open(std::string(task->path));
+  }
+  if (matches_ && !matches_->contains(id)) {
+    clear_filter();
   }
   select(id);
   focus_ = list_in_use_;
@@ -125,7 +188,9 @@ void MainView::select(TaskId id) {
 }
 
 void MainView::save() {
-  tabs_.remember_front();
+  if (is_closed) {
+    tabs_.remember_front();
+  }
   add_bar_.keep_draft();
 }
 
@@ -157,7 +222,17 @@ void MainView::drop(TaskId id, Focus into, const ListEntry* onto, int moved_righ
     throw std::runtime_error(ui_.say("{} is no longer listed.", label(id)));
   }
   if (from != into) {
-    arrange(id, call(into == Focus::queue ? app::promote_task : app::park_task, id));
+    const bool has_place =
+        onto != nullptr && (is_waiting(onto->task.status) || onto->task.status == Status::todo);
+    const auto anchor =
+        has_place ? std::optional(onto->task.parent.value_or(onto->task.id)) : std::nullopt;
+    arrange(id,
+            {[into, anchor, id, chain = entry->task.parent.value_or(id)](app::Context& context) {
+              (into == Focus::queue ? app::promote_task : app::park_task)(context, id);
+              if (anchor) {
+                app::move_task(context, chain, Side::before, anchor);
+              }
+            }});
   } else if (onto == nullptr) {
     arrange(id, call(app::move_task, id, Side::after, std::nullopt));
   } else if (onto->task.id != id) {
@@ -205,25 +280,92 @@ Offers MainView::arranging_offers(const ListEntry& entry) {
   return all;
 }
 
+Offers MainView::session_offers(const app::SessionAtHand& at_hand) {
+  const app::LiveSession& session = at_hand.session;
+  return {
+      {"enter", ui_.say("Go there"), [this] { open_selected(); }},
+      ui_.offer(
+          Action::reply, [this, session] { write_to_session(ui_, session); }, ui_.say("Message")),
+      ui_.offer(Action::history, [this, id = session.id()] { open_history(ui_, id); }),
+      ui_.offer(Action::attachments, [this, id = session.id()] { open_attachments(ui_, id); })};
+}
+
 Offers MainView::selected_tasks_offers() {
-  const ListEntry* entry = focus_ == Focus::add_bar ? nullptr : list(focus_).selected();
+  const ListEntry* entry = takes_text() ? nullptr : list(focus_).selected();
   if (entry == nullptr) {
     return {};
+  }
+  if (!marked_.empty()) {
+    return offers_for_marked(ui_, marked_, [this] { marked_.clear(); });
+  }
+  if (entry->kind == ListEntry::Kind::fold) {
+    return {unlisted(ui_.offer(Action::fold, [this] { open_selected(); }))};
+  }
+  if (!entry->is_task()) {
+    const auto* session = board_.find_session(entry->session);
+    return session == nullptr ? Offers() : session_offers(*session);
   }
   Offers all = offers_for_task(ui_, entry->task.id);
   std::ranges::move(arranging_offers(*entry), std::back_inserter(all));
   return all;
 }
 
+void MainView::open_selected() {
+  TaskListView& entries = list(list_in_use_);
+  const ListEntry* entry = entries.selected();
+  if (entry != nullptr && entry->kind == ListEntry::Kind::fold) {
+    entries.toggle_finished();
+  } else if (const auto* at_hand = entry == nullptr || entry->is_task()
+                                       ? nullptr
+                                       : board_.find_session(entry->session)) {
+    go_to_session(ui_, app::LiveSession(at_hand->session));
+  } else {
+    entries.toggle_expanded();
+  }
+}
+
+void MainView::toggle_mark() {
+  const ListEntry* entry = list(focus_).selected();
+  if (entry != nullptr && entry->is_task() && marked_.erase(entry->task.id) == 0) {
+    marked_.insert(entry->task.id);
+  }
+  list(focus_).step(1);
+}
+
+void MainView::go_back() {
+  if (list(focus_).is_expanded()) {
+    list(focus_).toggle_expanded();
+  } else {
+    marked_.empty() ? clear_filter() : marked_.clear();
+  }
+}
+
+Offers MainView::rare_offers() {
+  std::vector<Choice> choices = queue_controls(ui_, tabs_.project());
+  if (const app::TaskView* view = list(list_in_use_).selected_view()) {
+    const auto possible = app::possibilities_for(ui_.context(), view->task.id);
+    std::ranges::move(possible ? ways_to_land(ui_, *possible) : std::vector<Choice>(),
+                      std::back_inserter(choices));
+  }
+  Offers all;
+  std::ranges::transform(choices, std::back_inserter(all),
+                         [](const Choice& choice) { return Offer{"", choice.label, choice.run}; });
+  return all;
+}
+
 Offers MainView::panel_offers() {
   const Handler snippets = [this] {
     open_snippets(ui_, tabs_.folder(), [this](const std::string& text) {
-      add_bar_.insert(text);
-      focus_ = Focus::add_bar;
+      return Offers{{"enter", ui_.say("Into the add bar"), [this, text] {
+                       ui_.close_front();
+                       add_bar_.insert(text);
+                       focus_ = Focus::add_bar;
+                     }}};
     });
   };
-  return {ui_.offer(Action::digest, [this] { open_digest(ui_); }),
-          ui_.offer(Action::plan, [this] { open_plan(ui_); }),
+  return {ui_.offer(Action::plan, [this] { open_plan(ui_); }),
+          ui_.offer(Action::import_plan, [this] { ask_for_import(ui_, tabs_.folder()); }),
+          ui_.offer(Action::routines, [this] { open_routines(ui_, tabs_.folder()); }),
           ui_.offer(Action::terminals, header_.open_terminals),
           ui_.offer(Action::bookmarks, [this] { open_bookmarks(ui_); }),
           ui_.offer(Action::notifications, header_.open_notifications),
@@ -232,40 +374,55 @@ Offers MainView::panel_offers() {
           ui_.offer(Action::queue, [this] { open_queue_controls(ui_, tabs_.project()); })};
 }
 
+Offers MainView::typing_offers() {
+  if (focus_ == Focus::filter) {
+    const Focus with_matches = queue_.empty() ? Focus::todo : Focus::queue;
+    return {
+        {"enter", ui_.say("Done"), [this, with_matches] { focus_ = list_in_use_ = with_matches; }},
+        {"esc", ui_.say("Clear"), [this] { clear_filter(); }}};
+  }
+  const Offer help = ui_.offer(Action::help, [this] { open_keys(ui_); });
+  Offers all = add_bar_.offers();
+  // After Esc's use for the suggestions, and early enough to fit into the footer.
+  all.insert(std::ranges::find(all, "ctrl+j", &Offer::key),
+             {"esc", ui_.say("Back"), [this] { focus_ = list_in_use_; }});
+  if (Key{help.key}.character().empty()) {
+    all.push_back(unlisted(help));
+  }
+  std::ranges::copy_if(global_offers(ui_), std::back_inserter(all), [](const Offer& offer) {
+    return offer.key.size() > 1 && offer.key.starts_with('f');
+  });
+  return all;
+}
+
 Offers MainView::offers() {
   if (is_stale_) {
     refresh();
   }
-  const Offer help = ui_.offer(Action::help, [this] { open_keys(ui_); });
-  if (focus_ == Focus::add_bar) {
-    Offers all = add_bar_.offers();
-    // After Esc's use for the suggestions, and early enough to fit into the footer.
-    all.insert(std::ranges::find(all, "ctrl+j", &Offer::key),
-               {"esc", ui_.say("Back"), [this] { focus_ = list_in_use_; }});
-    if (Key{help.key}.character().empty()) {
-      all.push_back(unlisted(help));
-    }
-    std::ranges::copy_if(global_offers(ui_), std::back_inserter(all), [](const Offer& offer) {
-      return offer.key.size() > 1 && offer.key.starts_with('f');
-    });
-    return all;
+  if (takes_text()) {
+    return typing_offers();
   }
   TaskListView& entries = list(focus_);
   const Handler other_list = [this] {
     focus_ = list_in_use_ = focus_ == Focus::queue ? Focus::todo : Focus::queue;
   };
-  const Handler expand = [&entries] { entries.toggle_expanded(); };
   Offers all{ui_.offer(Action::add, [this] { focus_ = Focus::add_bar; }),
-             {"tab", ui_.say("Switch list"), other_list},
-             unlisted({"shift+tab", "", other_list}),
-             {"enter", entries.is_expanded() ? ui_.say("Close") : ui_.say("Open"), expand,
-              entries.selected() != nullptr},
-             unlisted({"space", "", expand}),
-             unlisted(ui_.offer(Action::down, [&entries] { entries.step(1); })),
-             unlisted(ui_.offer(Action::up, [&entries] { entries.step(-1); })),
              ui_.offer(Action::inbox, header_.open_inbox),
-             help,
-             ui_.offer(Action::quit, [this] { is_closed = true; })};
+             ui_.offer(Action::digest, [this] { open_digest(ui_); }),
+             ui_.offer(
+                 Action::search, [this] { focus_ = Focus::filter; }, ui_.say("Filter")),
+             global_offers(ui_).front(),
+             ui_.offer(Action::help, [this] { open_keys(ui_); }),
+             ui_.offer(Action::quit, [this] { is_closed = true; }),
+             {"tab", ui_.say("Switch list"), other_list},
+             {"space", ui_.say("Mark"), [this] { toggle_mark(); }, !entries.empty()},
+             {"enter", entries.is_expanded() ? ui_.say("Close") : ui_.say("Open"),
+              [this] { open_selected(); }, !entries.empty()},
+             unlisted({"esc", "", [this] { go_back(); }}),
+             unlisted({"shift+tab", "", other_list}),
+             unlisted(ui_.offer(Action::down, [&entries] { entries.step(1); })),
+             unlisted(ui_.offer(Action::up, [&entries] { entries.step(-1); }))};
+  std::ranges::move(preview_.scrolling_offers(), std::back_inserter(all));
   for (Offer& offer : selected_tasks_offers()) {
     const bool moves =
         offer.key == ui_.key_of(Action::move_up) || offer.key == ui_.key_of(Action::move_down);
@@ -281,49 +438,63 @@ Offers MainView::offers() {
 void MainView::take(const Key& key) {
   if (focus_ == Focus::add_bar) {
     add_bar_.take(key);
-  } else if (key.name == "esc" && list(focus_).is_expanded()) {
-    list(focus_).toggle_expanded();
+  } else if (focus_ == Focus::filter && key.name != "up" && key.name != "down" &&
+             filter_.take(key)) {
+    apply_filter();
   } else {
-    list(focus_).take(key);
+    list(list_in_use_).take(key);
   }
 }
 
 // Wherever the focus is, so that pasted text is never taken for keys.
 void MainView::paste(const std::string& text) {
+  if (focus_ == Focus::filter) {
+    filter_.insert(text::opening_line(text, 200));
+    apply_filter();
+    return;
+  }
   focus_ = Focus::add_bar;
   add_bar_.paste(text);
 }
 
-Element MainView::draw_lists(Painter& painter, Size room) {
+Element MainView::draw_preview(Painter& painter, Size size) {
+  TaskListView& entries = list(list_in_use_);
+  const Offers offers = selected_tasks_offers();
+  if (const app::TaskView* view = entries.selected_view()) {
+    return preview_.draw(painter, size, *view, board_.run_of(view->task.id), offers);
+  }
+  const auto* session =
+      entries.empty() ? nullptr : board_.find_session(entries.selected()->session);
+  return session != nullptr ? preview_.draw(painter, size, *session, offers)
+                            : painter.box({}, Lines(), size, false);
+}
+
+Element MainView::draw_lists(Painter& painter, Size room, bool has_preview) {
   const auto draw_one = [&](Focus which, Size size) {
     const bool is_queue = which == Focus::queue;
-    const std::string add = key_label(ui_.key_of(Action::add));
+    const std::string advice =
+        is_queue ? ui_.say(
+                       "Nothing is queued. Press {}, type a task and press Ctrl-R: it runs by "
+                       "itself, and goes on after a usage limit.",
+                       key_label(ui_.key_of(Action::add)))
+                 : ui_.say("What you add with Enter waits here until you promote it.");
     return list(which).draw(
-        painter,
-        {.title = is_queue ? ui_.say("Auto queue") : ui_.say("To Do"),
-         .when_empty = is_queue
-                           ? ui_.say("Nothing is queued. Press {}, type a task and press Ctrl-R: "
-                                     "it runs by itself, and goes on after a usage limit.",
-                                     add)
-                           : ui_.say("What you add with Enter waits here until you promote it."),
-         .size = size,
-         .has_focus = focus_ == which,
-         .is_bright = is_bright_,
-         .offers = focus_ == which ? selected_tasks_offers() : Offers()});
+        painter, {.title = is_queue ? ui_.say("Auto queue") : ui_.say("To Do"),
+                  .when_empty = matches_ ? ui_.say("Nothing matches.") : advice,
+                  .size = size,
+                  .has_focus = focus_ == which,
+                  .is_bright = is_bright_,
+                  .offers = focus_ == which && !has_preview ? selected_tasks_offers() : Offers(),
+                  .marked = marked_});
   };
-  if (room.width >= side_by_side_from) {
-    const int left = room.width * 11 / 20;
-    return ftxui::hbox({draw_one(Focus::queue, {left, room.height}),
-                        draw_one(Focus::todo, {room.width - left, room.height})});
-  }
   // With too little room for both, the one in use has it all.
   constexpr int least_for_both = 10;
   if (list(list_in_use_).is_expanded() || room.height < least_for_both) {
     return draw_one(list_in_use_, room);
   }
-  const int lower =
-      std::min(todo_.wanted_height(),
-               std::max(room.height * 9 / 20, room.height - std::max(queue_.wanted_height(), 4)));
+  const int lower = std::min(todo_.wanted_height(),
+                             std::max(room.height * (list_in_use_ == Focus::todo ? 9 : 5) / 20,
+                                      room.height - std::max(queue_.wanted_height(), 4)));
   return ftxui::vbox({draw_one(Focus::queue, {room.width, room.height - lower}),
                       draw_one(Focus::todo, {room.width, lower})});
 }
@@ -334,11 +505,34 @@ Element MainView::draw(Painter& painter, Size room) {
   }
   header_.account = add_bar_.account_among(header_.overview.accounts);
   const Lines header = header_lines(ui_, header_, room.width);
+  Lines state;
+  if (focus_ == Focus::filter || !filter_.empty() || !marked_.empty()) {
+    const Line words = focus_ == Focus::filter || !filter_.empty()
+                           ? Line{{" / ", Tone::accent, Face::bold}} +
+                                 filter_.rows(room.width - 24, 1, focus_ == Focus::filter).front()
+                           : Line();
+    state.push_back(
+        spread(words,
+               {{marked_.empty() ? "" : ui_.say("{} marked", std::to_string(marked_.size())) + ' ',
+                 Tone::accent, Face::bold}},
+               room.width));
+  }
   const bool is_typing = focus_ == Focus::add_bar;
-  const int for_lists =
-      room.height - static_cast<int>(header.size()) - 1 - add_bar_.lay_out(room, is_typing);
+  const int height = std::max(room.height - static_cast<int>(header.size() + state.size()) - 1 -
+                                  add_bar_.lay_out(room, is_typing),
+                              3);
+  const bool has_preview = room.width >= Preview::from_width;
+  const int left = has_preview ? room.width * 9 / 20 : room.width;
+  const std::set<TaskId> runs_before = queue_.runs_in_view();
+  ftxui::Elements body{draw_lists(painter, {left, height}, has_preview)};
+  if (has_preview) {
+    body.push_back(draw_preview(painter, {room.width - left, height}));
+  }
+  if (queue_.runs_in_view() != runs_before) {
+    look_at_board();
+  }
   return ftxui::vbox({painter.lines(header), tabs_.draw(painter, room.width, needing_person_),
-                      draw_lists(painter, {room.width, std::max(for_lists, 3)}),
+                      painter.lines(state), ftxui::hbox(std::move(body)),
                       add_bar_.draw(painter, is_typing)});
 }
 

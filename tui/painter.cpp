@@ -41,13 +41,20 @@ ftxui::Color Painter::shade(int dark, int light) const {
   return {static_cast<ftxui::Color::Palette256>(is_light_ ? light : dark)};
 }
 
+// A terminal with 256 colours gets the nearest.
+ftxui::Color Painter::tint(std::uint32_t dark, std::uint32_t light) const {
+  const std::uint32_t rgb = is_light_ ? light : dark;
+  const auto part = [rgb](unsigned shift) { return static_cast<std::uint8_t>(rgb >> shift); };
+  return has_colour_ ? ftxui::Color(part(16), part(8), part(0)) : ftxui::Color::Default;
+}
+
 ftxui::Color Painter::colour(Tone tone) const {
   if (is_faded_) {
     return shade(240, 250);
   }
   // Of the 256 colours, in the order of the tones.
-  constexpr std::array dark{253, 246, 75, 114, 179, 203, 180};
-  constexpr std::array light{235, 242, 25, 28, 130, 160, 94};
+  constexpr std::array dark{253, 246, 75, 114, 179, 203, 180, 176};
+  constexpr std::array light{235, 242, 25, 28, 130, 160, 94, 90};
   return shade(dark.at(static_cast<std::size_t>(tone)), light.at(static_cast<std::size_t>(tone)));
 }
 
@@ -76,6 +83,18 @@ Element Painter::line(const Line& line, Emphasis emphasis) {
         part = with(std::move(part), {});
         cursor_ = &spots_.back();
         break;
+      case Face::added:
+        part |= ftxui::bgcolor(tint(0x16301c, 0xe2fbe6));
+        break;
+      case Face::removed:
+        part |= ftxui::bgcolor(tint(0x3c1a1c, 0xffe9e8));
+        break;
+      case Face::added_word:
+        part = part | ftxui::bold | ftxui::bgcolor(tint(0x1f5c2e, 0xa6eab4));
+        break;
+      case Face::removed_word:
+        part = part | ftxui::bold | ftxui::bgcolor(tint(0x772a2e, 0xffbcb8));
+        break;
       case Face::regular:
         break;
     }
@@ -102,6 +121,10 @@ Element Painter::box(const Line& title, ftxui::Elements rows, Size size, bool ha
          ftxui::color(has_focus ? colour(Tone::accent) : shade(240, 248)) |
          ftxui::size(ftxui::WIDTH, ftxui::EQUAL, size.width) |
          ftxui::size(ftxui::HEIGHT, ftxui::EQUAL, size.height);
+}
+
+Element Painter::box(const Line& title, const Lines& text, Size size, bool has_focus) {
+  return box(title, ftxui::Elements{lines(indented(text, {gap(1)}))}, size, has_focus);
 }
 
 Element Painter::with(Element element, Handlers handlers) {

@@ -35,6 +35,8 @@ class Painter {
   Element lines(const Lines& lines);
   // `size` includes the border.
   Element box(const Line& title, ftxui::Elements rows, Size size, bool has_focus);
+  // The same for text, which is set off from the border.
+  Element box(const Line& title, const Lines& text, Size size, bool has_focus);
   Element with(Element element, Handlers handlers);
 
   // The frame's rows, with their escape codes.
@@ -53,6 +55,7 @@ class Painter {
 
   ftxui::Color colour(Tone tone) const;
   ftxui::Color shade(int dark, int light) const;
+  ftxui::Color tint(std::uint32_t dark, std::uint32_t light) const;
   // Of the smallest spot there that has one.
   template <class Part>
   Part part_at(Point point, Part Handlers::* which) const;

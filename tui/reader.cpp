@@ -1,187 +1,167 @@
 #include "tui/reader.hpp"
 
-#include "cli/print/print.hpp"
-#include "core/text/text.hpp"
-#include "tui/inbox/page.hpp"
-#include "tui/list_panel.hpp"
+#include "app/tasks/tasks.hpp"
+#include "cli/print/timeline.hpp"
+#include "tui/conversation_lines.hpp"
 #include "tui/markdown_lines.hpp"
-#include "tui/scroll.hpp"
+#include "tui/pager.hpp"
+#include "tui/task_entry.hpp"
 
 namespace cmdq::tui {
 namespace {
 
-// Only the end of a long log is kept.
-void keep_end_of(std::string& log) {
-  constexpr std::size_t kept_bytes = std::size_t{128} << 10U;
-  if (log.size() > 2 * kept_bytes) {
-    log.erase(0, text::first_bytes(log, log.size() - kept_bytes).size());
-  }
-}
-
-class Reader : public Layer {
+class Reader : public Pager {
  public:
-  Reader(Ui& ui, std::string title, std::string text, Format format, Offers more)
-      : ui_(ui),
-        title_(std::move(title)),
-        text_(std::move(text)),
-        format_(format),
-        more_(std::move(more)) {}
+  Reader(Ui& ui, std::string title, std::string text, Format format)
+      : Pager(ui, std::move(title)), text_(std::move(text)), format_(format) {}
 
   Offers offers() override {
-    Offers all = more_;
-    if (!is_growing_) {
-      all.push_back(ui_.offer(
-          Action::response,
-          [this] {
-            format_ = format_ == Format::raw ? Format::markdown : Format::raw;
-            width_ = 0;
-          },
-          format_ == Format::raw ? ui_.say("Markdown") : ui_.say("Raw")));
-    }
-    all.push_back(ui_.offer(Action::copy, [this] { ui_.copy(text_); }));
-    all.push_back({"esc", ui_.say("Back"), [this] { is_closed = true; }});
-    all.push_back(unlisted(ui_.offer(Action::quit, [this] { is_closed = true; })));
-    all.push_back(unlisted(ui_.offer(Action::down, [this] { scroll(1); })));
-    all.push_back(unlisted(ui_.offer(Action::up, [this] { scroll(-1); })));
+    const Handler other_format = [this] {
+      format_ = format_ == Format::raw ? Format::markdown : Format::raw;
+      lay_out_again();
+    };
+    Offers all = Pager::offers();
+    all.insert(all.begin(),
+               {ui().offer(Action::response, other_format,
+                           format_ == Format::raw ? ui().say("Markdown") : ui().say("Raw")),
+                ui().offer(Action::copy, [this] { ui().copy(text_); })});
     return all;
   }
 
-  void take(const Key& key) override {
-    if (const auto rows = rows_to_move(key.name == "space" ? Key{"pagedown"} : key, height_ - 1,
-                                       static_cast<int>(lines_.size()))) {
-      scroll(*rows);
-    }
-  }
-
-  Element draw(Painter& painter, Size room) override {
-    const Size size = panel_size(room);
-    height_ = size.height - 2;
-    if (std::exchange(width_, size.width - 4) != size.width - 4) {
-      lines_ = format_ == Format::raw ? wrapped({text_}, width_) : markdown_lines(text_, width_);
-    }
-    top_ = follows_end_ ? last_top() : std::min(top_, last_top());
-    const int end = std::min(top_ + height_, static_cast<int>(lines_.size()));
-    ftxui::Elements rows;
-    for (int index = top_; index < end; ++index) {
-      rows.push_back(
-          painter.line(Line{gap(1)} + clipped(lines_[static_cast<std::size_t>(index)], width_)));
-    }
-    Line title{{title_, Tone::accent, Face::bold}};
-    if (last_top() > 0) {
-      title.emplace_back("  " + std::to_string(end) + '/' + std::to_string(lines_.size()),
-                         Tone::dim);
-    }
-    return painter.with(painter.box(title, std::move(rows), size, true),
-                        {.scroll = [this](int by) { scroll(3 * by); }});
-  }
-
-  void append(const std::string& more) {
-    follows_end_ = follows_end_ || !std::exchange(is_growing_, true);
-    keep_end_of(text_.append(more));
-    width_ = more.empty() ? width_ : 0;
-  }
-
  private:
-  int last_top() const { return std::max(static_cast<int>(lines_.size()) - height_, 0); }
-
-  void scroll(int by) {
-    top_ = std::clamp(top_ + by, 0, last_top());
-    follows_end_ = is_growing_ && top_ == last_top();
+  Lines lay_out(int width) override {
+    return format_ == Format::raw ? wrapped({text_}, width) : markdown_lines(text_, width);
   }
 
-  Ui& ui_;
-  std::string title_;
   std::string text_;
   Format format_;
-  Offers more_;
-  bool is_growing_ = false;
-  bool follows_end_ = false;
-  Lines lines_;
-  int width_ = 0;  // That `lines_` were laid out for.
-  int height_ = 0;
-  int top_ = 0;
 };
 
-struct LogPiece {
-  std::string text;
-  bool is_last = false;
-};
-
-LogPiece read_on(app::Context& context, const std::shared_ptr<app::TaskLog>& log, TaskId task,
-                 const language::Language& language) {
-  LogPiece piece{.is_last = !app::advances_alone(context, task)};
-  const cli::Printer out(language, piece.text);
-  app::LogListener listener = cli::log_printer(out);
-  listener.on_entry = [&piece, print = listener.on_entry](int run, const agents::LogEntry& entry) {
-    print(run, entry);
-    keep_end_of(piece.text);
-  };
-  log->catch_up(context, listener);
-  return piece;
-}
-
-class LogReader : public Reader, public std::enable_shared_from_this<LogReader> {
+class LogReader : public Pager, public std::enable_shared_from_this<LogReader> {
  public:
   LogReader(Ui& ui, TaskId task)
-      : Reader(ui, ui.say("Log of {}", label(task)), "", Format::raw, {}),
-        ui_(ui),
+      : Pager(ui, ui.say("Log of {}", label(task))),
         task_(task),
-        log_(std::make_shared<app::TaskLog>(task)) {}
+        feed_(std::make_shared<app::TaskFeed>(task)) {
+    follow_end();
+  }
 
   std::optional<Millis> poll_step() const override {
     return has_ended_ ? std::nullopt : std::optional(Millis(250));
+  }
+
+  Offers offers() override {
+    const Handler unfold = [this] {
+      output_ = output_ == Output::folded ? Output::whole : Output::folded;
+      lay_out_again();
+    };
+    const Handler copy = [this] {
+      std::string all;
+      for (const app::FeedEntry& entry : entries_) {
+        all += ui().say(entry.text) + '\n';
+      }
+      ui().copy(all);
+    };
+    Offers all = Pager::offers();
+    all.insert(all.begin(), {ui().offer(Action::fold, unfold,
+                                        output_ == Output::folded ? ui().say("Show tool output")
+                                                                  : ui().say("Fold")),
+                             ui().offer(Action::copy, copy)});
+    return all;
   }
 
   void refresh() override {
     if (std::exchange(is_reading_, true)) {
       return;
     }
-    Call reading = call(read_on, log_, task_, ui_.language())
-                       .then(
-                           [self = shared_from_this()](const LogPiece& piece) {
-                             self->append(piece.text);
-                             self->has_ended_ = piece.is_last;
-                             self->is_reading_ = false;
-                           },
-                           Wait::not_at_all);
+    const auto read_on = [feed = feed_, task = task_](app::Context& context) {
+      const bool has_ended = !app::advances_alone(context, task);
+      return std::pair(has_ended, feed->catch_up(context));
+    };
+    Call reading = call(read_on).then(
+        [self = shared_from_this()](std::pair<bool, bool> news) {
+          self->take_news(news.first, news.second);
+        },
+        Wait::not_at_all);
     reading.if_refused = [self = shared_from_this()] { self->is_reading_ = false; };
     reading.may_be_cut_off = true;
-    ui_.run(reading);
+    ui().run(reading);
   }
 
  private:
-  Ui& ui_;
+  void take_news(bool has_ended, bool has_grown) {
+    has_ended_ = has_ended;
+    is_reading_ = false;
+    if (has_grown) {
+      entries_ = feed_->entries();
+      lay_out_again();
+    }
+  }
+
+  Lines lay_out(int width) override {
+    return conversation_lines(ui(), entries_, {width, INT_MAX}, output_);
+  }
+
   TaskId task_;
-  std::shared_ptr<app::TaskLog> log_;  // Only the worker uses it, and there is one at a time.
+  std::shared_ptr<app::TaskFeed> feed_;  // It is the worker's while `is_reading_`.
+  std::deque<app::FeedEntry> entries_;
+  Output output_ = Output::folded;
   bool is_reading_ = false;
   bool has_ended_ = false;
 };
 
-template <class Report>
-void open_report(Ui& ui, const std::string& title, const TypedCall<Report>& making,
-                 void (*print)(const cli::Printer&, const Report&)) {
-  ui.run(making.then(
-      [&ui, title, print](const Report& report) {
-        std::string text;
-        print(cli::Printer(ui.language(), text), report);
-        open_reader(ui, title, text, Format::raw);
-      },
-      Wait::until_done));
-}
+class PlanReader : public Pager {
+ public:
+  PlanReader(Ui& ui, app::Plan plan) : Pager(ui, ui.say("Plan")), plan_(std::move(plan)) {}
+
+ private:
+  Lines lay_out(int width) override {
+    std::string notes;
+    const cli::Printer out(ui().language(), notes);
+    cli::print_plan_notes(out, plan_);
+    Lines lines =
+        plan_.tasks.empty()
+            ? Lines{{ui().say(message("nothing_queued", "Nothing is queued."))}}
+            : aligned(cli::timeline_table(
+                  out, plan_, static_cast<std::size_t>(std::max(width * 9 / 20, 28)), SIZE_MAX));
+    append(lines, wrapped({{'\n' + notes, Tone::dim}}, width));
+    return lines;
+  }
+
+  static Lines aligned(const cli::Table& table) {
+    std::vector<int> widths(table.front().size());
+    for (const auto& row : table) {
+      std::ranges::transform(row, widths, widths.begin(), [](const cli::Styled& cell, int most) {
+        return std::max(cells(cell.text), most);
+      });
+    }
+    Lines lines;
+    for (const auto& row : table) {
+      Line& line = lines.emplace_back();
+      for (std::size_t column = 0; column < row.size(); ++column) {
+        const cli::Styled& cell = row[column];
+        line.emplace_back(cell.text,
+                          cell.style == cli::Style::plain ? Tone::plain : tone_of(cell.style));
+        line.push_back(gap(column + 1 < row.size() ? widths[column] + 2 - cells(cell.text) : 0));
+      }
+    }
+    return lines;
+  }
+
+  app::Plan plan_;
+};
 
 }  // namespace
 
-void open_reader(Ui& ui, const std::string& title, std::string text, Format format, Offers more) {
-  ui.open(std::make_shared<Reader>(ui, title, std::move(text), format, std::move(more)));
-}
-
-void open_digest(Ui& ui) {
-  open_report(ui, ui.say("Digest"),
-              call(app::make_digest, std::nullopt, std::nullopt, std::nullopt), cli::print_digest);
+void open_reader(Ui& ui, const std::string& title, std::string text, Format format) {
+  ui.open(std::make_shared<Reader>(ui, title, std::move(text), format));
 }
 
 void open_plan(Ui& ui) {
-  open_report(ui, ui.say("Plan"), call(app::make_plan), cli::print_plan);
+  ui.run(
+      call(app::make_plan)
+          .then([&ui](const app::Plan& plan) { ui.open(std::make_shared<PlanReader>(ui, plan)); },
+                Wait::until_done));
 }
 
 void open_log(Ui& ui, TaskId task) {

@@ -7,11 +7,10 @@ namespace cmdq::tui {
 enum class Format : std::uint8_t { markdown, raw };
 
 // A key switches between the two formats, and another copies the text.
-void open_reader(Ui& ui, const std::string& title, std::string text, Format format,
-                 Offers more = {});
-// These three show what the commands of those names print. The log grows as the task runs.
-void open_digest(Ui& ui);
-void open_plan(Ui& ui);
+void open_reader(Ui& ui, const std::string& title, std::string text, Format format);
+// It grows as the task runs.
 void open_log(Ui& ui, TaskId task);
+// As a timeline.
+void open_plan(Ui& ui);
 
 }  // namespace cmdq::tui

@@ -10,4 +10,10 @@ std::optional<int> rows_to_move(const Key& key, int page, int all) {
   return steps.contains(key.name) ? std::optional(steps.at(key.name)) : std::nullopt;
 }
 
+Lines window_on(const Lines& lines, int& top, int height) {
+  const int count = static_cast<int>(lines.size());
+  top = std::clamp(top, 0, std::max(count - std::max(height, 0), 0));
+  return {lines.begin() + top, lines.begin() + std::clamp(top + height, top, count)};
+}
+
 }  // namespace cmdq::tui

@@ -1,5 +1,6 @@
 #include "tui/session_panels.hpp"
 
+#include "app/outbox/outbox.hpp"
 #include "app/terminals/panes.hpp"
 #include "app/transcripts/transcripts.hpp"
 #include "cli/print/print.hpp"
@@ -254,6 +255,20 @@ void attach_to(Ui& ui, TerminalId id) {
   });
 }
 
+void go_to_session(Ui& ui, const app::LiveSession& session) {
+  session.terminal && !session.terminal->is_adopted
+      ? attach_to(ui, session.terminal->id)
+      : ui.run_in_front(
+            [id = session.id()](app::Context& context) { app::jump_to_session(context, id); });
+}
+
+void write_to_session(Ui& ui, const app::LiveSession& session) {
+  ask_and_run(ui, {.title = ui.say("Message to {}", session.project()), .kind = Answer::text},
+              [&ui, id = session.id()](const std::string& typed) {
+                return ui.telling(call(app::tell_session, id, typed));
+              });
+}
+
 void start_in_background(Ui& ui, const app::TerminalSpec& spec, Wait wait, Handler once_started) {
   ui.run(call(open_and_await, spec)
              .then(
@@ -347,11 +362,16 @@ void open_terminals(Ui& ui) {
     }
     return rows;
   };
-  open_list(ui, {.title = ui.say("Terminals"),
-                 .when_empty = ui.say(
-                     "No terminals. {} on a task opens one, and so does the Interactive target.",
-                     key_label(ui.key_of(Action::terminal))),
-                 .load = load});
+  open_list(
+      ui, {.title = ui.say("Terminals"),
+           .when_empty =
+               ui.say("No terminals. {} on a task opens one, and so does the Interactive target.",
+                      key_label(ui.key_of(Action::terminal))),
+           .load = load,
+           .offers = {{"D", ui.say("Terminate all"), [&ui] {
+                         ask_yes_or_no(ui, ui.say("End every terminal, and the work in them?"),
+                                       [&ui] { ui.run(call(app::kill_terminals, std::nullopt)); });
+                       }}}});
 }
 
 }  // namespace cmdq::tui

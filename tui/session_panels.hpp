@@ -10,6 +10,9 @@ namespace cmdq::tui {
 // These two return to the screen when the person leaves the terminal.
 void open_terminal(Ui& ui, const app::TerminalSpec& spec, Handler once_started = {});
 void attach_to(Ui& ui, TerminalId id);
+// To its terminal, or to the pane of a session of the person's own.
+void go_to_session(Ui& ui, const app::LiveSession& session);
+void write_to_session(Ui& ui, const app::LiveSession& session);
 void start_in_background(Ui& ui, const app::TerminalSpec& spec, Wait wait,
                          Handler once_started = {});
 

@@ -1,5 +1,6 @@
 #include "tui/settings_panels.hpp"
 
+#include "app/sessions/naming.hpp"
 #include "app/setup/first_use.hpp"
 #include "app/setup/setup.hpp"
 #include "core/text/text.hpp"
@@ -17,14 +18,23 @@ std::string as_typed(const config::Value& value) {
   return text != nullptr ? *text : config::to_toml(value);
 }
 
-void change(Ui& ui, const Setting& setting) {
-  const config::Value value = setting.get(ui.settings());
+using Project = std::optional<std::string>;
+
+const config::Settings& settings_of(Ui& ui, const Project& project) {
+  return project ? ui.context().config().for_path(*project) : ui.settings();
+}
+
+Row heading_row(const std::string& title) {
+  return {.left = {{title, Tone::accent, Face::bold}}, .is_heading = true};
+}
+
+void change(Ui& ui, const Setting& setting, const Project& project) {
+  const config::Value value = setting.get(settings_of(ui, project));
   const std::string title(setting.key);
   const std::string help = ui.say(setting.help);
   if (const auto* flag = std::get_if<bool>(&value)) {
-    const Handler toggle = [&ui, call = set_setting(setting.key, *flag ? "false" : "true")] {
-      ui.run(call);
-    };
+    const Handler toggle =
+        [&ui, call = set_setting(setting.key, *flag ? "false" : "true", project)] { ui.run(call); };
     // These cost money or give up a safeguard, so one stray key must not turn them on.
     const bool is_grave =
         title.ends_with("_billing") || title.ends_with("_consent") || title.ends_with("_overage");
@@ -35,29 +45,107 @@ void change(Ui& ui, const Setting& setting) {
                  .hint = help + ' ' + ui.say("One on each line."),
                  .initial = text::join(*list, "\n"),
                  .kind = Answer::text},
-                [&setting](const std::string& typed) {
+                [&setting, project](const std::string& typed) {
                   config::List items = text::split(typed, '\n');
                   std::erase_if(items, text::is_blank);
-                  return set_setting(setting.key, config::to_toml(items));
+                  return set_setting(setting.key, config::to_toml(items), project);
                 });
   } else if (setting.choices.empty()) {
     ask_and_run(ui, {.title = title, .hint = help, .initial = as_typed(value)},
-                [&setting](const std::string& typed) { return set_setting(setting.key, typed); });
+                [&setting, project](const std::string& typed) {
+                  return set_setting(setting.key, typed, project);
+                });
   } else {
     std::vector<Choice> choices;
     choices.reserve(setting.choices.size());
     for (const std::string_view choice : setting.choices) {
       choices.push_back(
           {std::string(choice),
-           [&ui, call = set_setting(setting.key, std::string(choice))] { ui.run(call); }});
+           [&ui, call = set_setting(setting.key, std::string(choice), project)] { ui.run(call); }});
     }
     choose(ui, title, std::move(choices), help, as_typed(value));
   }
 }
 
+Row setting_row(Ui& ui, const Setting& setting, const Project& project) {
+  const config::Value value = setting.get(settings_of(ui, project));
+  const config::Value usual = project ? setting.get(ui.settings()) : setting.default_value;
+  const std::string help = ui.say(setting.help);
+  const auto* flag = std::get_if<bool>(&value);
+  const std::string on_or_off = flag != nullptr && *flag ? ui.say("on") : ui.say("off");
+  const std::string shown = flag != nullptr ? on_or_off : text::opening_line(as_typed(value), 24);
+  return {.id = std::string(setting.key),
+          .left = {"  " + help.substr(0, std::min(help.find(". "), help.size() - 1))},
+          .right = {{shown.empty() || shown == "[]" ? "-" : shown,
+                     value == usual ? Tone::dim : Tone::accent}},
+          .note = std::string(setting.key) + ": " + help,
+          .offers = {{"enter", ui.say("Change"),
+                      [&ui, &setting, project] { change(ui, setting, project); }},
+                     {"delete", ui.say("Restore"),
+                      [&ui, restore = set_setting(setting.key, as_typed(usual), project)] {
+                        ui.run(restore);
+                      }}}};
+}
+
+Row service_row(Ui& ui, const std::shared_ptr<Handler>& reload) {
+  const bool is_on = app::has_service(ui.context());
+  const Call toggle = call(is_on ? app::remove_service : app::install_service)
+                          .then(
+                              [&ui, reload](const Words& said) {
+                                (*reload)();
+                                ui.tell(said.empty() ? "" : said.front());
+                              },
+                              Wait::until_done);
+  return {.id = "service",
+          .left = {"  " + ui.say("Start at login, so that tasks go on after a reboot")},
+          .right = {{is_on ? ui.say("on") : ui.say("off"), is_on ? Tone::accent : Tone::dim}},
+          .note = "cmdq service install",
+          .offers = {{"enter", ui.say("Change"), [&ui, toggle] { ui.run(toggle); }}}};
+}
+
+void open_settings_of(Ui& ui, const Project& project) {
+  const auto reload = std::make_shared<Handler>();
+  const auto load = [&ui, project, reload] {
+    std::vector<std::pair<std::string_view, std::vector<Row>>> groups;
+    if (!project) {
+      groups.push_back({"The queue", {service_row(ui, reload)}});
+    }
+    for (const Setting& setting : config::all_settings()) {
+      if (!std::holds_alternative<Action>(setting.member) &&
+          (!project || setting.is_per_project())) {
+        const auto group = std::ranges::find(groups, group_of(setting),
+                                             [](const auto& each) { return each.first; });
+        (group != groups.end() ? *group
+                               : groups.emplace_back(group_of(setting), std::vector<Row>()))
+            .second.push_back(setting_row(ui, setting, project));
+      }
+    }
+    std::vector<Row> rows;
+    for (auto& [title, members] : groups) {
+      rows.push_back(heading_row(ui.say(title)));
+      std::ranges::move(members, std::back_inserter(rows));
+    }
+    return rows;
+  };
+  const Project other =
+      project ? std::nullopt : std::optional(app::project_of(ui.context(), ui.folder()));
+  const auto name_of = [&ui](const Project& scope) {
+    return scope ? ui.say("Settings of {}", text::one_line(app::project_name(*scope)))
+                 : ui.say("Settings");
+  };
+  *reload = open_list(ui, {.title = name_of(project),
+                           .load = load,
+                           .offers = {{"tab", name_of(other),
+                                       [&ui, other] {
+                                         ui.close_front();
+                                         open_settings_of(ui, other);
+                                       }},
+                                      ui.offer(Action::help, [&ui] { open_keys(ui); })}});
+}
+
 Row key_row(const std::string& key, const std::string& label, Tone tone) {
   return {.id = label,
-          .left = spread({{key.empty() ? "-" : key_label(key), tone, Face::bold}}, {}, 12) +
+          .left = spread({{key.empty() ? "-" : key_label(key), tone, Face::bold}}, {}, 10) +
                   Line{label}};
 }
 
@@ -68,7 +156,8 @@ Row shortcut_row(Ui& ui, const config::Shortcut& shortcut) {
   };
   Row row = key_row(ui.key_of(shortcut.action), label, Tone::accent);
   row.id = shortcut.setting;
-  row.right = {{shortcut.setting, Tone::dim}};
+  row.left = spread(row.left, {}, 30) + Line{{ui.say(shortcut.help), Tone::dim}};
+  row.note = shortcut.setting;
   row.offers = {{"enter", ui.say("Reassign"),
                  [&ui, label, assign] {
                    ask_for_key(ui, ui.say("Press the new key for: {}", label), assign);
@@ -143,59 +232,38 @@ void take_leeway(Ui& ui, app::Leeway leeway) {
 
 }  // namespace
 
-Call set_setting(std::string_view key, const std::string& value) {
-  return call(app::set_setting, std::string(key), config::List{value}, std::nullopt);
+Call set_setting(std::string_view key, const std::string& value,
+                 const std::optional<std::string>& project) {
+  return call(app::set_setting, std::string(key), config::List{value}, project);
 }
 
 void open_settings(Ui& ui) {
-  const auto load = [&ui] {
-    std::vector<Row> rows;
-    for (const Setting& setting : config::all_settings()) {
-      if (std::holds_alternative<Action>(setting.member)) {
-        continue;
-      }
-      const config::Value value = setting.get(ui.settings());
-      rows.push_back(
-          {.id = std::string(setting.key),
-           .left = spread({setting.key}, {}, 30) +
-                   Line{{text::one_line(as_typed(value)),
-                         value == setting.default_value ? Tone::dim : Tone::accent}},
-           .note = ui.say(setting.help),
-           .offers = {{"enter", ui.say("Change"), [&ui, &setting] { change(ui, setting); }},
-                      {"delete", ui.say("Restore"), [&ui, &setting] {
-                         ui.run(set_setting(setting.key, as_typed(setting.default_value)));
-                       }}}});
-    }
-    return rows;
-  };
-  open_list(ui, {.title = ui.say("Settings"),
-                 .load = load,
-                 .offers = {ui.offer(Action::help, [&ui] { open_keys(ui); })}});
+  open_settings_of(ui, std::nullopt);
 }
 
 void open_keys(Ui& ui) {
   const auto load = [&ui] {
     std::vector<Row> rows;
-    const auto heading = [&](const std::string& title) {
-      rows.push_back({.left = {{title, Tone::dim, Face::bold}}, .is_heading = true});
-    };
-    for (const bool is_for_typing : {false, true}) {
-      heading(is_for_typing ? ui.say("In the add bar") : ui.say("Lists and panels"));
-      for (const config::Shortcut& shortcut : config::shortcuts) {
-        if (shortcut.is_for_typing == is_for_typing) {
-          rows.push_back(shortcut_row(ui, shortcut));
-        }
+    std::optional<config::KeyGroup> group;
+    for (const config::Shortcut& shortcut : config::shortcuts) {
+      if (std::exchange(group, shortcut.group) != shortcut.group) {
+        rows.push_back(heading_row(
+            ui.say(config::key_group_titles.at(static_cast<std::size_t>(shortcut.group)))));
       }
+      rows.push_back(shortcut_row(ui, shortcut));
     }
-    heading(ui.say("Fixed"));
+    rows.push_back(heading_row(ui.say("Fixed")));
     for (const auto& [key, label] : std::vector<std::pair<std::string, std::string>>{
              {"enter", ui.say("Add to To Do; on a task, open it in place")},
              {"ctrl+r", ui.say("Add to the queue")},
              {"alt+enter", ui.say("New line")},
              {"tab", ui.say("Accept a suggestion; switch list")},
              {"/ @ #", ui.say("In the add bar: skills, files, attachment markers")},
+             {"space", ui.say("Mark a task, to act on several together")},
+             {"^D ^U", ui.say("Scroll the preview")},
              {"esc", ui.say("Back")},
-             {"y n Space", ui.say("On a card of the inbox: allow, refuse, skip")},
+             {"y a n", ui.say("On a card of the inbox: allow, allow always, refuse")},
+             {"? ! m p", ui.say("On a card: side question, shell, model, pull request")},
              {"ctrl+c", ui.say("Quit")}}) {
       rows.push_back(key_row(key, label, Tone::dim));
     }

@@ -4,7 +4,8 @@
 
 namespace cmdq::tui {
 
-Call set_setting(std::string_view key, const std::string& value);
+Call set_setting(std::string_view key, const std::string& value,
+                 const std::optional<std::string>& project = {});
 
 // Every setting of the one table, but for the keys.
 void open_settings(Ui& ui);

@@ -121,14 +121,13 @@ void run_snippet(Ui& ui, const outbox::Snippet& snippet, const std::string& path
 }
 
 Row snippet_row(Ui& ui, const outbox::Snippet& snippet, const std::string& path,
-                const Handler& insert) {
-  return {
+                const Offers& uses) {
+  Row row{
       .id = snippet.name,
       .left = {{snippet.name + "  ", Tone::plain, Face::bold},
                {text::opening_line(snippet.text, 200), Tone::dim}},
       .right = {{snippet.path ? app::project_name(*snippet.path) : ui.say("shared"), Tone::dim}},
-      .offers = {{"enter", ui.say("Into the add bar"), insert},
-                 ui.offer(
+      .offers = {ui.offer(
                      Action::run, [&ui, snippet, path] { run_snippet(ui, snippet, path); },
                      ui.say("Run in a live session")),
                  ui.offer(Action::edit, [&ui, snippet] { write_snippet(ui, snippet); }),
@@ -137,6 +136,8 @@ Row snippet_row(Ui& ui, const outbox::Snippet& snippet, const std::string& path,
                      ui.run(call(app::remove_snippet, path, name));
                    });
                  })}};
+  row.offers.insert(row.offers.begin(), uses.begin(), uses.end());
+  return row;
 }
 
 }  // namespace
@@ -156,14 +157,20 @@ void ask_for_attachment(Ui& ui, const std::string& folder,
           choice(ui.say("Memo"), Answer::text, attachments::Kind::memo)});
 }
 
-void open_attachments(Ui& ui, const std::string& session) {
-  const auto load = [&ui, session]() -> std::vector<Row> {
+void open_attachments(Ui& ui, const std::string& session,
+                      const std::function<void(const std::string&)>& paste) {
+  const auto load = [&ui, session, paste]() -> std::vector<Row> {
     try {
       const app::AttachmentViews views = app::list_attachments(ui.context(), session);
       std::vector<Row> rows;
       rows.reserve(views.size());
       for (std::size_t index = 0; index < views.size(); ++index) {
-        rows.push_back(attachment_row(ui, session, views, index));
+        Row& row = rows.emplace_back(attachment_row(ui, session, views, index));
+        if (paste) {
+          row.offers.insert(row.offers.begin(),
+                            {{"p", ui.say("Paste"), [paste, number = row.id] { paste(number); }},
+                             {"P", ui.say("Paste all"), [paste] { paste(""); }}});
+        }
       }
       return rows;
     } catch (const std::invalid_argument&) {
@@ -184,14 +191,11 @@ void open_attachments(Ui& ui, const std::string& session) {
 }
 
 void open_snippets(Ui& ui, const std::string& path,
-                   const std::function<void(const std::string&)>& insert) {
-  const auto load = [&ui, path, insert] {
+                   const std::function<Offers(const std::string&)>& uses) {
+  const auto load = [&ui, path, uses] {
     std::vector<Row> rows;
     for (const outbox::Snippet& snippet : app::list_snippets(ui.context(), path)) {
-      rows.push_back(snippet_row(ui, snippet, path, [&ui, insert, text = snippet.text] {
-        ui.close_front();
-        insert(text);
-      }));
+      rows.push_back(snippet_row(ui, snippet, path, uses(snippet.text)));
     }
     return rows;
   };
@@ -236,7 +240,7 @@ void open_notifications(Ui& ui, const std::function<void(TaskId)>& show) {
   ui.run(call(app::read_notifications, false));
 }
 
-void open_queue_controls(Ui& ui, const std::optional<std::string>& project) {
+std::vector<Choice> queue_controls(Ui& ui, const std::optional<std::string>& project) {
   std::vector<Choice> choices;
   const auto add = [&](bool applies, const std::string& title, const Call& what) {
     if (applies) {
@@ -259,7 +263,11 @@ void open_queue_controls(Ui& ui, const std::optional<std::string>& project) {
        }});
   std::ranges::move(landing_controls(ui, project), std::back_inserter(choices));
   add(!switches.stopped, ui.say("Stop: end the runs and the broker"), call(app::stop_queue));
-  choose(ui, ui.say("Queue controls"), std::move(choices));
+  return choices;
+}
+
+void open_queue_controls(Ui& ui, const std::optional<std::string>& project) {
+  choose(ui, ui.say("Queue controls"), queue_controls(ui, project));
 }
 
 }  // namespace cmdq::tui

@@ -5,6 +5,7 @@
 #include "app/inbox/inbox.hpp"
 #include "app/landing/landing.hpp"
 #include "app/tasks/tasks.hpp"
+#include "tui/diff_view.hpp"
 #include "tui/inbox/inbox_view.hpp"
 #include "tui/landing_actions.hpp"
 #include "tui/reader.hpp"
@@ -75,19 +76,6 @@ void switch_target(Ui& ui, TaskId id, const std::string& path) {
   choose(ui, ui.say("Target of {}", label(id)),
          {{ui.say("Path"), to_folder, ui.say("A new session in a folder.")},
           {ui.say("Session"), to_session, ui.say("A conversation that exists already.")}});
-}
-
-void open_diff(Ui& ui, TaskId id) {
-  ui.run(call(app::diff_task, id, std::nullopt)
-             .then(
-                 [&ui, id](const app::TaskDiff& diff) {
-                   if (!diff.offer.diff.files.empty()) {
-                     open_reader(ui, ui.say("Diff of {}", label(id)), diff.offer.diff.patch,
-                                 Format::raw);
-                   }
-                   ui.tell_all(diff.caveats);
-                 },
-                 Wait::until_done));
 }
 
 class TaskActions {
@@ -197,6 +185,12 @@ class TaskActions {
                             Wait::until_done)));
     offer(possible_.can_diff, Action::diff, [&ui, id] { open_diff(ui, id); });
     offer(possible_.can_merge, Action::merge, [&ui, task = task_] { ask_to_merge(ui, task); });
+    offer(possible_.can_discard, Action::discard,
+          running(ui.telling(call(app::discard_task, id, false))), possible_.can_merge);
+    offer(possible_.can_merge, Action::pull_request,
+          after_asking(ui.say("Push the work of {}, and open a pull request?", name),
+                       ui.telling(call(app::open_pull_request, id, false))),
+          false);
     const std::vector<Choice> ways = ways_to_land(ui, possible_);
     offer(!ways.empty(), Action::landing,
           [&ui, ways, name] { choose(ui, ui.say("The work of {}", name), ways); });
@@ -209,7 +203,7 @@ class TaskActions {
     offer(true, Action::bookmark,
           [&ui, name, which = conversation.id] { toggle_bookmark(ui, name, which); });
     offer(true, Action::attachments, [&ui, name] { open_attachments(ui, name); });
-    // The task's chips stand for these two.
+
     offer(true, Action::copy, [&ui, path = conversation.path] { ui.copy(path); }, false);
     offer(
         conversation.session_id.has_value(), Action::copy_resume,

@@ -5,18 +5,8 @@
 
 namespace cmdq::tui {
 
-void TaskListView::set_tasks(std::vector<const TaskOutline*> tasks, bool is_grouped) {
-  tasks_ = std::move(tasks);
-  is_grouped_ = is_grouped;
-  if (is_grouped) {
-    std::map<std::string_view, std::vector<const TaskOutline*>> by_path;
-    for (const TaskOutline* task : std::exchange(tasks_, {})) {
-      by_path[task->path].push_back(task);
-    }
-    for (auto& [path, group] : by_path) {
-      std::ranges::move(group, std::back_inserter(tasks_));
-    }
-  }
+void TaskListView::set_content(Content content) {
+  content_ = std::move(content);
   arrange();
   views_.clear();
   if (is_following_) {
@@ -24,43 +14,83 @@ void TaskListView::set_tasks(std::vector<const TaskOutline*> tasks, bool is_grou
   }
 }
 
-void TaskListView::arrange() {
-  const auto before = selected() == nullptr ? std::nullopt : std::optional(selected()->task.id);
-  entries_.clear();
-  entries_.reserve(tasks_.size());
-  open_count_ = 0;
-  int place = 0;
-  for (auto each = tasks_.begin(); each != tasks_.end(); ++each) {
+void TaskListView::add_entries(app::Attention group, std::span<const TaskOutline* const> tasks,
+                               std::map<std::string_view, int>& places) {
+  for (auto each = tasks.begin(); each != tasks.end(); ++each) {
     const TaskOutline* task = *each;
     open_count_ += is_finished(task->status) ? 0 : 1;
-    const bool child_follows = each + 1 != tasks_.end() && each[1]->parent;
-    const bool is_new_path = each == tasks_.begin() || each[-1]->path != task->path;
+    const bool child_follows = each + 1 != tasks.end() && each[1]->parent;
     if (task->parent && !entries_.empty() && folded_.contains(*task->parent)) {
-      ++entries_.back().folded_children;
+      ++entries_.back().folded;
       continue;
     }
-    place = is_new_path ? 0 : place;
     const bool is_in_line =
-        !task->parent && !is_finished(task->status) && task->status != Status::needs_input;
+        !task->parent && (is_waiting(task->status) || task->status == Status::todo);
     entries_.push_back({.task = {task->id, task->parent, task->status},
-                        .place = is_in_line ? ++place : 0,
+                        .group = group,
+                        .place = is_in_line ? ++places[task->path] : 0,
                         .has_children = !task->parent && child_follows,
-                        .is_last_child = !child_follows,
-                        .heading = is_grouped_ && is_new_path ? task->path : std::string()});
+                        .is_last_child = !child_follows});
   }
-  if (const int index = before ? index_of(*before) : -1; index >= 0) {
-    index_ = index;
+}
+
+void TaskListView::arrange() {
+  constexpr std::ptrdiff_t latest_shown = 3;
+  const auto before = selected() == nullptr ? std::nullopt : std::optional(*selected());
+  entries_.clear();
+  open_count_ = 0;
+  std::map<std::string_view, int> places;
+  for (std::size_t index = 0; index < names_of(app::Attention{}).size(); ++index) {
+    const auto group = static_cast<app::Attention>(index);
+    const std::vector<const TaskOutline*>& tasks = content_.tasks[group];
+    const bool folds = group == app::Attention::finished && !content_.shows_all_finished;
+    const auto cut = std::find_if(
+        tasks.begin() + (folds ? std::min(latest_shown, std::ssize(tasks)) : std::ssize(tasks)),
+        tasks.end(), [](const TaskOutline* task) { return !task->parent; });
+    add_entries(group, {tasks.begin(), cut}, places);
+    if (cut != tasks.end()) {
+      entries_.push_back({.kind = ListEntry::Kind::fold,
+                          .group = group,
+                          .folded = static_cast<int>(tasks.end() - cut)});
+      add_entries(group, {cut, shows_finished_ ? tasks.end() : cut}, places);
+    }
+    for (const auto& [its_group, id] : content_.sessions) {
+      if (its_group == group) {
+        entries_.push_back({.kind = ListEntry::Kind::session, .session = id, .group = group});
+      }
+    }
   }
+  const auto same = std::ranges::find_if(
+      entries_, [&](const ListEntry& entry) { return before && entry.is_same_as(*before); });
+  index_ = same == entries_.end() ? index_ : static_cast<int>(same - entries_.begin());
   step(0);
 }
 
 void TaskListView::rewind() {
-  const auto first = std::ranges::find_if(
-      entries_, [](const ListEntry& entry) { return !is_finished(entry.task.status); });
-  index_ = static_cast<int>(first - entries_.begin());
-  step(0);
-  top_ = std::max(index_ - 1, 0);
+  index_ = top_ = 0;
   is_following_ = true;
+}
+
+std::string TaskListView::heading_of(int index) const {
+  const app::Attention group = entry_at(index).group;
+  const bool is_first = index == 0 || entry_at(index - 1).group != group;
+  return is_first && group != app::Attention::todo ? ui_.say(title_of(group)) : "";
+}
+
+const app::TaskView* TaskListView::selected_view() {
+  if (selected() == nullptr || !selected()->is_task()) {
+    return nullptr;
+  }
+  if (!views_.contains(selected()->task.id)) {
+    load_details(index_, index_ + 1);
+  }
+  const auto found = views_.find(selected()->task.id);
+  return found == views_.end() ? nullptr : &found->second;
+}
+
+void TaskListView::toggle_finished() {
+  shows_finished_ = !shows_finished_;
+  arrange();
 }
 
 const ListEntry* TaskListView::selected() const {
@@ -74,16 +104,19 @@ int TaskListView::index_of(TaskId id) const {
 }
 
 bool TaskListView::select(TaskId id) {
-  const auto task = std::ranges::find(tasks_, id, &TaskOutline::id);
-  if (task == tasks_.end()) {
-    return false;
+  for (const auto& [group, tasks] : content_.tasks) {
+    if (const auto task = std::ranges::find(tasks, id, &TaskOutline::id); task != tasks.end()) {
+      if (index_of(id) < 0) {
+        folded_.erase((*task)->parent.value_or(id));
+        shows_finished_ = shows_finished_ || group == app::Attention::finished;
+        arrange();
+      }
+      index_ = index_of(id);
+      is_following_ = false;
+      return true;
+    }
   }
-  if (const auto parent = (*task)->parent; parent && folded_.erase(*parent) > 0) {
-    arrange();
-  }
-  index_ = index_of(id);
-  is_following_ = false;
-  return true;
+  return false;
 }
 
 const ListEntry* TaskListView::find(TaskId id) const {
@@ -93,7 +126,7 @@ const ListEntry* TaskListView::find(TaskId id) const {
 
 const ListEntry* TaskListView::above(TaskId id) const {
   const int index = index_of(id);
-  return index > 0 ? &entry_at(index - 1) : nullptr;
+  return index > 0 && entry_at(index - 1).is_task() ? &entry_at(index - 1) : nullptr;
 }
 
 const ListEntry* TaskListView::neighbour(int direction) const {
@@ -101,7 +134,7 @@ const ListEntry* TaskListView::neighbour(int direction) const {
   for (int index = index_ + direction;
        entry != nullptr && index >= 0 && index < std::ssize(entries_); index += direction) {
     const auto& other = entry_at(index).task;
-    if (other.parent == entry->task.parent &&
+    if (entry_at(index).is_task() && other.parent == entry->task.parent &&
         (is_waiting(other.status) || other.status == Status::todo)) {
       return &entry_at(index);
     }
@@ -145,7 +178,11 @@ int TaskListView::wanted_height() const {
   constexpr int border_and_actions = 5;
   return entries_.empty()
              ? 3
-             : border_and_actions + (static_cast<int>(entries_.size()) * (is_grouped_ ? 3 : 2));
+             : border_and_actions + (static_cast<int>(entries_.size()) *
+                                     (content_.tasks.contains(app::Attention::todo) &&
+                                              !content_.tasks.at(app::Attention::todo).empty()
+                                          ? 2
+                                          : 3));
 }
 
 void TaskListView::load_details(int from, int to) {
@@ -161,7 +198,7 @@ void TaskListView::load_details(int from, int to) {
        ++index) {
     if (auto known = views_.extract(entry_at(index).task.id)) {
       kept.insert(std::move(known));
-    } else {
+    } else if (entry_at(index).is_task()) {
       missing.push_back(entry_at(index).task.id);
     }
   }
@@ -174,23 +211,30 @@ void TaskListView::load_details(int from, int to) {
 }
 
 Lines TaskListView::lines_of(int index, const Frame& frame) {
-  const ListEntry& entry = entry_at(index);
-  const auto view = views_.find(entry.task.id);
-  if (view == views_.end()) {
-    return {};  // It has just been deleted.
-  }
-  const int width = frame.size.width - 4;
-  const bool is_selected = index == index_ && frame.has_focus;
-  Lines lines =
-      entry_lines(ui_, entry, view->second,
-                  {.width = width,
-                   .is_expanded = index == index_ && is_expanded(),
-                   .is_bright = frame.is_bright,
-                   .is_bookmarked = bookmarked_.contains(view->second.task.conversation.id),
-                   .fold = [this, id = entry.task.id] { toggle_fold(id); }});
   constexpr int indent = 4;
-  for (const Line& line : is_selected ? flowed(describe(frame.offers), width - indent) : Lines()) {
-    lines.push_back(Line{gap(indent)} + line);
+  const ListEntry& entry = entry_at(index);
+  const LiveBoard::Run* run = board_.run_of(entry.task.id);
+  EntryLook look{.width = frame.size.width - 4,
+                 .is_expanded = index == index_ && is_expanded(),
+                 .is_bright = frame.is_bright,
+                 .is_marked = frame.marked.contains(entry.task.id),
+                 .names_project = content_.names_projects,
+                 .live = run != nullptr && run->liveness && entry.task.status == Status::running
+                             ? &*run->liveness
+                             : nullptr,
+                 .fold = [this, id = entry.task.id] { toggle_fold(id); }};
+  Lines lines;  // It stays empty for one that has just gone.
+  if (entry.kind == ListEntry::Kind::fold) {
+    lines = {{{shows_finished_ ? "  ▾ " : "  ▸ ", Tone::accent},
+              {ui_.say("{} earlier", std::to_string(entry.folded)), Tone::dim}}};
+  } else if (const auto* session = entry.is_task() ? nullptr : board_.find_session(entry.session)) {
+    lines = entry_lines(ui_, *session, look);
+  } else if (const auto view = views_.find(entry.task.id); view != views_.end()) {
+    look.is_bookmarked = bookmarked_.contains(view->second.task.conversation.id);
+    lines = entry_lines(ui_, entry, view->second, look);
+  }
+  if (index == index_ && frame.has_focus) {
+    append(lines, indented(flowed(describe(frame.offers), look.width - indent), {gap(indent)}));
   }
   return lines;
 }
@@ -198,8 +242,7 @@ Lines TaskListView::lines_of(int index, const Frame& frame) {
 // As many entries stay above the selected one as fit.
 void TaskListView::scroll_to_selection(const Frame& frame, int height) {
   const auto height_of = [&](int index) {
-    return static_cast<int>(lines_of(index, frame).size()) +
-           (entry_at(index).heading.empty() ? 0 : 1);
+    return static_cast<int>(lines_of(index, frame).size()) + (heading_of(index).empty() ? 0 : 1);
   };
   int first = index_;
   for (int used = height_of(index_);
@@ -220,9 +263,10 @@ void TaskListView::draw_entry(Painter& painter, const Frame& frame, int index,
                               ftxui::Elements& rows) {
   const ListEntry entry = entry_at(index);
   const bool is_selected = index == index_ && frame.has_focus;
-  if (!entry.heading.empty()) {
-    rows.push_back(painter.line(clipped(
-        {{' ' + os::short_path(entry.heading), Tone::dim, Face::bold}}, frame.size.width - 4)));
+  if (const std::string heading = heading_of(index); !heading.empty()) {
+    rows.push_back(painter.line(
+        {{' ' + heading, entry.group == app::Attention::needs_you ? Tone::warning : Tone::dim,
+          Face::bold}}));
   }
   const int room = std::max(frame.size.height - 2 - static_cast<int>(rows.size()), 0);
   Lines lines = lines_of(index, frame);
@@ -232,15 +276,18 @@ void TaskListView::draw_entry(Painter& painter, const Frame& frame, int index,
     lines.erase(lines.begin(), lines.begin() + lines_skipped_);
   }
   lines.resize(std::min(lines.size(), static_cast<std::size_t>(room)));
-  const Handlers handlers{
-      .click =
-          [this, id = entry.task.id, is_selected] {
-            wiring_.focus();
-            is_selected ? toggle_expanded() : void(select(id));
-          },
-      .cargo = label(entry.task.id),
-      .drop = [this, entry](const std::string& cargo,
-                            int moved_right) { wiring_.drop(cargo, &entry, moved_right); }};
+  const Handlers handlers{.click =
+                              [this, index, is_selected] {
+                                wiring_.focus();
+                                is_selected ? wiring_.open() : step(index - index_);
+                                is_following_ = false;
+                              },
+                          .cargo = entry.is_task() ? label(entry.task.id) : "",
+                          .drop =
+                              [this, entry](const std::string& cargo, int moved_right) {
+                                wiring_.drop(cargo, entry.is_task() ? &entry : nullptr,
+                                             moved_right);
+                              }};
   for (const Line& line : lines) {
     rows.push_back(painter.with(painter.line(Line{{is_selected ? "▌" : " ", Tone::accent}} + line,
                                              is_selected ? Emphasis::selected : Emphasis::none),
@@ -252,7 +299,7 @@ Element TaskListView::draw(Painter& painter, const Frame& frame) {
   const int height = frame.size.height - 2;
   const int width = frame.size.width - 4;
   ftxui::Elements rows;
-  shows_a_run_ = false;
+  runs_in_view_.clear();
   is_following_ = is_following_ && (!frame.has_focus || entries_.empty());
   int index = 0;
   if (entries_.empty()) {
@@ -265,7 +312,9 @@ Element TaskListView::draw(Painter& painter, const Frame& frame) {
     index = top_;
   }
   for (; index < std::ssize(entries_) && std::ssize(rows) < height; ++index) {
-    shows_a_run_ = shows_a_run_ || entry_at(index).task.status == Status::running;
+    if (entry_at(index).task.status == Status::running) {
+      runs_in_view_.insert(entry_at(index).task.id);
+    }
     draw_entry(painter, frame, index, rows);
   }
   Line title{{frame.title, frame.has_focus ? Tone::accent : Tone::plain, Face::bold},

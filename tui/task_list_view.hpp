@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tui/live_board.hpp"
 #include "tui/task_entry.hpp"
 
 namespace cmdq::tui {
@@ -8,22 +9,31 @@ namespace cmdq::tui {
 class TaskListView {
  public:
   struct Wiring {
-    std::function<void()> focus;
+    Handler focus;
+    Handler open;  // The selected entry has been clicked.
     // `onto` is null below the last entry.
     std::function<void(const std::string& cargo, const ListEntry* onto, int moved_right)> drop;
   };
 
-  TaskListView(Ui& ui, Wiring wiring) : ui_(ui), wiring_(std::move(wiring)) {}
+  TaskListView(Ui& ui, const LiveBoard& board, Wiring wiring)
+      : ui_(ui), board_(board), wiring_(std::move(wiring)) {}
 
-  // They are in the order of app::TaskOutlines, and must last until the next call. The selection
-  // stays with its task.
-  void set_tasks(std::vector<const TaskOutline*> tasks, bool is_grouped);
+  struct Content {
+    app::AttentionGroups tasks;  // They must last until the next call.
+    std::vector<std::pair<app::Attention, std::string>> sessions;
+    bool names_projects = false;
+    bool shows_all_finished = false;
+  };
+  // The selection stays with its task.
+  void set_content(Content content);
   void forget_details() { views_.clear(); }
-  // Puts the selection on the first task that has not ended, and keeps it there until the list is
-  // used.
+  // Puts the selection on the first entry, and keeps it there until the list is used.
   void rewind();
 
   const ListEntry* selected() const;
+  // Null unless a task is selected.
+  const app::TaskView* selected_view();
+  bool empty() const { return entries_.empty(); }
   bool select(TaskId id);
   const ListEntry* find(TaskId id) const;
   const ListEntry* above(TaskId id) const;
@@ -35,6 +45,7 @@ class TaskListView {
   bool take(const Key& key);
   void step(int by);
   void toggle_fold(TaskId parent);
+  void toggle_finished();
   void toggle_expanded();
   bool is_expanded() const {
     return expanded_ && selected() != nullptr && selected()->task.id == expanded_;
@@ -48,12 +59,17 @@ class TaskListView {
     bool has_focus = false;
     bool is_bright = false;
     Offers offers;  // Of the selected entry.
+    const std::set<TaskId>& marked;
   };
   Element draw(Painter& painter, const Frame& frame);
-  bool shows_a_run() const { return shows_a_run_; }
+  // Those that were in view when it was last drawn.
+  const std::set<TaskId>& runs_in_view() const { return runs_in_view_; }
 
  private:
   void arrange();
+  void add_entries(app::Attention group, std::span<const TaskOutline* const> tasks,
+                   std::map<std::string_view, int>& places);
+  std::string heading_of(int index) const;
   int index_of(TaskId id) const;
   const ListEntry& entry_at(int index) const { return entries_[static_cast<std::size_t>(index)]; }
   void load_details(int from, int to);
@@ -62,9 +78,10 @@ class TaskListView {
   void draw_entry(Painter& painter, const Frame& frame, int index, ftxui::Elements& rows);
 
   Ui& ui_;
+  const LiveBoard& board_;
   Wiring wiring_;
-  std::vector<const TaskOutline*> tasks_;
-  bool is_grouped_ = false;
+  Content content_;
+  bool shows_finished_ = false;
   std::vector<ListEntry> entries_;
   std::size_t open_count_ = 0;
   std::set<TaskId> folded_;
@@ -74,7 +91,7 @@ class TaskListView {
   int top_ = 0;
   std::optional<TaskId> expanded_;
   int lines_skipped_ = 0;  // Of an expanded entry that is taller than the list.
-  bool shows_a_run_ = false;
+  std::set<TaskId> runs_in_view_;
   bool is_following_ = false;
 };
 

@@ -27,7 +27,6 @@ class TextEditor {
 
   // From the last white space up to the cursor.
   std::string_view word() const;
-  bool is_in_first_word() const { return word().size() == cursor_; }
   void replace_word(const std::string& text);
 
   // The rows around the cursor, at most `max_rows` of them.

@@ -55,7 +55,8 @@ std::string Ui::time_of(WallTime time) const {
 Offer Ui::offer(Action action, Handler run, const std::string& label) {
   return {.key = key_of(action),
           .label = label.empty() ? say(config::shortcut_for(action).label) : label,
-          .run = std::move(run)};
+          .run = std::move(run),
+          .help = label.empty() ? config::shortcut_for(action).help : ""};
 }
 
 Ui::Ending Ui::carry_out(const os::Paths& paths, const app::Caller& caller, const Work& work) {

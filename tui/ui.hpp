@@ -16,6 +16,7 @@ struct Offer {
   std::string label;
   Handler run;
   bool is_listed = true;
+  std::string_view help;  // In English, for the palette.
 };
 using Offers = std::vector<Offer>;
 
@@ -34,19 +35,33 @@ class Layer {
 
   virtual Element draw(Painter& painter, Size room) = 0;
   virtual Offers offers() = 0;
+  // Those that have no key, and that only the palette lists.
+  virtual Offers rare_offers() { return {}; }
   // A key that no offer has.
   virtual void take(const Key& /*key*/) {}
   virtual void paste(const std::string& /*text*/) {}
   // The store or the settings have changed.
   virtual void refresh() {}
-  // Set while it shows things that change with no write to the store. It is refreshed that often.
+  // Set while it shows things that change with no write to the store. It is polled that often.
   virtual std::optional<Millis> poll_step() const { return std::nullopt; }
+  virtual void poll() { refresh(); }
   // The keys that work anywhere do not work here.
   virtual bool takes_text() const { return false; }
   // Only a view has one: the project at hand. A view fills the screen.
   virtual std::optional<std::string> folder() const { return std::nullopt; }
 
   bool is_closed = false;
+};
+
+// The layer under all the others. When it closes, the screen ends.
+class HomeView : public Layer {
+ public:
+  // Every few seconds, for what changes with time alone.
+  virtual void tick() {}
+  // Shortly after a key, and at the end.
+  virtual void save() {}
+  // What to say on leaving; often nothing.
+  virtual std::string parting_words() { return ""; }
 };
 
 // The stack of views and panels, and all that they share: the settings, the language, the messages,

@@ -74,7 +74,8 @@ std::vector<Message> rights_in(const std::vector<const PlanItem*>& items) {
         {"--max-time ", spec.max_time},
         {"--max-quota ", spec.max_quota},
         {"--repo ", spec.target.directory},
-        {"--fallback-agent ", spec.fallback_agent}};
+        {"--fallback-agent ", spec.fallback_agent},
+        {"--under ", spec.under && spec.under->starts_with('#') ? spec.under : std::nullopt}};
     for (const auto& [option, value] : valued) {
       if (value) {
         ++counts[option + *value];
@@ -110,6 +111,8 @@ class Importer {
 
   Imported run() && {
     check_options();
+    recognise_items();
+    choose_tag();
     for (const PlanItem& item : backlog_.items) {
       at_item(item, [&] { take_in(item); });
     }
@@ -130,7 +133,10 @@ class Importer {
                   spec_.queue ? Allowed::outside_runs : Allowed::also_inside_a_run);
     result_.added = views_of(context_, added);
     notice_delays(context_, result_.added.front().task);
-    notice_if_unchecked(context_, result_.added.front().task);
+    for (const Kind& kind : kinds_) {
+      notice_if_unchecked(context_, kind.task,
+                          kinds_.size() == 1 ? "each of them" : kind.first_item);
+    }
     return std::move(result_);
   }
 
@@ -139,6 +145,7 @@ class Importer {
   struct Kind {
     TaskSpec spec;
     Task task;
+    std::string first_item;
     std::optional<Shell> shell;
   };
 
@@ -160,13 +167,51 @@ class Importer {
     }
   }
 
+  static std::string stored_name(const PlanItem& item) {
+    return item.identity + '\n' + item.variant;
+  }
+
+  // First each that is just as it was. Then one that has moved takes a task that no other has.
+  void recognise_items() {
+    std::map<std::string, std::map<std::string, TaskId>> unclaimed;
+    for (const bool is_exact : {true, false}) {
+      for (const PlanItem& item : backlog_.items) {
+        if (!unclaimed.contains(item.identity)) {
+          unclaimed[item.identity] = context_.store().imported_as(item.identity + '\n');
+        }
+        auto& tasks = unclaimed[item.identity];
+        const auto found = is_exact ? tasks.find(stored_name(item)) : tasks.begin();
+        if (found != tasks.end() && ids_.emplace(&item, found->second).second) {
+          tasks.erase(found);
+        }
+      }
+    }
+  }
+
+  // What acts on a tag must not reach the tasks of another plan, or of another project.
+  void choose_tag() {
+    const std::string plain = result_.tag;
+    for (const auto& [item, id] : ids_) {
+      const Task known = context_.store().find_task(id).value_or(Task());
+      for (const std::string& tag : known.options.tags) {
+        if (tag == plain || tag.starts_with(plain + '-')) {
+          result_.tag = tag;
+          return;
+        }
+      }
+    }
+    for (int count = 2; !context_.store().task_ids({.newest = 1, .tag = result_.tag}).empty();
+         ++count) {
+      result_.tag = plain + '-' + std::to_string(count);
+    }
+  }
+
   void take_in(const PlanItem& item) {
     if (!item.name.empty() && !named_.emplace(item.name, &item).second) {
       throw BadInput(message("name_used_twice", "an earlier item is named \"{}\" too.", item.name));
     }
-    if (const auto id = context_.store().imported_as(item.identity)) {
-      ids_[&item] = *id;
-      ++result_.known;
+    if (item.is_ticked || ids_.contains(&item)) {
+      result_.known += item.is_ticked ? 0 : 1;
       return;
     }
     check_text(item.spec.prompt.value_or(""));
@@ -174,6 +219,10 @@ class Importer {
     spec.prompt = "alike";
     spec.after.clear();
     spec.todo = !spec_.queue;
+    for (const std::string& tag :
+         context_.caller.role == Role::run ? spec.tags : std::vector<std::string>()) {
+      require_tag_unused(context_.store(), parse_tag(tag));
+    }
     spec.tags.push_back(result_.tag);
     if (std::exchange(spec.under, std::nullopt)) {
       context_.caller.require_outside_run();
@@ -182,7 +231,7 @@ class Importer {
     kind_of_[&item] = static_cast<std::size_t>(kind - kinds_.begin());
     if (kind == kinds_.end()) {
       require_own_consent(item);
-      kinds_.push_back({spec, checked_task(context_, spec)});
+      kinds_.push_back({spec, checked_task(context_, spec), item.where});
     }
     new_items_.push_back(&item);
   }
@@ -240,7 +289,7 @@ class Importer {
 
   void store_item(store::Store& store, const PlanItem& item) {
     const Kind& kind = kinds_[kind_of_.at(&item)];
-    if (store.imported_as(item.identity)) {
+    if (store.imported_as(stored_name(item)).contains(stored_name(item))) {
       throw Refusal(message("imported_meanwhile", "it has been imported meanwhile. Try again."));
     }
     Task task = kind.task;
@@ -256,7 +305,7 @@ class Importer {
     }
     const auto [id, is_new] =
         store::add_task(store, task, under ? std::optional(id_of(*under)) : std::nullopt);
-    store.note_import(item.identity, ids_[&item] = id);
+    store.note_import(stored_name(item), ids_[&item] = id);
     if (is_new) {
       task = store.task(id);
       complete_new_task(context_, kind.spec, kind.shell, task);
@@ -264,13 +313,49 @@ class Importer {
     }
   }
 
+  // The unticked one before or after it. Null unless they are to run one after another.
+  const PlanItem* neighbour_of(const PlanItem& item, int direction) const {
+    const bool is_in_order = backlog_.is_a_sequence && spec_.queue && !spec_.parallel;
+    for (auto index = &item - backlog_.items.data() + direction;
+         is_in_order && index >= 0 && index < std::ssize(backlog_.items); index += direction) {
+      if (const PlanItem& other = backlog_.items[static_cast<std::size_t>(index)];
+          !other.is_ticked) {
+        return &other;
+      }
+    }
+    return nullptr;
+  }
+
+  // An item that has been put into the middle of a plan goes before the next, unless that has
+  // begun.
+  void put_before_next(store::Store& store, const PlanItem& item) {
+    const PlanItem* next = neighbour_of(item, 1);
+    auto later =
+        next == nullptr || kind_of_.contains(next) ? std::nullopt : store.find_task(ids_.at(next));
+    if (later && !later->started_at && later->status != Status::todo) {
+      std::vector<TaskId> earlier = later->after;
+      std::erase_if(earlier, [&](TaskId id) { return !store.status_of(id); });
+      earlier.push_back(ids_.at(&item));
+      apply_links(context_, earlier, *later);
+      store.require_no_cycle(later->id);
+    }
+  }
+
+  // With the items' names, since its tasks will never exist.
+  void require_no_cycle(store::Store& store, const PlanItem& item) const {
+    store.require_no_cycle(ids_.at(&item), [this](TaskId id) {
+      const auto found =
+          std::ranges::find(new_items_, id, [this](const PlanItem* each) { return ids_.at(each); });
+      return found == new_items_.end() || (*found)->name.empty() ? label(id) : (*found)->name;
+    });
+  }
+
   std::vector<TaskId> links_of(store::Store& store, const PlanItem& item) const {
     std::vector<TaskId> earlier;
     std::ranges::transform(item.spec.after, std::back_inserter(earlier),
                            [this](const std::string& name) { return id_of(name); });
-    if (backlog_.is_a_sequence && spec_.queue && !spec_.parallel &&
-        &item != backlog_.items.data()) {
-      earlier.push_back(ids_.at(std::prev(&item)));
+    if (const PlanItem* previous = neighbour_of(item, -1)) {
+      earlier.push_back(ids_.at(previous));
     }
     // One that is gone was Done, or its item would count as new.
     std::erase_if(earlier, [&](TaskId id) { return !store.status_of(id); });
@@ -297,8 +382,9 @@ class Importer {
     for (const PlanItem* item : new_items_) {
       if (std::ranges::any_of(links_of(store, *item),
                               [&](TaskId id) { return id >= ids_.at(item); })) {
-        at_item(*item, [&] { store.require_no_cycle(ids_.at(item)); });
+        at_item(*item, [&] { require_no_cycle(store, *item); });
       }
+      put_before_next(store, *item);
     }
     return added;
   }

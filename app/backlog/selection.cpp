@@ -109,6 +109,13 @@ std::vector<std::string> parse_tags(const std::vector<std::string>& words, bool 
   return tags;
 }
 
+void require_tag_unused(store::Store& store, const std::string& tag) {
+  if (!store.task_ids({.newest = 1, .tag = tag}).empty()) {
+    throw Refusal(
+        message("tag_in_use", "a run cannot add to the tag \"{}\", which other tasks have.", tag));
+  }
+}
+
 Batch promote_tasks(Context& context, const Selection& selection) {
   return change_all(context, selection, Reach::chain, store::promote_task);
 }

@@ -2,6 +2,7 @@
 #include "app/outbox/delivery.hpp"
 #include "app/sessions/attaching.hpp"
 #include "app/tasks/preparing.hpp"
+#include "app/tasks/tasks.hpp"
 #include "core/inbox/review.hpp"
 #include "core/queue/edits.hpp"
 #include "core/store/store.hpp"
@@ -25,6 +26,31 @@ class Answerer {
   Message prompt() {
     expect(choice_.empty() && (!response_.allows || text_.empty()));
     return tell_hook({.allows = response_.allows, .message = text_});
+  }
+
+  Message allow_always() {
+    expect(response_.allows && response_.replies.empty());
+    if (card_.kind == Kind::task) {
+      const TaskId id = card_.task.value_or(TaskId{});
+      return joined(
+          {verbatim(label(id)), retry_task(context_, id, {.allow_denied = true}, true).headline()},
+          " ");
+    }
+    const auto rules = card_.kind == Kind::permission
+                           ? std::get<inbox::Text>(context_.store().content_of(card_)).rules
+                           : std::vector<std::string>();
+    if (rules.empty()) {
+      throw Refusal(message("no_rule_for_card", "no rule can allow that for good. Allow it once."));
+    }
+    tell_hook({.allows = true, .rules = rules});
+    if (card_.task) {
+      config::Editor editor(context_.paths());
+      add_project_rules(editor, context_.paths().config_file(), project_of(context_, card_.path),
+                        rules);
+      editor.save();
+    }
+    return message("allowed_always", "Allowed from now on in this project: {}",
+                   text::join(rules, ", "));
   }
 
   Message question() {
@@ -171,6 +197,9 @@ class Answerer {
 Message act_on(Context& context, const inbox::Card& card, const Response& response) {
   require_open(context.store(), card.id);
   Answerer answerer(context, card, response);
+  if (response.is_for_always) {
+    return answerer.allow_always();
+  }
   switch (card.kind) {
     case Kind::question:
       return answerer.question();
@@ -191,6 +220,7 @@ Message act_on(Context& context, const inbox::Card& card, const Response& respon
 
 Answered answer_card(Context& context, inbox::CardId id, Response response) {
   context.caller.require_person();
+  response.allows = response.allows || response.is_for_always;
   std::erase_if(response.replies,
                 [](const inbox::Reply& reply) { return text::is_blank(reply.text); });
   if (!std::ranges::all_of(response.replies, text::is_utf8, &inbox::Reply::text)) {
@@ -204,7 +234,7 @@ Answered answer_card(Context& context, inbox::CardId id, Response response) {
 }
 
 Message how_to_answer(const inbox::Card& card) {
-  const auto id = number(card.id);
+  const std::string id = label(card.id);
   if (card.is_left_to_dialog()) {
     return message("answer_in_dialog",
                    "Claude lets only its own dialog answer a background agent. `cmdq term jump {}` "
@@ -240,6 +270,12 @@ Message how_to_answer(const inbox::Card& card) {
           id);
     default:
       return message("answer_permission",
+                     "`cmdq answer {} --allow` allows it, --always does so for the project from "
+                     "now on, and --deny [--text REASON] refuses.",
+                     id);
+    case Kind::edit:
+    case Kind::plan:
+      return message("answer_edit_or_plan",
                      "`cmdq answer {} --allow` allows it, and --deny [--text REASON] refuses.", id);
   }
 }

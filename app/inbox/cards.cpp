@@ -50,13 +50,16 @@ CardView show_card(Context& context, inbox::CardId id) {
 }
 
 inbox::CardId parse_card_id(const std::string& typed) {
-  const std::string_view word = text::trim(typed);
+  const std::string word = text::lower(text::trim(typed));
   if (const auto id =
-          text::parse_number<std::int64_t>(word.substr(word.starts_with('#') ? 1 : 0))) {
+          text::parse_number<std::int64_t>(word.substr(word.starts_with('c') ? 1 : 0))) {
     return inbox::CardId{*id};
   }
   throw BadInput(
-      message("no_such_card", "there is no card \"{}\". `cmdq inbox` lists them.", typed));
+      word.starts_with('#')
+          ? message("task_is_no_card",
+                    "{} is a task's id. A card's looks like c7, and `cmdq inbox` lists them.", word)
+          : message("no_such_card", "there is no card \"{}\". `cmdq inbox` lists them.", typed));
 }
 
 inbox::Card find_card(Context& context, inbox::CardId id) {
@@ -88,7 +91,7 @@ inbox::Changes edit_changes(Context& context, const inbox::Card& card,
   if (card.kind != inbox::Kind::review && card.kind != inbox::Kind::quiz) {
     throw BadInput(message("not_a_review",
                            "{} is no review. `cmdq inbox {}` says how to answer it.",
-                           label(card.id), number(card.id)));
+                           label(card.id), label(card.id)));
   }
   inbox::Changes changes;
   context.edit_quietly([&](store::Store& store) {

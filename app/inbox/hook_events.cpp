@@ -24,15 +24,34 @@ inbox::Card card_for(const Context& context, const agents::HookCall& call) {
                   .value_or(::getppid()))};
 }
 
+// What the person said when they refused this very call, earlier in its turn.
+std::optional<inbox::Verdict> earlier_refusal(store::Store& store, const inbox::Card& card,
+                                              const inbox::Text& asked) {
+  for (const inbox::Card& refused : store.refused_permissions(card.session_id.value_or(""))) {
+    const auto then = std::get<inbox::Text>(store.content_of(refused));
+    if (!asked.turn.empty() && then.turn == asked.turn && then.text == asked.text &&
+        refused.summary.english() == card.summary.english()) {
+      return refused.verdict;
+    }
+  }
+  return std::nullopt;
+}
+
 std::string ask_person(Context& context, const agents::HookCall& call, inbox::Card card,
                        Seconds patience) {
-  const agents::HookRequest request = request_in(call, context.paths());
+  agents::HookRequest request = request_in(call, context.paths());
   card.kind = request.kind;
   card.summary = verbatim(request.summary);
   card.call = call.digest;
   card.subagent = call.subagent;
-  const auto verdict = await_answer(context, card, request.content, patience);
-  return verdict ? decision_for(call, *verdict) : "";
+  std::optional<inbox::Verdict> verdict;
+  if (card.kind == inbox::Kind::permission) {
+    auto& asked = std::get<inbox::Text>(request.content);
+    asked.turn = context.caller.variable(agents::run_variable).value_or(call.prompt_id);
+    verdict = earlier_refusal(context.store(), card, asked);
+  }
+  verdict = verdict ? verdict : await_answer(context, card, request.content, patience);
+  return verdict ? decision_for(call, *verdict, card.task.has_value()) : "";
 }
 
 // The tool has run, or the turn is over, so the session's own dialog has been answered.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/context.hpp"
+#include "app/tasks/view.hpp"
 #include "core/engine/targets.hpp"
 #include "core/inbox/questions.hpp"
 #include "core/modes/modes.hpp"
@@ -26,7 +27,7 @@ std::vector<inbox::Card> cards_of_sessions(Context& context);
 std::optional<CardView> peek_at_card(Context& context, inbox::CardId id);
 // A review that a person is shown counts as read, so that no later round is merged into it.
 CardView show_card(Context& context, inbox::CardId id);
-// "7" or "#7".
+// "c7" or "7".
 inbox::CardId parse_card_id(const std::string& typed);
 // It may be closed.
 inbox::Card find_card(Context& context, inbox::CardId id);
@@ -36,6 +37,7 @@ struct Response {
   bool allows = false;
   bool denies = false;
   std::vector<inbox::Reply> replies;  // Choices and words, in the order given.
+  bool is_for_always = false;         // What it allows stays allowed in the project.
 };
 struct Answered {
   inbox::Card card;
@@ -45,6 +47,10 @@ struct Answered {
 Answered answer_card(Context& context, inbox::CardId id, Response response);
 // The ways to answer it, as commands.
 Message how_to_answer(const inbox::Card& card);
+
+// steering.cpp. Both act on the card's task or, if it has none, on its live session.
+Message change_model_at(Context& context, inbox::CardId id, const std::string& model);
+Message ask_for_pull_request_at(Context& context, inbox::CardId id);
 
 // reviews.cpp. Returns its open review, and makes one if there is none.
 CardView review_task(Context& context, TaskId id);
@@ -64,6 +70,9 @@ struct ToggleTick {
 using ReviewEdit = std::variant<AddComment, RemoveComment, ToggleTick>;
 void apply_edit(inbox::Changes& changes, const ReviewEdit& edit);
 CardView edit_review(Context& context, inbox::CardId id, const ReviewEdit& edit);
+
+// Sends comments on a task's diff into its session, as one reply.
+TaskView send_comments(Context& context, TaskId id, const inbox::Changes& commented);
 
 // modes.cpp
 struct ProjectMode {

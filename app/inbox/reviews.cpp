@@ -1,5 +1,6 @@
 #include "app/inbox/inbox.hpp"
 #include "app/input.hpp"
+#include "app/tasks/tasks.hpp"
 #include "core/engine/task_changes.hpp"
 #include "core/inbox/review.hpp"
 #include "core/queue/edits.hpp"
@@ -80,6 +81,16 @@ void apply_edit(inbox::Changes& changes, const ReviewEdit& edit) {
   } else {
     toggle_tick(changes, std::get<ToggleTick>(edit).file);
   }
+}
+
+TaskView send_comments(Context& context, TaskId id, const inbox::Changes& commented) {
+  if (commented.comments.empty()) {
+    throw BadInput(message("no_comment", "there is no comment to send."));
+  }
+  const std::string path = context.store().task(id).conversation.path;
+  inbox::Changes changes = commented;
+  changes.root = git::working_tree_of(path).value_or(path);
+  return reply_to_task(context, id, review_message(changes, "", path));
 }
 
 CardView edit_review(Context& context, inbox::CardId id, const ReviewEdit& edit) {

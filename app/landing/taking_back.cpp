@@ -64,6 +64,13 @@ WorkMoved discard_task(Context& context, TaskId id, bool is_forced) {
                                            label(id), describe_going(going)));
   };
   git::Diff gone = landing::discard(job_for(context, task), id, is_forced, confirm);
+  for (const TaskId later : context.store().followers_of(id)) {
+    if (std::ranges::count(context.store().task(later).landing.stacked_on, id) > 0) {
+      context.notice(message("built_on_that",
+                             "{} is built on that work, and will not land without it.",
+                             label(later)));
+    }
+  }
   for (const Task& step : context.store().chain_of(id)) {
     if (step.step > task.step && is_waiting(step.status)) {
       context.notice(message("step_is_left",

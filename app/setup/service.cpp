@@ -49,6 +49,10 @@ std::vector<std::string> install_service(Context& context) {
   return lines;
 }
 
+bool has_service(Context& context) {
+  return os::is_installed(broker_service(context.paths()));
+}
+
 std::vector<std::string> remove_service(Context& context) {
   context.caller.require_outside_run();
   if (!os::remove_service(broker_service(context.paths()))) {

@@ -25,6 +25,7 @@ bool can_connect_claude(Context& context);
 // service.cpp. Both return a sentence for each thing to know.
 std::vector<std::string> install_service(Context& context);
 std::vector<std::string> remove_service(Context& context);
+bool has_service(Context& context);
 
 // releases.cpp
 std::string_view own_version();

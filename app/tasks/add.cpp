@@ -39,6 +39,10 @@ Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
                     std::optional<TaskId> under, const std::optional<Shell>& shell,
                     const attachments::List& given) {
   store::Store& store = context.store();
+  for (const std::string& tag :
+       context.caller.role == Role::run ? task.options.tags : std::vector<std::string>()) {
+    require_tag_unused(store, tag);
+  }
   const auto [id, is_new] = store::add_task(store, task, under);
   Task stored = store.task(id);
   if (is_new) {

@@ -107,6 +107,7 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
       task.retry_at.reset();  // It was backing off from a fault in the old environment.
     }
     store::update_task(store, task);
+    keep_followers_within_reach(context, task);
     if (!spec.after.empty()) {
       relink(context, spec.after, task);
     }

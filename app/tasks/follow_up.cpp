@@ -7,11 +7,10 @@
 #include "core/store/operations.hpp"
 
 namespace cmdq::app {
-namespace {
 
-// A project's list replaces the global one, so it begins as a copy of the rules in force.
-void add_rules(config::Editor& editor, const os::Path& file, const std::string& path,
-               const std::vector<std::string>& rules) {
+void add_project_rules(config::Editor& editor, const os::Path& file, const std::string& path,
+                       const std::vector<std::string>& rules) {
+  // A project's list replaces the global one, so it begins as a copy of the rules in force.
   config::List allow = config::parse(editor.text(), file).for_path(path).allow;
   for (const std::string& rule : rules) {
     if (std::ranges::find(allow, rule) == allow.end()) {
@@ -20,8 +19,6 @@ void add_rules(config::Editor& editor, const os::Path& file, const std::string& 
   }
   editor.apply({.setting = &config::require_setting("run.allow"), .value = allow, .project = path});
 }
-
-}  // namespace
 
 TaskView retry_task(Context& context, TaskId id, RetryOptions options, bool remembers) {
   options.allow = agents::checked_rules(options.allow);
@@ -42,7 +39,8 @@ TaskView retry_task(Context& context, TaskId id, RetryOptions options, bool reme
     granted = retry(task, options);
     if (remembers) {
       config::Editor& editor = settings.emplace(context.paths());
-      add_rules(editor, context.paths().config_file(), task.conversation.project(), granted);
+      add_project_rules(editor, context.paths().config_file(), task.conversation.project(),
+                        granted);
       editor.prepare();
     }
   });

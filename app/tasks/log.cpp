@@ -40,7 +40,7 @@ void TaskLog::read_run(const Context& context, const store::PastRun& run,
   const agents::Adapter* client =
       asks_a_model(run.stage) ? &agents::adapter_for(run.agent) : nullptr;
   const auto pass_on = [&](const agents::LogEntry& entry) {
-    if (!listener.on_raw_line && !entry.text.empty()) {
+    if (!listener.on_raw_line && (listener.takes_empty_entries || !entry.text.empty())) {
       listener.on_entry(ordinal, entry);
     }
   };
@@ -58,6 +58,9 @@ void TaskLog::read_run(const Context& context, const store::PastRun& run,
   os::LineReader& reader = reader_ ? *reader_ : reader_.emplace(files.log);
   if (is_new) {
     has_output_ = false;
+    if (listener.last_bytes && std::filesystem::exists(files.log)) {
+      reader.skip_to_last(*listener.last_bytes);
+    }
     watched_log_ = growth_ ? growth_->add(files.log) : os::Fd();
     if (!listener.on_raw_line) {
       listener.on_run(ordinal, run.stage, run.started_at);

@@ -13,6 +13,8 @@ struct LogListener {
   std::function<void(int run, const agents::LogEntry& entry)> on_entry;
   // If set, it gets each line of the client's own output, and the others get nothing.
   std::function<void(std::string_view line)> on_raw_line;
+  bool takes_empty_entries = false;       // Such as the end of a call that has printed nothing.
+  std::optional<std::size_t> last_bytes;  // Of each log that is not compressed; by default, all.
 };
 
 // Reads the logs of a task's runs, in order. Each call goes on where the last one stopped.

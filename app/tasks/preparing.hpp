@@ -21,6 +21,8 @@ void apply_spec_in_store(Context& context, const TaskSpec& spec, Task& task,
                          bool was_in_worktree = false);
 // Saves the task. It gets a worktree if it could not otherwise start from their work.
 void apply_links(Context& context, const std::vector<TaskId>& earlier, Task& task);
+// Gives those after it the worktrees that they need, now that it has changed.
+void keep_followers_within_reach(Context& context, const Task& task);
 AgentAccount reviewer_for(Context& context, const Task& task, Agent agent);
 void take_out_of_worktree(Context& context, Task& task);
 std::string checked_model(Agent agent, const std::string& word);
@@ -79,5 +81,9 @@ Task checked_task(Context& context, const TaskSpec& spec);
 // Inside the transaction, for one that has just been inserted.
 void complete_new_task(Context& context, const TaskSpec& spec, const std::optional<Shell>& shell,
                        Task& task);
+
+// follow_up.cpp. To the `run.allow` of the project at that path.
+void add_project_rules(config::Editor& editor, const os::Path& file, const std::string& path,
+                       const std::vector<std::string>& rules);
 
 }  // namespace cmdq::app

@@ -28,6 +28,10 @@ TaskDetails details_of(Context& context, TaskId id) {
   notice_landings(context);
   const TaskView view = view_of(context, id);
   const Task& task = view.task;
+  TaskFeed feed(id);
+  if (task.status == Status::running) {
+    feed.catch_up(context);
+  }
   return {.view = view,
           .chain = context.store().chain_of(id),
           .attached = context.store().attachments_of(task.conversation.id),
@@ -36,7 +40,8 @@ TaskDetails details_of(Context& context, TaskId id) {
                   ? task.check.command
                   : engine::check_for(task, context.config().for_path(task.conversation.project())),
           .variables = variables_of(context, task),
-          .spent = sum_of(context.store().spending_of(id))};
+          .spent = sum_of(context.store().spending_of(id)),
+          .live = feed.liveness()};
 }
 
 TaskView result_of(Context& context, TaskId id) {

@@ -5,6 +5,7 @@
 #include "app/landing/job.hpp"
 #include "app/tasks/preparing.hpp"
 #include "core/agents/adapter.hpp"
+#include "core/landing/stacking.hpp"
 #include "core/queue/edits.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
@@ -185,6 +186,25 @@ void put_in_worktree(Context& context, Task& task) {
   }
 }
 
+bool has_begun_its_work(const Task& task) {
+  const Worktree* tree = task.conversation.task_worktree();
+  return task.runs > 0 || (tree != nullptr && tree->state != WorktreeState::planned);
+}
+
+// Gives it a worktree if it needs one to start from the earlier work, and says whether it has.
+bool move_within_reach(Context& context, Task& task) {
+  store::Store& store = context.store();
+  if (task.conversation.worktree || task.targets_session || task.started_at ||
+      store.chain_of(task.id).size() > 1 ||
+      std::ranges::none_of(landing::earlier_in_repository(store, task),
+                           [&](const Task& earlier) { return is_out_of_reach(earlier, task); })) {
+    return false;
+  }
+  put_in_worktree(context, task);
+  store.save(task);
+  return true;
+}
+
 }  // namespace
 
 void apply_spec(const TaskSpec& spec, Task& task) {
@@ -248,17 +268,42 @@ void apply_spec_in_store(Context& context, const TaskSpec& spec, Task& task, boo
 }
 
 void apply_links(Context& context, const std::vector<TaskId>& earlier, Task& task) {
-  store::Store& store = context.store();
-  if (task.started_at && !earlier.empty()) {
+  if (has_begun_its_work(task) && !earlier.empty()) {
     refuse(task, message("begun_already", "it has begun, so it can come after no other task."));
   }
-  store.link(task, earlier);
-  const bool can_move = !task.conversation.worktree && !task.targets_session && !earlier.empty() &&
-                        store.chain_of(task.id).size() == 1;
-  if (can_move && std::ranges::any_of(
-                      earlier, [&](TaskId id) { return is_out_of_reach(store.task(id), task); })) {
-    put_in_worktree(context, task);
-    store.save(task);
+  context.store().link(task, earlier);
+  if (move_within_reach(context, task)) {
+    keep_followers_within_reach(context, task);
+  }
+  if (task.conversation.task_worktree() == nullptr) {
+    return;
+  }
+  for (const TaskId id : earlier) {
+    const Task other = context.store().task(id);
+    if (!other.conversation.worktree && !is_finished(other.status) &&
+        other.conversation.project() == task.conversation.project()) {
+      context.notice(message("earlier_has_no_worktree",
+                             "{} works in your checkout, so {} will need you to commit that first. "
+                             "With --merge on both, it would not.",
+                             label(id), label(task.id)));
+    }
+  }
+}
+
+void keep_followers_within_reach(Context& context, const Task& task) {
+  store::Store& store = context.store();
+  std::set<TaskId> seen;
+  for (std::vector<TaskId> open{task.id};
+       !open.empty() && task.conversation.task_worktree() != nullptr;) {
+    const TaskId earlier = open.back();
+    open.pop_back();
+    for (const TaskId id : store.followers_of(earlier)) {
+      Task later = store.task(id);
+      if (seen.insert(id).second && (move_within_reach(context, later) ||
+                                     later.conversation.project() != task.conversation.project())) {
+        open.push_back(id);
+      }
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/tasks/feed.hpp"
 #include "app/tasks/spec.hpp"
 #include "app/tasks/view.hpp"
 #include "core/queue/chain.hpp"
@@ -96,6 +97,7 @@ struct TaskDetails {
   std::string check;
   std::set<std::string> variables;
   Spending spent;
+  std::optional<Liveness> live;
 };
 TaskDetails details_of(Context& context, TaskId id);
 // Throws unless it has a final reply.

@@ -169,11 +169,14 @@ Terminal claim_session(Context& context, const Opening& opening) {
   const Conversation& conversation = target.conversation;
   const auto task = task_for(store, opening, conversation.id);
   if (const auto run = run_in(store, conversation.id)) {
-    context.caller.require_consent(
-        message("takeover",
-                "{} is running in that session. Opening it ends the run, and {} will stop; the "
-                "task is then Done, Handed off.",
-                label(run->task), counted(run->background_tasks, "background task")));
+    context.caller.require_consent(message(
+        "takeover",
+        "{} is running in that session. Opening it ends the run{}; the task is then Done, Handed "
+        "off.",
+        label(run->task),
+        run->background_tasks == 0 ? Message()
+                                   : message("and_background_stops", ", and {} will stop",
+                                             counted(run->background_tasks, "background task"))));
     stop_active_run(store, run->task, run->stop_reason.value_or(StopReason::handed_off));
   } else {
     check_free(context, target, task);

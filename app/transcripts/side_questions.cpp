@@ -142,18 +142,26 @@ QuizStep take_quiz(Context& context, inbox::CardId id, const std::optional<std::
   return {{context.store().find_card(id).value_or(card), card.summary, changes}, graded};
 }
 
-Progress summarize_progress(Context& context, const std::string& session) {
-  const engine::Target target = pick_live_session(context, session).target;
+Progress ask_aside(Context& context, const std::string& session, const std::string& question) {
+  check_text(question);
+  const auto live = match(context, live_sessions(context), session);
+  const engine::Target target = live ? live->target : find_named_session(context, session).target;
+  if (!traits_of(target.home.agent).has_terminals) {
+    throw Refusal(message("no_side_questions", "only Claude Code answers side questions."));
+  }
   if (!engine::find_transcript(target)) {
     throw Refusal(message("nothing_asked_there", "nothing has been asked in that session yet."));
   }
   return {
       session_id_of(target),
-      ask_model(context, target,
-                "This is a side question; do not go on with the work. Summarize the progress of "
-                "this session in a few lines, in the user's language: the goal, what is done, what "
-                "is under way, and what needs the user.",
+      ask_model(context, target, "This is a side question; do not go on with the work. " + question,
                 Knowledge::whole_session)};
+}
+
+Progress summarize_progress(Context& context, const std::string& session) {
+  return ask_aside(context, pick_live_session(context, session).id(),
+                   "Summarize the progress of this session in a few lines, in the user's language: "
+                   "the goal, what is done, what is under way, and what needs the user.");
 }
 
 }  // namespace cmdq::app

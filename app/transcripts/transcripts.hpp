@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/inbox/inbox.hpp"
+#include "app/sessions/live_sessions.hpp"
 #include "core/history/catalog.hpp"
 #include "core/history/history.hpp"
 #include "core/queue/bookmark.hpp"
@@ -29,6 +30,24 @@ class Transcript {
   config::Settings settings_;
   std::unique_ptr<agents::Transcripts> reader_;
 };
+
+// at_hand.cpp
+struct SessionAtHand {
+  LiveSession session;
+  std::vector<std::string> held;  // The prompts that wait to enter it.
+};
+// The live sessions and all terminals. One that has no name is titled by its first prompt.
+std::vector<SessionAtHand> sessions_at_hand(Context& context);
+
+struct Exchange {
+  std::string prompt;
+  std::string reply;
+};
+// The start of a session's latest prompt, and of the last that the agent has said since. Both are
+// empty if nothing of it has been saved.
+Exchange latest_exchange(Context& context, const std::string& session);
+// The same for the session that has raised a card.
+Exchange lead_up_to(Context& context, inbox::CardId id);
 
 // "2", "1,3-5" or "all". Empty stands for all.
 std::vector<text::Range> parse_questions(const std::string& typed);
@@ -74,5 +93,7 @@ struct Progress {
   std::string summary;
 };
 Progress summarize_progress(Context& context, const std::string& session);
+// A fork of the session answers, with no tools. It may be a task's, and need not be open.
+Progress ask_aside(Context& context, const std::string& session, const std::string& question);
 
 }  // namespace cmdq::app

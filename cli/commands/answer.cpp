@@ -12,6 +12,7 @@ int answer_command(Invocation& in) {
   };
   in.required("CARD", typed, card_help);
   in.flag("--allow", response.allows, "Allow, approve, send or retry");
+  in.flag("--always", response.is_for_always, "Allow it in this project from now on");
   in.flag("--deny", response.denies, "Refuse, drop or dismiss; for a review, send its comments");
   in.each("--choose", "LABEL", as_reply(true), "An option, by its label or number");
   in.each("--text", "TEXT", as_reply(false), "Your own words, or the reason for a refusal");

@@ -36,7 +36,18 @@ constexpr const char* script = R"({
   "Edit them so that they do what both sides meant": [
     {"tool": "Read", "input": {"file_path": "menu.txt"}, "delay_ms": 800},
     {"tool": "Write", "input": {"file_path": "menu.txt", "content": "water\ntea\ncoffee\n"}},
-    {"text": "Kept both drinks."}]
+    {"text": "Kept both drinks."}],
+  "Handle an empty cart": [
+    {"tool": "Read", "input": {"file_path": "cart.js"}},
+    {"tool": "Edit", "input": {"file_path": "cart.js", "old_string": "  return prices.reduce(add);",
+                               "new_string": "  // An empty cart costs nothing.\n  return prices.reduce(add, 0);"}},
+    {"text": "An empty cart now costs 0 instead of throwing."}],
+  "Choose a database": [{"text": "Should orders go into SQLite or PostgreSQL?", "outcome": "question"}],
+  "Add coupons": [
+    {"tool": "Read", "input": {"file_path": "cart.js"}, "delay_ms": 1000},
+    {"tool": "Write", "input": {"file_path": "coupon.js", "content": "export const rates = { WELCOME: 0.1 };\n"}},
+    {"tool": "Bash", "input": {"command": "sleep 20"}},
+    {"text": "Added the coupon rates."}]
 })";
 
 os::Path demo_client() {
@@ -86,20 +97,10 @@ class Demo {
   }
 
   int show_screen() {
-    prepare();
-    cmdq({"config", "set", "ui.welcomed", "true"});
-    const std::string shop = home_.root() / "shop";
-    const std::string blog = home_.root() / "blog";
-    os::write_file(home_.root() / ".claude.json", agents::first_run_answers({shop, blog}));
-    add("shop", "Fix the typo in greeting.txt");
-    cmdq({"add", "--under", "1", "Write a release note"});
-    add("blog", "Suggest a title for the next post");
-    cmdq({"add", "--todo", "-C", "shop", "Try the new linter"});
-    app::remember(context_, "tabs", shop + '\0' + blog + '\0');
-
+    fill_queue();
     os::Command screen = home_.command({});
     screen.argv = {os::sibling_program("cmdq-screen"), "--demo"};
-    screen.directory = shop;
+    screen.directory = home_.root() / "shop";
 
     for (const char* name :
          {"TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "TZ"}) {
@@ -121,19 +122,52 @@ class Demo {
     cmdq({"config", "set", "notify.desktop", "false"});
   }
 
-  std::vector<app::TaskView> show_landing() {
-    if (!os::find_program("git", home_.environment().at("PATH"))) {
-      return narrate();
-    }
-    git::Git git(home_.make_project("cafe"));
+  bool has_git() { return os::find_program("git", home_.environment().at("PATH")).has_value(); }
+
+  git::Git make_repository(const std::string& name, const std::string& file,
+                           const std::string& content) {
+    git::Git git(home_.make_project(name));
     for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
       git.set(role + "_NAME", "cmdq");
       git.set(role + "_EMAIL", "cmdq@localhost");
     }
-    os::write_file(git.directory() / "menu.txt", "water\n");
+    os::write_file(git.directory() / file, content);
     git.run({"init", "--quiet", "--initial-branch=main"});
-    git.run({"add", "menu.txt"});
-    git.run({"commit", "--quiet", "--no-gpg-sign", "--message=Open the cafe"});
+    git.run({"add", "."});
+    git.run({"commit", "--quiet", "--no-gpg-sign", "--message=Open the " + name});
+    return git;
+  }
+
+  // Tasks of every kind, for a front end to show.
+  void fill_queue() {
+    prepare();
+    cmdq({"config", "set", "ui.welcomed", "true"});
+    const std::string shop = home_.root() / "shop";
+    const std::string blog = home_.root() / "blog";
+    os::write_file(home_.root() / ".claude.json", agents::first_run_answers({shop, blog}));
+    if (has_git()) {
+      make_repository(
+          "shop", "cart.js",
+          "const add = (a, b) => a + b;\n\nexport function total(items) {\n  const prices = "
+          "items.map((item) => item.price);\n  return prices.reduce(add);\n}\n");
+      cmdq({"add", "-C", "shop", "--worktree", "--check", "grep -q total cart.js",
+            "Handle an empty cart"});
+      cmdq({"add", "-C", "shop", "--worktree", "--allow", "Bash(sleep:*)", "Add coupons"});
+      cmdq({"add", "-C", "shop", "--worktree", "Choose a database for the orders"});
+      cmdq({"add", "-C", "shop", "--after", "2", "Fix the typo in greeting.txt"});
+    } else {
+      add("shop", "Fix the typo in greeting.txt");
+    }
+    add("blog", "Suggest a title for the next post");
+    cmdq({"add", "--todo", "-C", "shop", "Try the new linter"});
+    app::remember(context_, "tabs", shop + '\0' + blog + '\0');
+  }
+
+  std::vector<app::TaskView> show_landing() {
+    if (!has_git()) {
+      return narrate();
+    }
+    const git::Git git = make_repository("cafe", "menu.txt", "water\n");
     cmdq({"config", "set", "-C", "cafe", "run.check", "grep -qx water menu.txt"});
     narrate(
         "Two tasks now change the same line. Each lands only once the merged result passes the "

@@ -16,11 +16,24 @@ void print_import(Invocation& in, const app::Imported& imported, bool is_queued)
   print_tree(in.out, imported.added);
   const std::string how_many = counted(imported.added.size(), "task").english();
   in.out.line();
-  in.out.line(in.out.advice(is_queued
-                                ? "Queued " + how_many + '.' + known + " `cmdq wait --tag " +
-                                      imported.tag + "` waits for them."
-                                : "Added " + how_many + " to To Do." + known +
-                                      " `cmdq promote --tag " + imported.tag + "` queues them."));
+  const Task& first = imported.added.front().task;
+  if (is_queued) {
+    in.out.advise("Queued " + how_many + '.' + known + " `cmdq wait --tag " + imported.tag +
+                  "` waits for them.");
+    return;
+  }
+  in.out.line("Added " + how_many + " to To Do." + known);
+  if (first.source.is_foreign) {
+    in.out.advise(
+        "Somebody else wrote them. Read each with `cmdq show ID` before `cmdq promote ID`.");
+    return;
+  }
+  const bool are_unordered = imported.added.size() > 1 &&
+                             std::ranges::all_of(imported.added, [](const app::TaskView& view) {
+                               return view.task.after.empty();
+                             });
+  in.out.advise("`cmdq promote --tag " + imported.tag + "` queues them." +
+                (are_unordered ? " None waits for another, as they would with --queue." : ""));
 }
 
 }  // namespace

@@ -52,7 +52,8 @@ app::LogListener json_log_printer(const Printer& out, bool is_raw, bool& is_empt
   }
   return {.on_run =
               [add_entry](int run, Stage stage, WallTime at) {
-                add_entry(run, {agents::EntryKind::note, describe_run(run, stage, at).english()});
+                add_entry(run,
+                          {agents::EntryKind::note, app::describe_run(run, stage, at).english()});
               },
           .on_entry = add_entry};
 }

@@ -21,8 +21,7 @@ void print_quiz_step(const Printer& out, const app::QuizStep& step) {
   print_file_diff(out, quiz[index].hunk);
   out.line("\nQuestion " + std::to_string(index + 1) + " of " + std::to_string(quiz.size()) + ": " +
            quiz[index].text);
-  out.advise("`cmdq answer " + std::to_string(number(step.view.card.id)) +
-                 " --text ANSWER` has your answer graded.",
+  out.advise("`cmdq answer " + label(step.view.card.id) + " --text ANSWER` has your answer graded.",
              Style::dim);
 }
 

@@ -45,7 +45,7 @@ void print_heading(const Printer& out, const app::CardView& view) {
   const inbox::Card& card = view.card;
   const std::string task =
       card.task && card.kind != inbox::Kind::task ? " · " + label(*card.task) : "";
-  out.line(std::to_string(number(card.id)) + "  " + std::string(name_of(card.kind)) + " · " +
+  out.line(label(card.id) + "  " + std::string(name_of(card.kind)) + " · " +
                app::project_name(view.project) + task,
            Style::bold);
   out.line("   " + text::replace_all(text::revealed(out.english(view.summary)), "\n", "\n   │ "));

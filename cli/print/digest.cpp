@@ -48,13 +48,7 @@ void print_section(const Printer& out, const Message& title,
 
 }  // namespace
 
-void print_digest(const Printer& out, const app::Digest& digest) {
-  if (digest.needing.empty() && digest.holds.empty() && digest.stuck.empty() &&
-      digest.other_cards == 0 && digest.failing_routines.empty()) {
-    out.say(message("nothing_needs_you", "Nothing needs you."), Style::bold);
-  } else {
-    print_section(out, title_of(Status::needs_input), digest.needing, digest.more_needing);
-  }
+void print_digest_alerts(const Printer& out, const app::Digest& digest) {
   for (const Hold& hold : digest.holds) {
     out.say(message("account_held", "{} is held: {}. {}", hold.account, hold.obstacle.reason,
                     hold.obstacle.advice),
@@ -78,20 +72,13 @@ void print_digest(const Printer& out, const app::Digest& digest) {
     out.say(message("cards_in_inbox", "{} in `cmdq inbox`", counted(digest.other_cards, "card")),
             Style::yellow);
   }
-  out.line("");
-  print_section(
-      out, message("finished_since", "Finished since {}", text::local_minute(digest.since, now())),
-      digest.finished, digest.more_finished);
+}
+
+void print_digest_totals(const Printer& out, const app::Digest& digest) {
   if (digest.quiet_runs > 0) {
     out.say(
         message("quiet_runs", "{} of routines changed nothing.", counted(digest.quiet_runs, "run")),
         Style::dim);
-  }
-  if (!digest.ready.empty()) {
-    out.say(
-        message("ready_to_merge",
-                "{} ready; `cmdq merge --all --fix` lands what passes, and has the rest repaired.",
-                counted(digest.ready.size(), "task")));
   }
   if (digest.spent.runs > 0) {
     out.say(message("used", "Used {}.", describe_spending(digest.spent)));
@@ -100,6 +87,27 @@ void print_digest(const Printer& out, const app::Digest& digest) {
     out.say(message("tasks_to_go", "{} to go; `cmdq plan` says by when.",
                     counted(digest.open_tasks, "task")));
   }
+}
+
+void print_digest(const Printer& out, const app::Digest& digest) {
+  if (digest.needing.empty() && digest.holds.empty() && digest.stuck.empty() &&
+      digest.other_cards == 0 && digest.failing_routines.empty()) {
+    out.say(message("nothing_needs_you", "Nothing needs you."), Style::bold);
+  } else {
+    print_section(out, title_of(Status::needs_input), digest.needing, digest.more_needing);
+  }
+  print_digest_alerts(out, digest);
+  out.line("");
+  print_section(
+      out, message("finished_since", "Finished since {}", text::local_minute(digest.since, now())),
+      digest.finished, digest.more_finished);
+  if (!digest.ready.empty()) {
+    out.say(
+        message("ready_to_merge",
+                "{} ready; `cmdq merge --all --fix` lands what passes, and has the rest repaired.",
+                counted(digest.ready.size(), "task")));
+  }
+  print_digest_totals(out, digest);
 }
 
 }  // namespace cmdq::cli

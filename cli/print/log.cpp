@@ -40,19 +40,10 @@ void print_log_entry(const Printer& out, const agents::LogEntry& entry) {
 
 }  // namespace
 
-Message describe_run(int run, Stage stage, WallTime started_at) {
-  const std::array stages{phrase(", the setup"),  Message(),
-                          phrase(", the check"),  phrase(", the audit"),
-                          phrase(", the commit"), phrase(", the review"),
-                          phrase(", the landing")};
-  return message("run_started", "run {}{}, started {}", run,
-                 stages.at(static_cast<std::size_t>(stage)), text::local_time(started_at, now()));
-}
-
 app::LogListener log_printer(const Printer& out) {
   return {.on_run =
               [&out](int run, Stage stage, WallTime started_at) {
-                out.line("-- " + out.words(describe_run(run, stage, started_at)), Style::dim);
+                out.line("-- " + out.words(app::describe_run(run, stage, started_at)), Style::dim);
               },
           .on_entry = [&out](int /*run*/,
                              const agents::LogEntry& entry) { print_log_entry(out, entry); }};

@@ -1,59 +1,10 @@
 #include "cli/print/print.hpp"
+#include "cli/print/timeline.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::cli {
 namespace {
-
-constexpr std::size_t most_rows = 20;
-
-// Maps the time from now to the plan's last event onto a row of cells.
-class Timeline {
- public:
-  explicit Timeline(const app::Plan& plan)
-      : from_(plan.at),
-        to_(std::max<WallTime>(plan.at + Seconds(60), plan.back_at.value_or(plan.at))) {
-    for (const Outlook& outlook : plan.forecast.outlooks) {
-      to_ = std::max(to_, outlook.periods.empty() ? to_ : outlook.periods.back().to);
-    }
-  }
-
-  WallTime end() const { return to_; }
-
-  std::string scale(const Printer& out) const {
-    const std::string last = out.words(text::local_minute(to_, from_));
-    const std::string first = out.words(message("now", "now"));
-    return first + ' ' +
-           text::replace_all(std::string(cells - 2 - text::width(first + last), '-'), "-", "─") +
-           ' ' + last;
-  }
-
-  std::string draw(const std::vector<Period>& periods, const char* mark) const {
-    std::string row;
-    for (std::size_t cell = 0; cell < cells; ++cell) {
-      row += std::ranges::any_of(periods,
-                                 [&](const Period& period) {
-                                   return cell_of(period.from) <= cell &&
-                                          cell <= cell_of(period.to) && period.from <= to_;
-                                 })
-                 ? mark
-                 : "·";
-    }
-    return row;
-  }
-
- private:
-  static constexpr std::size_t cells = 28;
-
-  std::size_t cell_of(WallTime time) const {
-    return std::min(
-        static_cast<std::size_t>((time - from_) * static_cast<long>(cells) / (to_ - from_)),
-        cells - 1);
-  }
-
-  WallTime from_;
-  WallTime to_;
-};
 
 Message describe_basis(const app::Plan& plan) {
   if (plan.history == 0) {
@@ -112,8 +63,25 @@ void add_resets(const Printer& out, Table& rows, const app::Plan& plan, const Ti
   }
 }
 
-void print_timeline(const Printer& out, const app::Plan& plan) {
-  const Timeline timeline(plan);
+void print_return(const Printer& out, const app::Plan& plan, WallTime back_at) {
+  const auto done = std::ranges::count_if(plan.forecast.outlooks, [&](const Outlook& outlook) {
+    return outlook.done_at && outlook.done_at <= back_at;
+  });
+  out.say(message("finished_at_return", "At {}, {} of {} will be finished.",
+                  text::local_minute(back_at, plan.at), done,
+                  counted(plan.tasks.size() + plan.left_out, "task")));
+  for (const auto& [account, usage] : plan.forecast.at_return) {
+    out.say(message("left_at_return", "  Left of {}: {} of the 5-hour window, {} of the week",
+                    account, text::percent(percent_left(usage.five_hour)),
+                    text::percent(percent_left(usage.seven_day))));
+  }
+}
+
+}  // namespace
+
+Table timeline_table(const Printer& out, const app::Plan& plan, std::size_t cells,
+                     std::size_t most_rows) {
+  const Timeline timeline(plan, cells);
   std::vector<Outlook> outlooks = plan.forecast.outlooks;
   std::ranges::stable_sort(outlooks, {}, [](const Outlook& outlook) {
     return outlook.done_at.value_or(WallTime::max());
@@ -138,32 +106,20 @@ void print_timeline(const Printer& out, const app::Plan& plan) {
                     {out.words(text::local_minute(*plan.back_at, plan.at))},
                     {out.words(message("you_are_back", "you are back"))}});
   }
-  out.table(rows);
+  return rows;
 }
-
-void print_return(const Printer& out, const app::Plan& plan, WallTime back_at) {
-  const auto done = std::ranges::count_if(plan.forecast.outlooks, [&](const Outlook& outlook) {
-    return outlook.done_at && outlook.done_at <= back_at;
-  });
-  out.say(message("finished_at_return", "At {}, {} of {} will be finished.",
-                  text::local_minute(back_at, plan.at), done,
-                  counted(plan.tasks.size() + plan.left_out, "task")));
-  for (const auto& [account, usage] : plan.forecast.at_return) {
-    out.say(message("left_at_return", "  Left of {}: {} of the 5-hour window, {} of the week",
-                    account, text::percent(percent_left(usage.five_hour)),
-                    text::percent(percent_left(usage.seven_day))));
-  }
-}
-
-}  // namespace
 
 void print_plan(const Printer& out, const app::Plan& plan) {
   if (plan.tasks.empty()) {
     out.say(message("nothing_queued", "Nothing is queued."));
   } else {
-    print_timeline(out, plan);
+    out.table(timeline_table(out, plan, 28, 20));
     out.line("");
   }
+  print_plan_notes(out, plan);
+}
+
+void print_plan_notes(const Printer& out, const app::Plan& plan) {
   if (plan.back_at) {
     print_return(out, plan, *plan.back_at);
   }

@@ -21,11 +21,13 @@ void print_tree(const Printer& out, const std::vector<app::TaskView>& views);
 void print_details(const Printer& out, const app::TaskDetails& details);
 
 // log.cpp
-Message describe_run(int run, Stage stage, WallTime started_at);
 app::LogListener log_printer(const Printer& out);
 
 // digest.cpp and plan.cpp
 void print_digest(const Printer& out, const app::Digest& digest);
+// Two parts of that: what else needs a person, and what was used and is left to do.
+void print_digest_alerts(const Printer& out, const app::Digest& digest);
+void print_digest_totals(const Printer& out, const app::Digest& digest);
 void print_plan(const Printer& out, const app::Plan& plan);
 
 // usage.cpp. Each account with its plan, its two bars and its holds.

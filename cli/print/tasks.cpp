@@ -245,6 +245,10 @@ void print_details(const Printer& out, const app::TaskDetails& details) {
   };
   print_outcome(out, details.view);
   out.line();
+  if (const auto& live = details.live) {
+    field("Now", out.english(live->asking.empty() ? verbatim(live->tool) : live->asking));
+    field("So far", out.english(live->figures()));
+  }
   field("Path", os::short_path(task.conversation.project()));
   if (const auto& tree = task.conversation.worktree) {
     field("Branch", tree->branch);

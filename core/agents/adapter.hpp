@@ -52,9 +52,19 @@ constexpr std::array<std::string_view, 5> names_of(EntryKind /*tag*/) {
   return {"note", "text", "tool", "output", "error"};
 }
 
+enum class TodoState : std::uint8_t { open, done, dropped };
+
+// What a call does to the agent's own to-do list.
+struct TodoChange {
+  std::optional<std::vector<TodoState>> whole_list;
+  std::optional<std::size_t> item;  // From 1. With neither of these, one is added.
+  TodoState state = TodoState::open;
+};
+
 struct LogEntry {
   EntryKind kind = EntryKind::note;
   std::string text;
+  std::optional<TodoChange> todo;
 };
 
 // A session in the client's own files.

@@ -179,6 +179,14 @@ std::string read_text(const os::Path& file) {
 Config parse(std::string_view text, const os::Path& file) {
   Config config = Reader(file).read(parse_document(text, file));
   for (const Shortcut& shortcut : shortcuts) {
+    Keys& keys = config.global.keys;
+    std::string& key = keys.at(static_cast<std::size_t>(shortcut.action));
+    if (shortcut.gives_way && !config.keys_in_file.contains(shortcut.setting) &&
+        std::ranges::count(keys, key) > 1) {
+      key.clear();
+    }
+  }
+  for (const Shortcut& shortcut : shortcuts) {
     try {
       if (config.keys_in_file.contains(shortcut.setting)) {
         check_no_clash(config.global.keys, shortcut.action);

@@ -180,7 +180,7 @@ std::vector<Setting> declare_settings() {
     settings.push_back({.key = shortcut.setting,
                         .member = shortcut.action,
                         .default_value = std::string(shortcut.default_key),
-                        .help = shortcut.label});
+                        .help = shortcut.help});
   }
   return settings;
 }
@@ -315,6 +315,32 @@ Message Setting::expected() const {
 std::span<const Setting> all_settings() {
   static const std::vector<Setting> settings = declare_settings();
   return settings;
+}
+
+std::string_view group_of(const Setting& setting) {
+  // The first whose part is in the key.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 18> groups{
+      {{"keys.", "Keys"},
+       {"claude.", "Claude Code"},
+       {"codex.", "Codex"},
+       {"queue.", "The queue"},
+       {"run.keep_awake", "The queue"},
+       {"run.check", "Checks and landing"},
+       {"run.audit", "Checks and landing"},
+       {"run.test", "Checks and landing"},
+       {"run.worktree", "Checks and landing"},
+       {"merge.", "Checks and landing"},
+       {"run.max", "Time limits and caps"},
+       {"_timeout_", "Time limits and caps"},
+       {"run.", "What runs may do"},
+       {"budget.", "Your quota"},
+       {"limits.", "Your quota"},
+       {"usage.", "Your quota"},
+       {"notify.", "Notifications"},
+       {"inbox.", "Inbox"}}};
+  const auto* found = std::ranges::find_if(
+      groups, [&](const auto& group) { return text::contains(setting.key, group.first); });
+  return found == groups.end() ? "Screen and storage" : found->second;
 }
 
 const Setting* find_setting(std::string_view key) {

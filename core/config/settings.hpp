@@ -105,6 +105,8 @@ struct Setting {
 };
 
 std::span<const Setting> all_settings();
+// The heading under which a front end lists it, in English.
+std::string_view group_of(const Setting& setting);
 // Ignores letter case. Null for an unknown key.
 const Setting* find_setting(std::string_view key);
 Settings default_settings();

@@ -86,7 +86,7 @@ std::string parse_key(Action action, std::string_view typed) {
         "{} must be a key such as x, X, ctrl+x, alt+x or f5, or none or default, not \"{}\"",
         shortcut.setting, typed));
   }
-  if (shortcut.is_for_typing && is_a_character(key)) {
+  if (shortcut.is_for_typing() && is_a_character(key)) {
     throw BadInput(message("key_would_be_typed",
                            "{} would be typed into the add bar. Choose a key with ctrl or alt.",
                            key));

@@ -20,19 +20,21 @@ std::string background_for(store::Store& store, const Task& task) {
     const Conversation& place = earlier->conversation;
     const bool is_elsewhere = work_state_of(*earlier) == WorkState::ready ||
                               work_state_of(*earlier) == WorkState::in_review;
+    const bool is_at_hand = std::ranges::count(task.landing.stacked_on, id) > 0;
     reports += "<earlier-task>\nProject: " + place.project() +
-               (is_elsewhere && place.worktree ? ", on the branch " + place.worktree->branch : "") +
+               (is_elsewhere && !is_at_hand && place.worktree
+                    ? ", where its work is only on the branch " + place.worktree->branch
+                    : "") +
                "\nAsked: " + text::opening_line(earlier->prompt, 300) +
                "\nSummary: " + summary_of(*earlier) +
                "\nReport: " + std::string(text::first_bytes(reply, share)) +
                (reply.size() > share ? " […]" : "") + "\n</earlier-task>\n";
   }
-  return text::harmless((task.source.note.empty() ? "" : task.source.note + '\n') +
-                        (reports.empty()
-                             ? ""
-                             : "Your task comes after these, which other agents have finished. If "
-                               "one is of this repository, your files have its work.\n" +
-                                   reports));
+  return text::harmless(
+      (task.source.note.empty() ? "" : task.source.note + '\n') +
+      (reports.empty()
+           ? ""
+           : "Your task comes after these, which other agents have finished.\n" + reports));
 }
 
 }  // namespace cmdq::engine

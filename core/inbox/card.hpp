@@ -37,6 +37,7 @@ struct Verdict {
   bool allows = false;
   std::string message;
   std::map<std::string, std::string> answers;  // By the question's text.
+  std::vector<std::string> rules;              // They are allowed from now on.
 };
 
 // The store makes and closes the cards of tasks and proposals by itself, with those rows.
@@ -64,6 +65,8 @@ struct Card {
 // A plan, or what else a tool call has beside its subject.
 struct Text {
   std::string text;
+  std::vector<std::string> rules;  // For a permission, those that would allow that call.
+  std::string turn;                // And the turn or the run that has asked for it.
 };
 
 struct Option {
@@ -121,9 +124,9 @@ struct Changes {
 // It may be large, and is loaded for one card at a time.
 using Content = std::variant<Text, git::FileDiff, Questions, Changes>;
 
-// "card 7".
+// "c7", which nobody takes for a task's "#7".
 inline std::string label(CardId id) {
-  return "card " + std::to_string(number(id));
+  return 'c' + std::to_string(number(id));
 }
 
 }  // namespace cmdq::inbox

@@ -114,12 +114,8 @@ class Lander {
       merged_.commit = job_.store.task(task_.id).landing.commit;
       return false;
     }
-    if (const auto below = unlanded_below(job_.store, task_);
-        !below.empty() && !options_.is_forced) {
-      throw Refusal(message("land_earlier_first",
-                            "it is built on the work of {}, which must land first. `cmdq merge "
-                            "--all` keeps that order.",
-                            label(below.front().id)));
+    if (!options_.is_forced) {
+      require_landed_below(job_.store, task_);
     }
     if (options_.shown && options_.shown != git::tree_of(git, work_.tip)) {
       report_change();
@@ -211,6 +207,11 @@ class Lander {
 };
 
 std::optional<Setback> try_to_land(const Job& job, const Task& task) {
+  try {
+    require_landed_below(job.store, task);
+  } catch (const Refusal& refusal) {
+    return Setback{refusal.why()};
+  }
   try {
     merge(job, task.id, {.skips_check = errand_of(task).skips_check});
     if (task.landing.is_repairing &&

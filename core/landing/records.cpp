@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/git/commits.hpp"
+#include "core/landing/stacking.hpp"
 #include "core/queue/delivery.hpp"
 
 namespace cmdq::landing {
@@ -34,6 +35,7 @@ void mark_merged(store::Store& store, TaskId id, const Move& move, Passage passa
       conclude(task, Status::done, {}, wall_now());
     }
   });
+  release_stacked(store);
 }
 
 // The commit on the branch's first-parent line that has brought the step in, or else its tip.

@@ -1,6 +1,9 @@
 #include "core/landing/stacking.hpp"
 
+#include "core/engine/task_changes.hpp"
 #include "core/git/commits.hpp"
+#include "core/language/refusal.hpp"
+#include "core/queue/delivery.hpp"
 #include "core/worktrees/creation.hpp"
 #include "core/worktrees/offering.hpp"
 
@@ -37,7 +40,51 @@ Commit with_work_of(const git::Git& git, const Commit& so_far, TaskId task, cons
   }
 }
 
+// A worktree begins from a commit, and so would lack that work.
+void require_committed(store::Store& store, const os::Paths& paths, const Task& earlier) {
+  git::Diff files;
+  try {
+    files = engine::change_of(store, paths, earlier).diff.files;
+  } catch (const std::runtime_error&) {
+    return;  // It has changed nothing that is known.
+  }
+  const git::Git git(
+      git::working_tree_of(earlier.conversation.path).value_or(earlier.conversation.path));
+  for (const std::string& line : git.list({"--no-optional-locks", "status", "--porcelain", "-z",
+                                           "--no-renames", "--untracked-files=all"},
+                                          '\0')) {
+    if (line.size() > 3 && std::ranges::count(files, line.substr(3), &git::FileDiff::path) > 0) {
+      throw worktrees::Trouble(
+          message("earlier_work_uncommitted",
+                  "it comes after {}, whose change to {} is not committed. Commit that, and retry.",
+                  label(earlier.id), line.substr(3)));
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<Task> earlier_in_repository(store::Store& store, const Task& task) {
+  const auto repository = git::enclosing_repository(task.conversation.project());
+  std::vector<Task> found;
+  std::set<TaskId> seen(task.after.begin(), task.after.end());
+  std::vector<TaskId> open = repository ? task.after : std::vector<TaskId>();
+  for (std::size_t next = 0; next < open.size(); ++next) {
+    const auto other = store.find_task(open[next]);
+    if (!other) {
+      continue;
+    }
+    const bool has_nothing = other->conversation.task_worktree() != nullptr &&
+                             other->status == Status::done && !work_state_of(*other);
+    if (!has_nothing && git::enclosing_repository(other->conversation.project()) == repository) {
+      found.push_back(*other);
+    } else {
+      std::ranges::copy_if(other->after, std::back_inserter(open),
+                           [&](TaskId id) { return seen.insert(id).second; });
+    }
+  }
+  return found;
+}
 
 void stack(store::Store& store, const os::Paths& paths, const Task& task) {
   const Worktree* tree = task.conversation.task_worktree();
@@ -47,12 +94,13 @@ void stack(store::Store& store, const os::Paths& paths, const Task& task) {
   }
   std::vector<Task> earlier;
   std::optional<std::string> branch = tree->target;
-  for (const TaskId id : task.after) {
-    const auto other = store.find_task(id);
-    if (const Worktree* its = other ? other->conversation.task_worktree() : nullptr;
-        its != nullptr && its->repository == tree->repository) {
-      earlier.push_back(*other);
+  const std::vector<Task> nearest = earlier_in_repository(store, task);
+  for (const Task& other : nearest) {
+    if (const Worktree* its = other.conversation.task_worktree()) {
+      earlier.push_back(other);
       branch = branch ? branch : its->target;
+    } else if (other.footprint != Footprint::none) {
+      require_committed(store, paths, other);
     }
   }
   const git::Git git(tree->repository, std::chrono::hours(1));
@@ -68,7 +116,8 @@ void stack(store::Store& store, const os::Paths& paths, const Task& task) {
   }
   // The target is needed for those that have landed. Otherwise a conflict with it can wait for the
   // landing.
-  Commit start = tips.size() < task.after.size() ? *target : tips.front().second;
+  Commit start =
+      tips.size() < std::max(nearest.size(), task.after.size()) ? *target : tips.front().second;
   std::vector<TaskId> below;
   for (const auto& [id, tip] : tips) {
     start = with_work_of(git, start, id, tip);
@@ -93,6 +142,35 @@ std::vector<Task> unlanded_below(store::Store& store, const Task& task) {
     }
   }
   return below;
+}
+
+void require_landed_below(store::Store& store, const Task& task) {
+  const std::vector<Task> below = unlanded_below(store, task);
+  if (const auto gone = std::ranges::find_if(below, &Landing::is_taken_back, &Task::landing);
+      gone != below.end()) {
+    throw Refusal(
+        message("built_on_taken_back",
+                "it is built on the work of {}, which has been taken back. `cmdq restore {}` "
+                "brings that again, and `cmdq merge {} --force` lands this without it.",
+                label(gone->id), number(gone->id), number(task.id)));
+  }
+  if (!below.empty()) {
+    throw Refusal(message("land_earlier_first",
+                          "it is built on the work of {}, which must land first. `cmdq merge "
+                          "--all` keeps that order.",
+                          label(below.front().id)));
+  }
+}
+
+void release_stacked(store::Store& store) {
+  for (const Task& task : store.tasks({.statuses = {Status::needs_input}})) {
+    if (only_has_to_land(task) && task.reason.mentions("land_earlier_first") &&
+        unlanded_below(store, task).empty()) {
+      store.change_task(task.id, [](Task& stored) {
+        only_has_to_land(stored) ? send_on(stored, errand_of(stored)) : void();
+      });
+    }
+  }
 }
 
 }  // namespace cmdq::landing

@@ -34,6 +34,13 @@ std::string text_within(cmark_node* heading) {
   return text::one_line(words.get());
 }
 
+// Word processors put no-break spaces around a bullet and its box, where Markdown takes none.
+std::string with_plain_marker(const std::string& line) {
+  const std::size_t words =
+      std::min(line.find_first_not_of(" \t>-+*0123456789.)[]xX\u00A0"), line.size());
+  return text::replace_all(line.substr(0, words), "\u00A0", " ") + line.substr(words);
+}
+
 // The parser's own extension for boxes is not used: it takes an item for ticked if "[x]" is
 // anywhere in its line.
 std::optional<Item> item_at(cmark_node* node, const Lines& lines) {
@@ -43,7 +50,7 @@ std::optional<Item> item_at(cmark_node* node, const Lines& lines) {
     return std::nullopt;
   }
   const auto start = static_cast<std::size_t>(cmark_node_get_start_line(first));
-  const std::string line = text::replace_all(lines.at(start - 1), "\u00A0", " ");
+  const std::string& line = lines.at(start - 1);
   const std::size_t box = line.find_first_not_of(" \t>-+*0123456789.)");
   const std::size_t end_of_box = line.find(']', box);
   if (end_of_box == std::string::npos || line[box] != '[' ||
@@ -51,11 +58,12 @@ std::optional<Item> item_at(cmark_node* node, const Lines& lines) {
     return std::nullopt;
   }
   const std::string mark = text::lower(text::trim(line.substr(box + 1, end_of_box - box - 1)));
-  if (!mark.empty() && mark != "x") {
+  if (!mark.empty() && mark != "x" && mark != "-") {
     return std::nullopt;
   }
   Item item{.line = start,
             .is_ticked = !mark.empty(),
+            .is_dropped = mark == "-",
             .text = std::string(text::trim(line.substr(end_of_box + 1)))};
   const auto end = std::min(static_cast<std::size_t>(cmark_node_get_end_line(node)), lines.size());
   const char* margin = text::contains(line.substr(0, box), ">") ? " \t>" : " \t";
@@ -84,8 +92,10 @@ std::string as_plain_text(const std::string& bytes) {
   return words;
 }
 
-std::vector<Item> read_checklist(const std::string& markdown) {
-  const Lines lines = text::split(markdown, '\n');
+std::vector<Item> read_checklist(const std::string& saved) {
+  Lines lines = text::split(saved, '\n');
+  std::ranges::transform(lines, lines.begin(), with_plain_marker);
+  const std::string markdown = text::join(lines, "\n");
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
       cmark_parse_document(markdown.data(), markdown.size(), CMARK_OPT_DEFAULT), cmark_node_free);
   const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> steps(
@@ -101,7 +111,7 @@ std::vector<Item> read_checklist(const std::string& markdown) {
       heading = text_within(node);
     } else if (auto item = type == CMARK_NODE_ITEM ? item_at(node, lines) : std::nullopt) {
       item->heading = heading;
-      if (!item->is_ticked) {
+      if (!item->is_ticked || item->is_dropped) {
         cmark_iter_reset(steps.get(), node, CMARK_EVENT_EXIT);
       }
       items.push_back(std::move(*item));

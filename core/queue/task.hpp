@@ -249,6 +249,8 @@ struct TaskOutline {
   Priority priority = Priority::normal;
   std::int64_t position = 0;
   bool owns_path = false;
+  bool is_ready = false;  // Its work waits to be merged.
+  std::optional<WallTime> finished_at;
   std::string path;  // The project's, for one in a worktree.
 };
 

@@ -9,8 +9,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FileDiff, path, old_path, is_new
 }
 
 namespace cmdq::inbox {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Verdict, allows, message, answers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Text, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Verdict, allows, message, answers, rules)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Text, text, rules, turn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Option, label, description)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Question, text, options, takes_several)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Comment, path, first, last, is_on_removed, text)
@@ -141,6 +141,13 @@ std::vector<Card> Store::cards_of_sessions() {
   return collect(
       database_.query(select_card + "WHERE closed IS NULL AND kind != 'task' ORDER BY at"),
       read_card);
+}
+
+std::vector<Card> Store::refused_permissions(const std::string& session) {
+  return collect(database_.query(select_card + "WHERE kind = 'permission' AND c.session_id = ? AND "
+                                               "NOT json_extract(verdict, '$.allows')",
+                                 session),
+                 read_card);
 }
 
 std::optional<WallTime> Store::last_review_of(TaskId task) {

@@ -14,12 +14,13 @@ TaskId read_task_id(Rows& row) {
   return row.take<TaskId>();
 }
 
-[[noreturn]] void report_cycle(TaskId id, const std::map<TaskId, TaskId>& reached_from) {
-  std::vector<std::string> path{label(id)};
+[[noreturn]] void report_cycle(TaskId id, const std::map<TaskId, TaskId>& reached_from,
+                               const std::function<std::string(TaskId)>& name) {
+  std::vector<std::string> path{name(id)};
   for (TaskId each = reached_from.at(id); each != id; each = reached_from.at(each)) {
-    path.push_back(label(each));
+    path.push_back(name(each));
   }
-  path.push_back(label(id));
+  path.push_back(name(id));
   std::ranges::reverse(path);
   throw Refusal(message("link_cycle",
                         "that would be a cycle, in which each waits for the next: {}.",
@@ -47,7 +48,7 @@ void Store::link(Task& task, const std::vector<TaskId>& earlier) {
   save(task);
 }
 
-void Store::require_no_cycle(TaskId id) {
+void Store::require_no_cycle(TaskId id, const std::function<std::string(TaskId)>& name) {
   const auto earlier_than = [this](TaskId task) {
     return collect(database_.query(R"sql(
       SELECT earlier FROM links WHERE task = ?1
@@ -65,7 +66,7 @@ void Store::require_no_cycle(TaskId id) {
         open.push_back(each);
       }
       if (each == id) {
-        report_cycle(id, reached_from);
+        report_cycle(id, reached_from, name ? name : [](TaskId task) { return label(task); });
       }
     }
   }
@@ -74,7 +75,7 @@ void Store::require_no_cycle(TaskId id) {
 std::vector<OpenStep> Store::open_links(TaskId id) {
   return collect(database_.query(R"sql(
     SELECT earlier, e.status FROM tasks t CROSS JOIN links ON task = t.id LEFT JOIN tasks e ON e.id = earlier
-    WHERE t.id = ? AND t.unmet > 0 AND t.started_at IS NULL AND e.releases IS NOT 1 ORDER BY earlier)sql",
+    WHERE t.id = ? AND t.unmet > 0 AND t.runs = 0 AND e.releases IS NOT 1 ORDER BY earlier)sql",
                                  id),
                  [](Rows& row) {
                    const auto earlier = row.take<TaskId>();
@@ -102,8 +103,20 @@ std::vector<TaskId> Store::existing_between(TaskId first, TaskId last) {
       read_task_id);
 }
 
-std::optional<TaskId> Store::imported_as(const std::string& item) {
-  return database_.value<std::optional<TaskId>>("SELECT task FROM imports WHERE item = ?", item);
+std::map<std::string, TaskId> Store::imported_as(const std::string& start) {
+  std::map<std::string, TaskId> found;
+  // No UTF-8 text has the byte FF.
+  for (Rows rows = database_.query("SELECT item, task FROM imports WHERE item >= ? AND item < ?",
+                                   start, start + '\xFF');
+       rows.next();) {
+    const auto item = rows.take<std::string>();
+    found[item] = rows.take<TaskId>();
+  }
+  return found;
+}
+
+std::vector<TaskId> Store::followers_of(TaskId id) {
+  return collect(database_.query("SELECT task FROM links WHERE earlier = ?", id), read_task_id);
 }
 
 void Store::note_import(const std::string& item, TaskId task) {

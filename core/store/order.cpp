@@ -10,8 +10,7 @@ namespace {
 
 // Word for word the condition of the index tasks_in_turn, or SQLite would not use that.
 const std::string waiting =
-    "status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR started_at IS NOT "
-    "NULL)";
+    "status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR runs > 0)";
 // Spelt out, so that SQLite need not read the history.
 const std::string not_done =
     "status IN ('todo', 'queued', 'running', 'waiting_limit', 'interrupted', 'needs_input',"

@@ -1,24 +1,27 @@
 // Reading just enough of the tasks to put them in order, and following their changes.
 
+#include "core/queue/delivery.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::store {
 namespace {
 
 const std::string select_outline =
-    "SELECT id, parent, step, status, position, owns_path, coalesce(project, path), priority "
-    "FROM tasks ";
+    "SELECT id, parent, step, status, position, owns_path, coalesce(project, path), finished_at, "
+    "status = 'done' AND project IS NOT NULL AND coalesce(json_extract(landing, '$.fate'), 'open') "
+    "= 'open', priority FROM tasks ";
 
-void add_outlines(std::vector<TaskOutline>& found, Rows rows) {
+void add_outlines(Store& store, std::vector<TaskOutline>& found, Rows rows) {
   while (rows.next()) {
     TaskOutline& task = found.emplace_back();
     rows.read(task.id, task.parent, task.step, task.status, task.position, task.owns_path,
-              task.path);
+              task.path, task.finished_at);
+    task.is_ready = rows.take<bool>() && work_state_of(store.task(task.id)) == WorkState::ready;
     task.priority = rows.take_ordinal<Priority>();
   }
 }
 
-void add_missing_parents(Database& database, std::vector<TaskOutline>& found) {
+void add_missing_parents(Store& store, Database& database, std::vector<TaskOutline>& found) {
   std::set<TaskId> missing;
   for (const TaskOutline& task : found) {
     if (task.parent) {
@@ -29,7 +32,7 @@ void add_missing_parents(Database& database, std::vector<TaskOutline>& found) {
     missing.erase(task.id);
   }
   for (const TaskId parent : missing) {
-    add_outlines(found, database.query(select_outline + "WHERE id = ?", parent));
+    add_outlines(store, found, database.query(select_outline + "WHERE id = ?", parent));
   }
 }
 
@@ -37,13 +40,14 @@ void add_missing_parents(Database& database, std::vector<TaskOutline>& found) {
 
 std::vector<TaskOutline> Store::outlines(std::size_t finished) {
   std::vector<TaskOutline> found;
-  add_outlines(found,
+  add_outlines(*this, found,
                database_.query(select_outline + "WHERE status IN ('todo', 'queued', 'running', "
                                                 "'waiting_limit', 'interrupted', 'needs_input')"));
-  add_outlines(found, database_.query(select_outline + "WHERE finished_at IS NOT NULL "
-                                                       "ORDER BY finished_at DESC LIMIT ?",
-                                      finished));
-  add_missing_parents(database_, found);
+  add_outlines(*this, found,
+               database_.query(select_outline + "WHERE finished_at IS NOT NULL "
+                                                "ORDER BY finished_at DESC LIMIT ?",
+                               finished));
+  add_missing_parents(*this, database_, found);
   return found;
 }
 
@@ -62,9 +66,9 @@ bool Store::update_outlines(std::vector<TaskOutline>& known, std::int64_t since_
   }
   std::erase_if(known, [&](const TaskOutline& task) { return changed.contains(task.id); });
   for (const TaskId id : changed) {
-    add_outlines(known, database_.query(select_outline + "WHERE id = ?", id));
+    add_outlines(*this, known, database_.query(select_outline + "WHERE id = ?", id));
   }
-  add_missing_parents(database_, known);
+  add_missing_parents(*this, database_, known);
   return true;
 }
 

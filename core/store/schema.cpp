@@ -443,7 +443,7 @@ END;
 DROP INDEX tasks_in_turn;
 CREATE INDEX tasks_in_turn
   ON tasks (path, owns_path DESC, parent IS NULL, priority, position, start_at, parent, conversation)
-  WHERE status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR started_at IS NOT NULL);
+  WHERE status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR runs > 0);
 
 -- An item stays here after its task has been Done and deleted, so that it is not imported again.
 CREATE TABLE imports (item TEXT PRIMARY KEY, task INTEGER NOT NULL) WITHOUT ROWID;

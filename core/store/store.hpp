@@ -121,12 +121,14 @@ class Store {
   // Has a stored task come after just these, and saves it. Throws if one is unknown.
   void link(Task& task, const std::vector<TaskId>& earlier);
   // Throws a Refusal, which names the cycle, if it would wait for itself.
-  void require_no_cycle(TaskId id);
+  void require_no_cycle(TaskId id, const std::function<std::string(TaskId)>& name = {});
   // Those that it still waits for. None once it has begun.
   std::vector<OpenStep> open_links(TaskId id);
   std::vector<TaskId> existing_between(TaskId first, TaskId last);
   // The task that an item of a plan has become, even if that has been Done and deleted.
-  std::optional<TaskId> imported_as(const std::string& item);
+  // Those whose names begin so, by name.
+  std::map<std::string, TaskId> imported_as(const std::string& start);
+  std::vector<TaskId> followers_of(TaskId id);
   void note_import(const std::string& item, TaskId task);
 
   // Gives a new one its id.
@@ -248,6 +250,8 @@ class Store {
   std::vector<inbox::Card> open_cards();
   // The same, less those of tasks that have failed or need input, which may be many.
   std::vector<inbox::Card> cards_of_sessions();
+  // Of the closed cards that are still kept.
+  std::vector<inbox::Card> refused_permissions(const std::string& session);
   // When the last review of it was made that has been answered.
   std::optional<WallTime> last_review_of(TaskId task);
   std::size_t count_open_cards();

@@ -96,6 +96,15 @@ std::string plain_spelling(std::string_view typed) {
                                                     {"금요일", "fri"},
                                                     {"토요일", "sat"}};
   std::vector<std::string> words = split(lower(one_line(composed(typed))), ' ');
+  const bool names_a_day = std::ranges::any_of(words, [](const std::string& word) {
+    return word.find_first_of("0123456789*") == std::string::npos &&
+           !values_in(weekday_field(), word).empty();
+  });
+  if (names_a_day) {
+    std::erase(words, "weekly");
+    std::ranges::replace(words, std::string("daily"),
+                         std::string("?"));  // They contradict each other.
+  }
   for (std::string& word : words) {
     word = synonyms.contains(word) ? synonyms.at(word) : word;
   }

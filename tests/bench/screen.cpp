@@ -1,4 +1,4 @@
-// bench-screen CMDQ: times the screen on a terminal of 120 by 40, with 10,000 tasks in the current
+// bench-screen CMDQ: times the screen on a terminal of 160 by 48, with 10,000 tasks in the current
 // directory. It fills the store of the CMDQ_HOME that it is given.
 
 #include <fcntl.h>
@@ -37,7 +37,7 @@ void fill_store() {
 class Session {
  public:
   explicit Session(const std::string& program) : master_(::posix_openpt(O_RDWR | O_NOCTTY)) {
-    const winsize size{.ws_row = 40, .ws_col = 120};
+    const winsize size{.ws_row = 48, .ws_col = 160};
     if (!master_ || ::grantpt(master_.get()) != 0 || ::unlockpt(master_.get()) != 0 ||
         ::ioctl(master_.get(), TIOCSWINSZ, &size) != 0) {
       os::fail("open", "a terminal");
@@ -76,12 +76,23 @@ class Session {
     }
   }
 
-  // Until the last byte of what it draws.
-  Clock::duration press(const std::string& key) const {
+  // Of the screen and of the programs that it has run, in seconds.
+  double cpu_time() const {
+    const auto fields = text::split(
+        os::read_file("/proc/" + std::to_string(process_) + "/stat", 4096).value_or(""), ' ');
+    double ticks = 0;
+    for (const std::size_t field : {13U, 14U, 15U, 16U}) {
+      ticks += std::stod(fields.at(field));
+    }
+    return ticks / static_cast<double>(::sysconf(_SC_CLK_TCK));
+  }
+
+  // Until the last byte of what it draws, which has no pause of that length in it.
+  Clock::duration press(const std::string& key, Millis pause = 40ms) const {
     const auto began = Clock::now();
     os::write_all(master_.get(), key, "the terminal");
     std::optional<Clock::time_point> last;
-    for (Millis patience = 2s; read(patience); patience = 40ms) {
+    for (Millis patience = 2s; read(patience); patience = pause) {
       last = Clock::now();
     }
     if (!last) {
@@ -139,6 +150,38 @@ void time_cards(const std::string& program) {
   cmdq("stop");
 }
 
+void time_busy_runs(const std::string& program) {
+  const auto cmdq = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), program);
+    if (const auto ended =
+            os::run({.argv = words, .environment = os::current_environment(), .directory = "."});
+        ended.code != 0) {
+      throw std::runtime_error(ended.err);
+    }
+  };
+  cmdq({"start"});
+  for (int each = 0; each < 10; ++each) {
+    cmdq({"add", "busy", "-C", "busy" + std::to_string(each)});
+    cmdq({"run", std::to_string(10'001 + each)});
+  }
+  {
+    const Session session(program);
+    session.press("0");
+    session.await("▸ Bash: make");
+    const double before = session.cpu_time();
+    for (const auto end = Clock::now() + 30s; Clock::now() < end;) {
+      session.read(1s);
+    }
+    std::printf("With 10 busy runs: %.1f %% of a core\n", (session.cpu_time() - before) / 30 * 100);
+    report("Next task, among them", 101, [&](int round) {
+      while (session.read(20ms)) {
+      }
+      return session.press(round / 9 % 2 == 0 ? "j" : "k", 3ms);
+    });
+  }
+  cmdq({"stop"});
+}
+
 void time_keys(const std::string& program) {
   report("First frame", 21, [&](int /*round*/) {
     const auto began = Clock::now();
@@ -170,6 +213,7 @@ int main(int argc, char** argv) {
     cmdq::bench::fill_store();
     cmdq::bench::time_cards(program);
     cmdq::bench::time_keys(program);
+    cmdq::bench::time_busy_runs(program);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench-screen: %s\n", error.what());
     return 1;

@@ -96,6 +96,41 @@ TEST_F(Backlog, ThoseBehindDiscardedWorkWaitUntilItIsRestored) {
   EXPECT_EQ(contents(worktree_of(id) / "two"), "1\n");
 }
 
+TEST_F(Backlog, WorkIsPassedOnThroughTasksThatChangeNothingOrAreElsewhere) {
+  make_repository(gate("site"));
+  const auto first = add("shop", "echo 1 >one; finish", {"--todo"});
+  const auto elsewhere = add("site", "finish", {"--after", first, "--no-check"});
+  const auto reading = add("shop", "finish", {"--after", elsewhere});
+  const auto last = add("shop", "cp one two; finish", {"--after", reading, "--merge"});
+  succeed({"edit", first, "--worktree"});
+  succeed({"promote", first});
+  EXPECT_EQ(settled(last)["reason_code"], "land_earlier_first") << query({"list"}).dump(1);
+  succeed({"merge", first});
+  EXPECT_EQ(settled(last)["merged"], true);
+  EXPECT_EQ(contents(shop / "two"), "1\n");
+}
+
+TEST_F(Backlog, AWorktreeDoesNotBeginWithoutEarlierWorkThatIsUncommitted) {
+  done("echo 1 >one", {});
+  const auto id = troubled("cp one two", "one is not committed", {"--worktree", "--after", "1"});
+  commit("true");
+  succeed({"retry", id});
+  EXPECT_EQ(settled(id)["work"], "ready");
+}
+
+TEST_F(Backlog, AJoinThatConflictsCanBeGivenOtherLinks) {
+  done("echo 1 >same");
+  done("echo 2 >same");
+  const auto id = troubled("cp same copy", "conflicts", {"--worktree", "--after", "1,2"});
+  succeed({"discard", "2", "--yes"});
+  succeed({"retry", id});
+  EXPECT_EQ(settled(id)["reason_code"], "after_stuck_task");
+  succeed({"edit", id, "--after", "1"});
+  EXPECT_EQ(settled(id)["status"], "done");
+  EXPECT_THAT(cmdq({"discard", "1", "--yes"}).err, HasSubstr("#3 is built on that work"));
+  expect_refusal({"merge", id}, 1, "cmdq restore 1");
+}
+
 TEST_F(Backlog, AtItsCapATaskKeepsItsSessionAndRetryGoesOn) {
   const auto id = add("shop", "begin; [ $run = 2 ] || await never; finish", {"--max-time", "1s"});
   const json stopped = settled(id);

@@ -24,7 +24,9 @@ os::Path pinned_client(const std::string& name = "claude") {
 }  // namespace
 
 void eventually(const std::string& what, const std::function<bool()>& condition) {
-  if (!os::poll_until(std::chrono::seconds(90), condition)) {
+  // A shorter one shows a failure sooner, while a test is being written.
+  const std::chrono::seconds patience(std::stoi(os::env("CMDQ_PATIENCE").value_or("90")));
+  if (!os::poll_until(patience, condition)) {
     throw std::runtime_error("gave up waiting for " + what);
   }
 }

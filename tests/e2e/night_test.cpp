@@ -67,6 +67,32 @@ TEST_P(Night, NineTasksLandOnABranchThatIsGreenAtEveryCommit) {
   EXPECT_EQ(query({"inbox"}), json::array());
 }
 
+TEST_P(Night, ARunsOwnToDoListIsCounted) {
+  const auto tool = [](const char* name, const char* input) {
+    return json{{"tool", name}, {"input", json::parse(input)}};
+  };
+  std::vector<json> steps{tool("TaskCreate", R"({"subject": "a", "description": "a"})"),
+                          tool("TaskCreate", R"({"subject": "b", "description": "b"})"),
+                          tool("TaskUpdate", R"({"taskId": "1", "status": "completed"})")};
+  if (is_codex()) {
+    steps = {tool(
+        "update_plan",
+        R"({"plan": [{"step": "a", "status": "completed"}, {"step": "b", "status": "pending"}]})")};
+  }
+  // Neither client gives the model such a list unless the person has turned that on.
+  os::write_file(home.make_project(".claude") / "settings.json",
+                 R"({"env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}})");
+  os::write_file(gate(".codex/config.toml"),
+                 contents(gate(".codex/config.toml")) + "\n[tools.update_plan]\nenabled = true\n");
+  steps.push_back({{"wait_for", gate("never")}});
+  answer("plan it", steps);
+  const auto id = queue("plan it");
+  await_requests(steps.size());
+  eventually("its progress", [&] { return show(id)["live"]["todos_done"] == 1; });
+  EXPECT_EQ(show(id)["live"]["todos"], 2);
+  EXPECT_THAT(succeed({"logs", id}), Not(HasSubstr("No such tool")));
+}
+
 TEST_P(Night, AReviewerCannotWriteAndItsFindingsGoBackOnce) {
   const std::string reviewer = is_codex() ? "claude" : "codex";
   const json vandalism =

@@ -19,12 +19,15 @@ class OnScreen : public Interactive {
                              arguments +
                              R"sh(; [ "$before" = "$(stty -g)" ] && echo restored; exec cat)sh";
     eventually("a window", [&] {
-      return tmux({"set", "-s", "set-clipboard", "on", ";", "new-session", "-d", "-x", "80", "-y",
-                   "24", "-c", home.make_project(project), "/bin/sh", "-c", line})
+      return tmux({"set", "-s", "set-clipboard", "on", ";", "new-session", "-d", "-x",
+                   std::to_string(size.first), "-y", std::to_string(size.second), "-c",
+                   home.make_project(project), "/bin/sh", "-c", line})
                  .code == 0;
     });
     see(" cmdq ");
   }
+
+  std::pair<int, int> size{80, 24};
 
   void keys(const Words& names) {
     for (const std::string& name : names) {

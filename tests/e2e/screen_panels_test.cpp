@@ -52,7 +52,7 @@ TEST_F(ScreenPanels, HistoryIsSelectedCopiedAndExportedAndItsSessionCanBeATarget
   succeed({"reply", "1", "second"});
   settled("1");
   start();
-  keys({"Tab", "h", "Space", "c"});
+  keys({"h", "Space", "c"});
   see("Copied");
   EXPECT_EQ(tmux({"show-buffer"}).out, "> second\n\nreply two\n\n");
   keys({"w", "C-u"});
@@ -138,7 +138,7 @@ TEST_F(ScreenPanels, WorkIsDiscardedRestoredAndMergedFromItsMenu) {
   settled(add("shop", "build", {"--worktree"}));
   start();
   see("unchecked, ready");
-  keys({"Tab", "L"});
+  keys({"L"});
   click_on("Discard its work");
   see("1 file");
   keys({"y"});
@@ -168,12 +168,12 @@ TEST_F(ScreenPanels, ATaskIsAddedWithACheckInAWorktreeAndMergedAfterTheDigest) {
   see("25%/70%");
   start();
   press("D");
-  see("cmdq merge 1");
-  go_back("It is made.");
+  see("It is made.");
+  go_back("Digest  1/1");
   press("F");
   go_back("keeps 30% of each 5-hour window");
-  keys({"Tab", "="});
-  go_back("new file mode");
+  press("=");
+  go_back("Diff of #1");
   press("G");
   see("Merge cmdq/task-1");
   press("y");

@@ -56,7 +56,7 @@ TEST_F(Screen, ByKeysItAddsReordersChainsRunsThroughALimitAndShowsTheResponse) {
   see("Waiting for reset");
   await_status("3", "done");
   EXPECT_EQ(show("2")["runs"], 2);
-  see("✓ #2");
+  click_on("✓ #2");
   press("v");
   see("All good now");
   EXPECT_THAT(screen(), Not(HasSubstr("# Heading")));
@@ -74,7 +74,9 @@ TEST_F(Screen, ByMouseItReordersChainsPromotesActsAndCopies) {
   await_task("3", "status", "queued");
   see("Auto queue 2");
 
-  click_on("~/shop");
+  press("0");
+  const Place chip = place_of("│  shop");
+  drag({chip.x + 4, chip.y}, {chip.x + 4, chip.y});
   see("Copied: ");
   EXPECT_EQ(tmux({"show-buffer"}).out, gate("shop"));
   click_on("#2 two");
@@ -154,12 +156,12 @@ TEST_F(Screen, ARunningCardAsksBeforeATerminalTakesItOver) {
   add("shop", "long");
   await_requests(1);
   start();
-  press("Tab");
-  see("●1 #1");
-  see("○1 #1");
+  see("● #1");
+  see("○ #1");
   EXPECT_THAT(screen(), Not(HasSubstr("e Edit")));
   press("o");
-  see("0 background tasks will stop");
+  see("Opening it ends the");
+  EXPECT_THAT(screen(), Not(HasSubstr("background task")));
   press("y");
   see("F2 Background");
   press("F2");
@@ -205,14 +207,14 @@ TEST_F(Screen, OnlyTabAcceptsASuggestionAndDropsBecomeImagesAndAttachments) {
   press("Enter");
   await_task("1", "prompt", "/re");
 
-  write("/rev\t@s\t\t");
+  write("/rev\tthen /rel\t@s\t\t");
   paste("'" + image + "'");
   keys({"BSpace", "C-v"});
   paste(gate("spec.md"));
   paste("https://example.com/ticket");
   keys({"BSpace", "BSpace", "Space", "#", "Down", "Space", "Down", "Space", "Tab", "C-p", "Up",
         "Enter", "C-o", "Down", "Enter", "Enter"});
-  await_task("2", "prompt", "/review @src/main.c [IMAGE] [attach:1] [attach:2] ");
+  await_task("2", "prompt", "/review then /release @src/main.c [IMAGE] [attach:1] [attach:2] ");
   EXPECT_THAT(show("2")["images"], SizeIs(1));
   EXPECT_EQ(show("2")["priority"], "high");
   EXPECT_EQ(show("2")["model"], "opus");
@@ -231,9 +233,9 @@ TEST_F(Screen, TabsPersistShowWhoIsNeededAndLockReorderingInShowAll) {
   see("blog ! ×");
   press("{");
   see("blog ! × │ shop");
-  keys({"0", "J"});
+  keys({"0", "Tab", "J"});
   see("Reordering is locked");
-  await_order({"~/blog", "#1 denied", "~/shop", "#2 one"});
+  await_order({"#1 denied", " blog ", "#2 one", " shop "});
   keys({"]", "q"});
   see("restored");
 

@@ -69,25 +69,31 @@ TEST_F(Terminals, TheKeysOfTheBarWorkOverTheSessionAndLeaveItsDraft) {
     stop_seeing(last_line);
   };
 
-  in_panel("F4", "Numbers to read in full", "");
-  stop_seeing("Numbers to read");
+  press("F4");
+  see("History of");
+  press("Escape");
+  stop_seeing("┌─");
   in_panel("F3", "A name for the bookmark", "Mine");
   leave_panel("Press Enter to go back");
   EXPECT_EQ(query({"bookmark", "list"})[0]["name"], "Mine");
   in_panel("F7", "Which to copy", "2");
   stop_seeing("Which to copy");
   EXPECT_THAT(terminals_tmux({"show-buffer"}).out, HasSubstr("claude --resume " + session));
-  in_panel("F6", "N runs one", "1");
+  press("F6");
+  see("Enter Run");
+  press("Enter");
   await_prompt("Review the diff");
-  stop_seeing("N runs one");
+  stop_seeing("┌─");
   press("F8");
   leave_panel("Press Enter to go back");
   EXPECT_EQ(
       os::run({.argv = {"/bin/grep", "-rq", "the first reply", home.paths().terminals()}}).code, 0);
 
-  in_panel("F5", "No attachments", "a spec.txt");
+  in_panel("F5", "No attachments", "a");
+  tmux({"send-keys", "spec.txt", "Enter"});
   see("8 B");
-  tmux({"send-keys", "p", "Enter"});
+  press("p");
+  stop_seeing("┌─");
   see("my draft [Pasted text");
   EXPECT_THAT(prompts(), ElementsAre("hello", "Review the diff"));
   press("Enter");

@@ -64,57 +64,9 @@ std::string title_of(Ui& ui, const inbox::Card& card) {
          (card.task ? " · " + label(*card.task) : "");
 }
 
-Element draw_card(Painter& painter, const Line& title, Page& page, Size size) {
-  ftxui::Elements rows = page.rows(painter, {size.width - 4, size.height - 2});
-  for (Element& row : rows) {
-    row = ftxui::hbox({painter.line({gap(1)}), std::move(row)});
-  }
-  return painter.box(title + Line{{"  " + page.position(), Tone::warning}}, std::move(rows), size,
-                     true);
-}
-
-Lines diff_row_lines(const git::DiffRow& row, int width) {
-  constexpr int gutter = 6;
-  constexpr std::array tones{Tone::accent, Tone::plain, Tone::good, Tone::bad, Tone::dim};
-  Lines lines = wrapped({{text::revealed(row.text), tones.at(static_cast<std::size_t>(row.kind))}},
-                        width - gutter);
-  const int number = row.new_line > 0 ? row.new_line : row.old_line;
-  for (Line& line : lines) {
-    line =
-        spread(
-            {},
-            {{number > 0 && &line == lines.data() ? std::to_string(number) + ' ' : " ", Tone::dim}},
-            gutter) +
-        line;
-  }
-  return lines;
-}
-
-Lines file_diff_lines(Ui& ui, const git::FileDiff& file, int width) {
-  Lines lines = wrapped(file_heading(ui, file), width);
-  for (const git::DiffRow& row : rows_of(file)) {
-    append(lines, diff_row_lines(row, width));
-  }
-  return lines;
-}
-
-Line file_heading(Ui& ui, const git::FileDiff& file) {
-  return {{text::revealed(file.path), Tone::plain, Face::bold},
-          {"  " + ui.say(describe_change(file)), Tone::warning}};
-}
-
-void append(Lines& lines, const Lines& more) {
-  lines.insert(lines.end(), more.begin(), more.end());
-}
-
-ftxui::Elements window_on(Painter& painter, const Lines& lines, int& top, int height) {
-  const int count = static_cast<int>(lines.size());
-  top = std::clamp(top, 0, std::max(count - height, 0));
-  ftxui::Elements rows;
-  for (int index = top; index < std::min(top + height, count); ++index) {
-    rows.push_back(painter.line(lines[static_cast<std::size_t>(index)]));
-  }
-  return rows;
+Element draw_card(Painter& painter, const Line& title, Page& page, Size size, Lines above) {
+  append(above, page.rows({size.width - 4, size.height - 2 - static_cast<int>(above.size())}));
+  return painter.box(title + Line{{"  " + page.position(), Tone::warning}}, above, size, true);
 }
 
 }  // namespace cmdq::tui

@@ -2,6 +2,8 @@
 
 #include "app/inbox/inbox.hpp"
 #include "tui/dialogs.hpp"
+#include "tui/diff_view.hpp"
+#include "tui/scroll.hpp"
 
 namespace cmdq::tui {
 
@@ -24,10 +26,12 @@ class Page {
   virtual ~Page() = default;
 
   // At most `room.height` rows.
-  virtual ftxui::Elements rows(Painter& painter, Size room) = 0;
+  virtual Lines rows(Size room) = 0;
   virtual Offers offers() = 0;
   // For the keys that move.
   virtual void take(const Key& key) = 0;
+  // It is being written on, so that letters are no commands.
+  virtual bool takes_text() const { return false; }
   // "12/40", if not all of it is in view.
   virtual std::string position() const { return ""; }
 
@@ -60,15 +64,6 @@ std::unique_ptr<Page> quiz_page(Ui& ui, const Shown& shown);
 
 // "Permission · shop".
 std::string title_of(Ui& ui, const inbox::Card& card);
-Element draw_card(Painter& painter, const Line& title, Page& page, Size size);
-
-// With its number, and wrapped.
-Lines diff_row_lines(const git::DiffRow& row, int width);
-Lines file_diff_lines(Ui& ui, const git::FileDiff& file, int width);
-Line file_heading(Ui& ui, const git::FileDiff& file);
-
-void append(Lines& lines, const Lines& more);
-// Those in view, for a `top` that it keeps within bounds.
-ftxui::Elements window_on(Painter& painter, const Lines& lines, int& top, int height);
+Element draw_card(Painter& painter, const Line& title, Page& page, Size size, Lines above = {});
 
 }  // namespace cmdq::tui

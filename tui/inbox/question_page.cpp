@@ -19,7 +19,7 @@ class QuestionPage : public Page {
  public:
   using Page::Page;
 
-  ftxui::Elements rows(Painter& painter, Size room) override {
+  Lines rows(Size room) override {
     Lines lines = wrapped({{question().text + '\n', Tone::plain, Face::bold}}, room.width);
     for (int row = 0; row < row_count(); ++row) {
       const int first = static_cast<int>(lines.size());
@@ -30,7 +30,7 @@ class QuestionPage : public Page {
         top_ = std::min(first, static_cast<int>(lines.size()) - room.height);
       }
     }
-    return window_on(painter, lines, top_, room.height);
+    return window_on(lines, top_, room.height);
   }
 
   Offers offers() override {

@@ -12,7 +12,7 @@ class QuizPage : public Page {
   using Page::Page;
 
   // The question stays in view, and the hunk scrolls below it.
-  ftxui::Elements rows(Painter& painter, Size room) override {
+  Lines rows(Size room) override {
     const inbox::QuizQuestion* question = open_question();
     Line text{{question == nullptr ? ui().say(shown().card.summary) : question->text, Tone::plain,
                Face::bold}};
@@ -30,13 +30,11 @@ class QuizPage : public Page {
                         Tone::warning);
     }
     int start = 0;
-    ftxui::Elements rows =
-        window_on(painter, wrapped(text + Line{"\n"}, room.width), start, room.height * 2 / 3);
+    Lines rows = window_on(wrapped(text + Line{"\n"}, room.width), start, room.height * 2 / 3);
     height_ = room.height - static_cast<int>(rows.size());
     if (question != nullptr) {
-      std::ranges::move(
-          window_on(painter, file_diff_lines(ui(), question->hunk, room.width), top_, height_),
-          std::back_inserter(rows));
+      std::ranges::move(window_on(file_diff_lines(ui(), question->hunk, room.width), top_, height_),
+                        std::back_inserter(rows));
     }
     return rows;
   }
@@ -49,19 +47,19 @@ class QuizPage : public Page {
     if (open_question() == nullptr) {
       return {{"enter", ui().say("Begin"), [this] { asking()(""); }}, drop};
     }
-    return {{"enter", ui().say("Answer"),
-             [this] {
-               ask_for(ui(),
-                       {.title = ui().say("Answer"),
-                        .hint = open_question()->text,
-                        .initial = *unsent_,
-                        .kind = Answer::text},
-                       asking());
-             }},
-            drop};
+    return {{"enter", ui().say("Answer"), [this] { write_answer(""); }},
+            {"ctrl+x", "", drop.run, false}};
   }
 
-  void take(const Key& key) override { top_ += rows_to_move(key, height_ - 1, 1000).value_or(0); }
+  // People answer a question by typing, without waiting for a box.
+  bool takes_text() const override { return *is_busy_ || open_question() != nullptr; }
+
+  void take(const Key& key) override {
+    if (!key.character().empty() && open_question() != nullptr && !*is_busy_) {
+      write_answer(key.character());
+    }
+    top_ += rows_to_move(key, height_ - 1, 1000).value_or(0);
+  }
 
   std::string position() const override {
     return quiz().empty() ? ""
@@ -72,6 +70,15 @@ class QuizPage : public Page {
  private:
   const std::vector<inbox::QuizQuestion>& quiz() const {
     return std::get<inbox::Changes>(shown().content).quiz;
+  }
+
+  void write_answer(const std::string& start) {
+    ask_for(ui(),
+            {.title = ui().say("Answer"),
+             .hint = open_question()->text,
+             .initial = *unsent_ + start,
+             .kind = Answer::text},
+            asking());
   }
 
   const inbox::QuizQuestion* open_question() const {

@@ -12,16 +12,9 @@
 namespace cmdq::tui {
 
 void SessionTabs::refresh() {
-  sessions_ = app::live_sessions(ui_.context());
-  // One that is stuck at its start, or closed until a reset, is the person's business too.
-  for (app::LiveSession& each : app::all_terminals(ui_.context())) {
-    if (std::ranges::count(sessions_, each.id(), &app::LiveSession::id) == 0) {
-      sessions_.push_back(std::move(each));
-    }
-  }
-  std::ranges::sort(sessions_, {}, [](const app::LiveSession& each) {
-    return std::pair(each.project(), each.id());
-  });
+  sessions_.clear();
+  std::ranges::transform(app::sessions_at_hand(ui_.context()), std::back_inserter(sessions_),
+                         &app::SessionAtHand::session);
   selected_ = current() == nullptr ? "" : current()->id();
 }
 
@@ -40,10 +33,7 @@ std::optional<std::string> SessionTabs::folder() const {
 
 std::string SessionTabs::name_of_session(const std::string& id) const {
   const auto found = std::ranges::find(sessions_, id, &app::LiveSession::id);
-  return found == sessions_.end()
-             ? ""
-             : "  " + (found->title.empty() ? app::short_id(Agent::claude, id)
-                                            : text::opening_line(found->title, 24));
+  return found == sessions_.end() ? "" : "  " + text::fit(session_title(ui_, *found), 32);
 }
 
 Lines SessionTabs::lines_of(const app::LiveSession& session, int width) {
@@ -52,10 +42,8 @@ Lines SessionTabs::lines_of(const app::LiveSession& session, int width) {
   const std::size_t held = app::count_outbox(ui_.context(), conversation.id);
   const auto mode = app::chosen_mode(ui_.context(), conversation.path);
   Lines lines = wrapped(
-      {{session.title.empty() ? ui_.say("New session") : session.title, Tone::plain, Face::bold},
-       {'\n' + os::short_path(conversation.path) + " · " +
-            app::short_id(Agent::claude, session.id()) + '\n',
-        Tone::dim},
+      {{session_title(ui_, session), Tone::plain, Face::bold},
+       {'\n' + os::short_path(conversation.path) + '\n', Tone::dim},
        {ui_.say(session.describe_state()), tone_of(cli::style_of(session.state))},
        {session.reason.empty() ? "" : ": " + ui_.say(session.reason), Tone::warning},
        {" · " + ui_.say("{} mode", name_of(mode.value_or(modes::Mode::review))), Tone::dim},
@@ -84,11 +72,8 @@ Element SessionTabs::draw(Painter& painter, Size size) {
                                         key_label(ui_.key_of(Action::new_session))),
                                 Tone::dim}},
                               width));
-  for (Line& line : lines) {
-    line.insert(line.begin(), gap(1));
-  }
   return painter.box({{ui_.say("Sessions"), Tone::accent, Face::bold}},
-                     window_on(painter, lines, top_, size.height - 2), size, true);
+                     window_on(lines, top_, size.height - 2), size, true);
 }
 
 void SessionTabs::ask_for_progress(const std::string& id) {
@@ -109,12 +94,7 @@ Offers SessionTabs::offers() {
     return {};
   }
   const std::string id = current()->id();
-  const Handler write = [&ui = ui_, id, name = current()->project()] {
-    ask_and_run(ui, {.title = ui.say("Message to {}", name), .kind = Answer::text},
-                [&ui, id](const std::string& typed) {
-                  return ui.telling(call(app::tell_session, id, typed));
-                });
-  };
+  const Handler write = [&ui = ui_, session = *current()] { write_to_session(ui, session); };
   const auto turn = [this](std::size_t by) {
     return [this, by] { selected_ = sessions_[(index() + by) % sessions_.size()].id(); };
   };
@@ -135,9 +115,10 @@ bool SessionTabs::has_one_asking() const {
 
 void SessionTabs::jump_to(const std::string& id) {
   const auto session = std::ranges::find(sessions_, id, &app::LiveSession::id);
-  const auto terminal = session == sessions_.end() ? std::nullopt : session->terminal;
-  terminal && !terminal->is_adopted ? attach_to(ui_, terminal->id)
-                                    : ui_.run_in_front(call(app::jump_to_session, id).work);
+  if (session == sessions_.end()) {
+    throw std::runtime_error(ui_.say("That session has ended."));
+  }
+  go_to_session(ui_, *session);
 }
 
 void SessionTabs::take(const Key& key) {

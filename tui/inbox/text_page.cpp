@@ -15,12 +15,12 @@ class TextPage : public Page {
  public:
   using Page::Page;
 
-  ftxui::Elements rows(Painter& painter, Size room) override {
+  Lines rows(Size room) override {
     if (std::exchange(width_, room.width) != room.width) {
       lines_ = lay_out();
     }
     height_ = room.height;
-    ftxui::Elements rows = window_on(painter, lines_, top_, height_);
+    Lines rows = window_on(lines_, top_, height_);
     has_shown_end_ = has_shown_end_ || top_ + height_ >= count();
     return rows;
   }
@@ -41,8 +41,14 @@ class TextPage : public Page {
       case Kind::edit:
         return {answering("y", ui().say("Allow"), {.allows = true}), refusing()};
       default:
-        return {once_read(answering("y", ui().say("Allow"), {.allows = true})), refusing()};
+        break;
     }
+    Offers all{once_read(answering("y", ui().say("Allow"), {.allows = true})), refusing()};
+    if (!std::get<inbox::Text>(shown().content).rules.empty() && has_shown_end_) {
+      all.insert(all.begin() + 1,
+                 answering("a", ui().say("Always in this project"), {.is_for_always = true}));
+    }
+    return all;
   }
 
   void take(const Key& key) override {
@@ -106,11 +112,16 @@ class TextPage : public Page {
         once_read(answering("y", was_denied ? ui().say("Allow and continue") : ui().say("Retry"),
                             {.allows = true})),
         answering("n", ui().say("Dismiss"), {.denies = true})};
+    if (was_denied && has_shown_end_) {
+      all.insert(all.begin() + 1,
+                 answering("a", ui().say("Always in this project"), {.is_for_always = true}));
+    }
     for (Offer& offer : offers_for_task(ui(), id)) {
       const auto is_it = [&](Action action) { return offer.key == ui().key_of(action); };
       if ((was_denied && is_it(Action::retry)) ||
           std::ranges::any_of(
               std::array{Action::reply, Action::accept, Action::log, Action::terminal}, is_it)) {
+        offer.key = is_it(Action::reply) ? "enter" : offer.key;
         all.push_back(std::move(offer));
       }
     }

@@ -27,7 +27,8 @@ std::string subject_field(const json& input) {
 }
 
 // All of the input is in it, so that nothing is approved unseen.
-HookRequest permission_for(const std::string& tool, const json& input) {
+HookRequest permission_for(const HookCall& call, const json& input) {
+  const std::string& tool = call.tool;
   const std::string subject = subject_field(input);
   std::vector<std::string> rest;
   for (const auto& [name, value] : input.items()) {
@@ -36,7 +37,9 @@ HookRequest permission_for(const std::string& tool, const json& input) {
     }
   }
   return {.summary = subject.empty() ? tool : tool + ": " + text_field(input, subject.c_str()),
-          .content = inbox::Text{text::join(rest, "\n")}};
+          .content = inbox::Text{
+              text::join(rest, "\n"),
+              claude::make_denial(tool, text_field(input, subject.c_str()), call.directory).rules}};
 }
 
 HookRequest questions_in(const json& input) {
@@ -102,6 +105,19 @@ HookRequest edit_in(const HookCall& call, const json& input, const os::Paths& pa
       .kind = Kind::edit, .summary = call.tool + ": " + file.string(), .content = std::move(diff)};
 }
 
+// The client escapes a rule's brackets and backslashes itself when it stores one.
+json rule_object(const std::string& rule) {
+  const std::size_t bracket = rule.find('(');
+  if (bracket == std::string::npos) {
+    return {{"toolName", rule}};
+  }
+  std::string content = rule.substr(bracket + 1, rule.size() - bracket - 2);
+  for (const std::string_view escaped : {R"(\()", R"(\))", R"(\\)"}) {
+    content = text::replace_all(content, escaped, escaped.substr(1));
+  }
+  return {{"toolName", rule.substr(0, bracket)}, {"ruleContent", content}};
+}
+
 }  // namespace
 
 HookCall parse_hook_call(std::string_view payload) {
@@ -130,13 +146,13 @@ HookRequest request_in(const HookCall& call, const os::Paths& paths) {
   }
   try {
     const bool edits = call.tool == "Edit" || call.tool == "MultiEdit" || call.tool == "Write";
-    return edits ? edit_in(call, input, paths) : permission_for(call.tool, input);
+    return edits ? edit_in(call, input, paths) : permission_for(call, input);
   } catch (const std::exception&) {
-    return permission_for(call.tool, input);  // No diff can be made, so it is shown as it came.
+    return permission_for(call, input);  // No diff can be made, so it is shown as it came.
   }
 }
 
-std::string decision_for(const HookCall& call, const inbox::Verdict& verdict) {
+std::string decision_for(const HookCall& call, const inbox::Verdict& verdict, bool is_a_run) {
   json decision{{"behavior", verdict.allows ? "allow" : "deny"}};
   if (!verdict.allows) {
     decision["message"] = verdict.message.empty()
@@ -149,6 +165,14 @@ std::string decision_for(const HookCall& call, const inbox::Verdict& verdict) {
     if (!verdict.answers.empty()) {
       decision["updatedInput"]["answers"] = verdict.answers;
     }
+  }
+  for (const std::string& rule : verdict.rules) {
+    // A run's rules are kept in cmdq's settings, and a person's in the client's own.
+    decision["updatedPermissions"].push_back(
+        {{"type", "addRules"},
+         {"rules", json::array({rule_object(rule)})},
+         {"behavior", "allow"},
+         {"destination", is_a_run ? "session" : "localSettings"}});
   }
   return dumped(
       {{"hookSpecificOutput", {{"hookEventName", "PermissionRequest"}, {"decision", decision}}}});

@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/agents/claude/rules.hpp"
+#include "core/agents/json_fields.hpp"
 #include "core/agents/report.hpp"
 #include "core/text/json.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
 namespace {
@@ -21,6 +23,31 @@ std::string describe_call(const json& block) {
     }
   }
   return block.value("name", "");
+}
+
+TodoState todo_state_in(const json& item) {
+  const std::string status = text_field(item, "status");
+  if (status == "deleted") {
+    return TodoState::dropped;
+  }
+  return status == "completed" ? TodoState::done : TodoState::open;
+}
+
+// The client has one set of tools or the other, by its settings.
+std::optional<TodoChange> todo_change_in(const json& call) {
+  const std::string tool = text_field(call, "name");
+  const json& input = field(call, "input");
+  TodoChange change;
+  if (tool == "TodoWrite") {
+    std::ranges::transform(field(input, "todos"), std::back_inserter(change.whole_list.emplace()),
+                           todo_state_in);
+  } else if (tool == "TaskUpdate" && input.contains("status")) {
+    change.item = text::parse_number<std::size_t>(text_field(input, "taskId")).value_or(0);
+    change.state = todo_state_in(input);
+  } else if (tool != "TaskCreate") {
+    return std::nullopt;
+  }
+  return change;
 }
 
 std::string text_of(const json& content) {
@@ -45,7 +72,7 @@ std::vector<LogEntry> message_entries(const json& event) {
     } else if (type == "tool_use" && block.value("name", "") == report_tool) {
       entries.push_back({EntryKind::text, read_answer(block.value("input", json()).dump()).reply});
     } else if (type == "tool_use") {
-      entries.push_back({EntryKind::tool, describe_call(block)});
+      entries.push_back({EntryKind::tool, describe_call(block), todo_change_in(block)});
     } else if (type == "tool_result" && block.value("content", json()) != report_receipt) {
       entries.push_back({EntryKind::output, text_of(block.value("content", json("")))});
     }

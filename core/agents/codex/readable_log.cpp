@@ -53,6 +53,13 @@ std::vector<LogEntry> readable_entries(std::string_view line) {
   if (type == "thread.started") {
     return {{EntryKind::note, "session " + text_field(event, "thread_id")}};
   }
+  if (const json& item = field(event, "item"); text_field(item, "type") == "todo_list") {
+    std::vector<TodoState> list;
+    for (const json& each : field(item, "items")) {
+      list.push_back(field(each, "completed") == true ? TodoState::done : TodoState::open);
+    }
+    return {{EntryKind::note, "", TodoChange{list}}};
+  }
   if (type == "item.started") {
     return started_entries(field(event, "item"));
   }

@@ -33,7 +33,7 @@ struct HookRequest {
 HookRequest request_in(const HookCall& call, const os::Paths& paths);
 
 // These are for the hook to print.
-std::string decision_for(const HookCall& call, const inbox::Verdict& verdict);
+std::string decision_for(const HookCall& call, const inbox::Verdict& verdict, bool is_a_run);
 std::string notice_for_person(const std::string& text);
 
 }  // namespace cmdq::agents

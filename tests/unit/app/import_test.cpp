@@ -12,7 +12,9 @@ using Texts = std::vector<std::string>;
 Texts prompts_in(const std::string& bytes) {
   Texts prompts;
   for (const app::PlanItem& item : api::read_plan("/plan.md", bytes).items) {
-    prompts.push_back(item.spec.prompt.value_or(""));
+    if (!item.is_ticked) {
+      prompts.push_back(item.spec.prompt.value_or(""));
+    }
   }
   return prompts;
 }
@@ -30,9 +32,10 @@ TEST(PlanFiles, HoweverItIsSavedItReadsTheSame) {
   for (const char each : plan) {
     wide += {each, '\0'};
   }
-  for (const std::string& saved : {"\xEF\xBB\xBF" + plan, text::replace_all(plan, "\n", "\r\n"),
-                                   text::replace_all(plan, "\n", "\r"), "\n\n" + plan + "\n\n",
-                                   text::replace_all(plan, "  ", "\t"), wide}) {
+  for (const std::string& saved :
+       {"\xEF\xBB\xBF" + plan, text::replace_all(plan, "\n", "\r\n"),
+        text::replace_all(plan, "\n", "\r"), "\n\n" + plan + "\n\n",
+        text::replace_all(plan, "  ", "\t"), text::replace_all(plan, " ", "\u00A0"), wide}) {
     EXPECT_EQ(prompts_in(saved), (Texts{"One\nmore", "Two"})) << saved;
   }
 }
@@ -90,6 +93,30 @@ TEST_F(Import, AgainItAddsOnlyWhatIsNewAlsoAfterCleaning) {
   EXPECT_EQ(again["added"][0]["prompt"], "New");
 }
 
+TEST_F(Import, AnItemThatReadsLikeAnotherIsToldByItsHeadingAndTakesItsPlaceInTheOrder) {
+  take("# Start\n- [ ] Begin\n# API\n- [ ] Test it", {{"queue", true}});
+  const Json added = take("# Start\n- [ ] Begin\n# DB\n- [ ] Test it\n  all\n# API\n- [ ] Test it",
+                          {{"queue", true}})["added"];
+  ASSERT_EQ(added.size(), 1);
+  EXPECT_EQ(added[0]["prompt"], "Test it\nall");
+  EXPECT_EQ(show(2)["after"], Json({1, 3}));
+}
+
+TEST_F(Import, ItsTagReachesNoOtherPlansTasks) {
+  add("blog", "x");
+  EXPECT_EQ(take("- [ ] One")["tag"], "night");
+  EXPECT_EQ(take("- [ ] One", {{"repo", "blog"}})["tag"], "night-2");
+  EXPECT_EQ(take("- [ ] One\n- [ ] Two", {{"repo", "blog"}})["tag"], "night-2");
+  caller.role = app::Role::run;
+  expect_refusal("add", {{"prompt", "x"}, {"todo", true}, {"tag", "night"}}, "tag_in_use");
+  expect_refusal("import", request("- [ ] Mine", {{"tag", "night"}}), "tag_in_use");
+}
+
+TEST_F(Import, SomebodyElsesTextIsNeverQueuedFromAFileEither) {
+  expect_bad_input("import", request(R"([{"prompt": "x", "untrusted": true}])", {{"queue", true}}),
+                   "issues_are_not_queued");
+}
+
 TEST_F(Import, BadInputNamesItsLineAndAddsNothing) {
   const std::string good = "[\n{\"name\": \"a\", \"prompt\": \"x, [y]\"},\n";
   const std::map<std::string, std::string> causes{
@@ -99,7 +126,8 @@ TEST_F(Import, BadInputNamesItsLineAndAddsNothing) {
       {good + R"({"prompt": "y", "after": ["b"]}])", "line 3: no item is named"},
       {good + R"({"prompt": "y", "after": "#99"}])", "line 3: there is no task"},
       {good + R"({"prompt": "y", "name": "a"}])", "line 3: an earlier item"},
-      {good + R"({"prompt": "y", "name": "b", "after": "b"}])", "line 3: that would be a cycle"},
+      {good + R"({"prompt": "y", "name": "b", "after": "b"}])",
+       "line 3: that would be a cycle, in which each waits for the next: b → b"},
       {good + R"({"prompt": "y", "repo": "missing"}])", "line 3"},
       {good + R"({"prompt": "y", "attach": "/etc/passwd"}])", "line 3: a file cannot give"},
       {good + R"({"prompt": "y", "yes": true}])", "line 3"},

@@ -80,6 +80,12 @@ TEST(Language, KoreanHasEachPhraseAndEachSettingsHelp) {
   std::ranges::move(calls_of("phrase"), std::back_inserter(calls));
   for (const config::Setting& setting : config::all_settings()) {
     calls.push_back({std::string(setting.help)});
+    calls.push_back({std::string(group_of(setting))});
+  }
+  for (const config::Shortcut& shortcut : config::shortcuts) {
+    calls.push_back({std::string(shortcut.label)});
+    calls.push_back(
+        {std::string(config::key_group_titles.at(static_cast<std::size_t>(shortcut.group)))});
   }
   for (const Call& call : calls) {
     EXPECT_TRUE(fits(call.first, korean.value(call.first, ""))) << call.first;

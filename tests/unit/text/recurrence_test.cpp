@@ -32,6 +32,7 @@ TEST(Recurrence, EverySpellingOfOneRhythmMeansTheSame) {
   }
   EXPECT_EQ(times_after("daily", a_friday, 2), "12-25T23:00 12-26T23:00");
   EXPECT_EQ(times_after("Mondays 09:00", a_friday, 2), "12-28T08:00 01-04T08:00");
+  EXPECT_EQ(times_after("weekly mon 9:00", a_friday, 2), "12-28T08:00 01-04T08:00");
   EXPECT_EQ(times_after("every 6h", a_friday), "12-26T01:00 12-26T07:00 12-26T13:00");
 }
 
@@ -56,8 +57,8 @@ TEST(Recurrence, WhatIsUnreadableOrNeverComesIsRefused) {
       return std::string(error.why().code());
     }
   };
-  for (const char* typed :
-       {"", "soon", "mon 25:00", "60 * * * *", "* * * *", "*/0 * * * *", "5-1 * * * *"}) {
+  for (const char* typed : {"", "soon", "daily mon", "mon 25:00", "60 * * * *", "* * * *",
+                            "*/0 * * * *", "5-1 * * * *"}) {
     EXPECT_EQ(code_for(typed), "bad_recurrence") << typed;
   }
   EXPECT_EQ(code_for("0 0 30 2 *"), "never_comes");
