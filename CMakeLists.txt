@@ -46,6 +46,7 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 # Static where possible: loading shared libraries is most of what a short command costs.
 find_library(SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+find_library(QRCODE_LIBRARY NAMES libqrcodegencpp.a qrcodegencpp REQUIRED)
 find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 find_library(ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
@@ -58,12 +59,12 @@ function(link_runtime_statically target)
 endfunction()
 
 include(cmake/Layers.cmake)
-foreach(folder core statusline hook broker app api cli tui export standin)
+foreach(folder core statusline hook broker app api cli tui web export standin)
   add_subdirectory(${folder})
   enforce_layer(${folder})
 endforeach()
 
-set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-screen cmdq-standin)
+set(programs cmdq cmdq-broker cmdq-browse cmdq-export cmdq-hook cmdq-keeper cmdq-screen cmdq-standin cmdq-web)
 add_custom_target(programs DEPENDS ${programs})
 install(TARGETS ${programs})
 

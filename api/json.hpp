@@ -9,6 +9,7 @@
 #include "app/sessions/attachments.hpp"
 #include "app/sessions/live_sessions.hpp"
 #include "app/setup/setup.hpp"
+#include "app/tasks/completion.hpp"
 #include "app/tasks/tasks.hpp"
 #include "app/transcripts/transcripts.hpp"
 #include "core/language/language.hpp"
@@ -26,13 +27,24 @@ Json unless_empty(const std::string& text);
 Json time_or_null(std::optional<WallTime> time);
 Json id_or_null(std::optional<TaskId> id);
 
+// A file's diff, to be shown with its syntax and its changed words.
+struct StyledDiff {
+  git::FileDiff file;
+};
+// The settings with all that it takes to offer them for editing.
+struct SettingsForm {
+  config::Settings values;
+  bool is_of_a_project = false;
+};
+
 // The results of operations as JSON, which is what --json prints. Scripts depend on these
-// documents: add fields, and change none. Their sentences are in English, whatever the person's
-// language.
+// documents: add fields, and change none. Their sentences are in English unless the page asks for
+// Korean.
 class JsonWriter {
  public:
   // Advice names `program` as the command to run.
-  explicit JsonWriter(const std::string& program) : program_(program), english_("en", program) {}
+  explicit JsonWriter(const std::string& program, std::string_view language = "en")
+      : program_(program), language_(language, program) {}
 
   template <class Item>
   Json of(const std::vector<Item>& items) const {
@@ -43,8 +55,8 @@ class JsonWriter {
     return array;
   }
   static Json of(const Json& ready) { return ready; }
-  // Its English; null if it is empty.
-  Json of(const Message& words) const { return unless_empty(english_.say(words)); }
+  // Null if it is empty.
+  Json of(const Message& words) const { return unless_empty(language_.say(words)); }
 
   // json_tasks.cpp
   Json of(const app::TaskView& view) const;
@@ -80,6 +92,10 @@ class JsonWriter {
   static Json of(const config::Change& change) { return of_value(change.value); }
   static Json of_value(const config::Value& value);
   static Json of(const app::Update& update);
+  static Json of(const app::Day& day);
+  static Json of(const app::WebServer& server);
+  static Json of(const app::Pairing& pairing);
+  static Json of(const WebKey& device);
   static Json of_checkup(const std::vector<app::Finding>& findings, const os::Paths& paths);
 
   // json_sessions.cpp
@@ -100,6 +116,19 @@ class JsonWriter {
   static Json of(const outbox::Snippet& snippet);
   static Json of(const app::Progress& progress);
 
+  // json_views.cpp. Only a front end asks for these.
+  Json of(const app::Board& board) const;
+  static Json of(const app::Possibilities& possible);
+  Json of(const app::FeedEntry& entry) const;
+  Json of(const app::Suggestion& suggestion) const;
+  static Json of(const StyledDiff& diff);
+  Json of(const SettingsForm& form) const;
+  Json of(const app::SessionAtHand& at_hand) const;
+  static Json of(const app::Exchange& exchange);
+  static Json of(const app::Asked& asked);
+  static Json of(const app::Upload& upload);
+  static Json of(const app::Download& download);
+
   // json_inbox.cpp
   Json of(const app::CardView& view) const;
   Json of(const app::QuizStep& step) const { return of(step.view); }
@@ -112,7 +141,7 @@ class JsonWriter {
   Json with_reason(Json object, const Message& reason, const Message& advice) const;
 
   std::string program_;
-  language::Language english_;
+  language::Language language_;
 };
 
 }  // namespace cmdq::api

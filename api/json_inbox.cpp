@@ -1,4 +1,5 @@
 #include "api/json.hpp"
+#include "core/inbox/quiz.hpp"
 #include "core/inbox/review.hpp"
 #include "core/text/text.hpp"
 
@@ -6,7 +7,7 @@ namespace cmdq::api {
 namespace {
 
 Json content_json(const JsonWriter& /*writer*/, const inbox::Text& content) {
-  return {{"text", unless_empty(content.text)}};
+  return {{"text", unless_empty(content.text)}, {"rules", content.rules}};
 }
 
 Json content_json(const JsonWriter& writer, const git::FileDiff& file) {
@@ -41,6 +42,8 @@ Json content_json(const JsonWriter& writer, const inbox::Changes& changes) {
     }
     quiz.push_back({{"question", question.text},
                     {"path", question.hunk.path},
+                    {"diff", question.hunk.hunks},
+                    {"settled", is_settled(question)},
                     {"attempts", attempts},
                     {"explanation", unless_empty(question.explanation)}});
   }
@@ -59,7 +62,8 @@ Json JsonWriter::of(const app::CardView& view) const {
                 {"kind", name_of(card.kind)},
                 {"session_id", text_or_null(card.session_id)},
                 {"path", card.path},
-                {"summary", text::revealed(english_.say(view.summary))},
+                {"project", view.project.empty() ? card.path : view.project},
+                {"summary", text::revealed(language_.say(view.summary))},
                 {"task", id_or_null(card.task)},
                 {"at", time_or_null(card.at)},
                 {"closed", of(card.closed.value_or(Message()))},

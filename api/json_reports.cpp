@@ -1,5 +1,6 @@
 #include "api/json.hpp"
 #include "core/notify/notifiers.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::api {
 namespace {
@@ -104,8 +105,26 @@ Json JsonWriter::of(const app::SpendingRow& row) {
   return item;
 }
 
+Json JsonWriter::of(const app::Day& day) {
+  Json item{{"from", time_or_null(day.from)}};
+  item.update(spending_json(day.spent));
+  return item;
+}
+
+Json JsonWriter::of(const app::WebServer& server) {
+  return {{"url", server.url}, {"token", server.token}};
+}
+
+Json JsonWriter::of(const app::Pairing& pairing) {
+  return {{"url", pairing.url}, {"expires_at", time_or_null(pairing.expires_at)}};
+}
+
+Json JsonWriter::of(const WebKey& device) {
+  return {{"id", device.id}, {"name", device.name}, {"paired_at", time_or_null(device.created_at)}};
+}
+
 Json JsonWriter::of(const Event& event) const {
-  return Json::parse(notify::to_json(event, english_));
+  return Json::parse(notify::to_json(event, language_));
 }
 
 Json JsonWriter::of(const app::Plan& plan) const {
@@ -114,6 +133,7 @@ Json JsonWriter::of(const app::Plan& plan) const {
     const Message reason = outlook.done_at ? Message() : outlook.obstacle;
     tasks.push_back(
         {{"id", outlook.task},
+         {"title", text::opening_line(plan.tasks.at(outlook.task).prompt, 120)},
          {"starts_at",
           outlook.periods.empty() ? Json() : time_or_null(outlook.periods.front().from)},
          {"done_at", time_or_null(outlook.done_at)},

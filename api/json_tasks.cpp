@@ -61,6 +61,8 @@ Json JsonWriter::of(const app::TaskView& view) const {
   return {
       {"id", number(task.id)},
       {"status", name_of(task.status)},
+      {"status_title", of(title_of(task))},
+      {"result_title", of(describe_result(task))},
       {"reason", of(view.reason)},
       {"reason_code", unless_empty(std::string(view.reason.code()))},
       {"next_step", of(view.next_step.advice)},
@@ -213,7 +215,8 @@ Json JsonWriter::of(const app::Liveness& live) const {
           {"todos", live.todos},
           {"todos_done", live.todos_done},
           {"five_hour_percent", live.quota},
-          {"asking", of(live.asking)}};
+          {"asking", of(live.asking)},
+          {"figures", of(live.figures())}};
 }
 
 }  // namespace cmdq::api

@@ -23,7 +23,34 @@ std::string word_in(const Json& value, const std::string& key) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
+const Json& no_fields() {
+  static const Json empty = Json::object();
+  return empty;
+}
+
+// A project is a "path", as in results, or a "repo", as on the command line.
+std::string shown_key(const std::string& key) {
+  return key == "repo" ? "path" : key;
+}
+
 }  // namespace
+
+Request::Request() : object_(no_fields()), is_describing_(true) {}
+
+bool Request::notes(const std::string& key, const char* shape) {
+  if (is_describing_) {
+    taken_.insert(key);
+    shape_[shown_key(key)] = shape;
+  }
+  return is_describing_;
+}
+
+void Request::mark_optional(const std::string& key) {
+  if (is_describing_) {
+    shape_[shown_key(key) + '?'] = shape_[shown_key(key)].get<std::string>() + '?';
+    shape_.erase(shown_key(key));
+  }
+}
 
 Request::Request(const Json& object) : object_(object) {
   if (!object.is_object()) {
@@ -33,8 +60,9 @@ Request::Request(const Json& object) : object_(object) {
 
 const Json& Request::take(const std::string& key) {
   static const Json nothing;
-  taken_.insert(key);
-  return object_.contains(key) ? object_.at(key) : nothing;
+  const std::string given = object_.contains(key) ? key : shown_key(key);
+  taken_.insert(given);
+  return object_.contains(given) ? object_.at(given) : nothing;
 }
 
 void Request::finish() const {
@@ -63,6 +91,10 @@ void Request::each(const std::string& names, const std::string& /*placeholder*/,
 }
 
 void Request::read(const std::string& key, bool& value) {
+  if (notes(key, "boolean")) {
+    mark_optional(key);
+    return;
+  }
   const Json& given = take(key);
   if (!given.is_null() && !given.is_boolean()) {
     reject_field(key);
@@ -71,6 +103,10 @@ void Request::read(const std::string& key, bool& value) {
 }
 
 void Request::read(const std::string& key, std::vector<std::string>& values) {
+  if (notes(key, "word[]")) {
+    mark_optional(key);
+    return;
+  }
   const Json& given = take(key);
   if (given.is_object()) {
     reject_field(key);
@@ -82,10 +118,16 @@ void Request::read(const std::string& key, std::vector<std::string>& values) {
 }
 
 void Request::read(const std::string& key, std::string& value) {
+  if (notes(key, "word")) {
+    return;
+  }
   value = word_in(take(key), key);
 }
 
 void Request::read(const std::string& key, std::size_t& value) {
+  if (notes(key, "integer")) {
+    return;
+  }
   const auto number = text::parse_number<std::size_t>(word_in(take(key), key));
   if (!number) {
     reject_field(key);
@@ -94,18 +136,30 @@ void Request::read(const std::string& key, std::size_t& value) {
 }
 
 void Request::read(const std::string& key, TaskId& value) {
+  if (notes(key, "word")) {
+    return;
+  }
   value = app::parse_task_id(word_in(take(key), key));
 }
 
 void Request::read(const std::string& key, inbox::CardId& value) {
+  if (notes(key, "word")) {
+    return;
+  }
   value = app::parse_card_id(word_in(take(key), key));
 }
 
 void Request::read(const std::string& key, Agent& value) {
+  if (notes(key, "claude|codex")) {
+    return;
+  }
   value = app::parse_agent(word_in(take(key), key));
 }
 
 void Request::read(const std::string& key, Side& value) {
+  if (notes(key, "before|after")) {
+    return;
+  }
   if (take(key) != "before" && take(key) != "after") {
     reject_field(key);
   }
@@ -170,15 +224,32 @@ void Request::read(const std::string& /*key*/, app::Response& response) {
 }
 
 void Request::read(const std::string& /*key*/, app::ReviewEdit& edit) {
-  if (object_.contains("tick")) {
+  if (is_describing_) {
+    for (const char* key : {"tick", "uncomment", "place", "text", "removed"}) {
+      notes(key, key == std::string_view("removed") ? "boolean" : "word");
+      mark_optional(key);
+    }
+  } else if (object_.contains("tick")) {
     read("tick", edit.emplace<app::ToggleTick>().file);
   } else if (object_.contains("uncomment")) {
     read("uncomment", edit.emplace<app::RemoveComment>().number);
   } else {
-    auto& comment = edit.emplace<app::AddComment>();
-    read("place", comment.place);
-    read("removed", comment.is_on_removed);
-    read("text", comment.text);
+    read_comment(edit.emplace<app::AddComment>());
+  }
+}
+
+void Request::read_comment(app::AddComment& comment) {
+  read("place", comment.place);
+  read("removed", comment.is_on_removed);
+  read("text", comment.text);
+}
+
+void Request::read(const std::string& key, std::vector<app::AddComment>& comments) {
+  notes(key, "Comment[]");
+  for (const Json& each : take(key)) {
+    Request inner(each);
+    inner.read_comment(comments.emplace_back());
+    inner.finish();
   }
 }
 

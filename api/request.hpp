@@ -9,6 +9,9 @@ namespace cmdq::api {
 class Request : public Fields {
  public:
   explicit Request(const Json& object);
+  // This one has no values, and only notes the fields that are read, in the form of shapes.hpp.
+  Request();
+  const Json& shape() const { return shape_; }
 
   void flag(const std::string& names, bool& value, const std::string& help) override;
   void optional(const std::string& names, const std::string& placeholder,
@@ -23,8 +26,9 @@ class Request : public Fields {
   void read(const std::string& key, std::vector<TaskId>& ids);
   template <class Value>
   void read(const std::string& key, std::optional<Value>& value) {
-    if (!take(key).is_null()) {
+    if (!take(key).is_null() || is_describing_) {
       read(key, value.emplace());
+      mark_optional(key);
     }
   }
   void read(const std::string& key, std::string& value);
@@ -43,6 +47,7 @@ class Request : public Fields {
   void read(const std::string& key, app::MergeSpec& spec);
   void read(const std::string& key, app::Response& response);
   void read(const std::string& key, app::ReviewEdit& edit);
+  void read(const std::string& key, std::vector<app::AddComment>& comments);
 
   // Throws if the object has a field that nothing has read.
   void finish() const;
@@ -51,7 +56,14 @@ class Request : public Fields {
   // Null if there is no such field.
   const Json& take(const std::string& key);
 
+  // True if there is no value to read.
+  bool notes(const std::string& key, const char* shape);
+  void mark_optional(const std::string& key);
+  void read_comment(app::AddComment& comment);
+
   const Json& object_;
+  bool is_describing_ = false;
+  Json shape_ = Json::object();
   std::set<std::string> taken_;
 };
 

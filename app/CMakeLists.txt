@@ -13,7 +13,8 @@ add_library(
   tasks/attention.cpp tasks/edit.cpp tasks/feed.cpp tasks/follow_up.cpp tasks/images.cpp tasks/list.cpp tasks/log.cpp tasks/order.cpp
   tasks/remove.cpp tasks/shell.cpp tasks/show.cpp tasks/spec.cpp tasks/target.cpp tasks/view.cpp
   tasks/wait.cpp terminals/launch.cpp terminals/opening.cpp terminals/panes.cpp
-  terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp tasks/cleanup.cpp)
+  terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp tasks/cleanup.cpp tasks/completion.cpp
+  queue/change_watch.cpp reports/board.cpp web/files.cpp web/keys.cpp web/server.cpp)
 target_link_libraries(cmdq_app PUBLIC cmdq_landing cmdq_notify cmdq_routines cmdq_tmux)
 target_compile_definitions(cmdq_app PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
 

@@ -43,6 +43,14 @@ void Caller::require_person() const {
   }
 }
 
+void Caller::require_terminal() const {
+  if (is_remote) {
+    throw Refusal(message(
+        "only_at_a_terminal",
+        "consent to billing, or to runs that nothing checks, is given only at a terminal."));
+  }
+}
+
 void Caller::require_consent(const Message& consequence) const {
   if (!agrees_to_everything && std::ranges::count(consents, consequence) == 0) {
     throw NeedsConsent(consequence);

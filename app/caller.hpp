@@ -24,6 +24,7 @@ struct Caller {
   // They can answer a question now. A script cannot, and gets the default where there is one.
   bool can_be_asked = false;
   bool is_at_a_prompt = false;  // They see notices at once, and can answer setup/first_use.hpp.
+  bool is_remote = false;       // They ask through the web server.
   bool agrees_to_everything = false;  // --yes
   std::vector<Message> consents;      // The consequences that they have been told of, and accepted.
 
@@ -34,6 +35,8 @@ struct Caller {
   // process.
   void require_outside_run() const;
   void require_person() const;
+  // For consent to billing, or to runs that nothing checks.
+  void require_terminal() const;
   // Throws NeedsConsent unless they have accepted exactly this. The front end then asks, and calls
   // the operation again, so call it before anything is changed or inside the transaction.
   void require_consent(const Message& consequence) const;

@@ -31,6 +31,7 @@ class Broker {
         return;
       }
       listener_.after_pass(result.changed);
+      start_web_if_enabled();
       if (!sleep_until_needed(result.look_again_in)) {
         return;
       }
@@ -38,6 +39,22 @@ class Broker {
   }
 
  private:
+  // Once, or whenever the setting is turned on. If one is running already, the new one leaves.
+  void start_web_if_enabled() {
+    const bool is_enabled = reconciler_.settings().web_enabled;
+    if (std::exchange(was_web_enabled_, is_enabled) || !is_enabled) {
+      return;
+    }
+    try {
+      const os::Fd nothing = os::open_file("/dev/null", O_RDWR);
+      os::spawn({.argv = {os::sibling_program("cmdq-web")},
+                 .environment = os::current_environment(),
+                 .fds = {nothing.get(), nothing.get(), STDERR_FILENO}});
+    } catch (const std::exception& error) {
+      log(std::string("the web server did not start: ") + error.what());
+    }
+  }
+
   // A full disk passes, so the broker waits it out. The keepers end the runs meanwhile.
   PassResult try_pass() {
     try {
@@ -80,6 +97,7 @@ class Broker {
   Reconciler reconciler_;
   Listener listener_;
   std::string last_error_;
+  bool was_web_enabled_ = false;
 };
 
 void run() {

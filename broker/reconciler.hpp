@@ -29,6 +29,8 @@ class Reconciler {
  public:
   explicit Reconciler(const os::Paths& paths);
 
+  const config::Settings& settings() { return config_.get().global; }
+
   // All or nothing: after an exception the next pass starts from the store and the files again.
   PassResult pass();
   // One of these becomes ready when a run prints or ends, or a question to a client or a terminal

@@ -19,9 +19,9 @@ add_library(
   commands/service.cpp commands/setup.cpp commands/shared.cpp commands/show.cpp commands/snippet.cpp
   commands/start.cpp commands/status.cpp commands/stop.cpp commands/table.cpp commands/tell.cpp
   commands/term.cpp commands/uninstall.cpp commands/unpause.cpp commands/update.cpp
-  commands/usage.cpp commands/wait.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
+  commands/usage.cpp commands/wait.cpp commands/web.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
 set_target_properties(cmdq_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
-target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE CLI11::CLI11)
+target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE CLI11::CLI11 ${QRCODE_LIBRARY})
 
 add_executable(cmdq hand_over.cpp)
 target_link_libraries(cmdq PRIVATE cmdq_cli)

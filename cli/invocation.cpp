@@ -57,8 +57,10 @@ int Invocation::run_action(std::span<const Command> actions) const {
                        actions.front().example,
                .actions = actions};
   }
-  std::string verb = "list";
-  if (first != left.end()) {
+  const bool can_list = std::ranges::count(actions, std::string_view("list"), &Command::name) > 0;
+  const bool opens = actions.front().name == std::string_view("open") && !can_list;
+  std::string verb = opens ? "open" : "list";
+  if (first != left.end() && !(opens && first->starts_with('-'))) {
     verb = text::lower(*first) == "remove" ? "rm" : text::lower(*first);
     left.erase(first);
   }

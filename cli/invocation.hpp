@@ -52,7 +52,7 @@ class Invocation : public Arguments {
     return exit_ok;
   }
 
-  // Runs the action that the first word names, or else "list".
+  // Runs the action that the first word names, or else "list" or, if there is none, "open".
   int run_action(std::span<const Command> actions) const;
   // Replaces this process with `cmdq-browse`, which also reads transcripts.
   [[noreturn]] static void hand_over(std::vector<std::string> command_line);

@@ -4,7 +4,7 @@ add_library(cmdq_messages STATIC language/message.cpp)
 target_include_directories(cmdq_messages SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
 link_libraries(cmdq_messages)
 
-add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/recurrence.cpp text/text.cpp text/times.cpp
+add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/address.cpp text/recurrence.cpp text/text.cpp text/times.cpp
                              text/typed_time.cpp text/json.cpp text/nesting.cpp)
 target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
@@ -64,7 +64,7 @@ add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/links.cpp store/outlines.cpp store/routines.cpp store/runs.cpp store/schema.cpp
                               store/blockers.cpp store/findings.cpp store/shells.cpp
-                              store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp)
+                              store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp store/web_keys.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
                                  PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
                                          Threads::Threads ${CMAKE_DL_LIBS})

@@ -46,12 +46,12 @@ need_build_packages() {
   need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
     nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
     zlib1g-dev libpango1.0-dev libcairo2-dev libcmark-gfm-dev libcmark-gfm-extensions-dev \
-    libzstd-dev libfmt-dev libgtest-dev libgmock-dev
+    libzstd-dev libfmt-dev libqrcodegencpp-dev libgtest-dev libgmock-dev
 }
 
 need_test_packages() {
   need_packages git procps tmux time poppler-utils fonts-dejavu-core fonts-nanum \
-    dpkg-dev file libfaketime man-db zsh fish zstd gh openssh-client jq
+    dpkg-dev file libfaketime man-db zsh fish zstd gh openssh-client jq chromium
 }
 
 # Debian 12 has no FTXUI, so this takes Debian 13's source package from the machine's own mirror.
@@ -116,6 +116,17 @@ need_pinned_clients() {
   [[ -x $clients/claude && -x $clients/codex ]] && return 0
   say "npm installed no Claude Code or no Codex for this platform."
   return 1
+}
+
+# What it takes to build, lint and test the web page.
+need_page_packages() {
+  local page=$root/web/page
+  command -v npm >/dev/null || need_packages npm
+  if ! cmp -s "$page/package-lock.json" "$page/node_modules/installed-lock.json"; then
+    say "Installing the page's packages from npm into $page/node_modules"
+    (cd "$page" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2 </dev/null)
+    cp "$page/package-lock.json" "$page/node_modules/installed-lock.json"
+  fi
 }
 
 # One test needs a git that runs hooks from its configuration, which Debian's is too old for. Without

@@ -29,7 +29,7 @@ install(DIRECTORY ../docs DESTINATION share/doc/cmdq)
 
 # The notices of the libraries that are compiled in, where the system has them.
 foreach(package libboost1.81-dev libc6-dev libcli11-dev libftxui-dev libsqlite3-dev libstdc++-12-dev
-                libfmt-dev libtomlplusplus-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+                libfmt-dev libqrcodegencpp-dev libtomlplusplus-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/cmdq/licenses RENAME ${package} OPTIONAL)
 endforeach()
 install(FILES ${PROJECT_BINARY_DIR}/ftxui/LICENSE DESTINATION share/doc/cmdq/licenses RENAME ftxui OPTIONAL)

@@ -37,6 +37,9 @@ SealedHome::SealedHome(os::Path cmdq, const os::Path& claude) : cmdq_(std::move(
 
 SealedHome::~SealedHome() {
   try {
+    if (fs::exists(paths().web_lock())) {
+      cmdq({"web", "--stop"});
+    }
     if (fs::exists(paths().store())) {
       cmdq({"stop"});
     }

@@ -139,7 +139,13 @@ add_dependencies(e2e-tests github-standin programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 240)
 
+add_executable(sealed-home e2e/sealed_home_main.cpp)
+target_link_libraries(sealed-home PRIVATE nlohmann_json::nlohmann_json)
+
 if(LINUX)
+  add_test(NAME e2e.Page COMMAND npx --no -- playwright test --project desk --project phone
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web/page)
+  set_tests_properties(e2e.Page PROPERTIES TIMEOUT 1200 PROCESSORS 2 ENVIRONMENT CMDQ_BUILD=${PROJECT_BINARY_DIR})
   target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
                                    e2e/worktree_recovery_test.cpp)
   add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})

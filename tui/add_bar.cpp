@@ -223,15 +223,7 @@ void AddBar::suggest() {
   if (word.starts_with('/')) {
     suggestions_.offer(skills_for(word.substr(1)));
   } else if (word.starts_with('@')) {
-    std::vector<Suggestion> files = complete_path(folder_, word.substr(1), false);
-    for (Suggestion& file : files) {
-      // A folder is left open, to go on into it.
-      const bool has_space = text::contains(file.value, " ");
-      const bool is_complete = has_space || !file.value.ends_with('/');
-      file.value = (has_space ? "@\"" : "@") +
-                   file.value.append(has_space ? "\"" : "").append(is_complete ? " " : "");
-    }
-    suggestions_.offer(std::move(files));
+    suggestions_.offer(app::complete_mention(ui_.context().caller, folder_, word.substr(1)));
   } else {
     suggestions_.offer(word == "#" ? markers() : std::vector<Suggestion>(), true);
   }
@@ -260,17 +252,7 @@ std::vector<Suggestion> AddBar::skills_for(const std::string& typed) {
   if (!skills_) {
     skills_ = agents::find_skills(agents::client_directory(agent, directory), folder_);
   }
-  const std::array sources{ui_.say("Project"), ui_.say("User"), ui_.say("Plugin")};
-  std::vector<Suggestion> found;
-  for (const agents::Skill& skill : *skills_) {
-    if (text::contains(text::folded(skill.name), text::folded(typed))) {
-      found.push_back({'/' + skill.name + ' ', '/' + skill.name, skill.description,
-                       sources.at(static_cast<std::size_t>(skill.source))});
-    }
-  }
-  std::ranges::stable_partition(
-      found, [&](const Suggestion& each) { return each.label.starts_with('/' + typed); });
-  return found;
+  return app::complete_skill(*skills_, typed);
 }
 
 std::vector<Suggestion> AddBar::markers() {
@@ -279,11 +261,11 @@ std::vector<Suggestion> AddBar::markers() {
   Words tokens;
   for (const attachments::Attachment& each : sessions_attachments()) {
     const std::string marker = "[attach:" + numbers.emplace_back(std::to_string(each.number)) + ']';
-    singles.push_back({marker, marker, each.name, ui_.say("the session's")});
+    singles.push_back({marker, marker, each.name, phrase("the session's")});
   }
   for (const Draft::Item& item : draft_.attachments()) {
     singles.push_back({tokens.emplace_back(std::to_string(item.token)), draft_.label(item.token),
-                       item.name(), ui_.say("this task's")});
+                       item.name(), phrase("this task's")});
   }
   if (singles.empty()) {
     return {};
@@ -331,7 +313,8 @@ Lines AddBar::choice_chips() {
 int AddBar::lay_out(Size room, bool has_focus) {
   width_ = room.width;
   const int width = width_ - 4;
-  lines_ = has_focus ? suggestions_.rows(width, [this] { accept_suggestion(); }) : Lines();
+  lines_ = has_focus ? suggestions_.rows(ui_.language(), width, [this] { accept_suggestion(); })
+                     : Lines();
   const int most_rows = has_focus && lines_.empty() ? std::max(room.height / 4, 1) : 2;
   Lines text = draft_.editor.rows(width, most_rows, has_focus,
                                   [this](int token) { return draft_.label(token); });

@@ -3,11 +3,11 @@
 #include <sys/ioctl.h>
 #include <termios.h>
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <csignal>
 
 #include "core/os/files.hpp"
 #include "core/queue/task.hpp"
+#include "core/text/base64.hpp"
 
 namespace cmdq::tui {
 namespace {
@@ -98,10 +98,7 @@ void Console::lend(const std::function<void()>& use) {
 }
 
 void Console::copy(const std::string& text) {
-  namespace base64 = boost::beast::detail::base64;
-  std::string encoded(base64::encoded_size(text.size()), '\0');
-  base64::encode(encoded.data(), text.data(), text.size());
-  send("\x1b]52;c;" + encoded + '\a');
+  send("\x1b]52;c;" + text::to_base64(text) + '\a');
 }
 
 }  // namespace cmdq::tui

@@ -60,7 +60,7 @@ class TextDialog : public Layer {
     }
     if (request_.kind == Answer::folder || request_.kind == Answer::file) {
       const std::size_t height = lines.size() + Suggestions::max_rows;
-      std::ranges::copy(suggestions_.rows(width - 4, [this] { complete(); }),
+      std::ranges::copy(suggestions_.rows(ui_.language(), width - 4, [this] { complete(); }),
                         std::back_inserter(lines));
       lines.resize(height);
     }
@@ -93,8 +93,8 @@ class TextDialog : public Layer {
 
   void suggest() {
     if (request_.kind == Answer::folder || request_.kind == Answer::file) {
-      suggestions_.offer(
-          complete_path(request_.base, editor_.text(), request_.kind == Answer::folder));
+      suggestions_.offer(complete_path(ui_.context().caller, request_.base, editor_.text(),
+                                       request_.kind == Answer::folder));
     }
   }
 

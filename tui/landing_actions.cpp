@@ -56,7 +56,7 @@ std::vector<Choice> ways_to_land(Ui& ui, const app::Possibilities& possible) {
   add(possible.can_merge, ui.say("Merge, and have its agent repair what fails"),
       merging({.fix = true}));
   for (const Agent agent : all_agents) {
-    add(possible.can_merge, ui.say("The same, after a review by {}", std::string(title_of(agent))),
+    add(possible.can_merge, ui.say("Merge after a review by {}", std::string(title_of(agent))),
         merging({.fix = true, .reviewer = std::string(name_of(agent))}));
   }
   add(possible.can_merge, ui.say("Merge without the check"), merging({.no_check = true}));

@@ -6,6 +6,7 @@
 
 #include "app/accounts/accounts.hpp"
 #include "app/landing/landing.hpp"
+#include "app/queue/change_watch.hpp"
 #include "app/queue/queue.hpp"
 #include "core/language/refusal.hpp"
 #include "core/modes/modes.hpp"
@@ -23,37 +24,6 @@ using namespace std::chrono_literals;
 
 constexpr Size smallest{40, 12};
 constexpr Millis pause_in_typing{1000};
-
-// Hears of writes to the store and the settings, with or without a broker.
-class ChangeWatch {
- public:
-  explicit ChangeWatch(const os::Paths& paths) {
-    std::filesystem::create_directories(paths.config_dir);
-    watched_ = {watch_.add(paths.store().string() + "-wal"), watch_.add(paths.config_file())};
-  }
-
-  int fd() const { return watch_.fd(); }
-
-  // A write is seen before its commit has reached the disk, so it is looked for a few times.
-  void hear(Millis now) {
-    watch_.clear_events();
-    looks_ = {now + 3s, now + 600ms, now + 120ms,
-              std::min(next_look().value_or(now + 15ms), now + 15ms)};
-  }
-
-  std::optional<Millis> next_look() const {
-    return looks_.empty() ? std::nullopt : std::optional(looks_.back());
-  }
-
-  bool is_due(Millis now) {
-    return std::erase_if(looks_, [now](Millis time) { return time <= now; }) > 0;
-  }
-
- private:
-  os::GrowthWatch watch_;
-  std::array<os::Fd, 2> watched_;
-  std::vector<Millis> looks_;
-};
 
 class EventLoop {
  public:
@@ -316,7 +286,7 @@ class EventLoop {
   Console console_;
   Ui ui_;
   std::shared_ptr<HomeView> home_;
-  ChangeWatch changes_;
+  app::ChangeWatch changes_;
   Painter painter_;
   Decoder decoder_;
   os::Fd presence_;

@@ -33,6 +33,7 @@ MainView::MainView(Ui& ui)
   header_.open_inbox = [this] { open_inbox(ui_); };
   header_.open_notifications = [this] { open_notifications(ui_, [this](TaskId id) { show(id); }); };
   tasks_.catch_up(ui_.context());
+  asking_ = app::asking_tasks(ui_.context());
   tick();
   switch_tab();
 }
@@ -55,8 +56,10 @@ void MainView::refresh() {
   }
   tabs_.refresh();
   try {
-    if (tasks_.catch_up(ui_.context())) {
+    const std::set<TaskId> were_asking = std::exchange(asking_, app::asking_tasks(ui_.context()));
+    if (tasks_.catch_up(ui_.context()) || were_asking != asking_) {
       fill_lists();
+      matches_ ? apply_filter() : void();
     }
   } catch (...) {
     fill_lists();  // The lists point into the tasks, which may have moved.
@@ -114,7 +117,7 @@ std::vector<std::pair<app::Attention, std::string>> MainView::sessions_to_list()
 
 void MainView::fill_lists() {
   const auto project = tabs_.project();
-  app::AttentionGroups groups = app::group_by_attention(tasks_.all(), project);
+  app::AttentionGroups groups = app::group_by_attention(tasks_.all(), project, asking_);
   for (auto& [group, tasks] : groups) {
     std::erase_if(tasks, [this](const TaskOutline* task) {
       return matches_ && !matches_->contains(task->id);
@@ -130,7 +133,7 @@ void MainView::fill_lists() {
     focus_ = takes_text() ? focus_ : Focus::queue;
   }
   std::erase_if(marked_, [this](TaskId id) {
-    return queue_.find(id) == nullptr && todo_.find(id) == nullptr;
+    return std::ranges::count(tasks_.all(), id, &TaskOutline::id) == 0;
   });
 }
 
@@ -336,13 +339,13 @@ void MainView::go_back() {
   if (list(focus_).is_expanded()) {
     list(focus_).toggle_expanded();
   } else {
-    marked_.empty() ? clear_filter() : marked_.clear();
+    filter_.empty() ? marked_.clear() : clear_filter();
   }
 }
 
 Offers MainView::rare_offers() {
   std::vector<Choice> choices = queue_controls(ui_, tabs_.project());
-  if (const app::TaskView* view = list(list_in_use_).selected_view()) {
+  if (const app::TaskView* view = marked_.empty() ? list(list_in_use_).selected_view() : nullptr) {
     const auto possible = app::possibilities_for(ui_.context(), view->task.id);
     std::ranges::move(possible ? ways_to_land(ui_, *possible) : std::vector<Choice>(),
                       std::back_inserter(choices));

@@ -72,6 +72,7 @@ class MainView : public HomeView {
   std::optional<std::set<TaskId>> matches_;
   bool is_searching_ = false;  // A worker is looking for the filter's matches.
   std::set<TaskId> marked_;
+  std::set<TaskId> asking_;
   TaskListView queue_;
   TaskListView todo_;
   AddBar add_bar_;

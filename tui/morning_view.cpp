@@ -1,8 +1,12 @@
 #include "tui/morning_view.hpp"
 
+#include <future>
+
 #include "app/reports/reports.hpp"
 #include "app/tasks/tasks.hpp"
 #include "cli/print/print.hpp"
+#include "core/language/refusal.hpp"
+#include "core/os/platform.hpp"
 #include "core/queue/delivery.hpp"
 #include "core/text/text.hpp"
 #include "tui/dialogs.hpp"
@@ -70,10 +74,14 @@ class MorningView : public Layer, public std::enable_shared_from_this<MorningVie
       return draw_list(painter, room, note_lines(room.width - 4, 20));
     }
     const Element list = draw_list(painter, {width, is_beside ? room.height : wanted}, notes);
+    app::TaskView shown = *current();
+    if (refusals_.contains(shown.task.id)) {
+      shown.task.warnings.push_back(refusals_.at(shown.task.id));
+    }
     const Element detail = preview_.draw(
         painter,
         is_beside ? Size{room.width - width, room.height} : Size{width, room.height - wanted},
-        *current(), nullptr, {});
+        shown, nullptr, {});
     return is_beside ? ftxui::hbox({list, detail}) : ftxui::vbox({list, detail});
   }
 
@@ -90,14 +98,13 @@ class MorningView : public Layer, public std::enable_shared_from_this<MorningVie
     step(0);
   }
 
-  bool is_pending(TaskId id) const {
-    return std::ranges::count(pending_, id, &Decision::first) > 0;
-  }
+  bool is_pending(TaskId id) const { return pending_.contains(id); }
 
   std::vector<TaskId> unmerged() const {
     std::vector<TaskId> ids;
     for (const app::TaskView& view : views_) {
-      if (work_state_of(view.task) == WorkState::ready && !is_pending(view.task.id)) {
+      if (work_state_of(view.task) == WorkState::ready && !is_pending(view.task.id) &&
+          !refusals_.contains(view.task.id)) {
         ids.push_back(view.task.id);
       }
     }
@@ -111,8 +118,10 @@ class MorningView : public Layer, public std::enable_shared_from_this<MorningVie
     const auto add = [&](bool app::Possibilities::* applies, Action action, const Call& what) {
       if (possible && (*possible).*applies) {
         all.push_back(ui_.offer(action, [this, id, what] {
-          step(1);
-          decide(id, what);
+          if (!is_too_soon()) {
+            step(1);
+            decide(id, what);
+          }
         }));
       }
     };
@@ -147,37 +156,56 @@ class MorningView : public Layer, public std::enable_shared_from_this<MorningVie
   }
 
   void merge_the_rest() {
-    for (const TaskId id : unmerged()) {
-      decide(id, merging(id));
+    const std::vector<TaskId> ids = unmerged();
+    Words names;
+    std::ranges::transform(ids, std::back_inserter(names), [](TaskId id) { return label(id); });
+    if (!ids.empty()) {
+      ask_yes_or_no(ui_, ui_.say("Merge {}?", text::join(names, ", ")), [this, ids] {
+        std::ranges::for_each(ids, [this](TaskId id) { decide(id, merging(id)); });
+      });
     }
   }
 
-  // A check can take minutes. The person walks on, and their decisions are carried out in order,
-  // even after the view has closed.
-  void decide(TaskId id, const Call& what) {
-    pending_.emplace_back(id, what);
-    if (pending_.size() == 1) {
-      carry_out_next();
-    }
-  }
-
-  void carry_out_next() {
-    Call next = pending_.front().second;
-    const auto then_go_on = [self = shared_from_this(),
-                             was_taken = std::make_shared<bool>()](const Handler& first) {
-      return [self, was_taken, first] {
-        first ? first() : void();
-        // A call that has asked for consent ends twice.
-        if (!std::exchange(*was_taken, true)) {
-          self->pending_.pop_front();
-          self->pending_.empty() ? void() : self->carry_out_next();
-        }
-      };
+  // A check can take minutes, so the person walks on. Each decision has a worker at once, which
+  // waits for the one before. So they are carried out in order, even if the screen is closed
+  // meanwhile.
+  void decide(TaskId id, Call what) {
+    const auto done = std::make_shared<std::promise<void>>();
+    const auto refusal = std::make_shared<Message>();
+    what.work = [work = what.work, done, refusal,
+                 turn = std::exchange(last_decision_, done->get_future())](app::Context& context) {
+      turn.valid() ? turn.wait() : void();
+      done->set_value_at_thread_exit();
+      try {
+        work(context);
+      } catch (const std::exception& error) {
+        *refusal = why(error);
+      }
     };
-    next.then = then_go_on(next.then);
-    next.if_refused = then_go_on({});
-    next.wait = Wait::not_at_all;
-    ui_.run(next);
+    what.then = [self = shared_from_this(), id, refusal, then = what.then] {
+      self->pending_.erase(id);
+      if (!refusal->empty()) {
+        self->refusals_[id] = *refusal;
+        self->ui_.tell(label(id) + ": " + self->ui_.say(*refusal), Tone::bad);
+      } else if (then) {
+        then();
+      }
+    };
+    what.wait = Wait::not_at_all;
+    pending_.insert(id);
+    refusals_.erase(id);
+    ui_.run(what);
+  }
+
+  // A key that is doubled or held down must not decide on a task that nobody has seen.
+  bool is_too_soon() {
+    constexpr Millis time_to_look{400};
+    const Millis time = os::awake_time();
+    if (std::exchange(last_decided_at_, time) + time_to_look <= time) {
+      return false;
+    }
+    ui_.tell(ui_.say("The card had just changed, so that key was ignored."), Tone::warning);
+    return true;
   }
 
   Lines note_lines(int width, std::size_t most) const {
@@ -202,7 +230,9 @@ class MorningView : public Layer, public std::enable_shared_from_this<MorningVie
     for (int index = top_; index < std::min(top_ + height, static_cast<int>(views_.size()));
          ++index) {
       const Task& task = views_[static_cast<std::size_t>(index)].task;
-      const Line waiting{{is_pending(task.id) ? " ⋯" : "", Tone::warning, Face::bold}};
+      const Line waiting{
+          {is_pending(task.id) ? " ⋯" : "", Tone::warning, Face::bold},
+          {refusals_.contains(task.id) ? ' ' + ui_.say("refused") : "", Tone::bad, Face::bold}};
       const Line line = Line{{index == index_ ? "▌" : " ", Tone::accent}} +
                         task_line(ui_, task, size.width - 4 - cells(waiting)) + waiting;
       rows.push_back(
@@ -220,15 +250,16 @@ class MorningView : public Layer, public std::enable_shared_from_this<MorningVie
                         {.scroll = [this](int by) { step(by); }});
   }
 
-  using Decision = std::pair<TaskId, Call>;
-
   Ui& ui_;
   std::string folder_;
   app::Digest digest_;
   Preview preview_;
   std::vector<TaskId> ids_;
   std::vector<app::TaskView> views_;
-  std::deque<Decision> pending_;
+  std::set<TaskId> pending_;
+  std::map<TaskId, Message> refusals_;
+  std::shared_future<void> last_decision_;
+  Millis last_decided_at_{};
   int index_ = 0;
   int top_ = 0;
 };

@@ -35,10 +35,7 @@ void change(Ui& ui, const Setting& setting, const Project& project) {
   if (const auto* flag = std::get_if<bool>(&value)) {
     const Handler toggle =
         [&ui, call = set_setting(setting.key, *flag ? "false" : "true", project)] { ui.run(call); };
-    // These cost money or give up a safeguard, so one stray key must not turn them on.
-    const bool is_grave =
-        title.ends_with("_billing") || title.ends_with("_consent") || title.ends_with("_overage");
-    is_grave && !*flag ? ask_yes_or_no(ui, help, toggle) : toggle();
+    setting.is_grave() && !*flag ? ask_yes_or_no(ui, help, toggle) : toggle();
   } else if (const auto* list = std::get_if<config::List>(&value)) {
     ask_and_run(ui,
                 {.title = title,
@@ -73,18 +70,23 @@ Row setting_row(Ui& ui, const Setting& setting, const Project& project) {
   const std::string help = ui.say(setting.help);
   const auto* flag = std::get_if<bool>(&value);
   const std::string on_or_off = flag != nullptr && *flag ? ui.say("on") : ui.say("off");
-  const std::string shown = flag != nullptr ? on_or_off : text::opening_line(as_typed(value), 24);
-  return {.id = std::string(setting.key),
+  const std::string shown = flag != nullptr ? on_or_off
+                                            : text::opening_line(as_typed(value), 24) +
+                                                  (setting.key.ends_with("_secs") ? " s" : "");
+  Row row{.id = std::string(setting.key),
           .left = {"  " + help.substr(0, std::min(help.find(". "), help.size() - 1))},
           .right = {{shown.empty() || shown == "[]" ? "-" : shown,
                      value == usual ? Tone::dim : Tone::accent}},
           .note = std::string(setting.key) + ": " + help,
           .offers = {{"enter", ui.say("Change"),
-                      [&ui, &setting, project] { change(ui, setting, project); }},
-                     {"delete", ui.say("Restore"),
-                      [&ui, restore = set_setting(setting.key, as_typed(usual), project)] {
-                        ui.run(restore);
-                      }}}};
+                      [&ui, &setting, project] { change(ui, setting, project); }}}};
+  // For a project this would pin today's general value, which is no restoring.
+  if (!project) {
+    row.offers.push_back(
+        {"delete", ui.say("Restore"),
+         [&ui, restore = set_setting(setting.key, as_typed(usual))] { ui.run(restore); }});
+  }
+  return row;
 }
 
 Row service_row(Ui& ui, const std::shared_ptr<Handler>& reload) {

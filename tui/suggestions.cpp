@@ -36,7 +36,7 @@ std::vector<Suggestion> Suggestions::chosen() const {
   return found;
 }
 
-Lines Suggestions::rows(int width, const Handler& accept) {
+Lines Suggestions::rows(const language::Language& language, int width, const Handler& accept) {
   Lines lines;
   const std::size_t first = index_ < max_rows ? 0 : index_ + 1 - max_rows;
   for (std::size_t index = first; index < std::min(first + max_rows, all_.size()); ++index) {
@@ -51,35 +51,9 @@ Lines Suggestions::rows(int width, const Handler& accept) {
                              index == index_ ? Tone::accent : Tone::plain,
                              index == index_ ? Face::bold : Face::regular, click},
                             {"  " + text::opening_line(each.detail, 200), Tone::dim}},
-                           {{each.tag, Tone::dim}}, width));
+                           {{language.say(each.tag), Tone::dim}}, width));
   }
   return lines;
-}
-
-std::vector<Suggestion> complete_path(const os::Path& base, const std::string& typed,
-                                      bool only_folders) {
-  constexpr std::size_t most = 2000;
-  const std::string folder = typed.substr(0, typed.rfind('/') + 1);
-  const std::string start = text::folded(typed.substr(folder.size()));
-  std::vector<Suggestion> found;
-  std::error_code unreadable;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(base / os::expand_home(folder), unreadable)) {
-    const bool is_folder = entry.is_directory(unreadable);
-    const std::string name = entry.path().filename().string() + (is_folder ? "/" : "");
-    if ((is_folder || !only_folders) && (!name.starts_with('.') || start.starts_with('.')) &&
-        text::is_utf8(name) && text::folded(name).starts_with(start)) {
-      found.push_back({.value = folder + name, .label = name});
-    }
-    if (found.size() == most) {
-      break;
-    }
-  }
-  std::ranges::sort(found, [](const Suggestion& a, const Suggestion& b) {
-    return a.label.ends_with('/') != b.label.ends_with('/') ? a.label.ends_with('/')
-                                                            : a.label < b.label;
-  });
-  return found;
 }
 
 }  // namespace cmdq::tui

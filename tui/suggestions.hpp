@@ -1,16 +1,14 @@
 #pragma once
 
+#include "app/tasks/completion.hpp"
+#include "core/language/language.hpp"
 #include "tui/input.hpp"
 #include "tui/lines.hpp"
 
 namespace cmdq::tui {
 
-struct Suggestion {
-  std::string value;
-  std::string label;
-  std::string detail;
-  std::string tag;
-};
+using app::complete_path;
+using app::Suggestion;
 
 // A short list under an editor. It takes only the arrows; accepting is its owner's part.
 class Suggestions {
@@ -28,7 +26,7 @@ class Suggestions {
   void tick();
   // Those that are ticked, or else the one that is highlighted.
   std::vector<Suggestion> chosen() const;
-  Lines rows(int width, const Handler& accept);
+  Lines rows(const language::Language& language, int width, const Handler& accept);
 
  private:
   std::vector<Suggestion> all_;
@@ -37,9 +35,5 @@ class Suggestions {
   bool is_browsed_ = false;
   std::set<std::size_t> ticked_;
 };
-
-// The ways to go on with a path that is typed from `base`. Folders end in a slash, and come first.
-std::vector<Suggestion> complete_path(const os::Path& base, const std::string& typed,
-                                      bool only_folders);
 
 }  // namespace cmdq::tui

@@ -119,7 +119,9 @@ Lines evidence_lines(Ui& ui, const app::TaskView& view, int width) {
           std::back_inserter(lines));
     }
   };
-  add(task.status == Status::done ? engine::summary_of(task) : "", Tone::plain);
+  const bool repeats_reply =
+      task.footprint != Footprint::some && engine::summary_of(task) == task.response;
+  add(task.status == Status::done && !repeats_reply ? engine::summary_of(task) : "", Tone::plain);
   add(task.follow_up ? ui.say("Still to be sent: {}", *task.follow_up) : "", Tone::plain);
   add(reason_of(ui, view), tone_of(cli::style_of(task.status)));
   for (const Denial& denial : task.denials.size() > 1 ? task.denials : std::vector<Denial>()) {

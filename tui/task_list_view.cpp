@@ -43,10 +43,15 @@ void TaskListView::arrange() {
   for (std::size_t index = 0; index < names_of(app::Attention{}).size(); ++index) {
     const auto group = static_cast<app::Attention>(index);
     const std::vector<const TaskOutline*>& tasks = content_.tasks[group];
-    const bool folds = group == app::Attention::finished && !content_.shows_all_finished;
-    const auto cut = std::find_if(
-        tasks.begin() + (folds ? std::min(latest_shown, std::ssize(tasks)) : std::ssize(tasks)),
-        tasks.end(), [](const TaskOutline* task) { return !task->parent; });
+    auto cut = tasks.end();
+    if (group == app::Attention::finished && !content_.shows_all_finished) {
+      // The one that is being read is not folded away.
+      const auto read = std::ranges::find(
+          tasks, before && !shows_finished_ ? before->task.id : TaskId{}, &TaskOutline::id);
+      const auto shown = std::max(latest_shown, read == tasks.end() ? 0 : read - tasks.begin() + 1);
+      cut = std::find_if(tasks.begin() + std::min(shown, std::ssize(tasks)), tasks.end(),
+                         [](const TaskOutline* task) { return !task->parent; });
+    }
     add_entries(group, {tasks.begin(), cut}, places);
     if (cut != tasks.end()) {
       entries_.push_back({.kind = ListEntry::Kind::fold,

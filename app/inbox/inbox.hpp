@@ -73,6 +73,7 @@ CardView edit_review(Context& context, inbox::CardId id, const ReviewEdit& edit)
 
 // Sends comments on a task's diff into its session, as one reply.
 TaskView send_comments(Context& context, TaskId id, const inbox::Changes& commented);
+TaskView comment_on_diff(Context& context, TaskId id, const std::vector<AddComment>& comments);
 
 // modes.cpp
 struct ProjectMode {

@@ -1,5 +1,6 @@
 #include "app/inbox/inbox.hpp"
 #include "app/input.hpp"
+#include "app/landing/landing.hpp"
 #include "app/tasks/tasks.hpp"
 #include "core/engine/task_changes.hpp"
 #include "core/inbox/review.hpp"
@@ -91,6 +92,14 @@ TaskView send_comments(Context& context, TaskId id, const inbox::Changes& commen
   inbox::Changes changes = commented;
   changes.root = git::working_tree_of(path).value_or(path);
   return reply_to_task(context, id, review_message(changes, "", path));
+}
+
+TaskView comment_on_diff(Context& context, TaskId id, const std::vector<AddComment>& comments) {
+  inbox::Changes changes{.diff = diff_task(context, id, std::nullopt).offer.diff.files};
+  for (const AddComment& comment : comments) {
+    apply_edit(changes, comment);
+  }
+  return send_comments(context, id, changes);
 }
 
 CardView edit_review(Context& context, inbox::CardId id, const ReviewEdit& edit) {

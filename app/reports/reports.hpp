@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/tasks/attention.hpp"
+#include "app/tasks/feed.hpp"
 #include "app/tasks/view.hpp"
 #include "core/git/diff.hpp"
 #include "core/queue/event.hpp"
@@ -42,6 +44,33 @@ std::vector<SpendingRow> spending_since(Context& context, Grouping by, WallTime 
 std::vector<Event> list_notifications(Context& context);
 // The unread ones and the last few, or all. Unless a run asks, they then count as read.
 std::vector<Event> read_notifications(Context& context, bool all);
+
+// board.cpp. The queue at a glance, in order of attention.
+struct Board {
+  struct Card {
+    TaskView view;
+    std::optional<Liveness> live;
+  };
+  struct Group {
+    Attention attention = Attention::waiting;
+    std::size_t total = 0;
+    std::vector<Card> cards;  // The first of those.
+  };
+
+  std::map<std::string, std::size_t> projects;  // With how many of their tasks need a person.
+  std::vector<Group> groups;
+};
+// By default a group has up to 25 cards.
+Board make_board(Context& context, const std::optional<std::string>& project,
+                 const std::optional<std::string>& search, std::optional<std::size_t> limit);
+
+struct Day {
+  WallTime from{};
+  Spending spent;
+};
+// The last seven days, the oldest first.
+std::vector<Day> spending_by_day(Context& context);
+std::vector<SpendingRow> spending_by_project(Context& context);
 
 // plan.cpp
 struct Plan {

@@ -23,6 +23,7 @@ std::vector<config::Change> consent_to_unchecked(Context& context, Agent agent) 
     return {};
   }
   context.caller.require_outside_run();
+  context.caller.require_terminal();
   context.caller.require_consent(
       message("unchecked_mode", "{} lets a run do anything that you can, and needs your consent.",
               engine::unchecked_mode(agent)));

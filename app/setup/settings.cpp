@@ -20,6 +20,9 @@ config::Change set_setting(Context& context, const std::string& key, const confi
   const auto project =
       directory ? std::optional(parse_project(context.caller, *directory)) : std::nullopt;
   config::Change change = config::parse_change(key, words, project);
+  if (change.setting->is_grave() && change.value == config::Value(true)) {
+    context.caller.require_terminal();
+  }
   if (change.setting->key == "run.allow") {
     change.value = agents::checked_rules(std::get<config::List>(change.value));
   }

@@ -10,13 +10,14 @@ namespace {
 
 using Steps = std::span<const TaskOutline>;
 
-Attention attention_of_chain(Steps chain) {
+Attention attention_of_chain(Steps chain, const std::set<TaskId>& asking) {
   Attention most = Attention::finished;
   for (const TaskOutline& step : chain) {
     if (step.status == Status::todo) {
       return Attention::todo;
     }
-    if (step.status == Status::needs_input || step.status == Status::failed) {
+    if (step.status == Status::needs_input || step.status == Status::failed ||
+        asking.contains(step.id)) {
       most = Attention::needs_you;
     } else if (!is_finished(step.status)) {
       most =
@@ -46,7 +47,8 @@ Attention attention_of(const LiveSession& session) {
 }
 
 AttentionGroups group_by_attention(const std::vector<TaskOutline>& tasks,
-                                   const std::optional<std::string>& project) {
+                                   const std::optional<std::string>& project,
+                                   const std::set<TaskId>& asking) {
   AttentionGroups groups;
   const auto add = [&](Attention attention, Steps chain) {
     std::ranges::transform(chain, std::back_inserter(groups[attention]),
@@ -58,7 +60,7 @@ AttentionGroups group_by_attention(const std::vector<TaskOutline>& tasks,
                                           [](const TaskOutline& task) { return !task.parent; }));
     first += std::ssize(chain);
     if (!project || chain.front().path == *project) {
-      const Attention attention = attention_of_chain(chain);
+      const Attention attention = attention_of_chain(chain, asking);
       attention == Attention::finished ? finished.push_back(chain) : add(attention, chain);
     }
   }
@@ -69,6 +71,16 @@ AttentionGroups group_by_attention(const std::vector<TaskOutline>& tasks,
     add(Attention::finished, chain);
   }
   return groups;
+}
+
+std::set<TaskId> asking_tasks(Context& context) {
+  std::set<TaskId> asking;
+  for (const inbox::Card& card : context.store().cards_of_sessions()) {
+    if (card.task && is_prompt(card.kind)) {
+      asking.insert(*card.task);
+    }
+  }
+  return asking;
 }
 
 std::set<TaskId> search_tasks(Context& context, const std::string& words) {

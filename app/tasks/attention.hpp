@@ -18,7 +18,10 @@ using AttentionGroups = std::map<Attention, std::vector<const TaskOutline*>>;
 // `tasks` are as TaskOutlines has them, and keep that order, except that the latest of the finished
 // comes first. A chain stays together, with its most pressing step.
 AttentionGroups group_by_attention(const std::vector<TaskOutline>& tasks,
-                                   const std::optional<std::string>& project);
+                                   const std::optional<std::string>& project,
+                                   const std::set<TaskId>& asking = {});
+// Those whose runs wait for a permission or an answer.
+std::set<TaskId> asking_tasks(Context& context);
 
 // Those with the words in their prompt or a reply, or with that id or tag.
 std::set<TaskId> search_tasks(Context& context, const std::string& words);

@@ -30,7 +30,6 @@ Message Liveness::figures() const {
 }
 
 bool TaskFeed::catch_up(Context& context) {
-  constexpr std::size_t last_bytes = std::size_t{4} << 20U;
   log_.catch_up(context,
                 {.on_run =
                      [this](int run, Stage stage, WallTime started_at) {
@@ -39,7 +38,7 @@ bool TaskFeed::catch_up(Context& context) {
                      },
                  .on_entry = [this](int /*run*/, const agents::LogEntry& entry) { take(entry); },
                  .takes_empty_entries = true,
-                 .last_bytes = last_bytes});
+                 .last_bytes = last_bytes_});
   liveness_ = look_at_run(context);
   return std::exchange(has_grown_, false);
 }
@@ -97,6 +96,12 @@ std::optional<Liveness> TaskFeed::look_at_run(Context& context) const {
     }
   }
   return live;
+}
+
+std::vector<FeedEntry> read_feed(Context& context, TaskId task) {
+  TaskFeed feed(context.store().task(task).id, std::size_t{1} << 20U);
+  feed.catch_up(context);
+  return {feed.entries().begin(), feed.entries().end()};
 }
 
 bool TaskFeed::measure_changes(Context& context) {

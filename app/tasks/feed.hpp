@@ -29,7 +29,9 @@ struct FeedEntry {
 // The end of a task's log as a conversation, for a front end that stays open.
 class TaskFeed {
  public:
-  explicit TaskFeed(TaskId task) : task_(task), log_(task) {}
+  // It begins that far from the end of each log.
+  explicit TaskFeed(TaskId task, std::size_t last_bytes = std::size_t{4} << 20U)
+      : task_(task), last_bytes_(last_bytes), log_(task) {}
 
   // Reads what is new, and says whether there was any.
   bool catch_up(Context& context);
@@ -46,6 +48,7 @@ class TaskFeed {
   std::optional<Liveness> look_at_run(Context& context) const;
 
   TaskId task_;
+  std::size_t last_bytes_;
   TaskLog log_;
   std::deque<FeedEntry> entries_;
   std::string tool_;
@@ -55,6 +58,9 @@ class TaskFeed {
   bool has_grown_ = false;
   bool may_have_changed_files_ = false;
 };
+
+// For one that asks anew each time.
+std::vector<FeedEntry> read_feed(Context& context, TaskId task);
 
 // "run 2, the check, started 19:00:05".
 Message describe_run(int run, Stage stage, WallTime started_at);

@@ -1,3 +1,6 @@
+#include <deque>
+
+#include "app/input.hpp"
 #include "app/outbox/outbox.hpp"
 #include "app/transcripts/transcripts.hpp"
 #include "core/store/store.hpp"
@@ -58,6 +61,42 @@ Exchange latest_exchange(Context& context, const std::string& session) {
     return {};  // It has only just begun, or the client has deleted it.
   }
   return latest;
+}
+
+std::vector<Asked> read_history(Context& context, const std::string& session,
+                                const std::optional<std::string>& questions) {
+  constexpr std::size_t most_bytes = 64'000;
+  std::deque<Asked> found;
+  Transcript(context, session)
+      .history()
+      .read(parse_questions(questions.value_or("all")),
+            {.on_question =
+                 [&](const history::Question& question) {
+                   found.push_back({question.number,
+                                    question.at,
+                                    {std::string(text::first_bytes(question.text, most_bytes))}});
+                   found.erase(found.begin(), found.begin() + (found.size() > 200 ? 1 : 0));
+                   return true;
+                 },
+             .on_reply =
+                 [&](std::string_view part) {
+                   std::string& reply = found.back().exchange.reply;
+                   reply.append(reply.empty() || reply.size() >= most_bytes ? "" : "\n\n");
+                   reply.append(
+                       text::first_bytes(part, most_bytes - std::min(reply.size(), most_bytes)));
+                 }});
+  return {found.begin(), found.end()};
+}
+
+std::vector<history::Listed> search_sessions(Context& context,
+                                             const std::optional<std::string>& directory,
+                                             const std::optional<std::string>& words) {
+  auto sessions = list_sessions(
+      context,
+      {directory ? std::optional(parse_past_project(context.caller, *directory)) : std::nullopt,
+       words});
+  sessions.resize(std::min<std::size_t>(sessions.size(), 200));
+  return sessions;
 }
 
 Exchange lead_up_to(Context& context, inbox::CardId id) {

@@ -228,4 +228,11 @@ Exported export_history(Context& context, const std::string& session, const std:
   return exported;
 }
 
+Download download_history(Context& context, const std::string& session, const std::string& format) {
+  const os::TemporaryDirectory folder;
+  const std::string name = "session." + text::plain_word(format);
+  export_history(context, session, "all", folder.path() / name);
+  return as_download(folder.path() / name, name);
+}
+
 }  // namespace cmdq::app

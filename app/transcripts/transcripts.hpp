@@ -2,6 +2,7 @@
 
 #include "app/inbox/inbox.hpp"
 #include "app/sessions/live_sessions.hpp"
+#include "app/web/web.hpp"
 #include "core/history/catalog.hpp"
 #include "core/history/history.hpp"
 #include "core/queue/bookmark.hpp"
@@ -52,6 +53,19 @@ Exchange lead_up_to(Context& context, inbox::CardId id);
 // "2", "1,3-5" or "all". Empty stands for all.
 std::vector<text::Range> parse_questions(const std::string& typed);
 
+struct Asked {
+  int number = 0;
+  std::optional<WallTime> at;
+  Exchange exchange;
+};
+// The last 200 of those questions, with up to 64 KB of each and of its reply.
+std::vector<Asked> read_history(Context& context, const std::string& session,
+                                const std::optional<std::string>& questions);
+// The newest 200, in that project or in all.
+std::vector<history::Listed> search_sessions(Context& context,
+                                             const std::optional<std::string>& directory,
+                                             const std::optional<std::string>& words);
+
 // export.cpp
 struct Exported {
   std::vector<std::string> files;  // A picture that would be too tall goes on in more.
@@ -61,6 +75,9 @@ struct Exported {
 // The file's extension picks the format. A file of that name is replaced only by a whole export.
 Exported export_history(Context& context, const std::string& session, const std::string& questions,
                         const std::string& name);
+
+// `format` is md or pdf.
+Download download_history(Context& context, const std::string& session, const std::string& format);
 
 // bookmarks.cpp. `which` is a bookmark's name, or its session.
 struct BookmarkView {

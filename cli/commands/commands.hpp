@@ -22,7 +22,7 @@ CommandFunction accept_command, account_command, add_command, answer_command, at
     routine_command, run_command, schedule_command, service_command, setup_command, show_command,
     snippet_command, start_command, status_command, stop_command, tell_command, term_command,
     routine_command, undo_command, uninstall_command, unpause_command, update_command,
-    usage_command, wait_command;
+    usage_command, wait_command, web_command;
 // Only `cmdq-browse` has these. They read transcripts or Markdown, or ask every command for its
 // help.
 CommandFunction bookmark_command, completion_command, history_command, import_command,

@@ -113,6 +113,20 @@ class Demo {
     return code;
   }
 
+  int show_page() {
+    const os::Fd signals = os::signal_pipe({SIGINT, SIGTERM, SIGHUP});
+    fill_queue();
+    app::Context with_desktop(home_.paths(), own_caller_, [](const Message& /*unsaid*/) {});
+    const app::WebServer server = app::start_web(context_, "0");
+    const auto link = app::open_browser(with_desktop, server);
+    out_.line(
+        "A demo in a throwaway home. Claude Code is real, and the model is simulated. Ctrl-C ends "
+        "it.\n" +
+        link.value_or(server.url));
+    os::wait_for_any({signals.get()}, std::nullopt);
+    return exit_ok;
+  }
+
  private:
   void prepare() {
     os::write_file(home_.make_project("shop") / "greeting.txt", "Helo, world\n");
@@ -242,6 +256,7 @@ class Demo {
   WallTime deadline_ = now() + time_allowed;
   // Caught, so that the throwaway home and its broker are cleared up after Ctrl-C too.
   os::Fd interrupts_ = os::signal_pipe({SIGINT, SIGTERM, SIGHUP, SIGPIPE});
+  app::Caller own_caller_ = app::Caller::in("/", os::current_environment());
   standin::SealedHome home_;
   app::Context context_;
 };
@@ -251,10 +266,15 @@ class Demo {
 int demo_command(Invocation& in) {
   bool on_screen = false;
   in.flag("--screen", on_screen, "Open the screen on it, until you quit");
+  bool in_browser = false;
+  in.flag("--web", in_browser, "Open the web page on it, until you press Ctrl-C");
   in.parse();
   if (on_screen && (in.json || !can_show_screen())) {
     throw BadInput(
         message("demo_needs_terminal", "--screen needs a terminal, and prints no JSON."));
+  }
+  if (in_browser) {
+    return Demo(in.out, true).show_page();
   }
   if (on_screen) {
     return Demo(in.out, true).show_screen();

@@ -105,7 +105,8 @@ std::string Printer::painted(const std::string& safe_text, Style style) const {
   if (style == Style::plain || !is_terminal() || os::env("NO_COLOR") || os::env("TERM") == "dumb") {
     return safe_text;
   }
-  return "\x1b[" + std::to_string(static_cast<int>(style)) + "m" + safe_text + "\x1b[0m";
+  return (style == Style::on_paper ? "\x1b[30;" : "\x1b[") +
+         std::to_string(static_cast<int>(style)) + "m" + safe_text + "\x1b[0m";
 }
 
 void Printer::write(std::string_view bytes) const {

@@ -14,7 +14,9 @@ enum class Style : std::uint8_t {
   red = 31,
   green = 32,
   yellow = 33,
-  cyan = 36
+  cyan = 36,
+  on_paper = 107  // Black on white.
+
 };
 
 struct Styled {

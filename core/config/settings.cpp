@@ -6,6 +6,7 @@
 
 #include "core/audit/conventions.hpp"
 #include "core/language/refusal.hpp"
+#include "core/text/address.hpp"
 #include "core/text/text.hpp"
 #include "core/text/typed_time.hpp"
 
@@ -54,6 +55,23 @@ Setting number(std::string_view key, std::int64_t Settings::* member, std::int64
           .help = help,
           .min = range.first,
           .max = range.second};
+}
+
+void check_address(const List& items) {
+  for (const std::string& item : items) {
+    if (!text::is_blank(item) && !text::parse_address(item)) {
+      throw BadInput(
+          message("bad_address", "\"{}\" is not an address such as https://example.org.", item));
+    }
+  }
+}
+
+Setting address(std::string_view key, std::string Settings::* member, std::string_view help) {
+  return {.key = key,
+          .member = member,
+          .default_value = std::string(),
+          .help = help,
+          .check_form = check_address};
 }
 
 std::vector<Setting> declare_settings() {
@@ -150,6 +168,11 @@ std::vector<Setting> declare_settings() {
            "Send notifications to notify-send or osascript.", true),
       text_setting("notify.command", &Settings::notify_command, "",
                    "A shell command that gets each notification as JSON on standard input."),
+      address(
+          "notify.ntfy_url", &Settings::ntfy_url,
+          "An ntfy topic that gets each notification, such as https://ntfy.sh/a-long-secret-name."),
+      flag("notify.ntfy_text", &Settings::ntfy_text,
+           "Also send ntfy the words of prompts and replies."),
       selection("notify.events", &Settings::notify_events, "The kinds of notification to send.",
                 {"done", "failed", "interrupted", "needs_input", "limit", "hold", "conflict",
                  "resumed", "digest"}),
@@ -173,6 +196,12 @@ std::vector<Setting> declare_settings() {
                    {"auto", "en", "ko"}),
       text_setting("ui.theme", &Settings::theme, "dark", "The screen's colours.",
                    {"dark", "light"}),
+      flag("web.enabled", &Settings::web_enabled,
+           "Start the web server whenever the broker starts."),
+      number("web.port", &Settings::web_port, 7717, {0, 65535},
+             "The web server's port on this machine. 0: any that is free."),
+      address("web.public_url", &Settings::web_public_url,
+              "The address at which your phone reaches the page, as through tailscale serve."),
       flag("update.check", &Settings::update_check,
            "Let the screen look for a newer release every six hours."),
   };
@@ -275,6 +304,9 @@ Value Setting::parse(const List& words) const {
     return checked_items(parse_list(words));
   }
   if (auto value = words.size() == 1 ? parse_word(*this, words.front()) : std::nullopt) {
+    if (check_form != nullptr) {
+      check_form(words);
+    }
     return std::move(*value);
   }
   throw BadInput(message("bad_value", "{} must be {}, not \"{}\"", key, expected(),
@@ -319,7 +351,7 @@ std::span<const Setting> all_settings() {
 
 std::string_view group_of(const Setting& setting) {
   // The first whose part is in the key.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 18> groups{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 19> groups{
       {{"keys.", "Keys"},
        {"claude.", "Claude Code"},
        {"codex.", "Codex"},
@@ -337,7 +369,8 @@ std::string_view group_of(const Setting& setting) {
        {"limits.", "Your quota"},
        {"usage.", "Your quota"},
        {"notify.", "Notifications"},
-       {"inbox.", "Inbox"}}};
+       {"inbox.", "Inbox"},
+       {"web.", "The web page"}}};
   const auto* found = std::ranges::find_if(
       groups, [&](const auto& group) { return text::contains(setting.key, group.first); });
   return found == groups.end() ? "Screen and storage" : found->second;

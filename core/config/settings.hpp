@@ -54,6 +54,8 @@ struct Settings {
   std::int64_t usage_check_secs{};
   bool notify_desktop{};
   std::string notify_command;
+  std::string ntfy_url;
+  bool ntfy_text{};
   List notify_events;
   std::int64_t input_wait_secs{};
   std::int64_t compress_after_days{};
@@ -70,6 +72,9 @@ struct Settings {
   std::string language;
   std::string theme;
   bool update_check{};
+  bool web_enabled{};
+  std::int64_t web_port{};
+  std::string web_public_url;
   Keys keys;
 };
 
@@ -92,6 +97,10 @@ struct Setting {
 
   bool is_per_project() const {
     return key.starts_with("run.") || key.starts_with("merge.") || key == mode_key;
+  }
+  // Turning it on costs money or gives up a safeguard.
+  bool is_grave() const {
+    return key.ends_with("_billing") || key.ends_with("_consent") || key.ends_with("_overage");
   }
   Value get(const Settings& settings) const;
   void set(Settings& settings, const Value& value) const;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/os/paths.hpp"
+#include "core/text/address.hpp"
 #include "core/text/text.hpp"
 #include "core/text/times.hpp"
 
@@ -34,6 +35,38 @@ std::vector<std::string> desktop_arguments(const os::Path& program, const Wordin
           text::replace_all(text::markup_escaped(body), "\\", "\\\\")};
 }
 
+// Titles and details may quote a prompt, so by default it names only the task and what has
+// happened.
+std::string ntfy_order(const Event& event, const config::Settings& settings,
+                       const language::Language& language) {
+  const std::array kinds{phrase("Done"),
+                         phrase("Failed"),
+                         phrase("Interrupted"),
+                         phrase("Needs you"),
+                         phrase("Usage limit"),
+                         phrase("An account is held"),
+                         phrase("Two runs edit one file"),
+                         phrase("Resumed"),
+                         phrase("Digest")};
+  const std::string task = event.task ? std::to_string(number(*event.task)) : "";
+  const Wording plain{"cmdq", language.say(joined({verbatim(event.task ? label(*event.task) : ""),
+                                                   kinds.at(static_cast<std::size_t>(event.kind))},
+                                                  " "))};
+  const Wording wording = settings.ntfy_text ? wording_of(event, language) : plain;
+  std::string view = event.kind == EventKind::digest ? "morning" : "queue";
+  if (event.kind == EventKind::needs_input || event.kind == EventKind::failed) {
+    view = event.task ? "inbox/task/" + task : "inbox";
+  } else if (event.task) {
+    view = "task/" + task;
+  }
+  const auto page = text::parse_address(settings.web_public_url);
+  return nlohmann::json{{"url", settings.ntfy_url},
+                        {"title", wording.title},
+                        {"message", text::first_bytes(wording.message, 3000)},
+                        {"click", page ? page->origin() + "/#/" + view : ""}}
+      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace
 
 std::optional<os::Path> desktop_program() {
@@ -54,6 +87,12 @@ std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& 
     notifiers.push_back({.name = "notify.command",
                          .command = kept({"/bin/sh", "-c", settings.notify_command}),
                          .input = to_json(event, language) + '\n'});
+  }
+  // On standard input, since the topic's name is its password.
+  if (!text::is_blank(settings.ntfy_url)) {
+    notifiers.push_back({.name = "ntfy",
+                         .command = kept({os::sibling_program("cmdq-web"), "--ntfy"}),
+                         .input = ntfy_order(event, settings, language)});
   }
   return notifiers;
 }

@@ -20,7 +20,7 @@ struct Notifier {
 // notify-send or osascript, if either is on the PATH.
 std::optional<os::Path> desktop_program();
 
-// The desktop's, and the user's own command, as far as the settings ask for them.
+// The desktop's, the user's own command and ntfy, as far as the settings ask for them.
 std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& settings);
 
 struct Wording {

@@ -77,6 +77,9 @@ struct Paths {
   Path terminals_lock() const { return state_dir / "terminals.lock"; }
   Path tmux_socket() const { return state_dir / "tmux.sock"; }
   Path screen_lock() const { return state_dir / "screen.lock"; }
+  Path web_lock() const { return state_dir / "web.lock"; }
+  Path web_port() const { return state_dir / "web.port"; }
+  Path uploads() const { return state_dir / "uploads"; }
   Path modes() const { return state_dir / "modes"; }
   Path snapshots() const { return state_dir / "snapshots"; }
   Path worktrees() const { return state_dir / "cmdq-worktrees"; }

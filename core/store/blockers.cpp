@@ -1,5 +1,6 @@
 // The tasks that cannot start as they are set up, and the clients' answers that decide it.
 
+#include "core/store/in_turn.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::store {
@@ -19,9 +20,10 @@ void Store::block(const BlockedTask& task) {
   database_.execute(
       "INSERT OR IGNORE INTO blockers SELECT id, ?1, ?2, ?3, ?4, ?5 FROM tasks"
       " INDEXED BY tasks_in_turn"
-      " WHERE status IN ('queued', 'waiting_limit', 'interrupted')"
-      " AND (unmet = 0 OR started_at IS NOT NULL) AND path = (SELECT path FROM tasks WHERE id = ?1)"
-      " AND (" +
+      " WHERE " +
+          in_turn +
+          " AND path = (SELECT path FROM tasks WHERE id = ?1)"
+          " AND (" +
           set_up_of_task + ") IS (SELECT " + set_up_of_task + " FROM tasks WHERE id = ?1)",
       task.id, task.is_fallback, task.blocker.reason, task.blocker.advice, task.blocker.may_pass);
 }

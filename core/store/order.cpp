@@ -3,14 +3,12 @@
 #include <set>
 #include <utility>
 
+#include "core/store/in_turn.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::store {
 namespace {
 
-// Word for word the condition of the index tasks_in_turn, or SQLite would not use that.
-const std::string waiting =
-    "status IN ('queued', 'waiting_limit', 'interrupted') AND (unmet = 0 OR runs > 0)";
 // Spelt out, so that SQLite need not read the history.
 const std::string not_done =
     "status IN ('todo', 'queued', 'running', 'waiting_limit', 'interrupted', 'needs_input',"
@@ -37,13 +35,13 @@ SELECT t.id, conversation, account, t.path, coalesce(t.project, t.path),
 FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation
 LEFT JOIN accounts a ON a.name = c.account WHERE t.id = ?)sql";
 
-const std::string next_path = "SELECT path FROM tasks INDEXED BY tasks_in_turn WHERE " + waiting +
+const std::string next_path = "SELECT path FROM tasks INDEXED BY tasks_in_turn WHERE " + in_turn +
                               " AND path > ? ORDER BY path LIMIT 1";
 
 const std::string line_in_path =
     "SELECT id, conversation, spare AND NOT owns_path FROM tasks t INDEXED BY tasks_in_turn "
     "WHERE " +
-    waiting + " AND path = ?1 AND (start_at IS NULL OR start_at <= ?2) AND (" + open_step +
+    in_turn + " AND path = ?1 AND (start_at IS NULL OR start_at <= ?2) AND (" + open_step +
     ") IS NULL AND (owns_path OR parent IS NOT NULL OR NOT EXISTS (SELECT 1 FROM blockers"
     " WHERE task = t.id AND NOT is_fallback)) ORDER BY owns_path DESC, parent IS NULL, priority, "
     "position";
@@ -51,7 +49,7 @@ const std::string line_in_path =
 const std::string asked_for_or_next_due =
     "SELECT id FROM tasks INDEXED BY tasks_to_run_now WHERE run_now UNION ALL SELECT id FROM ("
     "SELECT id FROM tasks INDEXED BY tasks_by_start WHERE start_at > ? AND " +
-    waiting + " ORDER BY start_at LIMIT 1)";
+    in_turn + " ORDER BY start_at LIMIT 1)";
 
 }  // namespace
 

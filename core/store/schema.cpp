@@ -461,6 +461,14 @@ CREATE TABLE routines (
   pattern TEXT NOT NULL
 );
 
+CREATE TABLE web_keys (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  kind TEXT NOT NULL,
+  secret TEXT NOT NULL,
+  name TEXT NOT NULL,
+  created_at INTEGER NOT NULL
+);
+
 CREATE INDEX tasks_with_leavings ON tasks (left_in) WHERE left_in IS NOT NULL;
 ALTER TABLE tasks ADD COLUMN unanswered_reply TEXT;
 -- Every other follow-up is in cmdq's own words.

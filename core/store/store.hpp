@@ -18,6 +18,7 @@
 #include "core/queue/routine.hpp"
 #include "core/queue/shell.hpp"
 #include "core/queue/terminal.hpp"
+#include "core/queue/web_key.hpp"
 #include "core/store/sqlite.hpp"
 
 namespace cmdq::store {
@@ -312,6 +313,11 @@ class Store {
   // Of the tasks that have ended or come to need a person since the last digest.
   std::optional<WallTime> oldest_undigested_end();
   std::vector<Task> take_undigested_tasks();
+
+  // web_keys.cpp
+  std::vector<WebKey> web_keys();
+  void insert(WebKey& key);
+  void erase(const WebKey& key);
 
  private:
   void write_row(const Task& task);

@@ -39,11 +39,38 @@ TEST_F(MissionControl, ANightOfNineIsReviewedAndLandedWithoutLeavingTheDigest) {
   for (int each = 1; each <= 9; ++each) {
     see("+THE-part" + std::to_string(each));
     see("Made part" + std::to_string(each));
-    press(each == 4 ? "X" : "G");
+    eventually("the key to be taken", [&] {
+      press(each == 4 ? "X" : "G");
+      return os::poll_until(std::chrono::seconds(1), [&] {
+        return text::contains(screen(),
+                              "Digest  " + std::to_string(std::min(each + 1, 9)) + "/9") &&
+               !text::contains(screen(), "was ignored");
+      });
+    });
   }
   await_task("9", "merged", true);
   await_order({"#4 part4", "discarded", "#9 part9", "merged"});
   EXPECT_EQ(shell(gate("shop"), "echo part*"), "part1 part2 part3 part5 part6 part7 part8 part9\n");
+}
+
+TEST_F(MissionControl, ADoubledKeyDecidesOnceAndDecisionsOutlastTheScreen) {
+  script(json{{"work", {bash("touch $(basename $PWD)"), {{"text", "Over"}}}}}.dump());
+  for (int each = 0; each < 3; ++each) {
+    settled(add("shop", "work", {"--worktree", "--allow", "Bash"}));
+  }
+  shell(gate("shop"), "touch moved; git add .; git commit -qm moved");
+  set("run.check", "until [ -e ~/go ]; do sleep 0.1; done");
+  start();
+  write("DUU");
+  see("refused");
+  see("Digest  2/3");
+  press("C-g");
+  see("Merge #2, #3?");
+  write("yqq");
+  see("Finishing what you have begun");
+  open_gate("go");
+  await_task("3", "merged", true);
+  EXPECT_EQ(show("1")["work"], "ready");
 }
 
 TEST_F(MissionControl, ARunShowsItsCallItsChangesAndThatItWaitsForAPermission) {

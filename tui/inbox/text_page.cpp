@@ -81,9 +81,14 @@ class TextPage : public Page {
       return task_lines();
     }
     const bool is_command = card.kind == Kind::permission;
+    const Words& rules = std::get<inbox::Text>(shown().content).rules;
     return wrapped({{text::revealed(ui().say(card.summary)) + "\n\n",
                      is_command ? Tone::code : Tone::dim, Face::bold},
-                    {text::revealed(body()), is_command ? Tone::dim : Tone::plain}},
+                    {text::revealed(body()), is_command ? Tone::dim : Tone::plain},
+                    {rules.empty() ? ""
+                                   : "\n\n" + ui().say("Always would allow: {}",
+                                                       text::revealed(text::join(rules, ", "))),
+                     Tone::dim}},
                    width_);
   }
 

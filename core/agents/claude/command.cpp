@@ -1,6 +1,5 @@
 #include "core/agents/claude/command.hpp"
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -13,6 +12,7 @@
 #include "core/agents/report.hpp"
 #include "core/agents/variables.hpp"
 #include "core/os/paths.hpp"
+#include "core/text/base64.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::agents::claude {
@@ -71,15 +71,12 @@ os::Command traceless(const Setup& setup) {
 }
 
 nlohmann::json image_block(const os::Path& image) {
-  namespace base64 = boost::beast::detail::base64;
   const std::string bytes = os::read_file(image, std::string::npos).value_or("");
-  std::string encoded(base64::encoded_size(bytes.size()), '\0');
-  base64::encode(encoded.data(), bytes.data(), bytes.size());
   return {{"type", "image"},
           {"source",
            {{"type", "base64"},
             {"media_type", "image/" + std::string(image_format(bytes).value_or(""))},
-            {"data", std::move(encoded)}}}};
+            {"data", text::to_base64(bytes)}}}};
 }
 
 // An @ mention would be simpler, but the client silently drops one that it cannot resolve.

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "api/shapes.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::test {
@@ -37,7 +38,13 @@ Operations::~Operations() {
 Json Operations::call(std::string_view name, const Json& request) {
   notices_.clear();
   app::Context context(paths(), caller, [this](const Message& each) { notices_.push_back(each); });
-  return api::call_operation(context, name, request);
+  Json result = api::call_operation(context, name, request);
+  EXPECT_EQ(
+      api::misfit(result,
+                  std::ranges::find(api::all_operations(), name, &api::Operation::name)->result),
+      "")
+      << name;
+  return result;
 }
 
 int Operations::add(const std::string& project, const std::string& prompt, Json options) {

@@ -28,10 +28,11 @@ std::vector<Call> calls_of(const std::string& function) {
     return whole.empty() ? whole : nlohmann::json::parse(whole).get<std::string>();
   };
   std::vector<Call> calls;
-  for (const char* folder : {"api", "app", "broker", "cli", "core", "tui"}) {
+  for (const char* folder : {"api", "app", "broker", "cli", "core", "tui", "web"}) {
     for (const auto& file :
          std::filesystem::recursive_directory_iterator(os::Path(CMDQ_TESTS_DIR "/..") / folder)) {
-      const std::string source = file.path().native().ends_with("pp")
+      const std::string source = file.path().native().ends_with("pp") &&
+                                         !text::contains(file.path().native(), "node_modules")
                                      ? os::read_file(file, std::string::npos).value_or("")
                                      : "";
       for (auto at = source.find(function + '('); at != std::string::npos;

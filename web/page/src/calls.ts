@@ -1,0 +1,104 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Arguments, call, Failure, type Name, type Result } from "./api";
+import { connection, refresh, revision } from "./changes";
+import { Shared } from "./shared";
+
+export interface Toast {
+  text: string;
+  isBad: boolean;
+}
+export const toasts = new Shared<Toast[]>([]);
+export const question = new Shared<{ text: string; answer: (yes: boolean) => void } | null>(null);
+
+export function dismiss(toast: Toast): void {
+  toasts.set(toasts.value.filter((each) => each !== toast));
+}
+
+/** Bad news stays until it is dismissed. */
+export function tell(text: string | null, isBad = false): void {
+  if (!text) return;
+  const toast = { text, isBad };
+  toasts.set([...toasts.value.filter((each) => each.text !== text).slice(-2), toast]);
+  if (!isBad) setTimeout(() => dismiss(toast), 6000);
+}
+
+export function ask(text: string): Promise<boolean> {
+  question.value?.answer(false);
+  return new Promise<boolean>((answer) => question.set({ text, answer })).finally(() => {
+    if (question.value?.text === text) question.set(null);
+  });
+}
+
+// A call whose answer has not come keeps its key, so that trying it again does nothing twice.
+const unanswered = new Map<string, string>();
+
+/** Shows its notices or its refusal, and asks for any consent. Undefined unless it was done. */
+export async function act<N extends Name>(
+  name: N,
+  given: Arguments<N>,
+  consents: string[] = [],
+): Promise<Result<N> | undefined> {
+  const identity = JSON.stringify([name, given]);
+  const once = unanswered.get(identity) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered.set(identity, once);
+  try {
+    const { result, notices } = await call(name, { ...given, consents }, once);
+    unanswered.delete(identity);
+    notices.forEach((notice) => tell(notice));
+    return result;
+  } catch (error) {
+    if (error instanceof Failure && error.consent) {
+      return (await ask(error.message)) ? await act(name, given, [...consents, error.consent]) : undefined;
+    }
+    tell((error as Error).message, true);
+    return undefined;
+  } finally {
+    refresh();
+  }
+}
+
+interface Reading {
+  /** For what is slow, or changes only when its arguments do. */
+  once?: boolean;
+  /** Milliseconds, for what changes with no write to the store. */
+  every?: number | undefined;
+}
+
+/** Reads again after each change, one request at a time. With null arguments it reads nothing. */
+export function useQuery<N extends Name>(
+  name: N,
+  given: Arguments<N> | null,
+  reading: Reading = {},
+): { data?: Result<N>; error?: string; isOld?: boolean } {
+  const identity = JSON.stringify(given);
+  const [state, setState] = useState<{ identity?: string; data?: Result<N>; error?: string }>({});
+  useEffect(() => {
+    if (given === null) return undefined;
+    const progress = { isWanted: true, isReading: false, isStale: false, isRead: false };
+    const read = async () => {
+      progress.isStale = progress.isReading;
+      if (progress.isReading || document.hidden || (reading.once && progress.isRead)) return;
+      progress.isReading = true;
+      try {
+        const data = (await call(name, given)).result;
+        progress.isRead = true;
+        if (progress.isWanted) setState({ identity, data });
+      } catch (error) {
+        const { status, message } = error as Failure;
+        if (status === 401 || status === 429) connection.set("no key");
+        if (status !== 0 && progress.isWanted) setState({ identity, error: message });
+      }
+      progress.isReading = false;
+      if (progress.isStale && progress.isWanted) void read();
+    };
+    void read();
+    const stopListening = revision.listen(() => void read());
+    const timer = reading.every ? setInterval(() => void read(), reading.every) : undefined;
+    return () => {
+      progress.isWanted = false;
+      stopListening();
+      clearInterval(timer);
+    };
+  }, [name, identity, reading.every]);
+  return given === null ? {} : { ...state, isOld: state.identity !== identity };
+}
