@@ -21,7 +21,7 @@ test("the API answers what --json prints, and describes itself", async ({ home }
   const added = await post(home, "/api/add", { prompt: "Later", path: home.path("shop"), todo: true });
   expect(home.cmdq("list")).toEqual([added.body]);
   expect((await post(home, "/api/list")).body).toEqual(home.cmdq("list"));
-  for (const body of ["{", "[]", "[".repeat(100_000), { prompt: 7, path: "/" }, { prompt: "No path" }])
+  for (const body of ["{", "[]", "[".repeat(100_000), { prompt: {}, path: "/" }, { prompt: "No path" }])
     expect(await statusOf(home, "/api/add", body)).toBe(400);
   expect(await statusOf(home, "/api/nothing")).toBe(404);
   const described = await fetch(`${home.url}/api/openapi.json`, {

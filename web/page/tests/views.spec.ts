@@ -192,7 +192,7 @@ test("a live session is told something, which is held while it works", async ({ 
   await home.hook("SessionStart", { source: "startup" });
   await home.hook("UserPromptSubmit", { prompt: "Work" });
   await home.open(page, "sessions");
-  await page.locator("li.card a").click();
+  await page.getByRole("link", { name: "Working" }).click();
   await page.getByLabel("Message").fill("Then rebase");
   await press(page, "Send");
   await expect(page.locator(".comment")).toContainText("Then rebase");
@@ -224,7 +224,7 @@ test("settings, routines and accounts are changed, and the page speaks Korean", 
   await inspect(page, "settings");
 
   await page.getByLabel("Settings for").selectOption(home.path("shop"));
-  await page.getByLabel("How often").fill("weekdays 02:00");
+  await page.getByLabel("How often", { exact: true }).fill("weekdays 02:00");
   await page.getByLabel("What should the agent do?").fill("Update the dependencies");
   await press(page, "Add");
   await press(page, "Pause");

@@ -120,9 +120,11 @@ export function Sessions({ session }: { session?: string }): JSX.Element {
           )}
         {list(
           t("Saved"),
-          saved?.map((each) =>
-            row(each.session_id, each.title, each.path, each.match ?? timeOf(each.updated_at)),
-          ) ?? [],
+          saved
+            ?.filter((each) => search || !live.some(({ session_id }) => session_id === each.session_id))
+            .map((each) =>
+              row(each.session_id, each.title, each.path, each.match ?? timeOf(each.updated_at)),
+            ) ?? [],
         )}
         {saved?.length === 0 && <Empty title={search ? t("Nothing matches.") : t("No sessions yet.")} />}
       </div>
