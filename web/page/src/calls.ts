@@ -14,7 +14,7 @@ export function dismiss(toast: Toast): void {
   toasts.set(toasts.value.filter((each) => each !== toast));
 }
 
-/** Bad news stays until it is dismissed. */
+/** Bad news stays until it is dismissed, or until the person does something else. */
 export function tell(text: string | null, isBad = false): void {
   if (!text) return;
   const toast = { text, isBad };
@@ -41,6 +41,7 @@ export async function act<N extends Name>(
   const identity = JSON.stringify([name, given]);
   const once = unanswered.get(identity) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   unanswered.set(identity, once);
+  toasts.set(toasts.value.filter((toast) => !toast.isBad));
   try {
     const { result, notices } = await call(name, { ...given, consents }, once);
     unanswered.delete(identity);

@@ -9,6 +9,8 @@ import { dirname, resolve } from "node:path";
 
 export const build = process.env.CMDQ_BUILD ?? resolve(import.meta.dirname, "../../../build");
 
+const ownSession = "7d31f862-0000-4000-8000-000000000001";
+
 export class Home {
   url = "";
   token = "";
@@ -73,7 +75,7 @@ export class Home {
       env: { ...this.env, CLAUDE_PID: String(process.pid) },
     });
     hook.stdin.end(
-      JSON.stringify({ session_id: "s", cwd: this.path("shop"), hook_event_name: name, ...fields }),
+      JSON.stringify({ session_id: ownSession, cwd: this.path("shop"), hook_event_name: name, ...fields }),
     );
     return (await hook.stdout.toArray()).join("");
   }

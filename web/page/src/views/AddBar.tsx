@@ -207,13 +207,14 @@ export function AddBar({ project }: { project: string }): JSX.Element {
             {nameOf(each)} ×
           </Button>
         ))}
-        <span class="grow" />
-        <Button disabled={cannotAdd} run={() => add(true)}>
-          {t("To Do")}
-        </Button>
-        <Button kind="primary" disabled={cannotAdd} run={() => add(false)}>
-          {t("Queue it")}
-        </Button>
+        <span class="actions last">
+          <Button disabled={cannotAdd} run={() => add(true)}>
+            {t("To Do")}
+          </Button>
+          <Button kind="primary" disabled={cannotAdd} run={() => add(false)}>
+            {t("Queue it")}{" "}
+          </Button>
+        </span>
       </div>
       {showsOptions && <TaskOptions options={options} set={setOptions} />}
     </section>
