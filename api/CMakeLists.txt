@@ -1,6 +1,6 @@
 add_library(cmdq_api STATIC fields.cpp json.cpp json_backlog.cpp json_inbox.cpp json_reports.cpp json_sessions.cpp
                             json_tasks.cpp json_views.cpp plugin_messages.cpp)
-target_link_libraries(cmdq_api PUBLIC cmdq_app nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_api PUBLIC cmdq_app)
 
 add_library(cmdq_api_plans STATIC plans.cpp request.cpp)
 target_link_libraries(cmdq_api_plans PUBLIC cmdq_api PRIVATE cmdq_checklist)

@@ -221,7 +221,8 @@ Json JsonWriter::of(const app::Update& update) {
           {"installed", update.status == app::UpdateStatus::updated ? text_or_null(update.newest)
                                                                     : Json(app::own_version())},
           {"newest", text_or_null(update.newest)},
-          {"source", text_or_null(update.source)}};
+          {"source", text_or_null(update.installation.source)},
+          {"way", name_of(update.installation.way)}};
 }
 
 Json JsonWriter::of_checkup(const std::vector<app::Finding>& findings, const os::Paths& paths) {

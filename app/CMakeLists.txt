@@ -9,14 +9,14 @@ add_library(
   queue/watcher.cpp reports/digest.cpp reports/overview.cpp reports/plan.cpp sessions/attaching.cpp
   sessions/attachments.cpp sessions/live_sessions.cpp sessions/naming.cpp setup/checkup.cpp
   setup/checkup_clients.cpp setup/connection.cpp setup/first_use.cpp setup/plugin_files.cpp
-  setup/releases.cpp setup/service.cpp setup/settings.cpp tasks/add.cpp tasks/can_run.cpp
+  setup/installation.cpp setup/releases.cpp setup/version.cpp setup/service.cpp setup/settings.cpp tasks/add.cpp tasks/can_run.cpp
   tasks/attention.cpp tasks/edit.cpp tasks/feed.cpp tasks/follow_up.cpp tasks/images.cpp tasks/list.cpp tasks/log.cpp tasks/order.cpp
   tasks/remove.cpp tasks/shell.cpp tasks/show.cpp tasks/spec.cpp tasks/target.cpp tasks/view.cpp
   tasks/wait.cpp terminals/launch.cpp terminals/opening.cpp terminals/panes.cpp
   terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp tasks/cleanup.cpp tasks/completion.cpp
   queue/change_watch.cpp reports/board.cpp web/files.cpp web/keys.cpp web/server.cpp)
 target_link_libraries(cmdq_app PUBLIC cmdq_landing cmdq_notify cmdq_routines cmdq_tmux)
-target_compile_definitions(cmdq_app PRIVATE CMDQ_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(setup/version.cpp PROPERTIES COMPILE_DEFINITIONS CMDQ_VERSION="${PROJECT_VERSION}")
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.
 add_library(

@@ -66,10 +66,12 @@ std::string parse_past_project(const Caller& caller, const std::string& word) {
 }
 
 std::string parse_home(const Caller& caller, Agent agent, const std::string& word) {
-  return agents::home_for(
-      agent, parse_directory(caller, word,
-                             message("create_home", "Create it, and log in with {} set to it.",
-                                     agents::home_variable(agent))));
+  const os::Path found =
+      parse_directory(caller, word,
+                      message("create_home", "Create it, and log in with {} set to it.",
+                              agents::home_variable(agent)));
+  const bool is_spelt_out = word.starts_with('/') || word.starts_with('~');
+  return agents::home_for(agent, is_spelt_out ? caller.path_to(word) : found);
 }
 
 std::optional<WallTime> parse_start(const std::string& word) {

@@ -27,7 +27,6 @@ namespace cmdq::broker {
 namespace {
 
 // Inherited by all of a run's processes, and different for every run on the machine.
-constexpr const char* mark_variable = "CMDQ_RUN_MARK";
 
 std::optional<outcome::NeedsInput> check(const Briefing& briefing, const Task& task,
                                          const os::Paths& paths) {
@@ -74,7 +73,7 @@ void start_keeper(os::Command agent, const os::Fd& prompt, const os::RunFiles& f
 
   agent.argv.insert(agent.argv.begin(), {os::sibling_program("cmdq-keeper"), "run",
                                          files.exit_status, files.trees, agent.directory});
-  agent.environment[mark_variable] = files.lifeline;
+  agent.environment[os::mark_variable] = files.lifeline;
   os::spawn({.argv = std::move(agent.argv),
              .environment = std::move(agent.environment),
              .fds = {prompt.get(), log.get(), errors.get(), lifeline.get()}});
@@ -257,8 +256,8 @@ os::Fd launch_question(agents::Invocation question, const os::RunFiles& files) {
 }
 
 void end_strays(const os::RunFiles& files) {
-  const std::string mark = std::string(mark_variable) + "=" + files.lifeline.string();
-  os::end_processes([&] { return os::processes_started_with(mark); }, std::chrono::seconds(2));
+  os::end_processes([&] { return os::processes_marked_with(files.lifeline); },
+                    std::chrono::seconds(2));
 }
 
 }  // namespace cmdq::broker

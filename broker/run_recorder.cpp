@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/agents/client.hpp"
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
 #include "core/routines/routines.hpp"
@@ -19,7 +20,7 @@ bool is_person_at_work(const Account& account, const std::vector<board::Session>
            const auto& hooked = session.activity;
            return hooked && hooked->state == board::SessionState::working &&
                   now < hooked->origin.written_at + std::chrono::minutes(5) &&
-                  engine::resolved(hooked->origin.client_home.view()) == account.home &&
+                  agents::claude_home(hooked->origin.client_home.view()) == account.home &&
                   engine::settle_sessions({session}, now).front().state ==
                       board::SessionState::working;
          });

@@ -21,7 +21,7 @@ add_library(
   commands/term.cpp commands/uninstall.cpp commands/unpause.cpp commands/update.cpp
   commands/usage.cpp commands/wait.cpp commands/web.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
 set_target_properties(cmdq_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
-target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE CLI11::CLI11 ${QRCODE_LIBRARY})
+target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE lib::cli11 lib::qrcode)
 
 add_executable(cmdq hand_over.cpp)
 target_link_libraries(cmdq PRIVATE cmdq_cli)

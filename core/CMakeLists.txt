@@ -1,13 +1,15 @@
 # One target a folder. Each links only what it may use; docs/engine.md has the map.
 
 add_library(cmdq_messages STATIC language/message.cpp)
-target_include_directories(cmdq_messages SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
+target_link_libraries(cmdq_messages PUBLIC lib::fmt)
 link_libraries(cmdq_messages)
 
 add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/address.cpp text/recurrence.cpp text/text.cpp text/times.cpp
-                             text/typed_time.cpp text/json.cpp text/nesting.cpp)
-target_include_directories(cmdq_text SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
-target_link_libraries(cmdq_text PRIVATE ${UTF8PROC_LIBRARY})
+                             text/typed_time.cpp text/json.cpp text/nesting.cpp text/time_patterns.cpp)
+# These bring in iostreams, which would cost the hook more than all of its work.
+set_source_files_properties(text/time_patterns.cpp PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1)
+set_source_files_properties(text/recurrence.cpp text/time_patterns.cpp text/typed_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(cmdq_text PRIVATE lib::date lib::utf8proc)
 
 add_library(cmdq_queue STATIC queue/budget.cpp queue/caps.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
                               queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/findings.cpp
@@ -19,8 +21,7 @@ add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
                            os/secret_holder.cpp os/variable_list.cpp
                            os/temporary_directory.cpp os/environment_offer.cpp os/host.cpp os/zstd.cpp)
-target_include_directories(cmdq_os SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
-target_link_libraries(cmdq_os PRIVATE ${ZLIB_LIBRARY} ${ZSTD_LIBRARY})
+target_link_libraries(cmdq_os PRIVATE lib::zlib lib::zstd)
 if(APPLE)
   target_sources(cmdq_os PRIVATE os/platform_macos.cpp os/service_macos.cpp)
 else()
@@ -28,7 +29,7 @@ else()
 endif()
 
 add_library(cmdq_board STATIC board/board.cpp)
-target_link_libraries(cmdq_board PUBLIC cmdq_os PRIVATE Boost::headers)
+target_link_libraries(cmdq_board PUBLIC cmdq_os)
 
 # Apart from the rest of audit/ because the settings and the broker need them.
 add_library(cmdq_conventions STATIC audit/conventions.cpp audit/failures.cpp)
@@ -36,7 +37,7 @@ target_link_libraries(cmdq_conventions PUBLIC cmdq_text)
 
 add_library(cmdq_config STATIC config/config.cpp config/edit.cpp config/settings.cpp
                                config/shortcuts.cpp)
-target_include_directories(cmdq_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_link_libraries(cmdq_config PRIVATE lib::toml)
 target_link_libraries(cmdq_config PUBLIC cmdq_conventions cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_attachments STATIC attachments/attachment.cpp attachments/copies.cpp
@@ -47,14 +48,14 @@ add_library(cmdq_outbox STATIC outbox/order.cpp outbox/outbox.cpp)
 target_link_libraries(cmdq_outbox PUBLIC cmdq_queue cmdq_text)
 
 add_library(cmdq_git STATIC git/checkouts.cpp git/commits.cpp git/diff.cpp git/diff_styles.cpp git/git.cpp git/index.cpp
-                            git/reflog.cpp git/repository_lock.cpp git/run_trees.cpp git/snapshots.cpp)
+                            git/reflog.cpp git/repository_lock.cpp git/run_trees.cpp git/snapshots.cpp git/version.cpp)
 target_link_libraries(cmdq_git PUBLIC cmdq_os cmdq_queue cmdq_text)
 
 add_library(cmdq_modes STATIC modes/modes.cpp)
 target_link_libraries(cmdq_modes PUBLIC cmdq_git)
 
 add_library(cmdq_inbox STATIC inbox/questions.cpp inbox/quiz.cpp inbox/review.cpp)
-target_link_libraries(cmdq_inbox PUBLIC cmdq_git cmdq_queue PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_inbox PUBLIC cmdq_git cmdq_queue)
 
 add_library(cmdq_tmux STATIC tmux/server.cpp)
 target_link_libraries(cmdq_tmux PUBLIC cmdq_os cmdq_text)
@@ -66,8 +67,7 @@ add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store
                               store/blockers.cpp store/findings.cpp store/shells.cpp
                               store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp store/web_keys.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
-                                 PRIVATE ${SQLITE_LIBRARY} nlohmann_json::nlohmann_json
-                                         Threads::Threads ${CMAKE_DL_LIBS})
+                                 PRIVATE lib::sqlite)
 
 # Apart from the rest because the keeper empties it, and opens no store.
 add_library(cmdq_trash STATIC worktrees/trash.cpp)
@@ -93,7 +93,7 @@ add_library(
   worktrees/survey.cpp
   worktrees/work.cpp
   worktrees/workspace.cpp)
-target_link_libraries(cmdq_worktrees PUBLIC cmdq_git cmdq_store cmdq_trash PRIVATE Boost::headers)
+target_link_libraries(cmdq_worktrees PUBLIC cmdq_git cmdq_store cmdq_trash)
 
 add_library(
   cmdq_agents STATIC
@@ -126,8 +126,7 @@ add_library(
   agents/codex/threads.cpp
   agents/codex/usage_request.cpp
   agents/codex/verdict.cpp)
-target_link_libraries(cmdq_agents PUBLIC cmdq_inbox
-                                  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_agents PUBLIC cmdq_inbox)
 
 # Apart from the rest because simdjson comes only as a shared library, which `cmdq` does not load.
 add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/stream.cpp
@@ -136,7 +135,7 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
                                       agents/codex/stream.cpp
                                       agents/codex/transcripts.cpp agents/reader.cpp
                                       agents/transcripts.cpp)
-target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE simdjson::simdjson)
+target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE lib::simdjson)
 
 add_library(cmdq_engine STATIC engine/stale_cards.cpp engine/board_sync.cpp engine/policy.cpp engine/open_sessions.cpp engine/decision_input.cpp
                              engine/leavings.cpp engine/briefing.cpp engine/quoting.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
@@ -158,23 +157,20 @@ add_library(
   audit/trials.cpp
   audit/weakened_check.cpp
   audit/weakened_tests.cpp)
-target_link_libraries(cmdq_audit PUBLIC cmdq_engine cmdq_worktrees
-                                 PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_audit PUBLIC cmdq_engine cmdq_worktrees)
 
 add_library(cmdq_landing STATIC landing/catching_up.cpp landing/discard.cpp landing/gate.cpp landing/github.cpp
                                 landing/merge.cpp landing/pull_request.cpp landing/records.cpp landing/stacking.cpp landing/tidying.cpp
                                 landing/toolchains.cpp
                                 landing/undo.cpp)
-target_link_libraries(cmdq_landing PUBLIC cmdq_audit PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_landing PUBLIC cmdq_audit)
 
 add_library(cmdq_routines STATIC routines/routines.cpp)
 target_link_libraries(cmdq_routines PUBLIC cmdq_worktrees)
 
 # cmark-gfm is a shared library too, so importing is left to `cmdq-browse`.
-pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark-gfm)
-find_package(Iconv REQUIRED)
 add_library(cmdq_checklist STATIC plans/checklist.cpp)
-target_link_libraries(cmdq_checklist PRIVATE cmdq_text Iconv::Iconv PkgConfig::CMARK)
+target_link_libraries(cmdq_checklist PRIVATE cmdq_text lib::iconv lib::cmark)
 
 add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_engine)
@@ -186,8 +182,7 @@ endforeach()
 configure_file(language/korean.cpp.in korean.cpp @ONLY)
 add_library(cmdq_language STATIC language/language.cpp korean.cpp)
 target_compile_options(cmdq_language PRIVATE -Wno-overlength-strings)
-target_link_libraries(cmdq_language PUBLIC cmdq_os cmdq_text PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_language PUBLIC cmdq_os cmdq_text)
 
 add_library(cmdq_notify STATIC notify/notifiers.cpp)
-target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_language cmdq_queue
-                                  PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cmdq_notify PUBLIC cmdq_config cmdq_language cmdq_queue)

@@ -1,13 +1,11 @@
 #include "export/pages.hpp"
 
-#include <cairo-pdf.h>
-
 #include <stdexcept>
 
 namespace cmdq::exporting {
 namespace {
 
-using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
+using Surface = Owned<cairo_surface_t>;
 
 constexpr double pdf_height = 842;
 constexpr int pixels_per_point = 2;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cairo.h>
-
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+
+#include "export/libraries.hpp"
 
 namespace cmdq::exporting {
 
@@ -36,7 +35,7 @@ class Pages {
   Format format_;
   std::filesystem::path directory_;
   int number_ = 1;
-  std::unique_ptr<cairo_t, decltype(&cairo_destroy)> pen_{nullptr, cairo_destroy};
+  Owned<cairo_t> pen_{nullptr, cairo_destroy};
 };
 
 }  // namespace cmdq::exporting

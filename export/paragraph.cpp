@@ -71,8 +71,8 @@ void Unref::operator()(void* object) const {
 
 Fonts::Fonts() : context(pango_font_map_create_context(pango_cairo_font_map_get_default())) {
   // Unhinted, so that the layout does not depend on the size of a pixel.
-  const std::unique_ptr<cairo_font_options_t, decltype(&cairo_font_options_destroy)> options(
-      cairo_font_options_create(), cairo_font_options_destroy);
+  const Owned<cairo_font_options_t> options(cairo_font_options_create(),
+                                            cairo_font_options_destroy);
   cairo_font_options_set_hint_style(options.get(), CAIRO_HINT_STYLE_NONE);
   cairo_font_options_set_hint_metrics(options.get(), CAIRO_HINT_METRICS_OFF);
   cairo_font_options_set_antialias(options.get(), CAIRO_ANTIALIAS_GRAY);
@@ -89,8 +89,8 @@ Paragraph::Paragraph(Fonts& fonts, const Text& text, const Font& font, double ma
 
 void Paragraph::lay_out(Fonts& fonts, const Text& text, double max_width) {
   PangoLayout* layout = layouts_.emplace_back(pango_layout_new(fonts.context.get())).get();
-  const std::unique_ptr<PangoFontDescription, decltype(&pango_font_description_free)> description(
-      pango_font_description_new(), pango_font_description_free);
+  const Owned<PangoFontDescription> description(pango_font_description_new(),
+                                                pango_font_description_free);
   pango_font_description_set_family(description.get(),
                                     font_.is_monospaced ? monospaced : proportional);
   pango_font_description_set_weight(description.get(),

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <pango/pangocairo.h>
-
 #include <memory>
 #include <set>
 
 #include "export/document.hpp"
+#include "export/libraries.hpp"
 
 namespace cmdq::exporting {
 

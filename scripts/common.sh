@@ -7,51 +7,95 @@ build=$root/build
 
 say() { printf '%s\n' "$*" >&2; }
 
+# shellcheck source=packaging/sources.sh
+source "$root/packaging/sources.sh"
+
+# as_root WHAT_FOR COMMAND…
 as_root() {
   if [[ $EUID -eq 0 ]]; then
-    "$@"
+    "${@:2}"
   elif command -v sudo >/dev/null; then
-    sudo "$@"
+    say "To $1, this runs: sudo ${*:2}"
+    sudo "${@:2}"
   else
-    say "This needs root, and sudo is missing. As root, run: $*"
+    say "To $1, this needs root, and sudo is missing. As root, run: ${*:2}"
     return 1
   fi
 }
 
-# Installs those of the named Debian packages that are missing.
-need_packages() {
-  if ! command -v dpkg-query >/dev/null; then
-    return 0 # Elsewhere the user installs them, and CMake names whichever is missing.
-  fi
-  local package missing=()
-  for package in "$@"; do
-    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
-      missing+=("$package")
-    fi
+package_manager() {
+  local manager
+  for manager in apt-get dnf pacman brew; do
+    command -v $manager >/dev/null && echo $manager && return
   done
-  if ((${#missing[@]} > 0)); then
-    say "Installing missing packages: ${missing[*]}"
-    as_root apt-get update -qq >&2 </dev/null
-    as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null </dev/null
-  fi
+  echo none
+}
+
+# local_names MANAGER PACKAGE…: a package that packages.txt does not list has one name everywhere.
+local_names() {
+  local package
+  for package in "${@:2}"; do
+    awk -v manager="$1" -v name="$package" '
+      BEGIN { column["apt-get"] = 1; column["dnf"] = 2; column["pacman"] = 3; column["brew"] = 4; found = name }
+      $1 == name { found = $column[manager] }
+      END { gsub(",", "\n", found); if (found != "-") print found }' "$root/packaging/packages.txt"
+  done
+}
+
+is_installed() {
+  case $1 in
+    apt-get) [[ $(dpkg-query -W -f '${db:Status-Status}' "$2") == installed ]] ;;
+    dnf) rpm --query --whatprovides "$2" ;;
+    pacman) pacman --deptest "$2" ;;
+    brew) [[ -d $(brew --prefix)/opt/$2 ]] ;;
+  esac >/dev/null 2>&1
+}
+
+# Installs those of the packages that are missing. They are named as Debian names them. With no known
+# package manager the user installs them, and CMake names whichever is missing.
+need_packages() {
+  local manager package missing=() purpose="install what building or testing cmdq needs"
+  manager=$(package_manager)
+  [[ $manager != none ]] || return 0
+  for package in $(local_names "$manager" "$@"); do
+    is_installed "$manager" "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "Installing missing packages: ${missing[*]}"
+  case $manager in
+    apt-get)
+      as_root "refresh the list of packages" apt-get update -qq
+      as_root "$purpose" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+      ;;
+    dnf) as_root "$purpose" dnf install --assumeyes "${missing[@]}" ;;
+    pacman) as_root "$purpose" pacman --sync --needed --noconfirm "${missing[@]}" ;;
+    brew) brew install "${missing[@]}" ;;
+  esac >&2 </dev/null
+}
+
+# Only Debian, and Ubuntu from 24.04, package all of the libraries. Elsewhere they are built from the
+# sources that the archives use.
+has_system_libraries() {
+  [[ $(package_manager) == apt-get && -z ${CMDQ_PINNED-} ]] && ! grep -qs jammy /etc/os-release
 }
 
 need_build_packages() {
   local boost=libboost-dev
+  need_packages g++ cmake ninja-build ccache pkg-config libpango1.0-dev libcairo2-dev
+  has_system_libraries || return 0
   # Debian 12's default Boost is 1.74; it packages a newer one under another name.
   if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
     boost=libboost1.81-dev
   fi
-  need_packages g++ cmake ninja-build ccache pkg-config "$boost" libsqlite3-dev libsimdjson-dev \
-    nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libutf8proc-dev libcpp-httplib-dev \
-    zlib1g-dev libpango1.0-dev libcairo2-dev libcmark-gfm-dev libcmark-gfm-extensions-dev \
-    libzstd-dev libfmt-dev libqrcodegencpp-dev libgtest-dev libgmock-dev
+  need_packages "$boost" libsqlite3-dev libsimdjson-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev \
+    libutf8proc-dev libcpp-httplib-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libzstd-dev \
+    libfmt-dev libqrcodegencpp-dev libhowardhinnant-date-dev libgtest-dev libgmock-dev
 }
 
 need_test_packages() {
-  need_packages git procps tmux time poppler-utils fonts-dejavu-core fonts-nanum \
-    dpkg-dev file libfaketime man-db zsh fish zstd gh openssh-client jq chromium
+  need_packages git procps tmux time poppler-utils fonts-dejavu-core fonts-nanum curl libfaketime man-db \
+    zsh fish zstd gh openssh-client jq
+  command -v chromium >/dev/null || need_packages chromium
 }
 
 # Debian 12 has no FTXUI, so this takes Debian 13's source package from the machine's own mirror.
@@ -82,11 +126,17 @@ need_ftxui() {
 
 # Builds the named CMake targets, and stays quiet when they are up to date.
 build_targets() {
+  local pinned=''
   need_build_packages
-  need_ftxui
+  if has_system_libraries; then
+    need_ftxui
+  else
+    need_pinned_sources
+    pinned=$sources
+  fi
   if [[ ! -f $build/build.ninja ]]; then
     say "Configuring in $build"
-    cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING >&2
+    cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DPINNED_SOURCES="$pinned" >&2
   fi
   if [[ $(ninja -C "$build" -n "$@") != *'no work to do'* ]]; then
     CCACHE_BASEDIR=$root ninja -C "$build" -j "$(getconf _NPROCESSORS_ONLN)" "$@" >&2

@@ -1,7 +1,5 @@
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
-
 add_executable(cmdq-standin main.cpp claude_api.cpp codex_api.cpp script.cpp)
-target_link_libraries(cmdq-standin PRIVATE cmdq_os PkgConfig::HTTPLIB nlohmann_json::nlohmann_json
+target_link_libraries(cmdq-standin PRIVATE cmdq_os lib::httplib
                                            Threads::Threads)
 
 add_library(cmdq_sealed_home STATIC sealed_home.cpp)

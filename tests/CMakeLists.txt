@@ -1,9 +1,8 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(fuzz)
 add_subdirectory(simulation)
-if(LINUX AND NOT SANITIZE)
+if(LINUX AND NOT SANITIZE AND NOT ZIG_TARGET)
   add_subdirectory(bench)
 endif()
 
@@ -11,7 +10,7 @@ endif()
 add_compile_options(-O0)
 add_compile_definitions(CMDQ_BUILD_DIR="${PROJECT_BINARY_DIR}" CMDQ_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-link_libraries(GTest::gmock GTest::gtest_main cmdq_sealed_home)
+link_libraries(lib::gtest cmdq_sealed_home)
 
 add_executable(
   unit-tests
@@ -61,7 +60,7 @@ add_executable(
   unit/text/text_test.cpp
   unit/text/typed_time_test.cpp
   unit/tui/tui_test.cpp)
-target_link_libraries(unit-tests PRIVATE cmdq_api_table cmdq_audit cmdq_hook_events fuzz_targets)
+target_link_libraries(unit-tests PRIVATE cmdq_api_table cmdq_audit cmdq_hook_events fuzz_targets lib::sqlite)
 gtest_discover_tests(unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 120)
 
@@ -72,9 +71,8 @@ add_executable(board-tests unit/board/board_test.cpp)
 target_link_libraries(board-tests PRIVATE cmdq_board Threads::Threads)
 gtest_discover_tests(board-tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 add_executable(github-standin e2e/github_standin.cpp)
-target_link_libraries(github-standin PRIVATE PkgConfig::HTTPLIB Threads::Threads)
+target_link_libraries(github-standin PRIVATE lib::httplib Threads::Threads)
 
 add_executable(
   e2e-tests
@@ -134,13 +132,12 @@ add_executable(
   e2e/worktree_removal_test.cpp
   e2e/worktree_state_test.cpp
   e2e/worktrees_test.cpp)
-target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text nlohmann_json::nlohmann_json)
+target_link_libraries(e2e-tests PRIVATE cmdq_store cmdq_text)
 add_dependencies(e2e-tests github-standin programs)
 gtest_discover_tests(e2e-tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 240)
 
 add_executable(sealed-home e2e/sealed_home_main.cpp)
-target_link_libraries(sealed-home PRIVATE nlohmann_json::nlohmann_json)
 
 if(LINUX)
   add_test(NAME e2e.Page COMMAND npx --no -- playwright test --project desk --project phone
@@ -149,5 +146,5 @@ if(LINUX)
   target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
                                    e2e/worktree_recovery_test.cpp)
   add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})
-  set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 1800 PROCESSORS 2)
+  set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 3000 PROCESSORS 2)
 endif()

@@ -1,15 +1,3 @@
-# An installed FTXUI, or else the source that scripts/build has fetched.
-find_package(ftxui QUIET)
-if(NOT ftxui_FOUND)
-  if(NOT EXISTS ${PROJECT_BINARY_DIR}/ftxui/CMakeLists.txt)
-    message(FATAL_ERROR "FTXUI 5 or 6 is missing. Install it or, on Debian, run scripts/build.")
-  endif()
-  set(FTXUI_ENABLE_INSTALL OFF CACHE BOOL "")
-  add_subdirectory(${PROJECT_BINARY_DIR}/ftxui ftxui EXCLUDE_FROM_ALL SYSTEM)
-  target_compile_options(screen PRIVATE -w)
-  target_compile_options(dom PRIVATE -w)
-endif()
-
 add_library(
   cmdq_tui STATIC
   add_bar.cpp background.cpp backlog_panels.cpp conversation_lines.cpp diff_view.cpp inbox/card_actions.cpp
@@ -21,7 +9,7 @@ add_library(
   scroll.cpp session_panels.cpp settings_panels.cpp side_panels.cpp suggestions.cpp tabs.cpp
   task_actions.cpp task_entry.cpp task_extras.cpp task_list_view.cpp text_editor.cpp ui.cpp
   update_offer.cpp)
-target_link_libraries(cmdq_tui PUBLIC cmdq_api_plans cmdq_app_transcripts cmdq_print ftxui::dom Threads::Threads
+target_link_libraries(cmdq_tui PUBLIC cmdq_api_plans cmdq_app_transcripts cmdq_print lib::ftxui Threads::Threads
                                PRIVATE cmdq_markdown)
 
 add_executable(cmdq-screen main.cpp)

@@ -36,7 +36,8 @@ void offer_if_new(Ui& ui) {
          {{ui.say("Postpone"), [] {},
            ui.say("It is not offered again. `cmdq update` installs it at any time.")},
           {ui.say("Install it now"), [&ui] { ui.run_in_front(install_newest); },
-           ui.say("It takes some minutes, and running tasks go on. Then open the screen again.")}});
+           ui.say("Running tasks go on. From source it takes some minutes. Then open the screen "
+                  "again.")}});
 }
 
 }  // namespace

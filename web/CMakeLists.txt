@@ -1,5 +1,3 @@
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
-
 # built/ is what `scripts/page` makes of page/. It is in git, so that building cmdq needs no Node.js.
 file(GLOB files CONFIGURE_DEPENDS built/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
@@ -13,5 +11,5 @@ endforeach()
 configure_file(page_files.cpp.in page_files.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_executable(cmdq-web calls.cpp changes.cpp guard.cpp main.cpp ntfy.cpp page_files.cpp server.cpp)
-target_link_libraries(cmdq-web PRIVATE cmdq_api_table PkgConfig::HTTPLIB Threads::Threads)
+add_executable(cmdq-web calls.cpp changes.cpp guard.cpp main.cpp  page_files.cpp server.cpp)
+target_link_libraries(cmdq-web PRIVATE cmdq_api_table lib::httplib Threads::Threads)

@@ -36,11 +36,15 @@ api::Json object_in(const std::string& body) {
   };
   const auto within_bounds = [&](int depth, api::Json::parse_event_t /*event*/,
                                  const api::Json& /*value*/) {
-    depth > deepest ? refuse() : void();
+    if (depth > deepest) {
+      refuse();
+    }
     return true;
   };
   api::Json object = api::Json::parse(text::trim(body).empty() ? "{}" : body, within_bounds, false);
-  object.is_object() ? void() : refuse();
+  if (!object.is_object()) {
+    refuse();
+  }
   return object;
 }
 

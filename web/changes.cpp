@@ -44,7 +44,9 @@ void Changes::stream(const std::string& key, httplib::DataSink& sink) {
       goes_on = false;  // The page connects again, and is then told what is wrong.
     }
     held.lock();
-    streams_.erase(goes_on ? 0 : own);
+    if (!goes_on) {
+      streams_.erase(own);
+    }
     news_.wait_for(held, between_heartbeats,
                    [&] { return told != count_ || !streams_.contains(own); });
   }

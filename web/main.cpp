@@ -1,5 +1,4 @@
 // cmdq-web [--port N]: the web server, which `cmdq web` or the broker starts.
-// cmdq-web --ntfy: sends the notification on standard input.
 // cmdq-web --openapi: prints the description of the API.
 
 #include <csignal>
@@ -9,7 +8,6 @@
 #include "app/queue/change_watch.hpp"
 #include "core/os/lock.hpp"
 #include "core/text/text.hpp"
-#include "web/ntfy.hpp"
 #include "web/server.hpp"
 
 namespace cmdq::web {
@@ -42,8 +40,11 @@ void watch(app::Context& context, Changes& changes, int signals) {
     if (!ready.empty()) {
       writes.hear(os::awake_time());
     }
-    if (const auto current = writes.is_due(os::awake_time()) ? state() : known;
-        std::exchange(known, current) != current) {
+    if (!writes.is_due(os::awake_time())) {
+      continue;
+    }
+    if (const auto current = state(); current != known) {
+      known = current;
       changes.announce();
     }
   }
@@ -86,9 +87,7 @@ int main(int argc, char** argv) {
   using namespace cmdq;
   try {
     const std::string mode = argc > 1 ? argv[1] : "";
-    if (mode == "--ntfy") {
-      web::send_to_ntfy(os::read_up_to(STDIN_FILENO, web::max_body_bytes));
-    } else if (mode == "--openapi") {
+    if (mode == "--openapi") {
       std::cout << api::openapi_document().dump(1) << '\n';
     } else if (argc == 1 || (argc == 3 && mode == "--port")) {
       web::serve(argc == 3 ? text::parse_number<int>(argv[2]) : std::nullopt);

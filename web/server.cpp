@@ -95,16 +95,19 @@ Server::Server(const Site& site, Changes& changes) : site_(site), guard_(site), 
 
   Post("/login", [this](const Request& request, Response& response) { log_in(request, response); });
   // It reads the body itself, whatever type that claims to have.
-  Post("/api/([a-z.-]{1,40})",
-       [this](const Request& request, Response& response, const httplib::ContentReader& read) {
-         std::string body;
-         const bool is_whole =
-             !request.is_multipart_form_data() && read([&](const char* bytes, std::size_t length) {
-               body.append(bytes, length);
-               return true;
-             });
-         send(calls_.answer(request, request.matches[1], is_whole ? body : "cut off"), response);
-       });
+  Post("/api/([a-z.-]{1,40})", [this](const Request& request, Response& response,
+                                      const httplib::ContentReader& read) {
+    std::string body;
+    const bool is_whole =
+        !request.is_multipart_form_data() && read([&](const char* bytes, std::size_t length) {
+          body.append(bytes, length);
+          return true;
+        });
+    send(is_whole
+             ? calls_.answer(request, request.matches[1], body)
+             : failure(request, 400, message("request_not_object", "a request is a JSON object.")),
+         response);
+  });
   Get("/api/events", [&changes](const Request& request, Response& response) {
     response.set_chunked_content_provider(
         "text/event-stream",

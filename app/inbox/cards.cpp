@@ -1,6 +1,7 @@
 #include "app/inbox/inbox.hpp"
 #include "app/sessions/naming.hpp"
 #include "app/tasks/view.hpp"
+#include "core/agents/client.hpp"
 #include "core/engine/stale_cards.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
@@ -112,7 +113,7 @@ engine::Target session_of(Context& context, const inbox::Card& card) {
       break;
     }
   }
-  return engine::target_of(context.store(), {Agent::claude, engine::resolved(card.home)}, id,
+  return engine::target_of(context.store(), {Agent::claude, agents::claude_home(card.home)}, id,
                            card.path);
 }
 

@@ -1,4 +1,5 @@
 #include "app/landing/job.hpp"
+#include "core/git/version.hpp"
 #include "core/landing/merge.hpp"
 #include "core/landing/pull_request.hpp"
 #include "core/text/text.hpp"
@@ -40,6 +41,13 @@ TaskSpec with_base_settled(Context& context, TaskSpec spec, const Task& task) {
   }
   const Worktree* tree = task.conversation.task_worktree();
   const git::Git git(worktrees::require_repository(task.conversation.project()));
+  if (const std::string version = spec.merge ? git::version() : "";
+      spec.merge && !git::can_merge(version)) {
+    throw Refusal(message("git_too_old",
+                          "--merge needs git 2.38 or later, and this is {}. Install a newer git, "
+                          "or use --worktree and merge the branch yourself.",
+                          version));
+  }
   if (spec.base) {
     spec.base = checked_branch(git, *spec.base);
   } else if (tree != nullptr && tree->target) {

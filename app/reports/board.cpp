@@ -58,7 +58,7 @@ std::vector<Day> spending_by_day(Context& context) {
   std::vector<Day> days(7);
   Spending later;
   auto date = text::local_day(now());
-  for (auto day = days.rbegin(); day != days.rend(); ++day, --date) {
+  for (auto day = days.rbegin(); day != days.rend(); ++day, date -= std::chrono::days(1)) {
     day->from = std::chrono::floor<Millis>(text::moments_of(date).front());
     const Spending since = sum_of(context.store().spending(Grouping::project, day->from));
     day->spent = {

@@ -1,6 +1,7 @@
 #include "app/sessions/live_sessions.hpp"
 
 #include "app/terminals/panes.hpp"
+#include "core/agents/client.hpp"
 #include "core/engine/terminals.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
@@ -113,7 +114,7 @@ std::vector<LiveSession> live_sessions(Context& context) {
   }
   for (const engine::Session& session : open_sessions(context)) {
     if (session.state != board::SessionState::ended && !in_terminals.contains(session.id)) {
-      const engine::Home home{Agent::claude, engine::resolved(session.home)};
+      const engine::Home home{Agent::claude, agents::claude_home(session.home)};
       found.push_back(
           {.target = engine::target_of(context.store(), home, session.id, session.path),
            .title = session.title,

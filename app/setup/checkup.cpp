@@ -4,6 +4,7 @@
 
 #include "app/accounts/accounts.hpp"
 #include "app/queue/broker_link.hpp"
+#include "core/git/version.hpp"
 #include "core/notify/notifiers.hpp"
 #include "core/store/schema.hpp"
 #include "core/store/store.hpp"
@@ -94,6 +95,17 @@ Finding check_config(Context& context) {
              : quoting(warning(joined(warnings, "; ").english(), "Run `cmdq config edit`."));
 }
 
+Finding check_git(Context& context) {
+  if (!os::find_program("git", context.caller.search_path())) {
+    return warning("not found, so there are no worktrees, diffs or landing",
+                   "Install git 2.38 or later.");
+  }
+  const std::string version = git::version();
+  return git::can_merge(version) ? ok(version)
+                                 : warning(version + ", so work cannot be merged or undone",
+                                           "Install git 2.38 or later.");
+}
+
 Finding check_tmux(Context& context) {
   const auto tmux = os::find_program("tmux", context.caller.search_path());
   return tmux ? ok(text::one_line(os::run({.argv = {*tmux, "-V"}}).out))
@@ -153,6 +165,7 @@ std::vector<Finding> run_checkup(Context& context, bool send_test_notification) 
                                {"store", check_store},
                                {"disk", check_disk},
                                {"settings", check_config},
+                               {"git", check_git},
                                {"tmux", check_tmux},
                                {"notifications", [&](Context& same) {
                                   return check_notifications(same, send_test_notification);

@@ -15,7 +15,7 @@ bool is_version(std::string_view word) {
          });
 }
 
-std::optional<std::string> newest_release(const std::string& source) {
+std::optional<std::string> newest_tag(const std::string& source) {
   constexpr std::string_view tags = "\trefs/tags/";
   std::optional<std::string> newest;
   for (const std::string& line :
@@ -32,50 +32,86 @@ std::optional<std::string> newest_release(const std::string& source) {
   return newest;
 }
 
+os::Command installer(const Context& context, const Installation& installation,
+                      const std::vector<std::string>& options) {
+  os::Command command{.argv = {"/bin/sh", os::shared_file("install.sh"), "--from",
+                               installation.source.value_or("")},
+                      .environment = context.caller.environment};
+  std::ranges::copy(options, std::back_inserter(command.argv));
+  return command;
+}
+
+std::string newest_archive(const Context& context, const Installation& installation) {
+  const os::Finished found = os::run(installer(context, installation, {"--newest"}));
+  if (found.code != 0) {
+    throw Refusal(verbatim(text::one_line(found.err)));
+  }
+  return std::string(text::trim(found.out));
+}
+
+os::Command build_of_tag(const Context& context, const Update& update, const os::Path& checkout) {
+  const std::string source = update.installation.source.value_or("");
+  // Not `git clone --branch`, which would prefer a branch of the same name.
+  const git::Git git(checkout, std::chrono::minutes(10));
+  const std::string tag = "refs/tags/v" + update.newest.value_or("");
+  git.run({"init", "--quiet"});
+  git.run({"fetch", "--quiet", "--depth", "1", "--", source, tag + ':' + tag});
+  git.run({"checkout", "--quiet", "--detach", tag});
+  os::Command command{.argv = {checkout / "scripts/install", update.installation.prefix},
+                      .environment = context.caller.environment,
+                      .directory = checkout};
+  command.environment["CMDQ_SOURCE"] = source;
+  return command;
+}
+
 }  // namespace
 
-std::string_view own_version() {
-  return CMDQ_VERSION;
-}
-
-std::vector<int> version_numbers(std::string_view version) {
-  std::vector<int> numbers;
-  for (const std::string& part : text::split(version, '.')) {
-    numbers.push_back(text::parse_number<int>(part).value_or(0));
-  }
-  return numbers;
-}
-
-std::optional<std::string> installed_source() {
-  const std::string source(text::trim(os::read_file(os::shared_file("source"), 4096).value_or("")));
-  return source.empty() ? std::nullopt : std::optional(source);
+Message Update::advice() const {
+  const std::map<Way, std::string> commands{{Way::npm, "npm install -g cmdq@latest"},
+                                            {Way::brew, "brew upgrade cmdq"},
+                                            {Way::deb, "sudo apt install ./cmdq_VERSION_ARCH.deb"}};
+  return commands.contains(installation.way)
+             ? message("update_with_manager",
+                       "cmdq {} belongs to your package manager. Update it from where you got it, "
+                       "as with `{}`. Running tasks go on.",
+                       own_version(), commands.at(installation.way))
+             : message("update_by_hand",
+                       "cmdq {} does not know where it came from. Run the newer release's "
+                       "install.sh, or use your package manager.",
+                       own_version());
 }
 
 Message Update::news() const {
   return message("update_news", "This is cmdq {}, and {} has {}.", own_version(),
-                 source.value_or(""), newest.value_or(""));
+                 installation.source.value_or(""), newest.value_or(""));
 }
 
 Message Update::warning() const {
+  if (installation.way == Way::archive) {
+    return message("update_is_quick", "{} Running tasks go on while it is installed.", news());
+  }
   return message(
       "update_takes_time",
-      "{} Building it takes some minutes and may install Debian packages; running tasks go on.",
+      "{} Building it takes some minutes and may install system packages; running tasks go on.",
       news());
 }
 
 Update look_for_update(Context& context) {
   context.caller.require_outside_run();
-  Update update{.source = installed_source()};
-  if (!update.source) {
+  Update update{.installation = Installation::own()};
+  const auto& source = update.installation.source;
+  if (!source) {
     return update;
   }
   try {
-    update.newest = newest_release(*update.source);
+    update.newest = update.installation.way == Way::git
+                        ? newest_tag(*source)
+                        : newest_archive(context, update.installation);
   } catch (const std::runtime_error& error) {
     throw Refusal(message(
         "releases_unreadable",
-        "cannot read the releases of {}. {} If it has moved, run scripts/install in a new clone.",
-        update.source.value_or(""), why(error)));
+        "cannot read the releases of {}. {} If they have moved, install cmdq again from there.",
+        *source, why(error)));
   }
   update.status = version_numbers(update.newest.value_or("")) > version_numbers(own_version())
                       ? UpdateStatus::available
@@ -91,22 +127,15 @@ Update install_update(Context& context, Update update, const std::vector<int>& t
     throw Refusal(message("programs_not_writable",
                           "you cannot write in {}. Run `cmdq update` as its owner.", programs));
   }
-  const std::string source = update.source.value_or("");
+  const std::string source = update.installation.source.value_or("");
   const std::string version = update.newest.value_or("");
   const os::TemporaryDirectory checkout;
-  // Not `git clone --branch`, which would prefer a branch of the same name.
-  const git::Git git(checkout.path(), std::chrono::minutes(10));
-  const std::string tag = "refs/tags/v" + version;
-  git.run({"init", "--quiet"});
-  git.run({"fetch", "--quiet", "--depth", "1", "--", source, tag + ':' + tag});
-  git.run({"checkout", "--quiet", "--detach", tag});
-
-  os::Environment environment = context.caller.environment;
-  environment["CMDQ_SOURCE"] = source;
-  if (os::run_in_foreground({.argv = {checkout.path() / "scripts/install", programs.parent_path()},
-                             .environment = std::move(environment),
-                             .directory = checkout.path(),
-                             .fds = terminal}) != 0) {
+  os::Command command = update.installation.way == Way::git
+                            ? build_of_tag(context, update, checkout.path())
+                            : installer(context, update.installation,
+                                        {"--prefix", update.installation.prefix, "--no-setup"});
+  command.fds = terminal;
+  if (os::run_in_foreground(command) != 0) {
     throw Refusal(message("update_failed",
                           "cmdq {} could not be installed; the output above says why.", version));
   }

@@ -15,10 +15,13 @@ os::Environment environment_for_service(const Caller& caller) {
       environment[name] = *value;
     }
   }
-  for (const char* name : {"CMDQ_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"}) {
+  for (const char* name : {"CMDQ_HOME", "CODEX_HOME"}) {
     if (const auto value = caller.variable(name)) {
       environment[name] = os::one_spelling(caller.path_to(*value));
     }
+  }
+  if (const std::string home = caller.client_home(Agent::claude); !home.empty()) {
+    environment["CLAUDE_CONFIG_DIR"] = home;
   }
   return environment;
 }

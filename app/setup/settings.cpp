@@ -20,7 +20,11 @@ config::Change set_setting(Context& context, const std::string& key, const confi
   const auto project =
       directory ? std::optional(parse_project(context.caller, *directory)) : std::nullopt;
   config::Change change = config::parse_change(key, words, project);
-  if (change.setting->is_grave() && change.value == config::Value(true)) {
+  const bool is_unchecked_mode = std::ranges::any_of(all_agents, [&](Agent agent) {
+    return change.value == config::Value(std::string(engine::unchecked_mode(agent)));
+  });
+  if (is_unchecked_mode ||
+      (change.setting->is_grave() && change.value != change.setting->default_value)) {
     context.caller.require_terminal();
   }
   if (change.setting->key == "run.allow") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/setup/checkup.hpp"
+#include "app/setup/version.hpp"
 
 // Settings, the connection to Claude Code, the service and updates.
 namespace cmdq::app {
@@ -27,30 +28,42 @@ std::vector<std::string> install_service(Context& context);
 std::vector<std::string> remove_service(Context& context);
 bool has_service(Context& context);
 
-// releases.cpp
-std::string_view own_version();
-// In a form that compares as versions do.
-std::vector<int> version_numbers(std::string_view version);
-// The git address that scripts/install has recorded. Unset for any other installation.
-std::optional<std::string> installed_source();
+// installation.cpp
+enum class Way : std::uint8_t { unknown, git, archive, npm, brew, deb };
+constexpr std::array<std::string_view, 6> names_of(Way /*tag*/) {
+  return {"unknown", "git", "archive", "npm", "brew", "deb"};
+}
+// How these programs were installed, as their installer has noted.
+struct Installation {
+  static Installation own();
 
+  Way way = Way::unknown;
+  std::optional<std::string> source;  // The git address, or where the archives are.
+  os::Path prefix;
+};
+// Disconnects Claude Code, stops all of cmdq and deletes its programs. Tasks and settings stay.
+SetupChanges remove_cmdq(Context& context);
+
+// releases.cpp
 enum class UpdateStatus : std::uint8_t { packaged, current, available, updated };
 constexpr std::array<std::string_view, 4> names_of(UpdateStatus /*tag*/) {
   return {"packaged", "current", "available", "updated"};
 }
 struct Update {
   UpdateStatus status = UpdateStatus::packaged;
-  std::optional<std::string> source;
-  std::optional<std::string> newest;  // Of its tags such as v1.2.3.
+  Installation installation;
+  std::optional<std::string> newest;  // Of its archives, or its tags such as v1.2.3.
 
   Message news() const;
+  // What to do instead, where cmdq does not update itself.
+  Message advice() const;
   // What installing it needs consent to.
   Message warning() const;
 };
 // These two are all of cmdq that uses the network.
 Update look_for_update(Context& context);
-// Builds it and installs it over this one. The installer gets `terminal` as its standard
-// descriptors.
+// Fetches or builds it, and installs it over this one. The installer gets `terminal` as its
+// standard descriptors.
 Update install_update(Context& context, Update update, const std::vector<int>& terminal);
 
 }  // namespace cmdq::app

@@ -16,6 +16,7 @@ std::string new_secret() {
   if (::getentropy(bytes.data(), bytes.size()) != 0) {
     os::fail("get", "random bytes");
   }
+  // Letters and digits only, so that it needs no escaping in a link.
   return text::replace_all(text::replace_all(text::to_base64(bytes), "+", "A"), "/", "B");
 }
 

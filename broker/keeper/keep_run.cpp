@@ -5,6 +5,7 @@
 
 #include "broker/keeper/keeper.hpp"
 #include "core/git/run_trees.hpp"
+#include "core/os/lifeline.hpp"
 #include "core/os/platform.hpp"
 #include "core/os/process.hpp"
 #include "core/worktrees/trash.hpp"
@@ -43,8 +44,10 @@ void try_to_record(const std::function<void()>& record) {
 
 class Client {
  public:
-  Client(os::Path exit_file, const os::Command& command)
+  Client(os::Path exit_file, os::HeldLifeline& lifeline, const os::Command& command)
       : exit_file_(std::move(exit_file)),
+        lifeline_(lifeline),
+        adopts_orphans_(os::adopt_orphans()),
         signals_(os::signal_pipe({SIGCHLD, SIGTERM, SIGINT, SIGHUP})),
         pid_(os::spawn(command)) {}
 
@@ -57,8 +60,8 @@ class Client {
       ::kill(pid_, SIGTERM);
       os::poll_until(agent_grace, [&] { return !reap() || code_; });
     }
-    if (reap()) {
-      os::end_processes(os::own_descendants, leftover_grace);
+    if (reap() || !adopts_orphans_) {
+      os::end_processes([this] { return leftovers(); }, leftover_grace);
       reap();
     }
     return code_.value_or(128 + SIGKILL);
@@ -66,15 +69,26 @@ class Client {
 
  private:
   void wait_for_exit_or_stop() {
-    while (!code_) {
-      const auto ready = os::wait_for_any({signals_.get(), lifeline_fd}, disk_check_step);
+    while (!code_ && !lifeline_.is_tugged()) {
+      std::vector<int> watched = lifeline_.fds();
+      watched.push_back(signals_.get());
+      const auto ready = os::wait_for_any(watched, disk_check_step);
       if (ready.empty() ? is_disk_full(exit_file_)
-                        : ready.back() == lifeline_fd ||
+                        : ready.back() == signals_.get() &&
                               os::read_up_to(signals_.get(), 1).front() != SIGCHLD) {
         return;
       }
       reap();
     }
+  }
+
+  // Where orphans cannot be adopted, as on macOS, only their environment shows whose they are.
+  std::vector<pid_t> leftovers() const {
+    std::vector<pid_t> found = os::own_descendants();
+    if (const auto mark = os::env(os::mark_variable); mark && !adopts_orphans_) {
+      std::ranges::copy(os::processes_marked_with(*mark), std::back_inserter(found));
+    }
+    return found;
   }
 
   // Collects the children that have ended. True if any are left, adopted orphans included.
@@ -90,6 +104,8 @@ class Client {
   }
 
   os::Path exit_file_;
+  os::HeldLifeline& lifeline_;
+  bool adopts_orphans_;
   os::Fd signals_;
   pid_t pid_;
   std::optional<int> code_;
@@ -99,7 +115,7 @@ class Client {
 
 void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::Path& directory,
               const std::vector<std::string>& argv) {
-  os::adopt_orphans();
+  os::HeldLifeline lifeline{os::Fd(lifeline_fd)};  // Until the exit file is there.
   const os::Paths paths{.state_dir = exit_file.parent_path().parent_path()};
   std::optional<git::TreeRecorder> recorder;
   if (!trees_file.empty()) {
@@ -107,11 +123,12 @@ void keep_run(const os::Path& exit_file, const os::Path& trees_file, const os::P
   }
   int code = os::exit_not_executable;
   try {
-    Client client(exit_file, {.argv = argv,
-                              .environment = os::current_environment(),
-                              .directory = directory,
-                              .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-                              .lifetime = os::Lifetime::with_parent});
+    Client client(exit_file, lifeline,
+                  {.argv = argv,
+                   .environment = os::current_environment(),
+                   .directory = directory,
+                   .fds = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                   .lifetime = os::Lifetime::with_parent});
     code = client.run_to_end();
     if (recorder && std::filesystem::exists(trees_file)) {
       try_to_record([&] { recorder->record_end(); });

@@ -16,8 +16,8 @@ std::string versions() {
       distribution = text::replace_all(line.substr(line.find('=') + 1), "\"", "") + ", ";
     }
   }
-  return "- cmdq " + std::string(app::own_version()) +
-         (app::installed_source() ? ", from git" : "") + "\n- " + distribution +
+  return "- cmdq " + std::string(app::own_version()) + " (" +
+         std::string(name_of(app::Installation::own().way)) + ")" + "\n- " + distribution +
          std::data(system.sysname) + " " + std::data(system.release) + " " +
          std::data(system.machine) + '\n';
 }

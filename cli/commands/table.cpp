@@ -111,7 +111,7 @@ constexpr std::array command_table{
             "cmdq account set work --agent codex --home ~/.codex-work"},
     Command{"setup", setup_command, "Connect Claude Code: the plugin and the status line",
             "cmdq setup --segment"},
-    Command{"uninstall", uninstall_command, "Undo `cmdq setup`, and keep your tasks",
+    Command{"uninstall", uninstall_command, "Undo `cmdq setup` or remove cmdq, and keep your tasks",
             "cmdq uninstall"},
     Command{"service", service_command, "Start the broker at login, or stop doing so",
             "cmdq service install"},

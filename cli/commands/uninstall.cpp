@@ -3,7 +3,13 @@
 namespace cmdq::cli {
 
 int uninstall_command(Invocation& in) {
+  bool all = false;
+  in.flag("--all", all, "Also stop cmdq and remove its programs");
   in.parse();
+  if (all) {
+    const app::SetupChanges made = in.call(app::remove_cmdq);
+    return in.show(made, [&] { in.out.advise(made.plan.english()); });
+  }
   const app::SetupChanges made = in.call(app::disconnect_claude);
   return in.show(made, [&] {
     in.out.advise(made.changes.empty()

@@ -9,9 +9,7 @@ std::string describe_update(const app::Update& update) {
   const std::string installed = "cmdq " + std::string(app::own_version());
   switch (update.status) {
     case app::UpdateStatus::packaged:
-      return installed +
-             " was not installed from git. Update it with your package manager, as in\n`sudo apt "
-             "install ./cmdq_VERSION_amd64.deb`, or unpack the newer tarball over it.";
+      return update.advice().english();
     case app::UpdateStatus::available:
       return update.news().english() + " `cmdq update` installs it.";
     case app::UpdateStatus::updated:
@@ -21,9 +19,9 @@ std::string describe_update(const app::Update& update) {
       break;
   }
   return installed + " is current" +
-         (update.newest
-              ? "."
-              : ": " + update.source.value_or("") + " has no release, tagged like v1.2.3.");
+         (update.newest ? "."
+                        : ": " + update.installation.source.value_or("") +
+                              " has no release, tagged like v1.2.3.");
 }
 
 app::Update install_here(app::Context& context, const app::Update& update, int progress) {

@@ -6,7 +6,7 @@ namespace cmdq::cli {
 namespace {
 
 Millis parse_timeout(const std::string& word, bool in_millis) {
-  const auto amount = text::parse_number<double>(text::trim(word));
+  const auto amount = text::parse_decimal(text::trim(word));
   const std::chrono::duration<double> seconds(amount.value_or(-1) / (in_millis ? 1000 : 1));
   if (seconds.count() >= 0 && seconds.count() < 1e9) {
     return std::chrono::ceil<Millis>(seconds);

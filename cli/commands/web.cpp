@@ -76,7 +76,7 @@ int web_open(Invocation& in) {
 }
 
 constexpr std::array web_actions{
-    Command{"open", web_open, "Start the server and open the page; this is the default",
+    Command{"open", web_open, "Open the page, as `cmdq web` does; --stop ends the server",
             "cmdq web --port 0 --json"},
     Command{"pair", web_pair, "Show a link that gives a phone a key of its own",
             "cmdq web pair phone"},

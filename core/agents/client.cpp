@@ -8,14 +8,19 @@ const char* home_variable(Agent agent) {
   return traits_of(agent).home_variable;
 }
 
+std::string claude_home(std::string_view as_set, bool spelling_counts) {
+  return as_set.empty() || (spelling_counts && as_set.starts_with('/'))
+             ? std::string(as_set)
+             : os::one_spelling(as_set).string();
+}
+
 std::string home_in(Agent agent, const os::Environment& environment) {
   const auto chosen = environment.find(home_variable(agent));
   if (chosen == environment.end() || chosen->second.empty()) {
     return "";
   }
   // Claude looks for its login elsewhere once the variable is set, even to the usual directory.
-  return agent == Agent::claude ? os::one_spelling(chosen->second).string()
-                                : home_for(agent, chosen->second);
+  return agent == Agent::claude ? claude_home(chosen->second) : home_for(agent, chosen->second);
 }
 
 os::Path client_directory(Agent agent, const std::string& home) {
@@ -24,7 +29,10 @@ os::Path client_directory(Agent agent, const std::string& home) {
 
 std::string home_for(Agent agent, const os::Path& directory) {
   const os::Path home = os::one_spelling(directory);
-  return os::env("HOME") && home == os::one_spelling(client_directory(agent, "")) ? "" : home;
+  if (os::env("HOME") && home == os::one_spelling(client_directory(agent, ""))) {
+    return "";
+  }
+  return agent == Agent::claude ? claude_home(directory.native()) : home.string();
 }
 
 std::string read_clients_file(const os::Path& file) {

@@ -7,6 +7,7 @@
 
 #include "core/language/message.hpp"
 #include "core/os/paths.hpp"
+#include "core/os/platform.hpp"
 #include "core/os/process.hpp"
 #include "core/queue/agent.hpp"
 
@@ -28,6 +29,9 @@ struct Policy {
 
 // CLAUDE_CONFIG_DIR or CODEX_HOME.
 const char* home_variable(Agent agent);
+// The home that a value of CLAUDE_CONFIG_DIR stands for. With a Keychain, each spelling of one
+// directory has a login of its own, and so must be passed on as it is.
+std::string claude_home(std::string_view as_set, bool spelling_counts = os::has_keychain());
 // The client directory that an environment selects, in its one spelling; empty for the default.
 std::string home_in(Agent agent, const os::Environment& environment);
 // The directory that such a home stands for.

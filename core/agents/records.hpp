@@ -6,6 +6,7 @@
 #include "core/os/line_file.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/times.hpp"
 
 // What reading the transcripts of either client takes.

@@ -98,9 +98,11 @@ struct Setting {
   bool is_per_project() const {
     return key.starts_with("run.") || key.starts_with("merge.") || key == mode_key;
   }
-  // Turning it on costs money or gives up a safeguard.
+  // Turning it on costs money or gives up a safeguard. Passing a provider's key is consent to its
+  // bill.
   bool is_grave() const {
-    return key.ends_with("_billing") || key.ends_with("_consent") || key.ends_with("_overage");
+    return key == "run.pass_env" || key.ends_with("_billing") || key.ends_with("_consent") ||
+           key.ends_with("_overage");
   }
   Value get(const Settings& settings) const;
   void set(Settings& settings, const Value& value) const;

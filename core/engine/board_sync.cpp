@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/agents/client.hpp"
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
 
@@ -40,8 +41,8 @@ void take_in_usage(store::Store& store, const std::vector<board::Session>& recor
                      .seven_day = to_window(quota->seven_day, seen_at)},
            .freshness = quota->age == board::Age::fresh ? Freshness::fresh : Freshness::undated});
     }
-    store::record_usage(store, store.account_for_home(Agent::claude, resolved(home)), readings,
-                        limit_policy(settings, Agent::claude), now);
+    store::record_usage(store, store.account_for_home(Agent::claude, agents::claude_home(home)),
+                        readings, limit_policy(settings, Agent::claude), now);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/agents/adapter.hpp"
+#include "core/agents/client.hpp"
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
 #include "core/git/git.hpp"
@@ -111,7 +112,7 @@ std::map<std::string, Standing> standings(store::Store& store, const Surrounding
       const auto& hooked = session.activity;
       if (hooked && traits_of(account.agent).has_hooks &&
           hooked->prompted_at + presence > around.now &&
-          resolved(hooked->origin.client_home.view()) == account.home) {
+          agents::claude_home(hooked->origin.client_home.view()) == account.home) {
         standing.prompted_at =
             std::max(standing.prompted_at.value_or(WallTime()), hooked->prompted_at);
       }

@@ -35,6 +35,25 @@ std::vector<std::string> desktop_arguments(const os::Path& program, const Wordin
           text::replace_all(text::markup_escaped(body), "\\", "\\\\")};
 }
 
+std::string in_query(std::string_view value) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::string encoded;
+  for (const char c : value) {
+    const auto byte = static_cast<unsigned char>(c);
+    encoded += std::isalnum(byte) != 0 ? std::string(1, c)
+                                       : std::string{'%', digits[byte / 16], digits[byte % 16]};
+  }
+  return encoded;
+}
+
+// A line of curl's configuration.
+std::string curl_option(const std::string& name, std::string value) {
+  for (const auto& [from, to] : {std::pair("\\", R"(\\)"), {"\"", R"(\")"}, {"\n", R"(\n)"}}) {
+    value = text::replace_all(value, from, to);
+  }
+  return name + " = \"" + value + "\"\n";
+}
+
 // Titles and details may quote a prompt, so by default it names only the task and what has
 // happened.
 std::string ntfy_order(const Event& event, const config::Settings& settings,
@@ -60,11 +79,13 @@ std::string ntfy_order(const Event& event, const config::Settings& settings,
     view = "task/" + task;
   }
   const auto page = text::parse_address(settings.web_public_url);
-  return nlohmann::json{{"url", settings.ntfy_url},
-                        {"title", wording.title},
-                        {"message", text::first_bytes(wording.message, 3000)},
-                        {"click", page ? page->origin() + "/#/" + view : ""}}
-      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const text::Address topic = text::parse_address(settings.ntfy_url).value_or(text::Address());
+  return curl_option("url", topic.origin() + topic.path +
+                                (text::contains(topic.path, "?") ? '&' : '?') +
+                                "title=" + in_query(wording.title) +
+                                (page ? "&click=" + in_query(page->origin() + "/#/" + view) : "")) +
+         curl_option("header", "Content-Type: text/plain; charset=utf-8") +
+         curl_option("data-raw", text::harmless(text::first_bytes(wording.message, 3000)));
 }
 
 }  // namespace
@@ -88,10 +109,14 @@ std::vector<Notifier> notifiers_for(const Event& event, const config::Settings& 
                          .command = kept({"/bin/sh", "-c", settings.notify_command}),
                          .input = to_json(event, language) + '\n'});
   }
-  // On standard input, since the topic's name is its password.
+  // curl has the system's certificates and proxies. It gets the address on standard input, since
+  // the topic's name is its password.
   if (!text::is_blank(settings.ntfy_url)) {
+    const os::Path curl =
+        os::find_program("curl", os::env("PATH").value_or("")).value_or("/usr/bin/curl");
     notifiers.push_back({.name = "ntfy",
-                         .command = kept({os::sibling_program("cmdq-web"), "--ntfy"}),
+                         .command = kept({curl, "--disable", "--silent", "--show-error", "--fail",
+                                          "--globoff", "--config", "-"}),
                          .input = ntfy_order(event, settings, language)});
   }
   return notifiers;

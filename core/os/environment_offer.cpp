@@ -1,5 +1,6 @@
 #include "core/os/environment_offer.hpp"
 
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -21,6 +22,9 @@ EnvironmentOffer::~EnvironmentOffer() {
 
 void EnvironmentOffer::serve() const {
   if (const Fd taker = accept_from(listener_.get())) {
+    // It is sent at one go, and on macOS a socket holds just 8 kB unless told otherwise.
+    const int room = static_cast<int>(2 * entries_.size()) + 65536;
+    ::setsockopt(taker.get(), SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
     send_bytes(taker.get(), entries_);
   }
 }

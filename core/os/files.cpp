@@ -8,6 +8,8 @@
 #include <array>
 #include <limits>
 
+#include "core/os/platform.hpp"
+
 namespace cmdq::os {
 namespace fs = std::filesystem;
 namespace {
@@ -98,7 +100,7 @@ StagedFile::StagedFile(const Path& path, std::string_view bytes, Survive survive
     if (const auto old = fs::status(target_); fs::exists(old)) {
       fs::permissions(draft_, old.permissions());
     }
-    if (survive == Survive::power_cut && ::fsync(file.get()) != 0) {
+    if (survive == Survive::power_cut && !flush_to_disk(file.get())) {
       fail("write", target_);
     }
   } catch (...) {
@@ -119,7 +121,7 @@ void StagedFile::commit() const {
 }
 
 void sync_directory(const Path& directory) {
-  if (::fsync(open_file(directory, O_RDONLY).get()) != 0) {
+  if (!flush_to_disk(open_file(directory, O_RDONLY).get())) {
     fail("write", directory);
   }
 }
@@ -143,7 +145,7 @@ std::vector<int> wait_for_any(const std::vector<int>& fds,
   for (const int fd : fds) {
     watched.push_back({.fd = fd, .events = POLLIN, .revents = 0});
   }
-  while (::poll(watched.data(), watched.size(), static_cast<int>(limit)) < 0) {
+  while (::poll(watched.data(), static_cast<nfds_t>(watched.size()), static_cast<int>(limit)) < 0) {
     if (errno != EINTR) {
       fail("wait for", "input");
     }

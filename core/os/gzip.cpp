@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/os/platform.hpp"
+
 namespace cmdq::os {
 
 namespace fs = std::filesystem;
@@ -23,7 +25,7 @@ void compress(const Path& file) {
       packed.write(block);
     }
     packed.finish_writing();
-    if (::fsync(open_file(draft, O_WRONLY).get()) != 0) {
+    if (!flush_to_disk(open_file(draft, O_WRONLY).get())) {
       fail("write", draft);
     }
     fs::last_write_time(draft, fs::last_write_time(file));

@@ -55,8 +55,15 @@ Path one_spelling(const Path& directory) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
+Path lasting_name(const Path& programs) {
+  const Path formula = programs.parent_path().parent_path();
+  return formula.parent_path().filename() == "Cellar"
+             ? formula.parent_path().parent_path() / "opt" / formula.filename() / "bin"
+             : programs;
+}
+
 Path sibling_program(std::string_view name) {
-  return own_executable().parent_path() / name;
+  return lasting_name(own_executable().parent_path()) / name;
 }
 
 Path shared_file(std::string_view name) {

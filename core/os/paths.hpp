@@ -19,6 +19,9 @@ Path expand_home(std::string_view path);
 std::string short_path(const std::string& path);
 // One spelling for every way to name a directory: absolute, with symlinks and dots resolved.
 Path one_spelling(const Path& directory);
+// Homebrew installs each version in Cellar/cmdq/VERSION/bin, and deletes the old. This gives the
+// link that outlasts them, or any other folder as it is.
+Path lasting_name(const Path& programs);
 // One of cmdq's executables, which all sit in one directory.
 Path sibling_program(std::string_view name);
 // One of the files that are installed along with them.

@@ -25,8 +25,9 @@ std::chrono::milliseconds awake_time();
 // it.
 Fd alarm_at(std::chrono::system_clock::time_point time);
 
-// Makes orphans among this process's descendants its children, so that none can slip away.
-void adopt_orphans();
+// Makes orphans among this process's descendants its children, so that none can slip away. False
+// where the system cannot.
+bool adopt_orphans();
 // These two are safe between fork and exec.
 void terminate_with_parent();
 void close_from(int first_fd);
@@ -50,6 +51,13 @@ Fd watch_for_exit(pid_t process);
 bool is_process_from_tick(pid_t process, std::string_view tick);
 // Who holds an flock() on the file; 0 if the system does not say. It does not touch the lock.
 std::optional<pid_t> flock_holder(const Path& file);
+
+// Whether Claude Code keeps its logins in the Keychain, each under the very text of
+// CLAUDE_CONFIG_DIR.
+bool has_keychain();
+
+// Returns once the file's content would survive a power cut. False on a failure, with errno set.
+bool flush_to_disk(int fd);
 
 void return_free_memory();
 

@@ -107,8 +107,8 @@ std::chrono::milliseconds awake_time() {
       std::chrono::steady_clock::now().time_since_epoch());
 }
 
-void adopt_orphans() {
-  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+bool adopt_orphans() {
+  return ::prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
 }
 
 void terminate_with_parent() {
@@ -116,7 +116,12 @@ void terminate_with_parent() {
 }
 
 void close_from(int first_fd) {
-  ::closefrom(first_fd);
+  // The C library of the archives has no closefrom(), and Linux before 5.9 no such call.
+  if (::syscall(SYS_close_range, first_fd, ~0U, 0) != 0) {
+    for (int fd = first_fd, end = ::getdtablesize(); fd < end; ++fd) {
+      ::close(fd);
+    }
+  }
 }
 
 std::vector<pid_t> own_descendants() {
@@ -220,8 +225,18 @@ std::string_view opener_name() {
   return "xdg-open";
 }
 
+bool has_keychain() {
+  return false;
+}
+
+bool flush_to_disk(int fd) {
+  return ::fsync(fd) == 0;
+}
+
 void return_free_memory() {
+#ifdef __GLIBC__  // musl returns it unasked.
   ::malloc_trim(0);
+#endif
 }
 
 GrowthWatch::GrowthWatch() : queue_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {

@@ -10,6 +10,7 @@
 #include <climits>
 #include <cstdio>
 #include <ctime>
+#include <span>
 
 #include "core/os/lock.hpp"
 #include "core/os/platform.hpp"
@@ -22,7 +23,9 @@ std::vector<pid_t> list_processes(std::uint32_t kind, std::uint32_t value) {
   const int bytes = ::proc_listpids(kind, value, processes.data(),
                                     static_cast<int>(processes.size() * sizeof(pid_t)));
   processes.resize(bytes > 0 ? static_cast<std::size_t>(bytes) / sizeof(pid_t) : 0);
-  std::erase(processes, 0);
+  // The list has those too that have ended and are not yet waited for.
+  std::erase_if(processes,
+                [](pid_t process) { return process == 0 || !process_start_time(process); });
   return processes;
 }
 
@@ -63,14 +66,24 @@ std::chrono::milliseconds awake_time() {
       std::chrono::nanoseconds(::clock_gettime_nsec_np(CLOCK_UPTIME_RAW)));
 }
 
-// macOS has neither of these. A run's strays are found there by processes_started_with, which
-// the broker uses when a keeper dies.
-void adopt_orphans() {}
+// macOS has neither of these. A run's strays are found there by their mark.
+bool adopt_orphans() {
+  return false;
+}
 void terminate_with_parent() {}
 
 void close_from(int first_fd) {
-  for (int fd = first_fd, end = ::getdtablesize(); fd < end; ++fd) {
-    ::close(fd);
+  // The limit on descriptors may be a million, so it asks which are open. The list begins with the
+  // lowest, and a long one takes several rounds.
+  std::array<proc_fdinfo, 1024> listed{};
+  for (std::size_t count = listed.size(); count == listed.size();) {
+    const int bytes = ::proc_pidinfo(::getpid(), PROC_PIDLISTFDS, 0, listed.data(), sizeof listed);
+    count = bytes > 0 ? static_cast<std::size_t>(bytes) / sizeof(proc_fdinfo) : 0;
+    for (const proc_fdinfo& each : std::span(listed).first(count)) {
+      if (each.proc_fd >= first_fd) {
+        ::close(each.proc_fd);
+      }
+    }
   }
 }
 
@@ -103,7 +116,8 @@ std::optional<std::chrono::system_clock::time_point> process_start_time(pid_t pr
   if (::proc_pidinfo(process, PROC_PIDTBSDINFO, 0, &info, sizeof info) <= 0) {
     return std::nullopt;
   }
-  return std::chrono::system_clock::from_time_t(static_cast<std::time_t>(info.pbi_start_tvsec));
+  return std::chrono::system_clock::from_time_t(static_cast<std::time_t>(info.pbi_start_tvsec)) +
+         std::chrono::microseconds(info.pbi_start_tvusec);
 }
 
 std::optional<std::int64_t> process_birth(pid_t process) {
@@ -151,6 +165,15 @@ std::optional<std::size_t> find_last(std::string_view bytes, char wanted) {
 
 std::string_view opener_name() {
   return "open";
+}
+
+bool has_keychain() {
+  return true;
+}
+
+bool flush_to_disk(int fd) {
+  // Here fsync() leaves it in the drive's cache. Some file systems can do no better.
+  return ::fcntl(fd, F_FULLFSYNC) == 0 || ::fsync(fd) == 0;
 }
 
 void return_free_memory() {

@@ -8,6 +8,23 @@ Path agent_file(const Service& service) {
   return home_directory() / "Library/LaunchAgents" / (service.name + ".plist");
 }
 
+std::string login_domain() {
+  return "gui/" + std::to_string(::getuid());
+}
+
+Finished launchctl(std::vector<std::string> words) {
+  words.insert(words.begin(), "/bin/launchctl");
+  return run({.argv = std::move(words)});
+}
+
+// launchd keeps what it has loaded, whatever becomes of the file, and refuses to load it again.
+void unload(const Service& service) {
+  const std::string target = login_domain() + '/' + service.name;
+  if (launchctl({"bootout", target}).code == 0) {
+    poll_until(std::chrono::seconds(25), [&] { return launchctl({"print", target}).code != 0; });
+  }
+}
+
 std::string element(const std::string& tag, const std::string& value) {
   std::string xml = "<" + tag + ">";
   for (const char c : value) {
@@ -48,17 +65,17 @@ bool is_installed(const Service& service) {
 }
 
 std::optional<std::string> start_service(const Service& service) {
-  const std::string domain = "gui/" + std::to_string(::getuid());
-  // An agent that is loaded already cannot be loaded again.
-  if (run({.argv = {"/bin/launchctl", "kickstart", "-k", domain + '/' + service.name}}).code == 0) {
-    return std::nullopt;
-  }
-  const Finished finished =
-      run({.argv = {"/bin/launchctl", "bootstrap", domain, agent_file(service)}});
+  unload(service);
+  const Finished finished = launchctl({"bootstrap", login_domain(), agent_file(service)});
   return finished.code == 0 ? std::nullopt : std::optional(finished.err);
 }
 
 bool remove_service(const Service& service) {
+  // Unloading would end one that runs. That one is unloaded at logout, or by the next start.
+  if (launchctl({"print", login_domain() + '/' + service.name}).out.find("state = running") ==
+      std::string::npos) {
+    unload(service);
+  }
   return std::filesystem::remove(agent_file(service));
 }
 

@@ -196,7 +196,7 @@ Moment Recurrence::next_after(Moment now, Moment last) const {
   }
   const bool is_hourly = hours_.size() == 24;
   std::optional<Moment> next;
-  for (auto day = local_day(now); !next; ++day) {
+  for (auto day = local_day(now); !next; day += std::chrono::days(1)) {
     for (const int hour : is_on(day) ? hours_ : std::set<int>()) {
       for (const int minute : minutes_) {
         std::vector<Moment> moments =

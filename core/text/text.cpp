@@ -104,6 +104,16 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::optional<double> parse_decimal(std::string_view text) {
+  const std::string whole(text);
+  char* end = nullptr;
+  const double number = std::strtod(whole.c_str(), &end);
+  // strtod() would also take "nan", "0x1p3" and spaces.
+  const bool is_plain =
+      !whole.empty() && whole.find_first_not_of("0123456789.eE+-") == std::string::npos;
+  return is_plain && *end == '\0' && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
 std::string size_of(std::size_t bytes) {
   constexpr std::size_t kilo = 1024;
   const auto in = [&](std::size_t unit) { return std::to_string((bytes + unit - 1) / unit); };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -34,7 +35,7 @@ std::string join(const Strings& parts, std::string_view separator) {
 }
 
 // The number, if that is all that `text` holds.
-template <class Number>
+template <std::integral Number>
 std::optional<Number> parse_number(std::string_view text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -43,6 +44,9 @@ std::optional<Number> parse_number(std::string_view text) {
   }
   return number;
 }
+
+// The same with a fraction or an exponent, which from_chars() cannot read before macOS 26.
+std::optional<double> parse_decimal(std::string_view text);
 
 // "12 B", "3 KB", "20 MB", rounded up.
 std::string size_of(std::size_t bytes);

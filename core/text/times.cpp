@@ -1,7 +1,6 @@
 #include "core/text/times.hpp"
 
 #include <array>
-#include <charconv>
 #include <ctime>
 
 namespace cmdq::text {
@@ -41,22 +40,6 @@ std::string rfc3339(Moment moment) {
   std::tm fields{};
   gmtime_r(&seconds, &fields);
   return format(fields, "%Y-%m-%dT%H:%M:%SZ");
-}
-
-std::optional<Moment> parse_rfc3339(const std::string& text) {
-  std::tm fields{};
-  const char* rest = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &fields);
-  if (rest == nullptr || fields.tm_year < 70 || fields.tm_year > 200) {
-    return std::nullopt;
-  }
-  double fraction = 0;
-  rest = *rest == '.' ? std::from_chars(rest, text.data() + text.size(), fraction).ptr : rest;
-  std::tm zone{};
-  if (::strptime(rest, "%z", &zone) == nullptr) {
-    return std::nullopt;
-  }
-  return std::chrono::system_clock::from_time_t(::timegm(&fields) - zone.tm_gmtoff) +
-         std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(fraction));
 }
 
 std::string local_time(Moment moment, Moment now) {

@@ -12,8 +12,6 @@ using Moment = std::chrono::system_clock::time_point;
 
 // "2026-12-25T19:00:05Z".
 std::string rfc3339(Moment moment);
-// With or without a fraction, and with Z or an offset.
-std::optional<Moment> parse_rfc3339(const std::string& text);
 // In the local zone: "19:00:05" on the same day as `now`, otherwise "Dec 29 04:33".
 std::string local_time(Moment moment, Moment now);
 // The same to the minute.

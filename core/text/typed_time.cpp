@@ -11,6 +11,7 @@
 
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 
 namespace cmdq::text {
 namespace {
@@ -72,7 +73,7 @@ std::string_view take_while(std::string_view& text, const Predicate& belongs) {
 
 // "1.5", or "1,5" as most of Europe writes it.
 std::optional<double> parse_amount(std::string_view number) {
-  const auto amount = parse_number<double>(replace_all(number, ",", "."));
+  const auto amount = parse_decimal(replace_all(number, ",", "."));
   const std::size_t comma = number.find(',');
   if (amount && comma != std::string_view::npos && number.size() - comma == 4 &&
       !number.starts_with('0')) {
@@ -129,27 +130,18 @@ struct TimeOfDay {
 };
 
 std::optional<TimeOfDay> parse_time_of_day(std::string_view words) {
-  const std::string text(trim(words));
   for (const char* format : {"%I:%M:%S %p", "%I:%M %p", "%I %p", "%H:%M:%S", "%H:%M", "%p %I:%M",
                              "%p %I시 %M분", "%p %I시", "%H시 %M분", "%H시"}) {
-    std::tm fields{};
-    const char* end = ::strptime(text.c_str(), format, &fields);
-    if (end == nullptr) {
+    const auto found = read_time(trim(words), format);
+    if (!found) {
       continue;
     }
-    std::string zone = end;
+    std::string zone = found->rest;
     if (zone.starts_with('.') && contains(format, "%S")) {
       zone.erase(0, zone.find_first_not_of(".0123456789"));
     }
-    const TimeOfDay time{.since_midnight = chrono::hours(fields.tm_hour) +
-                                           chrono::minutes(fields.tm_min) +
-                                           chrono::seconds(fields.tm_sec)};
-    if (zone.empty()) {
-      return time;
-    }
-    zone = replace_all(zone, "z", "Z");
-    if (end = ::strptime(zone.c_str(), "%z", &fields); end != nullptr && *end == '\0') {
-      return TimeOfDay{time.since_midnight, chrono::seconds(fields.tm_gmtoff)};
+    if (const auto offset = read_zone_offset(zone); offset || zone.empty()) {
+      return TimeOfDay{found->since_midnight, offset};
     }
   }
   return std::nullopt;
@@ -249,21 +241,19 @@ class Parser {
          {"%a", "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y년 %m월 %d일", "%m월 %d일", "%b %d %Y",
           "%d %b %Y", "%b %d", "%d %b", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m.%d.%Y", "%d-%m-%Y",
           "%m-%d-%Y", "%d/%m", "%m/%d"}) {
-      std::tm fields{};
-      const char* rest = ::strptime(words.c_str(), format, &fields);
-      if (const auto time = rest == nullptr ? std::nullopt : time_after(rest)) {
-        add_date(format, fields, *time);
+      const auto found = read_time(words, format);
+      if (const auto time = found ? time_after(found->rest) : std::nullopt; found && time) {
+        add_date(format, *found, *time);
       }
     }
   }
 
-  void add_date(std::string_view format, const std::tm& fields, const TimeOfDay& time) {
+  void add_date(std::string_view format, const TimeFields& found, const TimeOfDay& time) {
     if (format == "%a") {
-      const chrono::weekday wanted(static_cast<unsigned>(fields.tm_wday));
-      add_next(today_ + (wanted - chrono::weekday(today_)), chrono::weeks(1), time);
+      add_next(today_ + (found.weekday - chrono::weekday(today_)), chrono::weeks(1), time);
       return;
     }
-    chrono::year_month_day date = date_in(fields);
+    chrono::year_month_day date = found.date;
     if (!contains(format, "%Y")) {
       // Whichever is nearer: in December "Jan 2" is next year's, and "Dec 1" a mistake.
       date = chrono::year_month_day(today_).year() / date.month() / date.day();
@@ -378,7 +368,7 @@ std::string parse_daily_time(std::string_view typed) {
 std::pair<Moment, Moment> occurrences_around(std::string_view daily_time, Moment now) {
   const chrono::minutes time = daily_time_in(daily_time);
   Moment last;
-  for (Day day = local_day(now) - chrono::days(2);; ++day) {
+  for (Day day = local_day(now) - chrono::days(2);; day += chrono::days(1)) {
     const Moment next = moments_of(day + time).front();
     if (next > now) {
       return {last, next};

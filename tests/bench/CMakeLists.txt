@@ -14,5 +14,5 @@ target_link_libraries(bench-screen PRIVATE cmdq_store)
 set_target_properties(bench-screen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(bench-weakening weakening.cpp)
-target_include_directories(bench-weakening SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_link_libraries(bench-weakening PRIVATE lib::toml)
 target_link_libraries(bench-weakening PRIVATE cmdq_audit)

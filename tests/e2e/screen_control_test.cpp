@@ -54,9 +54,9 @@ TEST_F(MissionControl, ANightOfNineIsReviewedAndLandedWithoutLeavingTheDigest) {
 }
 
 TEST_F(MissionControl, ADoubledKeyDecidesOnceAndDecisionsOutlastTheScreen) {
-  script(json{{"work", {bash("touch $(basename $PWD)"), {{"text", "Over"}}}}}.dump());
-  for (int each = 0; each < 3; ++each) {
-    settled(add("shop", "work", {"--worktree", "--allow", "Bash"}));
+  for (const std::string name : {"first", "second", "third"}) {
+    script(json{{"write " + name, {bash("touch " + name), {{"text", "Over"}}}}}.dump());
+    settled(add("shop", "write " + name, {"--worktree", "--allow", "Bash"}));
   }
   shell(gate("shop"), "touch moved; git add .; git commit -qm moved");
   set("run.check", "until [ -e ~/go ]; do sleep 0.1; done");

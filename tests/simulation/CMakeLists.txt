@@ -8,5 +8,5 @@ target_link_libraries(simulate PRIVATE cmdq_simulation)
 
 # Apart from the unit tests, whose unoptimised templates would make it several times as slow.
 add_executable(simulation-tests budgets_test.cpp)
-target_link_libraries(simulation-tests PRIVATE cmdq_simulation GTest::gtest_main)
+target_link_libraries(simulation-tests PRIVATE cmdq_simulation lib::gtest)
 gtest_discover_tests(simulation-tests TEST_PREFIX simulation. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)

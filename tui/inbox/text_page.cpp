@@ -82,14 +82,16 @@ class TextPage : public Page {
     }
     const bool is_command = card.kind == Kind::permission;
     const Words& rules = std::get<inbox::Text>(shown().content).rules;
-    return wrapped({{text::revealed(ui().say(card.summary)) + "\n\n",
-                     is_command ? Tone::code : Tone::dim, Face::bold},
-                    {text::revealed(body()), is_command ? Tone::dim : Tone::plain},
-                    {rules.empty() ? ""
-                                   : "\n\n" + ui().say("Always would allow: {}",
-                                                       text::revealed(text::join(rules, ", "))),
-                     Tone::dim}},
-                   width_);
+    return wrapped(
+        {{text::revealed(ui().say(card.summary)) + "\n\n", is_command ? Tone::code : Tone::dim,
+          Face::bold},
+         {text::revealed(body()), is_command ? Tone::dim : Tone::plain},
+         {rules.empty()
+              ? ""
+              : "\n\n" + ui().say("Always would allow: {}",
+                                  text::one_line(text::revealed(text::join(rules, ", ")))),
+          Tone::dim}},
+        width_);
   }
 
   Lines task_lines() const {

@@ -7,6 +7,7 @@
 #include "core/agents/stream_json.hpp"
 #include "core/queue/run.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::claude {

@@ -3,6 +3,7 @@
 #include "core/agents/json_fields.hpp"
 #include "core/os/process.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents {

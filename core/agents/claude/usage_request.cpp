@@ -5,6 +5,7 @@
 #include "core/agents/claude/login_question.hpp"
 #include "core/agents/json_fields.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::claude {

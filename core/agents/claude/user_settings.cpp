@@ -99,6 +99,16 @@ Json parse_checked(std::string_view text, const os::Path& file) {
   }
 }
 
+// A folder or, if the person has added the repository by hand, its address.
+std::optional<std::string> marketplace_in(const Json& document) {
+  for (const std::string key : {"path", "url", "repo"}) {
+    if (auto place = text_at(document, "/extraKnownMarketplaces/cmdq/source/" + key)) {
+      return place;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 UserSettings inspect_settings(std::string_view text, const os::Path& file) {
@@ -107,7 +117,7 @@ UserSettings inspect_settings(std::string_view text, const os::Path& file) {
   UserSettings settings{
       .status_line = from_command(command.value_or("")),
       .own_command = command,
-      .marketplace_path = text_at(document, "/extraKnownMarketplaces/cmdq/source/path"),
+      .marketplace_path = marketplace_in(document),
       .plugin_enabled = at(document, std::string("/enabledPlugins/") + plugin_id) == true,
       .hooks_disabled = at(document, "/disableAllHooks") == true};
   if (settings.status_line) {

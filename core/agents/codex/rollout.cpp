@@ -5,6 +5,7 @@
 #include "core/agents/codex/threads.hpp"
 #include "core/agents/stream_json.hpp"
 #include "core/os/zstd.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::codex {

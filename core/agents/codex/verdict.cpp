@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <ctime>
 
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
+#include "core/text/typed_time.hpp"
 
 namespace cmdq::agents::codex {
 namespace {
@@ -26,13 +27,10 @@ std::optional<WallTime> reset_in_text(const std::string& message, WallTime print
     when = text::replace_all(when, ordinal, ",");
   }
   for (const char* format : {"%b %d, %Y %I:%M %p", "%I:%M %p"}) {
-    const std::time_t printed = std::chrono::system_clock::to_time_t(printed_at);
-    std::tm fields{};
-    ::localtime_r(&printed, &fields);
-    if (::strptime(when.c_str(), format, &fields) != nullptr) {
-      fields.tm_sec = 0;
-      fields.tm_isdst = -1;
-      return from_epoch_seconds(static_cast<double>(std::mktime(&fields)));
+    if (const auto found = text::read_time(when, format)) {
+      const auto day =
+          found->date.ok() ? std::chrono::local_days(found->date) : text::local_day(printed_at);
+      return std::chrono::floor<Millis>(text::moments_of(day + found->since_midnight).back());
     }
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 
 #include "core/agents/claude/stream.hpp"
 #include "core/agents/claude/usage_request.hpp"
+#include "core/agents/client.hpp"
 #include "core/os/line_reader.hpp"
 #include "core/queue/settle.hpp"
 
@@ -85,6 +86,12 @@ std::string hold_after(const Outcome& outcome, const Facts& facts, WallTime now)
   return std::string(name_of(recorded.kind)) +
          (recorded.model_family.empty() ? "" : " on " + recorded.model_family) +
          (recorded.until ? " until reset" : "");
+}
+
+TEST(ClaudesHome, KeepsItsSpellingWhereThatNamesTheLogin) {
+  EXPECT_EQ(agents::claude_home("/nowhere/.claude-work/", true), "/nowhere/.claude-work/");
+  EXPECT_EQ(agents::claude_home("/nowhere/.claude-work/", false), "/nowhere/.claude-work");
+  EXPECT_EQ(agents::claude_home("", true), "");
 }
 
 TEST(Captures, EachGetsItsVerdict) {

@@ -7,6 +7,7 @@
 #include "core/os/temporary_directory.hpp"
 #include "core/queue/settle.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/times.hpp"
 
 namespace cmdq::agents::codex {

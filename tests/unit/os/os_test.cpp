@@ -3,12 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <csignal>
 #include <random>
 
 #include "core/os/host.hpp"
 #include "core/os/lifeline.hpp"
 #include "core/os/line_file.hpp"
 #include "core/os/line_reader.hpp"
+#include "core/os/paths.hpp"
 #include "core/os/process.hpp"
 #include "core/os/temporary_directory.hpp"
 
@@ -77,15 +79,34 @@ TEST_F(Os, ReplacingAFileKeepsItsSymlinkAndMode) {
 }
 
 TEST_F(Os, ALifelineCarriesATugAndShowsWhenItsHolderGoes) {
-  Fd holder = create_lifeline(file);
+  auto holder = std::make_unique<HeldLifeline>(create_lifeline(file));
+  EXPECT_TRUE(attach_to_lifeline(file));  // A watcher that leaves is no tug.
   const Fd watcher = attach_to_lifeline(file);
-  EXPECT_FALSE(is_ready(holder.get()));
+  EXPECT_FALSE(holder->is_tugged());
+  EXPECT_TRUE(wait_for_any(holder->fds(), std::chrono::milliseconds(0)).empty());
   tug(watcher.get());
-  EXPECT_TRUE(is_ready(holder.get()));
+  EXPECT_FALSE(wait_for_any(holder->fds(), std::chrono::milliseconds(0)).empty());
+  EXPECT_TRUE(holder->is_tugged());
   EXPECT_FALSE(is_ready(watcher.get()));
-  holder = Fd();
+  const Fd not_yet_seen = attach_to_lifeline(file);
+  holder.reset();
   EXPECT_TRUE(is_ready(watcher.get()));
+  EXPECT_TRUE(is_ready(not_yet_seen.get()));
   EXPECT_FALSE(attach_to_lifeline(file));
+}
+
+TEST_F(Os, ARunsLeftoversAreFoundByTheirMark) {
+  const pid_t stray = spawn({.argv = {"/bin/sleep", "60"}, .environment = {{mark_variable, file}}});
+  EXPECT_TRUE(poll_until(std::chrono::seconds(30),
+                         [&] { return processes_marked_with(file) == std::vector{stray}; }));
+  EXPECT_TRUE(processes_marked_with(file.native() + "2").empty());
+  EXPECT_TRUE(end_processes([&] { return processes_marked_with(file); }, std::chrono::seconds(30)));
+  EXPECT_EQ(wait_for_exit(stray), 128 + SIGTERM);
+}
+
+TEST_F(Os, HomebrewsProgramsAreNamedByTheLinkThatOutlastsAnUpgrade) {
+  EXPECT_EQ(lasting_name("/opt/homebrew/Cellar/cmdq/0.2.0/bin"), "/opt/homebrew/opt/cmdq/bin");
+  EXPECT_EQ(lasting_name("/home/a/.local/bin"), "/home/a/.local/bin");
 }
 
 TEST_F(Os, SpawnReportsAProgramThatCannotRunAndADeathBySignal) {

@@ -4,6 +4,7 @@
 
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 
 namespace cmdq::text {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "core/text/time_patterns.hpp"
+
 namespace cmdq::text {
 namespace {
 
@@ -95,6 +97,21 @@ Moment in_central_europe(const char* rfc3339) {
   ::setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
   ::tzset();
   return parse_rfc3339(rfc3339).value_or(Moment());
+}
+
+TEST(TimeStamps, EachFormThatAClientWritesIsRead) {
+  const Moment noon =
+      std::chrono::sys_days(std::chrono::year(2026) / 12 / 25) + std::chrono::hours(12);
+  for (const char* stamp :
+       {"2026-12-25T12:00:00Z", "2026-12-25T12:00:00+00:00", "2026-12-25T21:00:00+0900",
+        "2026-12-25T08:30:00-03:30", "2026-12-25T12:00:00.000123+00:00"}) {
+    EXPECT_EQ(parse_rfc3339(stamp), noon) << stamp;
+  }
+  EXPECT_EQ(parse_rfc3339("2026-12-25T12:00:00.250Z"), noon + std::chrono::milliseconds(250));
+  for (const char* stamp : {"", "2026-12-25T12:00:00", "2026-02-30T12:00:00Z",
+                            "2026-12-25T24:00:00Z", "2026-12-25T12:00:00+9x"}) {
+    EXPECT_EQ(parse_rfc3339(stamp), std::nullopt) << stamp;
+  }
 }
 
 TEST(TypedTime, ADailyTimeIsRightAcrossMidnightAndChangesOfTheClocks) {

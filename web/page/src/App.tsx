@@ -30,7 +30,7 @@ function View({ route, status }: { route: string[]; status?: Shapes["Status"] })
     case "task":
       return <Task key={first} id={Number(first)} />;
     case "inbox":
-      return <Inbox key={second} task={second ? Number(second) : undefined} />;
+      return <Inbox task={second ? Number(second) : undefined} />;
     case "morning":
       return <Morning />;
     case "quota":
@@ -40,7 +40,7 @@ function View({ route, status }: { route: string[]; status?: Shapes["Status"] })
     case "settings":
       return <Settings />;
     default:
-      return <Queue />;
+      return <Queue canPause={Boolean(status?.broker.running && !status.broker.paused)} />;
   }
 }
 
@@ -121,18 +121,23 @@ function onShortcut(event: KeyboardEvent): void {
   const field = { a: "prompt", "/": "filter" }[event.key];
   if (view) location.hash = `#/${view[0]}`;
   if (field) {
-    document.getElementById(field)?.focus();
     event.preventDefault();
+    const focus = () => document.getElementById(field)?.focus();
+    if (!document.getElementById(field)) {
+      addEventListener("hashchange", () => setTimeout(focus), { once: true });
+      location.hash = "#/queue";
+    }
+    focus();
   }
 }
 
 function Shell(): JSX.Element {
-  const [hash, setHash] = useState(location.hash);
+  const [{ hash, visit }, setPlace] = useState({ hash: location.hash, visit: 0 });
   const status = useQuery("status", {}, { every: 60_000 }).data;
   const isLost = useShared(connection) === "lost";
   useEffect(() => {
-    const follow = () => setHash(location.hash);
-    follow();
+    const follow = () => setPlace((last) => ({ hash: location.hash, visit: last.visit + 1 }));
+    if (location.hash !== hash) follow();
     addEventListener("hashchange", follow);
     addEventListener("keydown", onShortcut);
     return () => (removeEventListener("hashchange", follow), removeEventListener("keydown", onShortcut));
@@ -163,9 +168,6 @@ function Shell(): JSX.Element {
           {account && (
             <Gauge name={t("Week")} window={account.seven_day} ceiling={account.ceilings.seven_day} />
           )}
-          {status?.broker.running && !status.broker.paused && (
-            <Button run={() => act("pause", {})}>{t("Pause the queue")}</Button>
-          )}
         </div>
       </nav>
       <main>
@@ -176,7 +178,7 @@ function Shell(): JSX.Element {
           </p>
         )}
         {status && <Banners status={status} />}
-        <View route={route} status={status} />
+        <View key={current === "inbox" ? visit : 0} route={route} status={status} />
       </main>
     </>
   );

@@ -29,27 +29,34 @@ export function ask(text: string): Promise<boolean> {
   });
 }
 
-// A call whose answer has not come keeps its key, so that trying it again does nothing twice.
-const unanswered = new Map<string, string>();
+export const newOnce = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** Shows its notices or its refusal, and asks for any consent. Undefined unless it was done. */
+// The last call keeps its key until its answer has come, so that trying it again does nothing twice.
+let unanswered: { identity: string; once: string } | undefined;
+
+/**
+ * Shows its notices or its refusal, and asks for any consent. Undefined unless it was done.
+ * Whoever may try again after a reload keeps a `once` of their own.
+ */
 export async function act<N extends Name>(
   name: N,
   given: Arguments<N>,
-  consents: string[] = [],
+  { consents = [], once: kept }: { consents?: string[]; once?: string } = {},
 ): Promise<Result<N> | undefined> {
   const identity = JSON.stringify([name, given]);
-  const once = unanswered.get(identity) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unanswered.set(identity, once);
+  const once = kept ?? (unanswered?.identity === identity ? unanswered.once : newOnce());
+  unanswered = { identity, once };
   toasts.set(toasts.value.filter((toast) => !toast.isBad));
   try {
     const { result, notices } = await call(name, { ...given, consents }, once);
-    unanswered.delete(identity);
+    unanswered = undefined;
     notices.forEach((notice) => tell(notice));
     return result;
   } catch (error) {
     if (error instanceof Failure && error.consent) {
-      return (await ask(error.message)) ? await act(name, given, [...consents, error.consent]) : undefined;
+      return (await ask(error.message))
+        ? await act(name, given, { consents: [...consents, error.consent], once })
+        : undefined;
     }
     tell((error as Error).message, true);
     return undefined;

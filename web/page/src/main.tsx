@@ -11,6 +11,10 @@ document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
 // A link that is opened in a tab which shows the page already does not load it again.
 addEventListener("hashchange", () => location.hash.startsWith("#code=") && location.reload());
 // A file that is dropped beside the add bar must not replace the page.
+addEventListener(
+  "dragover",
+  (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+);
 addEventListener("drop", (event) => event.preventDefault());
 
 void logIn()

@@ -27,18 +27,21 @@ export function useShared<Value>(shared: Shared<Value>): Value {
   return shared.value;
 }
 
-/** State that outlasts a reload. A component that changes `name` must be given a new key too. */
-export function useKept<Value>(name: string, initial: Value): [Value, (value: Value) => void] {
-  const [value, setValue] = useState(
-    () => (JSON.parse(localStorage.getItem(name) ?? "null") ?? initial) as Value,
-  );
+/** It changes whenever something kept does, in this tab or another. */
+const keptRevision = new Shared(0);
+addEventListener("storage", () => keptRevision.set(keptRevision.value + 1));
+
+/** State that outlasts a reload. The third of the result reads it anew, for use after a wait. */
+export function useKept<Value>(name: string, initial: Value): [Value, (value: Value) => void, () => Value] {
+  useShared(keptRevision);
+  const read = () => (JSON.parse(localStorage.getItem(name) ?? "null") ?? initial) as Value;
   const keep = (next: Value) => {
-    setValue(() => next);
     if (JSON.stringify(next) === JSON.stringify(initial)) {
       localStorage.removeItem(name);
     } else {
       localStorage.setItem(name, JSON.stringify(next));
     }
+    keptRevision.set(keptRevision.value + 1);
   };
-  return [value, keep];
+  return [read(), keep, read];
 }

@@ -119,6 +119,12 @@ test("billing and bypassing are consented to only at a terminal", async ({ home 
     expect(await statusOf(home, "/api/config.set", { key, value: ["true"], yes: true })).toBe(409);
     expect(home.run(["config", "get", key]).stdout).toBe("false\n");
   }
+  for (const [key, value] of [
+    ["run.pass_env", "CORP_KEY"],
+    ["run.permission_mode", "bypassPermissions"],
+  ]) {
+    expect(await statusOf(home, "/api/config.set", { key, value: [value], yes: true })).toBe(409);
+  }
   const task = {
     prompt: "Anything",
     path: home.path("shop"),

@@ -17,7 +17,11 @@ test("a notification leads to its card, and one tap sets the task running again"
   await page.goto("about:blank");
 
   home.script({
-    secret: [{ text: "Shall I drop the old table?", outcome: "question" }, { text: "Dropped." }],
+    secret: [
+      { text: "Shall I drop the old table?", outcome: "question" },
+      { text: "And its index?", outcome: "question" },
+      { text: "Dropped." },
+    ],
   });
   home.cmdq("add", "Migrate the secret table");
   await expect.poll(() => sent.length).toBe(1);
@@ -33,6 +37,14 @@ test("a notification leads to its card, and one tap sets the task running again"
   await inspect(page, "stopped-task");
   home.cmdq("config", "set", "notify.ntfy_text", "true");
   await press(page, "Yes.");
+  await expect(page.locator(".note.good")).toBeFocused();
+  await expect.poll(() => sent.length).toBe(2);
+  await expect(page.locator(".note.bad")).toHaveCount(0);
+
+  await page.goto(url.searchParams.get("click"));
+  await expect(page.locator(".panel")).toContainText("And its index?");
+  home.cmdq("reply", "1", "That too");
+  await see(page, "answered elsewhere");
   await home.reaches(1, "done");
   await expect.poll(() => sent.map((each) => each.url.search + each.body).join()).toContain("secret");
   ntfy.close();

@@ -94,3 +94,49 @@ test("a card that was answered elsewhere says so, and the next does not take its
   await press(page, "Allow");
   expect(await second).toContain('"allow"');
 });
+
+test("a tap does not fall to the task that has moved in under the finger", async ({ page, home }) => {
+  home.cmdq("pause");
+  for (const prompt of ["One", "Two"]) home.cmdq("add", "--todo", prompt);
+  await page.clock.install();
+  await home.open(page);
+  await page.getByLabel("Promote #2").waitFor();
+  await page.clock.pauseAt(Date.now() + 1000);
+  const tap = (id) =>
+    page.getByLabel(`Promote #${id}`).dispatchEvent("click", { detail: 1, clientX: 9, clientY: 9 });
+  const promoted = [];
+  page.on(
+    "request",
+    (request) => request.url().endsWith("/promote") && promoted.push(request.postDataJSON().id),
+  );
+  await tap(1);
+  await home.reaches(1, "queued");
+  await tap(2);
+  await page.clock.resume();
+  await press(page, "Resume");
+  await home.reaches(1, "done");
+  expect(promoted).toEqual([1]);
+});
+
+test("an answer that was lost adds nothing twice, and swallows nothing later", async ({ page, home }) => {
+  const loseAnswer = (name) =>
+    page.route(`**/api/${name}`, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  home.cmdq("add", "--todo", "First");
+  home.cmdq("start");
+  await home.open(page);
+  await page.getByRole("group", { name: "Projects" }).getByRole("button").last().click();
+  await page.locator("#prompt").fill("Only once");
+  await loseAnswer("add");
+  await press(page, "To Do");
+  await see(page, "cannot be reached");
+  await page.reload();
+  await press(page, "To Do");
+  await press(page, "Added #2 to To Do.");
+
+  await loseAnswer("pause");
+  await press(page, "Pause the queue");
+  await press(page, "cmdq cannot be reached.");
+  await press(page, "Resume");
+  await page.getByRole("button", { name: "Pause the queue" }).press("Enter");
+  await see(page, "The queue is paused.");
+});

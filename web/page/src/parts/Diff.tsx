@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Shapes } from "../api";
 import { useQuery } from "../calls";
 import { t } from "../language";
-import { Button, Composer } from "./controls";
+import { Button, Composer, hasDraft } from "./controls";
 
 type Comment = Shapes["Comment"];
 
@@ -51,9 +51,10 @@ function Rows({ file, commenting }: { file: Shapes["FileDiff"]; commenting?: Com
             ))}
           </code>
         </div>
-        {writingAt === index && commenting && (
+        {commenting && (writingAt === index || hasDraft(`${commenting.name} ${place}`)) && (
           <Composer
-            hasFocus
+            hasFocus={writingAt === index}
+
             name={`${commenting.name} ${place}`}
             label={t("What should change?")}
             action={t("Comment")}

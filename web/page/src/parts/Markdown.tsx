@@ -5,6 +5,14 @@ import { useMemo } from "preact/hooks";
 // Only the lexer is used, and its tokens become elements. So no text is ever parsed as HTML.
 const all = (tokens: Token[] = []): ComponentChildren => tokens.map((token) => one(token as MarkedToken));
 
+const entities: Record<string, string> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&nbsp;": "\u00a0",
+};
+
 function link(address: string, children: ComponentChildren): ComponentChildren {
   return /^https?:\/\//i.test(address) ? (
     <a href={address} title={address} target="_blank" rel="noopener noreferrer">
@@ -56,12 +64,17 @@ function one(token: MarkedToken): ComponentChildren {
     case "image":
       return link(token.href, token.text || token.href);
     case "text":
-      return token.tokens ? all(token.tokens) : token.text;
+      return token.tokens
+        ? all(token.tokens)
+        : token.text.replace(/&\w+;/g, (name) => entities[name] ?? name);
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
     case "escape":
       return token.text;
     case "br":
     case "hr":
       return h(token.type, null);
+    case "def":
     case "space":
       return null;
     default:

@@ -13,16 +13,41 @@ interface ButtonProps {
   children: ComponentChildren;
 }
 
+// After an action the next task's button often moves in under the finger.
+let lastAction: { button: Element; x: number; y: number; until: number } | undefined;
+
+function isMeantForTheLast(event: MouseEvent): boolean {
+  const button = event.currentTarget as Element;
+  return (
+    lastAction !== undefined &&
+    event.detail > 0 &&
+    performance.now() < lastAction.until &&
+    button !== lastAction.button &&
+    button.textContent === lastAction.button.textContent &&
+    Math.hypot(event.clientX - lastAction.x, event.clientY - lastAction.y) < 20
+  );
+}
+
 /** It takes no second tap while the first is under way, and no double click. */
 export function Button({ run, kind, disabled, label, children }: ButtonProps): JSX.Element {
   const [isBusy, setBusy] = useState(false);
   const isRunning = useRef(false);
   const press = async (event: MouseEvent) => {
-    if (isRunning.current || event.detail > 1) return;
+    if (isRunning.current || event.detail > 1 || isMeantForTheLast(event)) return;
     isRunning.current = true;
     setBusy(true);
     try {
-      await run();
+      const action = {
+        button: event.currentTarget as Element,
+        x: event.clientX,
+        y: event.clientY,
+        until: Infinity,
+      };
+      const outcome = run();
+      if (outcome instanceof Promise) {
+        lastAction = action;
+        await outcome.finally(() => (action.until = performance.now() + 1500));
+      }
     } finally {
       isRunning.current = false;
       setBusy(false);
@@ -55,6 +80,8 @@ interface ComposerProps {
   hasFocus?: boolean;
 }
 
+export const hasDraft = (name: string): boolean => localStorage.getItem(`draft ${name}`) !== null;
+
 export function Composer({
   name,
   label,
@@ -64,9 +91,13 @@ export function Composer({
   mayBeEmpty,
   hasFocus,
 }: ComposerProps): JSX.Element {
-  const [text, setText] = useKept(`draft ${name}`, initial);
+  const [text, setText, textNow] = useKept(`draft ${name}`, initial);
   const submit = async () => {
-    if ((mayBeEmpty || text.trim()) && (await send(text)) !== undefined) setText(initial);
+    if (!mayBeEmpty && !text.trim()) return;
+    if ((await send(text)) === undefined) return;
+    // What was typed meanwhile stays.
+    const typed = textNow();
+    if (typed.startsWith(text)) setText(typed.slice(text.length).trimStart() || initial);
   };
   const wasFocused = useRef(!hasFocus);
   return (

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Shapes, toBase64 } from "../api";
-import { act, tell, useQuery } from "../calls";
+import { act, newOnce, tell, useQuery } from "../calls";
 import { nameOf, t } from "../language";
 import { Button, Field } from "../parts/controls";
 import { useKept } from "../shared";
@@ -12,6 +12,8 @@ interface Draft {
   /** Where the server keeps what has been uploaded. */
   images: string[];
   files: string[];
+  /** From its first sending on, so that it is added once, also across a reload. */
+  once?: string;
 }
 const blank: Draft = { text: "", images: [], files: [] };
 
@@ -25,16 +27,16 @@ function markersFor(files: string[]): Shapes["Suggestion"][] {
 }
 
 export function AddBar({ project }: { project: string }): JSX.Element {
-  const [draft, setDraft] = useKept("draft", blank);
+  const [draft, setDraft, draftNow] = useKept("draft", blank);
   const [options, setOptions] = useKept<Options>("options", {});
   const [folder, setFolder] = useKept("folder", "");
   const [showsOptions, showOptions] = useState(false);
   const [cursor, setCursor] = useState<number>();
   const [chosen, choose] = useState(0);
   const box = useRef<HTMLTextAreaElement>(null);
-  const latest = useRef(draft);
+  const [uploads, setUploads] = useState(0);
   const cursorToBe = useRef<number | undefined>(undefined);
-  latest.current = draft;
+
   useLayoutEffect(() => {
     if (cursorToBe.current !== undefined)
       box.current?.setSelectionRange(cursorToBe.current, cursorToBe.current);
@@ -66,18 +68,16 @@ export function AddBar({ project }: { project: string }): JSX.Element {
         tell(t("{} is too large to upload. Use `cmdq add --attach`.", file.name), true);
         continue;
       }
-      const saved = await act("upload", { name: file.name, data: await toBase64(file) });
-      const { text, images, files } = latest.current;
+      setUploads((count) => count + 1);
+      const saved = await toBase64(file)
+        .then((data) => act("upload", { name: file.name, data }))
+        .finally(() => setUploads((count) => count - 1));
+      const { text, images, files } = draftNow();
       if (saved && /^image\/(png|jpeg|gif|webp)$/.test(file.type)) {
-        setDraft((latest.current = { text, files, images: [...images, saved.path] }));
+        setDraft({ text, files, images: [...images, saved.path] });
       } else if (saved) {
-        setDraft(
-          (latest.current = {
-            text: `${text}${/\S$/.test(text) ? " " : ""}[attach:${files.length + 1}] `,
-            images,
-            files: [...files, saved.path],
-          }),
-        );
+        const marker = `${/\S$/.test(text) ? " " : ""}[attach:${files.length + 1}] `;
+        setDraft({ text: text + marker, images, files: [...files, saved.path] });
       }
     }
   };
@@ -97,20 +97,24 @@ export function AddBar({ project }: { project: string }): JSX.Element {
     });
   };
 
+  const cannotAdd = !draft.text.trim() || !path || uploads > 0;
   const add = async (todo: boolean) => {
-    if (!draft.text.trim() || !path) return;
+    if (cannotAdd) return;
     const place = options.session_id || options.under ? {} : { path };
-    const task = await act("add", {
+    const once = draftNow().once ?? newOnce();
+    setDraft({ ...draft, once });
+    const given = {
       ...options,
       ...place,
       prompt: draft.text,
       image: draft.images,
       attach: draft.files,
       todo,
-    });
+    };
+    const task = await act("add", given, { once });
     if (task) {
-      if (latest.current === draft) setDraft(blank);
-      setOptions({ ...options, after: undefined, under: undefined, at: undefined });
+      setDraft(draftNow().text === draft.text ? blank : { ...draftNow(), once: undefined });
+      setOptions({});
       tell(todo ? t("Added #{} to To Do.", task.id) : t("Queued #{}.", task.id));
     }
   };
@@ -120,7 +124,7 @@ export function AddBar({ project }: { project: string }): JSX.Element {
     if (event.isComposing) return;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
       if (!event.repeat) void add(event.shiftKey);
-    } else if (suggestion && event.key === "Tab") {
+    } else if (suggestion && (event.key === "Tab" || event.key === "Enter") && !event.shiftKey) {
       accept(suggestion);
     } else if (suggestion && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
       choose(chosen + (event.key === "ArrowDown" ? 1 : suggestions.length - 1));
@@ -133,7 +137,6 @@ export function AddBar({ project }: { project: string }): JSX.Element {
   };
 
   const count = Object.values(options).filter(Boolean).length;
-  const cannotAdd = !draft.text.trim() || !path;
   return (
     <section
       class="panel add"
@@ -199,9 +202,17 @@ export function AddBar({ project }: { project: string }): JSX.Element {
             type="file"
             multiple
             class="unseen"
-            onChange={(event) => void upload(event.currentTarget.files)}
+            onChange={(event) => {
+              void upload(event.currentTarget.files);
+              event.currentTarget.value = ""; // Or the same file could not be chosen again.
+            }}
           />
         </label>
+        {uploads > 0 && (
+          <span class="dim" role="status">
+            {t("Uploading…")}
+          </span>
+        )}
         {[...draft.images, ...draft.files].map((each) => (
           <Button key={each} label={t("Remove {}", nameOf(each))} run={() => drop(each)}>
             {nameOf(each)} ×

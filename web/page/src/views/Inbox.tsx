@@ -22,16 +22,24 @@ const kinds: Record<Card["kind"], Phrase> = {
 const titleOf = (card: Card): string =>
   [t(kinds[card.kind]), nameOf(card.project), card.task && `#${card.task}`].filter(Boolean).join(" · ");
 
+function takeLostFocus(element: HTMLElement | null): void {
+  if (document.activeElement === document.body) element?.focus({ preventScroll: true });
+}
+
 /** It stays when it closes, so that a tap that was meant for it never lands on the next. */
 function OpenCard({ id, next }: { id: number; next: (() => void) | undefined }): JSX.Element {
-  const { data: card, error } = useQuery("inbox.show", { card: id });
+  const { data: latest, error } = useQuery("inbox.show", { card: id });
+  // A task's card is deleted once it is answered.
+  const known = useRef(latest);
+  known.current = latest ?? known.current;
+  const card = known.current;
   const leadUp = useQuery("inbox.lead-up", card && card.kind !== "task" ? { card: id } : null, {
     once: true,
   }).data;
   const [outcome, setOutcome] = useState<string>();
   const answer: Answer = async (response) => {
     const answered = await act("answer", { card: id, ...response });
-    if (answered) setOutcome(answered.outcome ?? "");
+    if (answered) setOutcome(answered.outcome || t("Answered."));
     return answered;
   };
   const onward = next && (
@@ -48,8 +56,10 @@ function OpenCard({ id, next }: { id: number; next: (() => void) | undefined }):
         {error && onward}
       </div>
     );
-  const closed =
-    outcome ?? (card.closed && t("This card was answered elsewhere, or has closed: {}.", card.closed));
+  const closedElsewhere = latest
+    ? card.closed && t("This card was answered elsewhere, or has closed: {}.", card.closed)
+    : t("This card was answered elsewhere, or has closed.");
+  const closed = outcome ?? closedElsewhere;
   return (
     <Panel
       title={titleOf(card)}
@@ -58,7 +68,7 @@ function OpenCard({ id, next }: { id: number; next: (() => void) | undefined }):
       {closed ? (
         <>
           <p class="dim">{card.summary}</p>
-          <p class={outcome ? "note good" : "note warning"} role="status">
+          <p class={outcome ? "note good" : "note warning"} role="status" tabIndex={-1} ref={takeLostFocus}>
             {closed}
           </p>
           {onward}
@@ -85,6 +95,8 @@ export function Inbox({ task }: { task?: number }): JSX.Element | null {
     if (task && !wanted && !hasBegun.current) {
       tell(t("#{} no longer needs an answer.", task));
       location.replace(`#/task/${task}`);
+    } else if (task && !hasBegun.current) {
+      history.replaceState(null, "", "#/inbox"); // So that the task's next notification is a change.
     }
     hasBegun.current = true;
     show(wanted?.id);

@@ -146,7 +146,7 @@ function Column(props: { isTodo: boolean; label: string; children: JSX.Element }
   );
 }
 
-export function Queue(): JSX.Element {
+export function Queue({ canPause }: { canPause: boolean }): JSX.Element {
   const [project, setProject] = useKept("project", "");
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(25);
@@ -196,6 +196,11 @@ export function Queue(): JSX.Element {
           value={search}
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
+        {canPause && (
+          <Button kind="quiet" run={() => act("pause", {})}>
+            {t("Pause the queue")}
+          </Button>
+        )}
       </div>
       <AddBar project={project} />
       <Trouble error={error} />

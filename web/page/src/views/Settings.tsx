@@ -4,13 +4,14 @@ import type { Shapes } from "../api";
 import { act, ask, tell, useQuery } from "../calls";
 import { language, nameOf, t, timeOf } from "../language";
 import { Button, Command, Composer, Field, Panel, Trouble } from "../parts/controls";
+import { useKept } from "../shared";
 
 function SettingRow({ setting, path }: { setting: Shapes["Setting"]; path: string }): JSX.Element {
   const { key, value, choices } = setting;
   const set = async (words: string[]) =>
     (await act("config.set", { key, value: words, path: path || null })) !== undefined &&
     tell(t("Saved {}.", key));
-  const isLocked = setting.only_at_a_terminal && !value;
+  const isLocked = setting.only_at_a_terminal && value !== true;
   const control = () => {
     if (typeof value === "boolean") {
       return (
@@ -27,6 +28,7 @@ function SettingRow({ setting, path }: { setting: Shapes["Setting"]; path: strin
       return (
         <textarea
           key={value.join()}
+          disabled={isLocked}
           rows={Math.min(value.length + 1, 5)}
           defaultValue={value.join("\n")}
           onChange={(event) => void set([lines(event.currentTarget.value)])}
@@ -62,7 +64,7 @@ function SettingRow({ setting, path }: { setting: Shapes["Setting"]; path: strin
 
 function Routines({ path }: { path: string }): JSX.Element {
   const routines = useQuery("routine.list", {}).data?.filter((each) => !path || each.path === path) ?? [];
-  const [every, setEvery] = useState("");
+  const [every, setEvery] = useKept("routine every", "");
   const remove = async (routine: number) =>
     (await ask(t("Delete this routine? Its tasks stay."))) && act("routine.rm", { routine });
   return (

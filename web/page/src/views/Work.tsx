@@ -82,9 +82,7 @@ export function Evidence({ task }: { task: Task }): JSX.Element {
     [
       t("Branch"),
       task.branch && (
-        <code>
-          {task.branch} → {task.merged_into ?? task.target_branch}
-        </code>
+        <code>{[task.branch, task.merged_into ?? task.target_branch].filter(Boolean).join(" → ")}</code>
       ),
     ],
     [
