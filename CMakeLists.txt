@@ -27,6 +27,8 @@ if(LINUX)
   # Unused code would still be paged in, and count toward an idle broker's memory.
   add_compile_options(-ffunction-sections -fdata-sections)
   add_link_options(-Wl,--gc-sections)
+elseif(APPLE)
+  add_link_options(-Wl,-dead_strip)
 endif()
 
 include(CTest)

@@ -37,7 +37,8 @@ pinned_library(gtest INCLUDE googletest googletest/include googlemock googlemock
 pinned_library(httplib INCLUDE split SOURCES split/httplib.cc)
 pinned_library(json INCLUDE single_include)
 pinned_library(qrcode INCLUDE . SOURCES qrcodegen/qrcodegen.cpp)
-pinned_library(simdjson INCLUDE singleheader SOURCES singleheader/simdjson.cpp)
+pinned_library(simdjson INCLUDE singleheader SOURCES singleheader/simdjson.cpp
+               DEFINE SIMDJSON_IMPLEMENTATION_ICELAKE=0)  # zig cannot compile its AVX-512.
 pinned_library(sqlite INCLUDE amalgamation SOURCES amalgamation/sqlite3.c
                DEFINE HAVE_FDATASYNC=$<BOOL:${LINUX}> HAVE_USLEEP SQLITE_DEFAULT_MEMSTATUS=0 SQLITE_ENABLE_LOCKING_STYLE=0
                       SQLITE_MAX_VARIABLE_NUMBER=250000 SQLITE_OMIT_LOAD_EXTENSION SQLITE_SECURE_DELETE)
