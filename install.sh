@@ -4,6 +4,7 @@
 # package and scripts/install use it too. All of it is in functions, so that a download of this file
 # that is cut short does nothing.
 set -eu
+unset CDPATH
 
 usage() {
   cat <<'TEXT'
@@ -13,6 +14,9 @@ usage: install.sh [--from ADDRESS_OR_FOLDER] [--prefix FOLDER] [--no-setup] [--n
   --prefix    Instead of ~/.local.
   --no-setup  Do not offer `cmdq setup`.
   --newest    Only print the version that is there.
+
+For other installers: --from may be an unpacked archive, and CMDQ_WAY and CMDQ_SOURCE are noted
+for `cmdq update` as how cmdq was installed and where newer ones are.
 TEXT
 }
 
@@ -21,30 +25,46 @@ stop() {
   exit 1
 }
 
+with_home() {
+  case $1 in
+    \~ | \~/*) echo "$HOME${1#?}" ;;
+    *) echo "$1" ;;
+  esac
+}
+
 read_options() {
-  from='' # scripts/package fills in the address of a release here.
-  prefix=${HOME-}/.local offers_setup=yes only_looks=''
+  from='' prefix=${HOME-}/.local offers_setup=yes only_looks=''
   while [ $# -gt 0 ]; do
-    case $1 in
-      --from=* | --prefix=*) option=$1 && shift && set -- "${option%%=*}" "${option#*=}" "$@" && continue ;;
-      --from) from=${2:?needs an address or a folder} && shift ;;
-      --prefix) prefix=${2:?needs a folder} && shift ;;
+    option=$1
+    shift
+    case $option in
+      --from=* | --prefix=*) set -- "${option%%=*}" "${option#*=}" "$@" ;;
+      --from | --prefix)
+        [ -n "${1-}" ] || stop "$option needs a value."
+        if [ "$option" = --from ]; then from=$(with_home "$1"); else prefix=$(with_home "$1"); fi
+        shift
+        ;;
       --no-setup) offers_setup='' ;;
       --newest) only_looks=yes ;;
       -h | --help) usage && exit ;;
       *) usage >&2 && exit 2 ;;
     esac
-    shift
   done
-  case $prefix in \~/*) prefix=$HOME/${prefix#*/} ;; esac
-  case $from in \~/*) from=$HOME/${from#*/} ;; esac
-  if [ -z "$from" ]; then
+}
+
+find_release() {
+  published='' # scripts/package fills in the address of a release here.
+  if [ -z "$from" ] && [ -f "$0" ] && [ -f "$(dirname "$0")/SHA256SUMS" ]; then
     from=$(dirname "$0")
-    [ -f "$from/SHA256SUMS" ] || stop "say where the archives are with --from. scripts/package makes them."
   fi
+  from=${from:-$published}
   case $from in
+    '') stop "say where the archives are with --from. scripts/package makes them." ;;
     http://* | https://*) from=${from%/} ;;
-    *) from=$(cd "$from" 2>/dev/null && pwd) || stop "--from names neither a folder nor an http address." ;;
+    *)
+      [ -d "$from" ] || stop "there is no folder $from."
+      from=$(cd "$from" && pwd)
+      ;;
   esac
 }
 
@@ -137,7 +157,7 @@ say_what_next() {
     *":$prefix/bin:"*) ;;
     *) echo "Add $prefix/bin to your PATH, as with: export PATH=\"$prefix/bin:\$PATH\"" >&2 ;;
   esac
-  echo "\`cmdq demo\` shows it at work, and \`cmdq setup\` connects Claude Code." >&2
+  echo "With Claude Code installed, \`cmdq demo\` shows it at work and \`cmdq setup\` connects the two." >&2
   # It shows what it would change, and asks. Standard input may be this script.
   if [ -t 1 ] && command -v claude >/dev/null && (: </dev/tty) 2>/dev/null; then
     "$prefix/bin/cmdq" setup </dev/tty || true
@@ -146,19 +166,23 @@ say_what_next() {
 
 main() {
   read_options "$@"
+  find_release
   if [ -n "$only_looks" ]; then
     choose_archive
     echo "$version"
     return
   fi
-  mkdir -p "$prefix" 2>/dev/null && prefix=$(cd "$prefix" && pwd) && work=$(mktemp -d "$prefix/.cmdq-install.XXXXXX" 2>/dev/null) ||
-    work=''
-  [ -n "$work" ] || stop "$prefix cannot be written. Choose another folder with --prefix."
+  if ! mkdir -p "$prefix" 2>/dev/null || [ ! -w "$prefix" ]; then
+    stop "$prefix cannot be written. Choose another folder with --prefix."
+  fi
+  prefix=$(cd "$prefix" && pwd)
+  work=$(mktemp -d "$prefix/.cmdq-install.XXXXXX") || stop "$prefix cannot be written."
   trap clean_up EXIT
   trap 'echo "install.sh: interrupted. Nothing was changed." >&2; exit 1' HUP INT TERM
   mkdir "$work/tree"
   if [ -x "$from/bin/cmdq" ]; then
     cp -RP "$from/bin" "$from/share" "$work/tree"
+    from='' # No newer release will appear there.
   else
     unpack_archive
   fi

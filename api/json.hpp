@@ -93,6 +93,7 @@ class JsonWriter {
   static Json of_value(const config::Value& value);
   static Json of(const app::Update& update);
   static Json of(const app::Day& day);
+  static Json of(const app::AccountsHabits& learnt);
   static Json of(const app::WebServer& server);
   static Json of(const app::Pairing& pairing);
   static Json of(const WebKey& device);

@@ -89,6 +89,7 @@ Json JsonWriter::of(const app::Overview& overview) const {
             {"pid", overview.broker ? Json(*overview.broker) : Json()},
             {"paused", overview.switches.paused},
             {"stopped", overview.switches.stopped}}},
+          {"away_until", time_or_null(overview.switches.away_until)},
           {"counts", counts},
           {"blocked", blocked},
           {"unread", overview.unread},
@@ -103,6 +104,13 @@ Json JsonWriter::of(const app::SpendingRow& row) {
             {"account", row.spent.account}};
   item.update(spending_json(row.spent));
   return item;
+}
+
+Json JsonWriter::of(const app::AccountsHabits& learnt) {
+  return {{"account", learnt.account},
+          {"known", learnt.habits.is_known()},
+          {"days_of_history", learnt.habits.days_of_history()},
+          {"week", learnt.habits.week()}};
 }
 
 Json JsonWriter::of(const app::Day& day) {
@@ -129,16 +137,20 @@ Json JsonWriter::of(const Event& event) const {
 
 Json JsonWriter::of(const app::Plan& plan) const {
   Json tasks = Json::array();
+  Json routines = Json::array();
   for (const Outlook& outlook : plan.forecast.outlooks) {
     const Message reason = outlook.done_at ? Message() : outlook.obstacle;
-    tasks.push_back(
-        {{"id", outlook.task},
-         {"title", text::opening_line(plan.tasks.at(outlook.task).prompt, 120)},
-         {"starts_at",
-          outlook.periods.empty() ? Json() : time_or_null(outlook.periods.front().from)},
-         {"done_at", time_or_null(outlook.done_at)},
-         {"reason", of(reason)},
-         {"reason_code", unless_empty(std::string(reason.code()))}});
+    (outlook.routine ? routines : tasks)
+        .push_back({{"id", outlook.routine ? Json() : Json(outlook.task)},
+                    {"routine", outlook.routine ? Json(*outlook.routine) : Json()},
+                    {"title", text::opening_line(plan.tasks.at(outlook.task).prompt, 120)},
+                    {"starts_at",
+                     outlook.periods.empty() ? Json() : time_or_null(outlook.periods.front().from)},
+                    {"done_at", time_or_null(outlook.done_at)},
+                    {"earliest", time_or_null(outlook.earliest)},
+                    {"latest", time_or_null(outlook.latest)},
+                    {"reason", of(reason)},
+                    {"reason_code", unless_empty(std::string(reason.code()))}});
   }
   Json resets = Json::array();
   for (const Reset& reset : plan.forecast.resets) {
@@ -156,6 +168,7 @@ Json JsonWriter::of(const app::Plan& plan) const {
           {"history", plan.history},
           {"little_history", plan.history < enough_history},
           {"tasks", tasks},
+          {"routines", routines},
           {"left_out", plan.left_out},
           {"resets", resets},
           {"back_at", time_or_null(plan.back_at)},
@@ -187,6 +200,17 @@ Json JsonWriter::of(const app::Digest& digest) const {
     holds.push_back(
         with_reason({{"account", hold.account}}, hold.obstacle.reason, hold.obstacle.advice));
   }
+  Json limits = Json::array();
+  double lapsing = 0;
+  for (const auto& [account, bargain] : digest.bargains) {
+    lapsing += bargain.would_have_lapsed;
+    if (const auto& window = bargain.limit_met) {
+      limits.push_back({{"account", account},
+                        {"window", window->is_weekly ? "seven_day" : "five_hour"},
+                        {"at", time_or_null(window->seen_at)},
+                        {"queue_percent", bargain.part_in_limit}});
+    }
+  }
   return {{"since", time_or_null(digest.since)},
           {"needs_you", of(digest.needing)},
           {"holds", holds},
@@ -197,7 +221,10 @@ Json JsonWriter::of(const app::Digest& digest) const {
           {"quiet_runs", digest.quiet_runs},
           {"paused_routines", paused},
           {"stuck_tasks", digest.stuck.size()},
-          {"used", spending_json(digest.spent)}};
+          {"used", spending_json(digest.spent)},
+          {"would_have_lapsed_percent", lapsing},
+          {"limits_met", limits},
+          {"quota_note", of(joined({digest.lapse(), digest.limits()}, " "))}};
 }
 
 Json JsonWriter::of(const app::SetupChanges& setup) const {

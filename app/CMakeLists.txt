@@ -14,7 +14,7 @@ add_library(
   tasks/remove.cpp tasks/shell.cpp tasks/show.cpp tasks/spec.cpp tasks/target.cpp tasks/view.cpp
   tasks/wait.cpp terminals/launch.cpp terminals/opening.cpp terminals/panes.cpp
   terminals/terminals.cpp terminals/unsent_text.cpp terminals/upkeep.cpp tasks/cleanup.cpp tasks/completion.cpp
-  queue/change_watch.cpp reports/board.cpp web/files.cpp web/keys.cpp web/server.cpp)
+  queue/change_watch.cpp reports/board.cpp reports/budget.cpp web/files.cpp web/keys.cpp web/server.cpp)
 target_link_libraries(cmdq_app PUBLIC cmdq_landing cmdq_notify cmdq_routines cmdq_tmux)
 set_source_files_properties(setup/version.cpp PROPERTIES COMPILE_DEFINITIONS CMDQ_VERSION="${PROJECT_VERSION}")
 
@@ -22,5 +22,5 @@ set_source_files_properties(setup/version.cpp PROPERTIES COMPILE_DEFINITIONS CMD
 add_library(
   cmdq_app_transcripts STATIC
   transcripts/at_hand.cpp transcripts/bookmarks.cpp transcripts/export.cpp transcripts/history.cpp
-  transcripts/side_questions.cpp)
+  transcripts/habits.cpp transcripts/side_questions.cpp)
 target_link_libraries(cmdq_app_transcripts PUBLIC cmdq_app cmdq_history)

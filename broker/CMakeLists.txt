@@ -10,7 +10,7 @@ add_executable(cmdq-broker admission.cpp inquiries.cpp
                            reloading_config.cpp watched_run.cpp log.cpp main.cpp notify.cpp reconciler.cpp
                            run_recorder.cpp stages.cpp successor.cpp terminal_watch.cpp
                            usage_checks.cpp)
-target_link_libraries(cmdq-broker PRIVATE cmdq_agent_streams cmdq_listener cmdq_engine cmdq_notify
+target_link_libraries(cmdq-broker PRIVATE cmdq_history cmdq_listener cmdq_engine cmdq_notify
                                          cmdq_routines)
 
 add_executable(cmdq-keeper keeper/become_terminal.cpp keeper/keep_broker.cpp keeper/keep_logs.cpp

@@ -13,6 +13,7 @@
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
 #include "core/engine/stale_cards.hpp"
+#include "core/history/learning.hpp"
 #include "core/queue/delivery.hpp"
 #include "core/routines/routines.hpp"
 #include "core/worktrees/stages.hpp"
@@ -77,6 +78,7 @@ PassResult Reconciler::reconcile(Now now) {
   }
 
   const std::vector<board::Session> sessions = engine::read_board(paths_);
+  keep_learning(sessions, now.wall);
 
   auto transaction = store_.write();
   // With no run alive, only a command or a deadline can have woken the broker.
@@ -114,6 +116,30 @@ PassResult Reconciler::reconcile(Now now) {
                            : sooner(sooner(decision.look_again_in, next_terminal_step),
                                     sooner(sooner(next_digest, admission_.time_to_next_look(now)),
                                            usage_checks_.time_to_next_deadline(now)))};
+}
+
+// It sets no timer, since only a pass has any use for what is learnt.
+void Reconciler::keep_learning(const std::vector<board::Session>& sessions, WallTime now) {
+  if (!config_.get().global.learns_budget || !is_backoff_over(learn_again_at_, now)) {
+    return;
+  }
+  try {
+    // The first figures must count before the first task starts.
+    if (live_.empty()) {
+      auto transaction = store_.write();
+      engine::take_in_usage(store_, sessions, config_.get().global, now);
+      transaction.commit();
+    }
+    for (const Account& account : store_.accounts()) {
+      if (history::is_time_to_relearn(store_, account, now)) {
+        history::relearn(store_, account, now);
+        os::return_free_memory();
+      }
+    }
+  } catch (const std::exception& error) {
+    log(std::string("your habits could not be learnt: ") + error.what());
+    learn_again_at_ = now + std::chrono::minutes(5);
+  }
 }
 
 // An alarm of its own spares the broker the short steps in which it approaches other deadlines.

@@ -46,6 +46,7 @@ class Reconciler {
   void lift_allowed_overage();
   DecisionInput current_situation(const std::vector<board::Session>& sessions, WallTime now);
   void record_decision(const Decision& decision, const DecisionInput& input, Now now);
+  void keep_learning(const std::vector<board::Session>& sessions, WallTime now);
   void tend_routines(WallTime now);
   void tell_the_user(const Decision& decision, WallTime now);
   void record_start(const Candidate& candidate, Admitted admitted, Now now);
@@ -64,6 +65,7 @@ class Reconciler {
   RunRecorder run_recorder_{paths_, store_, config_, after_commit_};
   LiveRuns live_;
   os::Fd routine_alarm_;
+  WallTime learn_again_at_;
   std::int64_t revision_ = 0;
 };
 

@@ -1,7 +1,7 @@
 add_library(
   cmdq_print STATIC
   print/bar_item.cpp print/cards.cpp print/digest.cpp print/log.cpp print/plan.cpp print/printer.cpp
-  print/sessions.cpp print/spending.cpp print/tasks.cpp print/usage.cpp)
+  print/habits.cpp print/sessions.cpp print/spending.cpp print/tasks.cpp print/usage.cpp)
 target_link_libraries(cmdq_print PUBLIC cmdq_api)
 
 add_library(
@@ -19,7 +19,7 @@ add_library(
   commands/service.cpp commands/setup.cpp commands/shared.cpp commands/show.cpp commands/snippet.cpp
   commands/start.cpp commands/status.cpp commands/stop.cpp commands/table.cpp commands/tell.cpp
   commands/term.cpp commands/uninstall.cpp commands/unpause.cpp commands/update.cpp
-  commands/usage.cpp commands/wait.cpp commands/web.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
+  commands/away.cpp commands/back.cpp commands/usage.cpp commands/wait.cpp commands/web.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
 set_target_properties(cmdq_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE lib::cli11 lib::qrcode)
 
@@ -28,6 +28,6 @@ target_link_libraries(cmdq PRIVATE cmdq_cli)
 link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
-add_executable(cmdq-browse commands/bookmark.cpp commands/completion.cpp commands/history.cpp commands/import.cpp
+add_executable(cmdq-browse commands/bookmark.cpp commands/completion.cpp commands/habits.cpp commands/history.cpp commands/import.cpp
                            commands/manual.cpp commands/progress.cpp commands/quiz.cpp commands/sessions.cpp)
 target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_api_plans cmdq_app_transcripts)

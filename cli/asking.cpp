@@ -36,18 +36,6 @@ std::string ask_for_one_of(const std::string& preamble, const std::string& quest
   return answer;
 }
 
-void ask_until_valid(Invocation& in, const std::string& question,
-                     void (*choose)(app::Context&, const std::string&)) {
-  while (true) {
-    try {
-      choose(in.context(), ask(question));
-      return;
-    } catch (const std::invalid_argument& error) {
-      Printer::note(in.out.words(why(error)));
-    }
-  }
-}
-
 }  // namespace
 
 bool can_ask() {
@@ -125,16 +113,6 @@ void ask_about_init(Invocation& in, const app::ProjectIsUnready& offer) {
   } catch (const Refusal& refusal) {
     Printer::note(in.out.words(refusal.why()));  // The task is added all the same.
   }
-}
-
-void ask_about_budget(Invocation& in) {
-  ask_until_valid(in,
-                  "When are you back at work each day, such as 09:00? The queue then leaves you "
-                  "most of that\n5-hour window, and sends a digest. [no time]: ",
-                  app::choose_back_at);
-  ask_until_valid(in, "What percentage of the weekly quota should it keep for you? [0]: ",
-                  app::choose_weekly_reserve);
-  Printer::note("budget: " + in.out.english(app::describe_budget(in.context().settings())));
 }
 
 }  // namespace cmdq::cli

@@ -19,6 +19,5 @@ void ask_for_consent(Invocation& in, const Message& consequence);
 void ask_for_leeway(Invocation& in);
 void ask_about_billing(Invocation& in, const app::BillingIsOpen& question);
 void ask_about_init(Invocation& in, const app::ProjectIsUnready& offer);
-void ask_about_budget(Invocation& in);
 
 }  // namespace cmdq::cli

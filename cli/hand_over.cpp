@@ -12,6 +12,10 @@ int completion_command(Invocation& in) {
   Invocation::hand_over(in.program.command_line);
 }
 
+int show_habits(Invocation& in) {
+  Invocation::hand_over(in.program.command_line);
+}
+
 int history_command(Invocation& in) {
   Invocation::hand_over(in.program.command_line);
 }

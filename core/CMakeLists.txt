@@ -11,11 +11,12 @@ set_source_files_properties(text/time_patterns.cpp PROPERTIES COMPILE_DEFINITION
 set_source_files_properties(text/recurrence.cpp text/time_patterns.cpp text/typed_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(cmdq_text PRIVATE lib::date lib::utf8proc)
 
-add_library(cmdq_queue STATIC queue/budget.cpp queue/caps.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
+add_library(cmdq_queue STATIC queue/budget.cpp queue/habits.cpp queue/learning.cpp queue/caps.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
                               queue/edits.cpp queue/event.cpp queue/fallback.cpp queue/findings.cpp
                               queue/forecast.cpp
                               queue/hold.cpp queue/ledger.cpp queue/next_step.cpp queue/settle.cpp queue/task.cpp
                               queue/terminal.cpp queue/usage.cpp)
+target_link_libraries(cmdq_queue PRIVATE cmdq_text)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
                            os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
@@ -65,7 +66,7 @@ add_library(cmdq_store STATIC store/accounts.cpp store/adopt_worktrees.cpp store
                               store/conversations.cpp store/events.cpp store/ledger.cpp store/operations.cpp
                               store/order.cpp store/outboxes.cpp store/links.cpp store/outlines.cpp store/routines.cpp store/runs.cpp store/schema.cpp
                               store/blockers.cpp store/findings.cpp store/shells.cpp
-                              store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp store/web_keys.cpp)
+                              store/sqlite.cpp store/store.cpp store/tasks.cpp store/terminals.cpp store/web_keys.cpp store/habits.cpp)
 target_link_libraries(cmdq_store PUBLIC cmdq_attachments cmdq_inbox cmdq_outbox
                                  PRIVATE lib::sqlite)
 
@@ -172,7 +173,7 @@ target_link_libraries(cmdq_routines PUBLIC cmdq_worktrees)
 add_library(cmdq_checklist STATIC plans/checklist.cpp)
 target_link_libraries(cmdq_checklist PRIVATE cmdq_text lib::iconv lib::cmark)
 
-add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp)
+add_library(cmdq_history STATIC history/catalog.cpp history/history.cpp history/learning.cpp)
 target_link_libraries(cmdq_history PUBLIC cmdq_agent_streams cmdq_engine)
 
 foreach(part messages phrases)

@@ -81,6 +81,10 @@ has_system_libraries() {
 
 need_build_packages() {
   local boost=libboost-dev
+  if grep -qs jammy /etc/os-release && ! cmake --version 2>/dev/null | grep -qE 'version (3\.(2[5-9]|[3-9][0-9])|[4-9])'; then
+    say "Building needs CMake 3.25, which Ubuntu 22.04 lacks. Install it from cmake.org or with pip, or use a release."
+    return 1
+  fi
   need_packages g++ cmake ninja-build ccache pkg-config libpango1.0-dev libcairo2-dev
   has_system_libraries || return 0
   # Debian 12's default Boost is 1.74; it packages a newer one under another name.

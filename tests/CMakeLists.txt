@@ -48,6 +48,7 @@ add_executable(
   unit/queue/decide_test.cpp
   unit/queue/delivery_test.cpp
   unit/queue/forecast_test.cpp
+  unit/queue/habits_test.cpp
   unit/queue/hold_test.cpp
   unit/queue/settle_test.cpp
   unit/queue/terminal_test.cpp
@@ -143,7 +144,7 @@ if(LINUX)
   add_test(NAME e2e.Page COMMAND npx --no -- playwright test --project desk --project phone
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web/page)
   set_tests_properties(e2e.Page PROPERTIES TIMEOUT 1200 PROCESSORS 2 ENVIRONMENT CMDQ_BUILD=${PROJECT_BINARY_DIR})
-  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
+  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/habits_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
                                    e2e/worktree_recovery_test.cpp)
   add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})
   set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 3000 PROCESSORS 2)

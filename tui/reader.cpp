@@ -1,6 +1,7 @@
 #include "tui/reader.hpp"
 
 #include "app/tasks/tasks.hpp"
+#include "cli/print/print.hpp"
 #include "cli/print/timeline.hpp"
 #include "tui/conversation_lines.hpp"
 #include "tui/markdown_lines.hpp"
@@ -162,6 +163,17 @@ void open_plan(Ui& ui) {
       call(app::make_plan)
           .then([&ui](const app::Plan& plan) { ui.open(std::make_shared<PlanReader>(ui, plan)); },
                 Wait::until_done));
+}
+
+void open_habits(Ui& ui) {
+  ui.run(call(app::list_habits)
+             .then(
+                 [&ui](const std::vector<app::AccountsHabits>& all) {
+                   std::string drawn;
+                   cli::print_habits(cli::Printer(ui.language(), drawn), all);
+                   open_reader(ui, ui.say("Your habits"), drawn, Format::raw);
+                 },
+                 Wait::until_done));
 }
 
 void open_log(Ui& ui, TaskId task) {

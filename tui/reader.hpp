@@ -12,5 +12,7 @@ void open_reader(Ui& ui, const std::string& title, std::string text, Format form
 void open_log(Ui& ui, TaskId task);
 // As a timeline.
 void open_plan(Ui& ui);
+// As a heat map.
+void open_habits(Ui& ui);
 
 }  // namespace cmdq::tui

@@ -199,26 +199,6 @@ void offer_setup(Ui& ui) {
       [&ui] { finish_welcome(ui); });
 }
 
-void ask_for_budget(Ui& ui) {
-  if (app::is_budget_chosen(ui.context())) {
-    offer_setup(ui);
-    return;
-  }
-  const Request weekly{.title = ui.say("What share of the week is yours?"),
-                       .hint = ui.say("A percentage that the queue leaves alone. Enter for none.")};
-  ask_for(ui,
-          {.title = ui.say("When are you back each day?"),
-           .hint = ui.say("Such as 09:00. The queue leaves you most of that 5-hour window, and "
-                          "sends a digest then. Enter for no time.")},
-          [&ui, weekly](const std::string& time) {
-            ui.run_now(call(app::choose_back_at, time).work);
-            ask_for(ui, weekly, [&ui](const std::string& share) {
-              ui.run_now(call(app::choose_weekly_reserve, share).work);
-              offer_setup(ui);
-            });
-          });
-}
-
 void take_leeway(Ui& ui, app::Leeway leeway) {
   try {
     ui.run_now([leeway](app::Context& context) {
@@ -229,7 +209,7 @@ void take_leeway(Ui& ui, app::Leeway leeway) {
     welcome(ui);
     throw;
   }
-  ask_for_budget(ui);
+  offer_setup(ui);
 }
 
 }  // namespace
@@ -279,7 +259,7 @@ void welcome(Ui& ui) {
     return;
   }
   if (app::is_leeway_chosen(ui.context())) {
-    ask_for_budget(ui);
+    offer_setup(ui);
     return;
   }
   const Handler consent = [&ui] {

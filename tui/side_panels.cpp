@@ -254,6 +254,15 @@ std::vector<Choice> queue_controls(Ui& ui, const std::optional<std::string>& pro
   add(!switches.paused, ui.say("Pause: let runs finish, and start no more"),
       call(app::pause_queue));
   add(!overview.holds.empty(), ui.say("Try the held account now"), call(app::probe_accounts));
+  add(switches.away_until.has_value(), ui.say("I am back"), call(app::come_back));
+  choices.push_back({ui.say("I am away: the queue may use my share"), [&ui] {
+                       ask_and_run(
+                           ui,
+                           {.title = ui.say("Away for how long?"),
+                            .hint = ui.say("Such as 3d, or until mon 09:00.")},
+                           [](const std::string& until) { return call(app::go_away, until); });
+                     }});
+  choices.push_back({ui.say("Show my habits"), [&ui] { open_habits(ui); }});
   add(true, ui.say("Refresh the usage figures"),
       {.work = app::refresh_usage, .may_be_cut_off = true});
   choices.push_back(

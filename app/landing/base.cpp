@@ -42,7 +42,7 @@ TaskSpec with_base_settled(Context& context, TaskSpec spec, const Task& task) {
   const Worktree* tree = task.conversation.task_worktree();
   const git::Git git(worktrees::require_repository(task.conversation.project()));
   if (const std::string version = spec.merge ? git::version() : "";
-      spec.merge && !git::can_merge(version)) {
+      spec.merge && !git::has_merge_tree(version)) {
     throw Refusal(message("git_too_old",
                           "--merge needs git 2.38 or later, and this is {}. Install a newer git, "
                           "or use --worktree and merge the branch yourself.",

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 
@@ -8,6 +9,7 @@
 #include "core/engine/remarks.hpp"
 #include "core/engine/task_changes.hpp"
 #include "core/text/text.hpp"
+#include "core/text/times.hpp"
 
 namespace cmdq::app {
 namespace {
@@ -74,6 +76,38 @@ std::string DigestEntry::last_line() const {
   return text::closing_line(view.task.response.value_or(view.task.last_words), 300);
 }
 
+Message Digest::lapse() const {
+  double lapsing = 0;
+  for (const auto& [account, bargain] : bargains) {
+    lapsing += bargain.would_have_lapsed;
+  }
+  return lapsing < 1 ? Message()
+                     : message("would_have_lapsed",
+                               "{}% of a 5-hour window of that would have lapsed unused.",
+                               std::lround(lapsing));
+}
+
+bool Digest::has_met_limit() const {
+  return std::ranges::any_of(bargains,
+                             [](const auto& each) { return each.second.limit_met.has_value(); });
+}
+
+Message Digest::limits() const {
+  std::vector<Message> met;
+  for (const auto& [account, bargain] : bargains) {
+    if (const auto& window = bargain.limit_met) {
+      met.push_back(message(
+          "met_a_limit", "At {} you met a limit of {}, where the queue had used {} of the {}.",
+          text::local_minute(window->seen_at, now()), account, text::percent(bargain.part_in_limit),
+          window->is_weekly ? message("the_week", "week")
+                            : message("the_five_hours", "5-hour window")));
+    }
+  }
+  return met.empty() && !lapse().empty()
+             ? message("met_no_limit", "You met no limit that the queue had a part in.")
+             : joined(met, " ");
+}
+
 Digest make_digest(Context& context, const std::optional<std::string>& since,
                    std::optional<std::size_t> lines, const std::optional<std::string>& tag) {
   // A tag's digest is of all its tasks, unless a time is given.
@@ -91,6 +125,11 @@ Digest make_digest(Context& context, const std::optional<std::string>& since,
                 .ready = ready_tasks(context, std::nullopt),
                 .spent = sum_of(store.spending(Grouping::project, start))};
   std::ranges::copy_if(current.holds, std::back_inserter(digest.holds), &Hold::needs_person);
+
+  for (const Account& account : tag ? std::vector<Account>() : current.accounts) {
+    digest.bargains[account.name] =
+        bargain_since(store.evidence(account.name, start), start, now());
+  }
 
   std::vector<Task> needing = store.tasks({.statuses = {Status::needs_input}});
   std::vector<Task> finished;

@@ -1,4 +1,5 @@
 #include "app/queue/broker_link.hpp"
+#include "app/reports/budget.hpp"
 #include "app/reports/reports.hpp"
 #include "core/engine/decision_input.hpp"
 #include "core/engine/open_sessions.hpp"
@@ -32,12 +33,16 @@ Overview overview(Context& context) {
       result.blocked.push_back(std::move(task));
     }
   }
-  if (const Budget budget = engine::budget_at(context.settings(), now()); budget.is_set()) {
-    result.has_budget = true;
-    for (const auto& [account, standing] : engine::standings(
-             store, {context.settings(), engine::read_board(context.paths()), now()})) {
-      result.ceilings[account] = ceilings_at(now(), budget, standing.usage, standing.prompted_at);
-    }
+  const Budget budget = engine::budget_at(context.settings(), now(), result.switches);
+  result.has_budget = budget.is_set();
+  for (const auto& [account, standing] :
+       engine::standings(store, {context.settings(), engine::read_board(context.paths()), now()})) {
+    result.has_budget = result.has_budget || standing.person.habits.is_known();
+    result.ceilings[account] = ceilings_at(now(), budget, standing.usage, standing.person);
+  }
+  result.budget = describe_budget(context);
+  if (result.switches.away_until <= now()) {
+    result.switches.away_until.reset();
   }
   // Past its reset a hold only has the next task go first, which is no news to the user.
   std::erase_if(result.holds, [](const Hold& hold) {

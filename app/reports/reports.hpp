@@ -1,11 +1,13 @@
 #pragma once
 
+#include "app/reports/budget.hpp"
 #include "app/tasks/attention.hpp"
 #include "app/tasks/feed.hpp"
 #include "app/tasks/view.hpp"
 #include "core/git/diff.hpp"
 #include "core/queue/event.hpp"
 #include "core/queue/forecast.hpp"
+#include "core/queue/learning.hpp"
 #include "core/queue/routine.hpp"
 
 // What the queue is doing, has done and will do.
@@ -20,6 +22,7 @@ struct Overview {
   std::vector<Hold> holds;
   std::vector<BlockedTask> blocked;  // One for each cause.
   bool has_budget = false;
+  Message budget;
   std::map<std::string, Ceilings> ceilings;  // By account.
   std::size_t unread = 0;
   std::size_t cards = 0;
@@ -78,9 +81,11 @@ struct Plan {
   Message budget;
   std::optional<WallTime> back_at;
   Switches switches;
-  std::size_t history = 0;   // Past tasks.
-  std::size_t left_out = 0;  // Open tasks beyond those that were planned.
-  std::map<TaskId, Task> tasks;
+  std::size_t history = 0;     // Past tasks.
+  bool counts_person = false;  // It knows their habits.
+  std::size_t left_out = 0;    // Open tasks beyond those that were planned.
+
+  std::map<TaskId, Task> tasks;  // Those of routines are yet to be made, and have made-up ids.
   Forecast forecast;
 };
 Plan make_plan(Context& context);
@@ -108,6 +113,12 @@ struct Digest {
   std::size_t open_tasks = 0;
   std::vector<TaskId> ready;  // To be merged, whenever they finished.
   Spending spent;
+  std::map<std::string, Bargain> bargains;  // By account.
+
+  // A sentence on what would have lapsed, and one on the limits that the person has met.
+  Message lapse() const;
+  Message limits() const;
+  bool has_met_limit() const;
 };
 // By default of the last day. Each entry costs a look at git, so given a number of lines it makes
 // only those that fit.

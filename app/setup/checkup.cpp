@@ -96,14 +96,16 @@ Finding check_config(Context& context) {
 }
 
 Finding check_git(Context& context) {
-  if (!os::find_program("git", context.caller.search_path())) {
+  // Without the developer tools, macOS has a git that only offers to install them.
+  const auto program = os::find_program("git", context.caller.search_path());
+  if (!program || os::run({.argv = {*program, "version"}}).code != 0) {
     return warning("not found, so there are no worktrees, diffs or landing",
                    "Install git 2.38 or later.");
   }
   const std::string version = git::version();
-  return git::can_merge(version) ? ok(version)
-                                 : warning(version + ", so work cannot be merged or undone",
-                                           "Install git 2.38 or later.");
+  return git::has_merge_tree(version) ? ok(version)
+                                      : warning(version + ", so work cannot be merged or undone",
+                                                "Install git 2.38 or later.");
 }
 
 Finding check_tmux(Context& context) {

@@ -70,39 +70,6 @@ void choose_billing(Context& context, Agent agent, bool allows) {
   context.change_config({change_to(billing_setting(agent), allows ? "true" : "false")});
 }
 
-bool is_budget_chosen(Context& context) {
-  return context.settings().welcomed ||
-         std::ranges::any_of(context.config().keys_in_file,
-                             [](std::string_view key) { return key.starts_with("budget."); });
-}
-
-void choose_back_at(Context& context, const std::string& typed) {
-  context.change_config({change_to(config::back_at_key, typed)});
-}
-
-void choose_weekly_reserve(Context& context, const std::string& typed) {
-  context.change_config(
-      {change_to("budget.weekly_reserve_percent", text::is_blank(typed) ? "0" : typed)});
-}
-
-Message describe_budget(const config::Settings& settings) {
-  std::vector<Message> parts;
-  const auto keep = [&](std::int64_t percent, const Message& what) {
-    if (percent > 0) {
-      parts.push_back(message("keeps", "keeps {}% of {}", percent, what));
-    }
-  };
-  keep(settings.reserve_percent, message("each_window", "each 5-hour window"));
-  keep(settings.yield_percent, message("window_at_work", "the window while you work"));
-  keep(settings.back_at.empty() ? 0 : 100 - settings.back_at_percent,
-       message("window_at", "the window at {}", settings.back_at));
-  keep(settings.weekly_reserve_percent, message("weekly_quota", "the week"));
-  return parts.empty() ? message("no_budget",
-                                 "none, so the queue may use everything; see `cmdq config set "
-                                 "budget.back_at 09:00`")
-                       : joined(parts, "; ");
-}
-
 void require_permissions_settled(Context& context, const Task& task) {
   const Agent agent = task.conversation.agent;
   if (traits_of(agent).has_permission_rules && !task.options.permission_mode &&

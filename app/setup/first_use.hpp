@@ -27,13 +27,6 @@ void choose_leeway(Context& context, Leeway leeway);
 std::string billing_setting(Agent agent);
 void choose_billing(Context& context, Agent agent, bool allows);
 
-bool is_budget_chosen(Context& context);
-// Either answer may be blank.
-void choose_back_at(Context& context, const std::string& typed);
-void choose_weekly_reserve(Context& context, const std::string& typed);
-// "keeps 20% of each 5-hour window; …", or that the queue may use everything.
-Message describe_budget(const config::Settings& settings);
-
 // For operations that add a task. For a mode that checks nothing, this also records the consent.
 void require_permissions_settled(Context& context, const Task& task);
 // It starts the client only at an account's first such call, and never for a script.

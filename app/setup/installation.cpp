@@ -1,3 +1,5 @@
+#include <sys/utsname.h>
+
 #include "app/queue/queue.hpp"
 #include "app/setup/setup.hpp"
 #include "app/web/web.hpp"
@@ -45,10 +47,19 @@ void delete_files(const os::Path& prefix, const std::vector<std::string>& files)
   }
 }
 
+// It is a global package of its own where it was installed from a file.
+std::string npm_platform_package() {
+  utsname system{};
+  ::uname(&system);
+  return "cmdq-" + text::lower(std::data(system.sysname)) +
+         (std::string_view(std::data(system.machine)) == "x86_64" ? "-x64" : "-arm64");
+}
+
 std::optional<std::string> managers_command(Way way) {
-  const std::map<Way, std::string> commands{{Way::npm, "npm uninstall -g cmdq"},
-                                            {Way::brew, "brew uninstall cmdq"},
-                                            {Way::deb, "sudo apt remove cmdq"}};
+  const std::map<Way, std::string> commands{
+      {Way::npm, "npm uninstall -g cmdq " + npm_platform_package()},
+      {Way::brew, "brew uninstall cmdq"},
+      {Way::deb, "sudo apt remove cmdq"}};
   return commands.contains(way) ? std::optional(commands.at(way)) : std::nullopt;
 }
 
@@ -99,10 +110,9 @@ SetupChanges remove_cmdq(Context& context) {
                    "them from {} yourself.",
                    os::short_path(installation.prefix));
   }
-  made.plan = message(
+  made.changes.push_back(message(
       "data_stays", "{} Your tasks and worktrees are still in {}, and your settings in {}.", rest,
-      os::short_path(context.paths().state_dir), os::short_path(context.paths().config_dir));
-  made.changes.push_back(rest);
+      os::short_path(context.paths().state_dir), os::short_path(context.paths().config_dir)));
   return made;
 }
 

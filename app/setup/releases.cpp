@@ -67,7 +67,7 @@ os::Command build_of_tag(const Context& context, const Update& update, const os:
 }  // namespace
 
 Message Update::advice() const {
-  const std::map<Way, std::string> commands{{Way::npm, "npm install -g cmdq@latest"},
+  const std::map<Way, std::string> commands{{Way::npm, "npm install -g NEWER_PACKAGES"},
                                             {Way::brew, "brew upgrade cmdq"},
                                             {Way::deb, "sudo apt install ./cmdq_VERSION_ARCH.deb"}};
   return commands.contains(installation.way)
@@ -140,7 +140,7 @@ Update install_update(Context& context, Update update, const std::vector<int>& t
                           "cmdq {} could not be installed; the output above says why.", version));
   }
   const std::string installed(text::trim(os::run({.argv = {programs / "cmdq", "--version"}}).out));
-  if (installed != "cmdq " + version) {
+  if (installed != "cmdq " + version && update.installation.way == Way::git) {
     throw Refusal(message("tag_mismatch", "the tag {} has installed {}. Tell whoever keeps {}.",
                           'v' + version, installed, source));
   }

@@ -41,7 +41,8 @@ struct Installation {
   std::optional<std::string> source;  // The git address, or where the archives are.
   os::Path prefix;
 };
-// Disconnects Claude Code, stops all of cmdq and deletes its programs. Tasks and settings stay.
+// Disconnects Claude Code, stops all of cmdq and deletes its programs. Tasks and settings stay. The
+// last of the changes says what is left.
 SetupChanges remove_cmdq(Context& context);
 
 // releases.cpp

@@ -33,6 +33,7 @@ void explain_wait(TaskView& view, const Decision& decision, bool broker_runs) {
   view.not_before = wait.until;
   view.next_step.advice = wait.advice;
   view.advances_alone = !wait.needs_person;
+  view.is_over_budget = wait.advice.code() == "run_despite_budget";
 }
 
 void explain_children(TaskView& view, store::Store& store) {

@@ -15,6 +15,7 @@ struct TaskView {
   std::vector<TaskId> waits_for;  // Those that it comes after and that are not Done.
   bool advances_alone = false;
   bool is_starting = false;  // Its turn has come, and nothing is known to be in its way.
+  bool is_over_budget = false;
 
   // "Waiting for reset: 5-hour limit; next try 19:00:05 (in 2h 10m)".
   Message headline() const;

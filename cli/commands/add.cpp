@@ -19,6 +19,10 @@ void print_addition(const Printer& out, const app::Addition& added) {
     out.line("Added " + where + " to To Do. " + out.english(added.view.next_step.advice));
   } else {
     out.line("Queued " + where + ": " + out.english(added.view.explanation()));
+    if (added.view.is_over_budget) {
+      out.advise("`cmdq run " + std::to_string(number(task.id)) + "` starts it now all the same.",
+                 Style::dim);
+    }
   }
   for (const attachments::Attachment& each : added.attached) {
     out.line("  [attach:" + std::to_string(each.number) + "] " + each.name);

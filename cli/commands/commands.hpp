@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/input.hpp"
+#include "app/reports/budget.hpp"
 #include "cli/invocation.hpp"
 #include "cli/print/print.hpp"
 
@@ -13,20 +14,21 @@ std::span<const Command> all_commands();
 // Each is in the file of its name.
 using CommandFunction = int(Invocation&);
 CommandFunction accept_command, account_command, add_command, answer_command, attachment_command,
-    cancel_command, chain_command, clean_command, config_command, demo_command, detach_command,
-    diff_command, digest_command, discard_command, doctor_command, edit_command, held_command,
-    hook_command, inbox_command, init_command, list_command, logs_command, merge_command,
-    mode_command, move_command, notifications_command, park_command, pause_command, plan_command,
-    pr_command, probe_command, promote_command, reply_command, report_bug_command, restart_command,
-    restore_command, result_command, resume_command, retry_command, review_command, rm_command,
-    routine_command, run_command, schedule_command, service_command, setup_command, show_command,
-    snippet_command, start_command, status_command, stop_command, tell_command, term_command,
-    routine_command, undo_command, uninstall_command, unpause_command, update_command,
-    usage_command, wait_command, web_command;
+    away_command, back_command, cancel_command, chain_command, clean_command, config_command,
+    demo_command, detach_command, diff_command, digest_command, discard_command, doctor_command,
+    edit_command, held_command, hook_command, inbox_command, init_command, list_command,
+    logs_command, merge_command, mode_command, move_command, notifications_command, park_command,
+    pause_command, plan_command, pr_command, probe_command, promote_command, reply_command,
+    report_bug_command, restart_command, restore_command, result_command, resume_command,
+    retry_command, review_command, rm_command, routine_command, run_command, schedule_command,
+    service_command, setup_command, show_command, snippet_command, start_command, status_command,
+    stop_command, tell_command, term_command, undo_command, uninstall_command, unpause_command,
+    update_command, usage_command, wait_command, web_command;
 // Only `cmdq-browse` has these. They read transcripts or Markdown, or ask every command for its
 // help.
 CommandFunction bookmark_command, completion_command, history_command, import_command,
     manual_command, progress_command, quiz_command, sessions_command;
+CommandFunction show_habits;  // For `usage --habits`.
 
 // shared.cpp
 constexpr const char* session_help = "Its id or the start of that, a bookmark, or a '#task'";

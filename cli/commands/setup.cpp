@@ -21,9 +21,6 @@ int setup_command(Invocation& in) {
   if (caller.takes_questions() && !in.call(app::is_leeway_chosen)) {
     ask_for_leeway(in);
   }
-  if (caller.takes_questions() && !in.call(app::is_budget_chosen)) {
-    ask_about_budget(in);
-  }
   return exit_ok;
 }
 

@@ -1,5 +1,4 @@
 #include "app/accounts/accounts.hpp"
-#include "app/setup/first_use.hpp"
 #include "cli/invocation.hpp"
 #include "cli/print/print.hpp"
 #include "core/text/text.hpp"
@@ -26,8 +25,7 @@ std::string describe_counts(const app::Overview& overview) {
   return parts.empty() ? "none" : text::join(parts, ", ");
 }
 
-void print_status(const Printer& out, const app::Overview& overview,
-                  const config::Settings& settings) {
+void print_status(const Printer& out, const app::Overview& overview) {
   out.advise("Broker    " + describe_broker(overview));
   out.line("Tasks     " + describe_counts(overview));
   for (const BlockedTask& task : overview.blocked) {
@@ -43,7 +41,7 @@ void print_status(const Printer& out, const app::Overview& overview,
     out.advise("Unread    " + counted(overview.unread, "notification").english() +
                "; see `cmdq notifications`");
   }
-  out.line("Budget    " + out.english(app::describe_budget(settings)));
+  out.line("Budget    " + out.english(overview.budget));
   print_accounts(out, overview);
 }
 
@@ -60,7 +58,7 @@ int status_command(Invocation& in) {
   const app::Overview overview = in.call(app::overview);
   return in.show(overview, [&] {
     bar ? print_bar_item(in.out, text::lower(*bar), overview, in.context())
-        : print_status(in.out, overview, in.context().settings());
+        : print_status(in.out, overview);
   });
 }
 

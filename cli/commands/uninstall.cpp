@@ -8,7 +8,7 @@ int uninstall_command(Invocation& in) {
   in.parse();
   if (all) {
     const app::SetupChanges made = in.call(app::remove_cmdq);
-    return in.show(made, [&] { in.out.advise(made.plan.english()); });
+    return in.show(made, [&] { in.out.advise(made.changes.back().english()); });
   }
   const app::SetupChanges made = in.call(app::disconnect_claude);
   return in.show(made, [&] {

@@ -16,26 +16,38 @@ Message describe_basis(const app::Plan& plan) {
       {plan.history < enough_history
            ? message("little_history", "There is little history, so this is rough.")
            : Message(),
-       plan.history == 1
-           ? message("plan_by_one",
-                     "It goes by 1 past task, and assumes that you use nothing meanwhile.")
-           : message("plan_by_many",
-                     "It goes by {} past tasks, and assumes that you use nothing meanwhile.",
-                     plan.history)},
+       plan.counts_person
+           ? message("plan_with_habits", "It goes by {} of the past, and by your habits.",
+                     counted(plan.history, "task"))
+           : message("plan_without_habits",
+                     "It goes by {} of the past, and assumes that you use nothing meanwhile.",
+                     counted(plan.history, "task"))},
       " ");
+}
+
+// "21:10–21:40". A second time on the same day needs no date.
+Message describe_range(const Outlook& outlook, WallTime now) {
+  if (!outlook.done_at || !outlook.earliest) {
+    return message("never", "never");
+  }
+  const Message first = text::local_minute(*outlook.earliest, now);
+  if (!outlook.latest) {
+    return message("or_later", "{} or later", first);
+  }
+  const auto last = std::chrono::ceil<std::chrono::minutes>(*outlook.latest);
+  return joined({first, text::local_minute(last, *outlook.earliest)}, "–");
 }
 
 std::vector<Styled> row_for(const Printer& out, const app::Plan& plan, const Outlook& outlook,
                             const Timeline& timeline) {
   const Task& task = plan.tasks.at(outlook.task);
-  return {{label(task.id)},
-          {timeline.draw(outlook.periods, "█"), Style::cyan},
-          {outlook.done_at ? out.words(text::local_minute(*outlook.done_at, plan.at))
-                           : out.words(message("never", "never")),
-           outlook.done_at ? Style::plain : Style::yellow},
-          {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
-                                 text::opening_line(task.prompt, 80)
-                           : out.words(outlook.obstacle)}};
+  return {
+      {outlook.routine ? label(*outlook.routine) : label(task.id)},
+      {timeline.draw(outlook.periods, "█"), Style::cyan},
+      {out.words(describe_range(outlook, plan.at)), outlook.done_at ? Style::plain : Style::yellow},
+      {outlook.done_at ? os::Path(task.conversation.project()).filename().string() + ": " +
+                             text::opening_line(task.prompt, 80)
+                       : out.words(outlook.obstacle)}};
 }
 
 void add_resets(const Printer& out, Table& rows, const app::Plan& plan, const Timeline& timeline) {

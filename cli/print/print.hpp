@@ -28,6 +28,8 @@ void print_digest(const Printer& out, const app::Digest& digest);
 // Two parts of that: what else needs a person, and what was used and is left to do.
 void print_digest_alerts(const Printer& out, const app::Digest& digest);
 void print_digest_totals(const Printer& out, const app::Digest& digest);
+// Each account's week, as a heat map.
+void print_habits(const Printer& out, const std::vector<app::AccountsHabits>& all);
 void print_plan(const Printer& out, const app::Plan& plan);
 
 // usage.cpp. Each account with its plan, its two bars and its holds.

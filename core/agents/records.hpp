@@ -32,6 +32,10 @@ inline std::optional<WallTime> time_of(const Json& record) {
   return time ? std::optional(std::chrono::floor<Millis>(*time)) : std::nullopt;
 }
 
+inline bool is_written_since(const os::Path& file, WallTime since) {
+  return std::chrono::file_clock::to_sys(std::filesystem::last_write_time(file)) >= since;
+}
+
 inline std::optional<double> share_of_window(double tokens, double window) {
   return tokens > 0 && window > 0 ? std::optional(std::min(100 * tokens / window, 100.0))
                                   : std::nullopt;

@@ -8,6 +8,7 @@
 
 #include "core/os/files.hpp"
 #include "core/queue/agent.hpp"
+#include "core/queue/ledger.hpp"
 #include "core/queue/time.hpp"
 
 namespace cmdq::agents {
@@ -30,6 +31,13 @@ struct Remark {
   std::optional<WallTime> at;
 };
 
+// One answer of a model.
+struct Request {
+  std::string id;  // A forked session repeats it.
+  WallTime at{};
+  Tokens tokens;
+};
+
 // Reads the transcripts in one client's directory, and never writes. A line that is broken, unknown
 // or over 64 MiB is skipped. Throws std::system_error if a file cannot be read.
 class Transcripts {
@@ -47,6 +55,8 @@ class Transcripts {
   virtual std::optional<Outline> outline(const std::string& id, const os::Path& file,
                                          const IsWanted& is_wanted) = 0;
   virtual void read(const os::Path& file, const OnRemark& on_remark) = 0;
+  // Those since then, with its subagents' and without any that a headless client made.
+  virtual std::vector<Request> requests(const os::Path& file, WallTime since) = 0;
 };
 
 std::unique_ptr<Transcripts> transcripts_in(Agent agent, const os::Path& directory);

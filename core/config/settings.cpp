@@ -142,6 +142,8 @@ std::vector<Setting> declare_settings() {
       text_setting("merge.style", &Settings::merge_style, "merge",
                    "How work lands: with a merge commit, squashed into one commit, or rebased.",
                    {"merge", "squash", "rebase"}),
+      flag("budget.auto", &Settings::learns_budget,
+           "Learn from your own use how much of each window to keep for you.", true),
       number("budget.reserve_percent", &Settings::reserve_percent, 0, {0, 100},
              "The share of each 5-hour window that is kept for you."),
       number("budget.weekly_reserve_percent", &Settings::weekly_reserve_percent, 0, {0, 100},

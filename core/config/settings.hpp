@@ -63,6 +63,7 @@ struct Settings {
   std::int64_t max_file_mb{};
   std::string mode;
   std::int64_t inbox_wait_secs{};
+  bool learns_budget{};
   std::int64_t reserve_percent{};
   std::int64_t weekly_reserve_percent{};
   std::int64_t yield_percent{};

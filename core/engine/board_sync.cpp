@@ -44,6 +44,18 @@ void take_in_usage(store::Store& store, const std::vector<board::Session>& recor
     store::record_usage(store, store.account_for_home(Agent::claude, agents::claude_home(home)),
                         readings, limit_policy(settings, Agent::claude), now);
   }
+  std::map<std::string_view, WallTime> prompts;
+  for (const board::Session& session : recorded) {
+    if (const auto& hooked = session.activity) {
+      WallTime& latest = prompts[hooked->origin.client_home.view()];
+      latest = std::max(latest, hooked->prompted_at);
+    }
+  }
+  for (const auto& [home, at] : prompts) {
+    if (const auto account = store.find_account(Agent::claude, agents::claude_home(home))) {
+      store.note_prompt(*account, at);
+    }
+  }
 }
 
 board::Summary summarize(store::Store& store, WallTime now) {

@@ -108,13 +108,16 @@ std::map<std::string, Standing> standings(store::Store& store, const Surrounding
         .usage = account.usage,
         .check = account.check,
         .is_billed = client_policy(around.settings, account.agent).api_billing};
+    if (around.settings.learns_budget) {
+      standing.person.habits = store.learnt(account.name).habits;
+    }
     for (const board::Session& session : around.sessions) {
       const auto& hooked = session.activity;
       if (hooked && traits_of(account.agent).has_hooks &&
           hooked->prompted_at + presence > around.now &&
           agents::claude_home(hooked->origin.client_home.view()) == account.home) {
-        standing.prompted_at =
-            std::max(standing.prompted_at.value_or(WallTime()), hooked->prompted_at);
+        standing.person.prompted_at =
+            std::max(standing.person.prompted_at.value_or(WallTime()), hooked->prompted_at);
       }
     }
   }
@@ -126,7 +129,7 @@ DecisionInput decision_input(store::Store& store, const Surroundings& around,
   DecisionInput result{
       .runs = store.active_runs(),
       .holds = store.holds(),
-      .budget = budget_at(around.settings, around.now),
+      .budget = budget_at(around.settings, around.now, store.switches()),
       .figures_last = Seconds(around.settings.usage_check_secs),
       .switches = store.switches(),
       .max_runs = static_cast<std::size_t>(around.settings.max_auto_runs),
@@ -170,8 +173,7 @@ DecisionInput decision_input(store::Store& store, const Surroundings& around,
       result.busy_paths.insert(git::working_tree_of(path).value_or(path));
     }
   }
-  if (result.budget.is_set() || std::ranges::any_of(result.waiting, &Candidate::is_spare) ||
-      std::ranges::any_of(result.runs, &Run::is_spare)) {
+  if (!result.waiting.empty() || !result.runs.empty()) {
     result.standings = standings(store, around);
   }
   return result;

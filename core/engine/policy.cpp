@@ -78,11 +78,12 @@ std::optional<agents::Setup> own_client_setup(const config::Settings& settings,
                       {.search_path = os::value_in(environment, "PATH").value_or("")}, sources);
 }
 
-Budget budget_at(const config::Settings& settings, WallTime now) {
+Budget budget_at(const config::Settings& settings, WallTime now, const Switches& switches) {
   Budget budget{.reserve = static_cast<int>(settings.reserve_percent),
                 .weekly_reserve = static_cast<int>(settings.weekly_reserve_percent),
                 .yield = static_cast<int>(settings.yield_percent),
-                .back_at_percent = static_cast<int>(settings.back_at_percent)};
+                .back_at_percent = static_cast<int>(settings.back_at_percent),
+                .away_until = switches.away_until};
   if (!settings.back_at.empty()) {
     const auto [last, next] = text::occurrences_around(settings.back_at, now);
     budget.back_at = {std::chrono::floor<Millis>(last), std::chrono::floor<Millis>(next)};

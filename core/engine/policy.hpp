@@ -4,6 +4,7 @@
 #include "core/agents/environment.hpp"
 #include "core/config/settings.hpp"
 #include "core/queue/budget.hpp"
+#include "core/queue/decide.hpp"
 #include "core/store/operations.hpp"
 
 // What the settings mean for one agent or task.
@@ -31,7 +32,7 @@ std::optional<agents::Setup> own_client_setup(const config::Settings& settings,
                                               const ClientPlace& place,
                                               const os::Environment& environment);
 
-Budget budget_at(const config::Settings& settings, WallTime now);
+Budget budget_at(const config::Settings& settings, WallTime now, const Switches& switches);
 // Takes its project's settings. Empty for none.
 std::string check_for(const Task& task, const config::Settings& settings);
 

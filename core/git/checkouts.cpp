@@ -9,8 +9,12 @@ namespace cmdq::git {
 namespace fs = std::filesystem;
 
 std::vector<Checkout> checkouts_of(const Git& repository) {
+  // -z came in git 2.36. Without it, only a path with a line break in it is misread.
+  const os::Finished listed = repository.attempt({"worktree", "list", "--porcelain", "-z"});
   std::vector<Checkout> checkouts;
-  for (const std::string& line : repository.list({"worktree", "list", "--porcelain", "-z"}, '\0')) {
+  for (const std::string& line : listed.code == 0
+                                     ? text::split(listed.out, '\0')
+                                     : repository.list({"worktree", "list", "--porcelain"}, '\n')) {
     const std::size_t space = std::min(line.find(' '), line.size());
     const std::string key = line.substr(0, space);
     const std::string value = line.substr(std::min(space + 1, line.size()));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/git/index.hpp"
+#include "core/git/version.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
@@ -210,8 +211,15 @@ Tree apply_change(const Git& git, const Tree& before, const Tree& after, const T
   if (merged.code == 1 && !lines.empty()) {
     throw conflict_in(lines);
   }
+  if (const std::string found = merged.code == 0 ? "" : version();
+      merged.code != 0 && !has_merge_tree(found)) {
+    throw Refusal(message("git_too_old_to_merge",
+                          "merging needs git 2.38 or later, and this is {}. Install a newer git, "
+                          "or merge the branch yourself.",
+                          found));
+  }
   if (merged.code != 0) {
-    throw Refusal(message("git_cannot_merge", "git, which must be 2.38 or later, cannot merge: {}",
+    throw Refusal(message("git_failed", "git failed: {}",
                           text::one_line(text::first_bytes(merged.err, 300))));
   }
   return lines.at(0);

@@ -10,7 +10,7 @@ std::string version() {
   return std::string(text::trim(text::split(Git("/").run({"version"}), ' ').at(2)));
 }
 
-bool can_merge(const std::string& version) {
+bool has_merge_tree(const std::string& version) {
   const Words parts = text::split(version + ".0", '.');
   return std::pair(text::parse_number<int>(parts.at(0)), text::parse_number<int>(parts.at(1))) >=
          std::pair(std::optional(2), std::optional(38));

@@ -200,7 +200,7 @@ class Decider {
   }
 
   bool is_past_ceiling(const Run& run) {
-    if (!input_.budget.is_set() && !run.is_spare) {
+    if (!input_.has_budget(run.account) && !run.is_spare) {
       return false;
     }
     look_again_within(wall_clock_step);  // A ceiling can also come down with time.
@@ -302,7 +302,7 @@ class Decider {
 
   std::optional<Wait> wait_for_figures(const Candidate& task) {
     const Standing& standing = standing_of(task.account);
-    if ((!input_.budget.is_set() && !task.is_spare) || standing.is_billed ||
+    if ((!input_.has_budget(task.account) && !task.is_spare) || standing.is_billed ||
         reporting_.contains(task.account) ||
         (!standing.check.wanted && is_recent(last_seen(standing.usage), input_.figures_last))) {
       return std::nullopt;
@@ -339,11 +339,14 @@ class Decider {
     return found == input_.standings.end() ? unknown : found->second;
   }
 
-  std::optional<Overrun> overrun(const std::string& account, bool is_spare, int other_runs) const {
-    const Standing& standing = standing_of(account);
-    return reached(
-        ceilings_at(now_.wall, input_.budget, standing.usage, standing.prompted_at, is_spare),
-        other_runs);
+  std::optional<Overrun> overrun(const std::string& account, bool is_spare, int other_runs) {
+    const auto [known, is_new] = ceilings_.try_emplace({account, is_spare});
+    if (is_new) {
+      const Standing& standing = standing_of(account);
+      known->second =
+          ceilings_at(now_.wall, input_.budget, standing.usage, standing.person, is_spare);
+    }
+    return reached(known->second, other_runs);
   }
 
   std::optional<Wait> why_not_now(const Candidate& task) {
@@ -541,6 +544,8 @@ class Decider {
   std::map<std::string, TaskId> scouts_;
   std::set<std::string> reporting_;
   std::set<TaskId> held_unstarted_;
+  std::map<std::pair<std::string, bool>, Ceilings>
+      ceilings_;  // By account, and whether for spare work.
   Decision decision_;
 };
 

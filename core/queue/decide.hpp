@@ -84,14 +84,15 @@ struct Pulse {
 struct Switches {
   bool paused = false;
   bool stopped = false;
+  std::optional<WallTime> away_until;
 };
 
 // What is known of an account's use.
 struct Standing {
   Usage usage;
   UsageCheck check;
-  std::optional<WallTime> prompted_at;  // By the person, in a session of their own.
-  bool is_billed = false;               // By the token, so that there may never be figures.
+  Person person;
+  bool is_billed = false;  // By the token, so that there may never be figures.
 };
 
 struct DecisionInput {
@@ -108,6 +109,13 @@ struct DecisionInput {
   Switches switches;
   std::size_t max_runs = 1;
   std::size_t max_runs_per_path = 1;
+
+  // Whether anything is kept for the person on that account.
+  bool has_budget(const std::string& account) const {
+    const auto standing = standings.find(account);
+    return budget.is_set() ||
+           (standing != standings.end() && standing->second.person.habits.is_known());
+  }
 };
 
 struct Wait {

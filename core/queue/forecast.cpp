@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 #include <set>
 #include <utility>
 
@@ -12,11 +13,18 @@ using namespace std::chrono_literals;
 
 class Forecaster {
  public:
-  Forecaster(DecisionInput start, std::vector<Job> jobs, WallTime now)
-      : input_(std::move(start)), jobs_(std::move(jobs)), now_(now), end_(now + forecast_horizon) {
+  // With `luck`, the person's days are like past ones that it picks.
+  Forecaster(DecisionInput start, std::vector<Job> jobs, WallTime now,
+             std::optional<unsigned> luck = std::nullopt)
+      : input_(std::move(start)),
+        jobs_(std::move(jobs)),
+        luck_(luck),
+        start_(now),
+        now_(now),
+        end_(now + forecast_horizon) {
     for (const Job& job : jobs_) {
       indices_[job.task.id] = result_.outlooks.size();
-      result_.outlooks.push_back({.task = job.task.id});
+      result_.outlooks.push_back({.task = job.task.id, .routine = job.routine});
     }
     std::erase_if(input_.runs,
                   [&](const Run& run) { return !indices_.contains(run.task) || run.stop_reason; });
@@ -27,7 +35,7 @@ class Forecaster {
   Forecast run(const std::function<Budget(WallTime)>& budget_at) && {
     const auto back_at = budget_at(now_).back_at;
     return_at_ = back_at ? back_at->next : now_;
-    while (now_ < end_) {
+    while (now_ < end_ && !are_only_routines_left()) {
       input_.budget = budget_at(now_);
       take_stock();
       const Decision decision = decide(input_, {.wall = now_});
@@ -43,6 +51,13 @@ class Forecaster {
   }
 
  private:
+  // They never end, so they are followed for a day, or for as long as other work goes on.
+  bool are_only_routines_left() const {
+    return now_ >= start_ + std::chrono::days(1) &&
+           std::ranges::all_of(result_.outlooks,
+                               [](const Outlook& each) { return each.done_at || each.routine; });
+  }
+
   Job& job_of(TaskId id) { return jobs_.at(indices_.at(id)); }
   Outlook& outlook_of(TaskId id) { return result_.outlooks.at(indices_.at(id)); }
 
@@ -129,22 +144,31 @@ class Forecaster {
     std::set<WallTime> times{return_at_};
     for (const auto& [id, wait] : decision.waits) {
       if (!wait.needs_person && (wait.until || wait.for_quota)) {
-        times.insert(std::min<WallTime>(wait.until.value_or(end_), now_ + 1h));
+        times.insert(
+            std::min<WallTime>(wait.until.value_or(end_), now_ + (wait.for_quota ? 30min : 1h)));
       }
     }
+    std::map<std::string, Ceilings> all_ceilings;
     for (const Run& run : input_.runs) {
-      // In steps of at most a percent of the window, much as a real run reports its use.
+      // Near a ceiling it goes in small steps, much as a real run reports its use.
       const Job& job = job_of(run.task);
-      const auto step = std::chrono::ceil<Millis>(job.estimate.time /
-                                                  std::max(job.estimate.shares.five_hour, 1.0));
-      const double used =
-          input_.standings[run.account].usage.five_hour.value_or(UsageWindow()).used_percent;
-      const bool is_far_from_any_ceiling =
-          !input_.budget.is_set() && used + job.estimate.shares.five_hour < 80;
+      if (!all_ceilings.contains(run.account)) {
+        const Standing& standing = input_.standings[run.account];
+        all_ceilings[run.account] =
+            ceilings_at(now_, input_.budget, standing.usage, standing.person, run.is_spare);
+      }
+      const Ceilings& ceilings = all_ceilings.at(run.account);
+      const auto part_that_fits = [&](const Ceiling& ceiling, double share, double least) {
+        const double room =
+            (ceiling.percent - ceiling.used) / static_cast<double>(input_.runs.size());
+        return std::max(room, least) / std::max(share, least);
+      };
+      const double part =
+          std::min(part_that_fits(ceilings.five_hour, job.estimate.shares.five_hour, 1),
+                   part_that_fits(ceilings.seven_day, job.estimate.shares.seven_day, 0.1));
+      const auto step = std::chrono::ceil<Millis>(job.estimate.time * std::min(part, 1.0));
       times.insert(now_ +
-                   std::max<Millis>(std::min(job.estimate.time - job.worked,
-                                             is_far_from_any_ceiling ? job.estimate.time : step),
-                                    1ms));
+                   std::clamp<Millis>(std::min(job.estimate.time - job.worked, step), 1ms, 30min));
     }
     const auto next = times.upper_bound(now_);
     return next == times.end() ? std::nullopt : std::optional(*next);
@@ -158,6 +182,7 @@ class Forecaster {
     std::erase_if(input_.runs,
                   [&](const Run& run) { return outlook_of(run.task).done_at.has_value(); });
     for (auto& [account, standing] : input_.standings) {
+      live(standing, then);
       note_reset(account, standing.usage.five_hour, false, then);
       note_reset(account, standing.usage.seven_day, true, then);
       if (now_ < return_at_ && then >= return_at_) {
@@ -167,13 +192,28 @@ class Forecaster {
     now_ = then;
   }
 
+  // Adds what the person uses until then.
+  void live(Standing& standing, WallTime then) const {
+    const Habits& habits = standing.person.habits;
+    const WallTime from = std::max(now_, input_.budget.away_until.value_or(now_));
+    if (!habits.is_known() || limit_in(standing.usage, now_)) {
+      return;
+    }
+    const double own =
+        luck_ ? habits.replayed(from, then, *luck_) : habits.need_between(from, then).usual;
+    // The mean of many idle days and a busy one would open windows that nobody opens.
+    if (own > 0.5 * (std::chrono::duration<double>(then - now_) / 1h)) {
+      use(standing.usage, {own, own * habits.record().week_per_window});
+      standing.person.prompted_at = luck_ ? then : standing.person.prompted_at;
+    }
+  }
+
   void work(const Run& run, Millis length) {
     Job& job = job_of(run.task);
     Outlook& outlook = outlook_of(run.task);
     const double part = std::chrono::duration<double>(length) / job.estimate.time;
-    Usage& usage = input_.standings[run.account].usage;
-    use(usage.five_hour, five_hours, part * job.estimate.shares.five_hour);
-    use(usage.seven_day, seven_days, part * job.estimate.shares.seven_day);
+    use(input_.standings[run.account].usage,
+        {part * job.estimate.shares.five_hour, part * job.estimate.shares.seven_day});
     if (outlook.periods.empty() || outlook.periods.back().to != now_) {
       outlook.periods.push_back({.from = now_});
     }
@@ -181,6 +221,17 @@ class Forecaster {
     job.worked += length;
     if (job.worked >= job.estimate.time) {
       outlook.done_at = now_ + length;
+    }
+  }
+
+  // Some plans have only one of the windows. With no figures at all, it is taken to have both.
+  void use(Usage& usage, const Shares& shares) const {
+    const bool is_unknown = !last_seen(usage);
+    if (usage.five_hour || is_unknown) {
+      use(usage.five_hour, five_hours, shares.five_hour);
+    }
+    if (usage.seven_day || is_unknown) {
+      use(usage.seven_day, seven_days, shares.seven_day);
     }
   }
 
@@ -206,6 +257,8 @@ class Forecaster {
   DecisionInput input_;
   std::vector<Job> jobs_;
   std::map<TaskId, std::size_t> indices_;
+  std::optional<unsigned> luck_;
+  WallTime start_;
   WallTime now_;
   WallTime end_;
   WallTime return_at_{};
@@ -214,10 +267,10 @@ class Forecaster {
   Forecast result_;
 };
 
-}  // namespace
+constexpr Estimate guess{.time = 10min, .shares = {.five_hour = 10, .seven_day = 1}};
 
-Estimate estimate_from(const std::vector<Spending>& history, const std::string& account,
-                       const std::string& project) {
+std::vector<Spending> tasks_like(const std::vector<Spending>& history, const std::string& account,
+                                 const std::string& project) {
   std::vector<Spending> alike;
   std::ranges::copy_if(history, std::back_inserter(alike),
                        [&](const Spending& past) { return past.account == account; });
@@ -225,8 +278,54 @@ Estimate estimate_from(const std::vector<Spending>& history, const std::string& 
                              enough_history)) {
     std::erase_if(alike, [&](const Spending& past) { return past.project != project; });
   }
+  return alike;
+}
+
+std::vector<Job> as_luck_has_it(std::vector<Job> jobs, unsigned luck) {
+  std::minstd_rand dice(1 + (luck * 7919));
+  for (Job& job : jobs) {
+    if (job.cases && !job.cases->empty()) {
+      job.estimate = job.cases->at(dice() % job.cases->size());
+      job.worked = std::min(job.worked, job.estimate.time * 9 / 10);
+    }
+  }
+  return jobs;
+}
+
+// Widens each task's range to take in how that try went.
+void take_in(Forecast& all, const Forecast& one) {
+  for (std::size_t index = 0; index < all.outlooks.size(); ++index) {
+    Outlook& outlook = all.outlooks[index];
+    const auto& done_at = one.outlooks[index].done_at;
+    outlook.earliest = outlook.earliest && done_at ? std::min(outlook.earliest, done_at)
+                                                   : std::max(outlook.earliest, done_at);
+    outlook.latest = outlook.latest && done_at ? std::max(outlook.latest, done_at) : std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::vector<Estimate> cases_from(const std::vector<Spending>& history, const std::string& account,
+                                 const std::string& project) {
+  std::vector<Estimate> cases;
+  for (const Spending& past : tasks_like(history, account, project)) {
+    cases.push_back({std::max<Millis>(past.time, 1s), past.shares});
+  }
+  if (cases.size() < enough_history) {
+    const Estimate mean = estimate_from(history, account, project);
+    for (const double scale : {0.3, 0.6, 1.0, 2.0}) {
+      cases.push_back({std::chrono::ceil<Millis>(mean.time * scale),
+                       {mean.shares.five_hour * scale, mean.shares.seven_day * scale}});
+    }
+  }
+  return cases;
+}
+
+Estimate estimate_from(const std::vector<Spending>& history, const std::string& account,
+                       const std::string& project) {
+  const std::vector<Spending> alike = tasks_like(history, account, project);
   if (alike.empty()) {
-    return {.time = 10min, .shares = {.five_hour = 10, .seven_day = 1}};
+    return guess;
   }
   Estimate mean;
   const auto count = static_cast<double>(alike.size());
@@ -238,9 +337,27 @@ Estimate estimate_from(const std::vector<Spending>& history, const std::string& 
   return mean;
 }
 
-Forecast forecast(DecisionInput start, std::vector<Job> jobs,
+Forecast forecast(const DecisionInput& start, const std::vector<Job>& jobs,
                   const std::function<Budget(WallTime)>& budget_at, WallTime now) {
-  return Forecaster(std::move(start), std::move(jobs), now).run(budget_at);
+  // One more try falls outside the range of sixteen once in eight times. A try costs the square of
+  // the jobs, so a long queue gets fewer, and by then its tasks' luck evens out.
+  const auto tries =
+      std::clamp<std::size_t>(60000 / std::max<std::size_t>(jobs.size() * jobs.size(), 1), 2, 16);
+  Forecast result = Forecaster(start, jobs, now).run(budget_at);
+  for (Outlook& outlook : result.outlooks) {
+    outlook.earliest = outlook.latest = outlook.done_at;
+  }
+  for (unsigned luck = 0; luck < tries; ++luck) {
+    take_in(result, Forecaster(start, as_luck_has_it(jobs, luck), now, luck).run(budget_at));
+  }
+  // The tries know nothing of stops that waste a request, or of tasks that are yet to be added.
+  for (Outlook& outlook : result.outlooks) {
+    if (outlook.earliest && outlook.latest) {
+      outlook.latest = *outlook.latest + ((*outlook.latest - *outlook.earliest) / 5);
+    }
+  }
+  std::erase_if(result.outlooks, [](const Outlook& each) { return each.routine && !each.done_at; });
+  return result;
 }
 
 }  // namespace cmdq

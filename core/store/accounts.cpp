@@ -55,7 +55,8 @@ std::string Store::account_for_home(Agent agent, const std::string& home) {
 
 void Store::rename_account(const std::string& from, const std::string& to) {
   database_.execute("UPDATE accounts SET name = ?2 WHERE name = ?1", from, to);
-  for (const std::string table : {"usage", "holds", "conversations", "runs", "ledger"}) {
+  for (const std::string table : {"usage", "holds", "conversations", "runs", "ledger",
+                                  "past_windows", "own_tokens", "habits"}) {
     database_.execute("UPDATE " + table + " SET account = ?2 WHERE account = ?1", from, to);
   }
   database_.execute("UPDATE tasks SET fallback_account = ?2 WHERE fallback_account = ?1", from, to);
@@ -80,8 +81,9 @@ bool Store::is_account_in_use(const std::string& name) {
 
 void Store::erase_account(const std::string& name) {
   database_.execute("DELETE FROM accounts WHERE name = ?", name);
-  database_.execute("DELETE FROM usage WHERE account = ?", name);
-  database_.execute("DELETE FROM holds WHERE account = ?", name);
+  for (const std::string table : {"usage", "holds", "past_windows", "own_tokens", "habits"}) {
+    database_.execute("DELETE FROM " + table + " WHERE account = ?", name);
+  }
 }
 
 Account Store::account(const std::string& name) {
@@ -118,6 +120,8 @@ void Store::save(const Account& account) {
       check.finished_at, check.plan, check.login, check.error, check.figures, account.name);
   save_window(database_, account.name, "five_hour", account.usage.five_hour);
   save_window(database_, account.name, "seven_day", account.usage.seven_day);
+  note_window(account.name, account.usage.five_hour.value_or(UsageWindow()), false);
+  note_window(account.name, account.usage.seven_day.value_or(UsageWindow()), true);
 }
 
 std::vector<Hold> Store::holds() {

@@ -461,6 +461,34 @@ CREATE TABLE routines (
   pattern TEXT NOT NULL
 );
 
+-- What habits are learnt from, and what has been. None of it is text of the person's.
+CREATE TABLE past_windows (
+  account TEXT NOT NULL,
+  is_weekly INTEGER NOT NULL,
+  resets_at INTEGER NOT NULL,
+  used REAL NOT NULL,
+  seen_at INTEGER NOT NULL,
+  was_met INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (account, resets_at, is_weekly)
+) WITHOUT ROWID;
+CREATE TABLE own_tokens (
+  account TEXT NOT NULL,
+  half_hour INTEGER NOT NULL,
+  tokens REAL NOT NULL,
+  PRIMARY KEY (account, half_hour)
+) WITHOUT ROWID;
+CREATE TABLE habits (
+  account TEXT PRIMARY KEY,
+  learnt_at INTEGER NOT NULL,
+  had_figures INTEGER NOT NULL,
+  first_slot INTEGER NOT NULL,
+  utc_offset INTEGER NOT NULL,
+  week_per_window REAL NOT NULL,
+  -- Hundredths of a percent for each half hour, each followed by a space.
+  use TEXT NOT NULL
+);
+ALTER TABLE switches ADD COLUMN away_until INTEGER;
+
 CREATE TABLE web_keys (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   kind TEXT NOT NULL,

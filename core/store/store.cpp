@@ -65,15 +65,16 @@ std::int64_t Store::revision() {
 
 Switches Store::switches() {
   Switches switches;
-  if (Rows rows = database_.query("SELECT paused, stopped FROM switches"); rows.next()) {
-    rows.read(switches.paused, switches.stopped);
+  if (Rows rows = database_.query("SELECT paused, stopped, away_until FROM switches");
+      rows.next()) {
+    rows.read(switches.paused, switches.stopped, switches.away_until);
   }
   return switches;
 }
 
 void Store::save(Switches switches) {
-  database_.execute("UPDATE switches SET paused = ?, stopped = ?", switches.paused,
-                    switches.stopped);
+  database_.execute("UPDATE switches SET paused = ?, stopped = ?, away_until = ?", switches.paused,
+                    switches.stopped, switches.away_until);
 }
 
 std::string Store::screen_state(const std::string& name) {

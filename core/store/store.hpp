@@ -15,6 +15,7 @@
 #include "core/queue/chain.hpp"
 #include "core/queue/decide.hpp"
 #include "core/queue/event.hpp"
+#include "core/queue/learning.hpp"
 #include "core/queue/routine.hpp"
 #include "core/queue/shell.hpp"
 #include "core/queue/terminal.hpp"
@@ -283,6 +284,18 @@ class Store {
   // By task. One that has been deleted counts as Done.
   std::vector<Spending> spending_of_last_done(std::size_t count);
 
+  // habits.cpp. Each is of one account.
+  void note_window(const std::string& account, const UsageWindow& window, bool is_weekly);
+  // Marks the windows that were full when the person sent a prompt.
+  void note_prompt(const std::string& account, WallTime at);
+  void add(const std::string& account, const TokenCounts& tokens);
+  Evidence evidence(const std::string& account, WallTime since);
+  // The times during which the queue had each session, by the session's id.
+  std::multimap<std::string, std::pair<WallTime, WallTime>> queues_turns(WallTime since);
+  const Learnt& learnt(const std::string& account);
+  // It also forgets what is too old to learn from.
+  void save(const std::string& account, const Learnt& learnt);
+
   // The account that uses this client directory, created if it is new.
   std::string account_for_home(Agent agent, const std::string& home);
   std::optional<std::string> find_account(Agent agent, const std::string& home);
@@ -333,6 +346,7 @@ class Store {
   void take_belongings_along(Task& task, ConversationId from);
 
   Database database_;
+  std::map<std::string, Learnt> learnt_;  // Spares each pass the parsing.
 };
 
 }  // namespace cmdq::store

@@ -54,6 +54,10 @@ std::string local_date_and_time(Moment moment) {
   return format(local_fields(moment), "%Y-%m-%d %H:%M");
 }
 
+std::chrono::seconds utc_offset(Moment moment) {
+  return std::chrono::seconds(local_fields(moment).tm_gmtoff);
+}
+
 std::string span(std::chrono::seconds length) {
   const auto seconds = length.count();
   if (seconds >= 86400) {

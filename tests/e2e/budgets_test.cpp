@@ -150,13 +150,14 @@ TEST_F(BudgetSettings, OneThatLetsNothingRunIsReportedAtOnce) {
   expect_refusal({"config", "set", "budget.back_at", "morning"}, 2, "not a time of day");
 }
 
-TEST_F(BudgetSettings, SetUpAsksOnceAndUntilTheAnswerIsATime) {
+TEST_F(BudgetSettings, SetUpAsksForNoneAndStatusNamesThoseThatAreSet) {
   set("run.permission_mode", "acceptEdits");
-  const os::Finished asked = on_terminal({"setup"}, "y\nsoon\n9am\n25%\n");
-  EXPECT_THAT(asked.out, HasSubstr("not a time of day"));
+  EXPECT_THAT(on_terminal({"setup"}, "y\n").out, ::testing::EndsWith("load the plugin.\n"));
+  EXPECT_THAT(succeed({"status"}), HasSubstr("learns what you need"));
+  set("budget.back_at", "9am");
+  set("budget.weekly_reserve_percent", "25%");
   EXPECT_THAT(succeed({"status"}),
               HasSubstr("keeps 80% of the window at 09:00; keeps 25% of the week"));
-  EXPECT_THAT(on_terminal({"setup"}, "n\n").out, Not(HasSubstr("When are you back")));
 }
 
 class KeepAwake : public WithFakeClient {

@@ -2,6 +2,9 @@
 # For the tests that use an installed cmdq. They set $work and $clients.
 : "${work:?}" "${clients:?}"
 
+set -o errtrace
+trap 'echo "Failed at ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
+
 # sealed NAME COMMAND…: in a home of its own, with $work/NAME/bin and the real client on the PATH.
 sealed() {
   local home=$work/home-$1 address=http://127.0.0.1:9
@@ -37,10 +40,7 @@ await() {
 # start_api PROGRAM: the stand-in ends with this script, which holds its input.
 start_api() {
   mkdir -p "$work/api"
-  cat >"$work/api/script.json" <<'JSON'
-{"Wait for the gate": [{"tool": "Bash", "input": {"command": "sh wait"}}, {"text": "The gate has opened."}],
- "Say hello": [{"text": "Hello from the stand-in."}]}
-JSON
+  echo '{"Say hello": [{"text": "Hello from the stand-in."}]}' >"$work/api/script.json"
   exec 9> >("$1" "$work/api" >"$work/api/port")
   await "$work/api/port"
 }
@@ -61,7 +61,10 @@ under_a_running_task() {
   rm -rf "$project"
   mkdir -p "$project"
   echo 'echo >begun; until [ -e go ]; do sleep 0.05; done' >"$project/wait"
-  task=$(sealed "$1" cmdq add -C gate --allow 'Bash(sh wait)' --json 'Wait for the gate' | jq .id)
+  jq --arg prompt "Wait with $1" '.[$prompt] = [{tool: "Bash", input: {command: "sh wait"}}, {text: "The gate has opened."}]' \
+    "$work/api/script.json" >"$work/api/next.json"
+  mv "$work/api/next.json" "$work/api/script.json"
+  task=$(sealed "$1" cmdq add -C gate --allow 'Bash(sh wait)' --json "Wait with $1" | jq .id)
   await "$project/begun"
   "${@:2}"
   sealed "$1" cmdq add -C gate 'Say hello' >/dev/null

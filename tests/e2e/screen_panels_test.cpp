@@ -12,14 +12,10 @@ TEST_F(ScreenPanels, TheFirstStartAsksWhatRunsMayDoAndOffersSetupOnce) {
   start();
   see("Everything, unchecked");
   keys({"Down", "Enter"});
-  see("When are you back");
-  write("9am\r");
-  see("What share of the week");
-  write("25\r");
   see("Connect Claude Code?");
   press("y");
   see("Connected.");
-  EXPECT_THAT(succeed({"status"}), HasSubstr("at 09:00; keeps 25% of the week"));
+
   EXPECT_EQ(query({"config", "get", "run.sandbox"}), true);
   EXPECT_THAT(contents(gate(".claude/settings.json")), HasSubstr("cmdq@cmdq"));
   start();

@@ -246,7 +246,7 @@ TEST_F(Terminals, OneGetsNeitherAnApiKeyNorAnothersEnvironment) {
   home.environment().erase("SHOP_SECRET");
   const json second = open({"-C", gate("blog")});
   const auto environment_of = [](const json& terminal) {
-    return contents("/proc/" + terminal["pid"].dump() + "/environ");
+    return os::run({.argv = {"/bin/ps", "eww", "-p", terminal["pid"].dump()}}).out;
   };
   EXPECT_THAT(environment_of(first), HasSubstr("SHOP_SECRET"));
   EXPECT_THAT(environment_of(first), Not(HasSubstr("UNLISTED")));

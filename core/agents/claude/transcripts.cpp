@@ -255,7 +255,42 @@ class ClaudeTranscripts : public Transcripts {
     dialogue.release_command();
   }
 
+  std::vector<Request> requests(const os::Path& file, WallTime since) override {
+    std::vector<Request> found;
+    add_requests(file, since, found);
+    std::error_code none;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(
+             file.parent_path() / file.stem() / "subagents", none)) {
+      if (entry.path().extension() == ".jsonl" && entry.is_regular_file(none)) {
+        add_requests(entry.path(), since, found);
+      }
+    }
+    return found;
+  }
+
  private:
+  void add_requests(const os::Path& file, WallTime since, std::vector<Request>& found) {
+    if (!is_written_since(file, since)) {
+      return;
+    }
+    os::LineFile(file).read_backwards(max_tail_record_bytes, [&](std::string_view line) {
+      if (!mentions(line, "\"output_tokens\"")) {
+        return true;
+      }
+      const Json record = parse_record(parser_, line);
+      const Json usage = record["message"]["usage"];
+      const auto at = view_of(record["type"]) == "assistant" ? time_of(record) : std::nullopt;
+      if (at && at >= since && !view_of(record["entrypoint"]).starts_with("sdk")) {
+        found.push_back(
+            {text_of(record["message"]["id"]),
+             *at,
+             {count_of(usage["input_tokens"]) + count_of(usage["cache_creation_input_tokens"]),
+              count_of(usage["cache_read_input_tokens"]), count_of(usage["output_tokens"])}});
+      }
+      return !at || at >= since;
+    });
+  }
+
   simdjson::dom::parser parser_;
 };
 

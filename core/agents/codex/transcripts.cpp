@@ -89,6 +89,41 @@ class CodexTranscripts : public Transcripts {
     });
   }
 
+  std::vector<Request> requests(const os::Path& file, WallTime since) override {
+    std::vector<Request> found;
+    if (!is_written_since(file, since)) {
+      return found;
+    }
+    os::LineFile lines(file);
+    bool is_headless = false;
+    lines.read_forwards(max_record_bytes, [&](std::string_view line) {
+      const Json about = parse_record(parser_, line)["payload"];
+      is_headless =
+          view_of(about["source"]) == "exec" || view_of(about["originator"]) == "codex_exec";
+      return false;
+    });
+    lines.read_backwards(max_tail_record_bytes, [&](std::string_view line) {
+      if (is_headless || !mentions(line, "\"last_token_usage\"")) {
+        return !is_headless;
+      }
+      const Json record = parse_record(parser_, line);
+      const Json last = record["payload"]["info"]["last_token_usage"];
+      const Json total = record["payload"]["info"]["total_token_usage"];
+      const auto at = time_of(record);
+      const std::int64_t cached = count_of(last["cached_input_tokens"]);
+      if (at && at >= since) {
+        // It has no id, but an event that is only repeated has the same totals.
+        found.push_back({std::to_string(count_of(total["input_tokens"])) + ' ' +
+                             std::to_string(count_of(total["output_tokens"])),
+                         *at,
+                         {std::max<std::int64_t>(count_of(last["input_tokens"]) - cached, 0),
+                          cached, count_of(last["output_tokens"])}});
+      }
+      return !at || at >= since;
+    });
+    return found;
+  }
+
  private:
   simdjson::dom::parser parser_;
   std::map<std::string, std::string> names_;  // By thread id.

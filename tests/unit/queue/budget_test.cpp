@@ -31,7 +31,8 @@ TEST(Ceilings, ReservesKeepTheirShareAndAWindowPastItsResetIsEmpty) {
 
 TEST(Ceilings, TheYieldLastsHalfAnHourAndNeverLoosensTheReserve) {
   const auto ceiling = [](int yield, WallTime now) {
-    return ceilings_at(now, {.reserve = 10, .yield = yield}, used(0, midnight + 4h), midnight)
+    return ceilings_at(now, {.reserve = 10, .yield = yield}, used(0, midnight + 4h),
+                       {.prompted_at = midnight})
         .five_hour;
   };
   EXPECT_EQ(ceiling(60, midnight + 29min).percent, 40);

@@ -238,3 +238,29 @@ test("settings, routines and accounts are changed, and the page speaks Korean", 
   await expect(page.locator("main")).not.toContainText(/To Do|Promote|Queue/);
   await inspect(page, "korean");
 });
+
+test("habits are drawn, and the person goes away and comes back", async ({ page, home }) => {
+  const lines = [];
+  for (let minutes = 14 * 1440; minutes > 30; minutes -= 10) {
+    const timestamp = new Date(Date.now() - minutes * 60_000).toISOString();
+    const message = { id: timestamp, usage: { output_tokens: 1000 + (minutes % 700) } };
+    if (minutes % 1440 < 480)
+      lines.push(JSON.stringify({ type: "assistant", entrypoint: "cli", timestamp, message }));
+  }
+  home.write(".claude/projects/-shop/own.jsonl", lines.join("\n") + "\n");
+  const five_hour = { used_percentage: 90, resets_at: Math.round(Date.now() / 1000) + 3600 };
+  home.run(["hook", "statusline"], {
+    input: JSON.stringify({ session_id: "own", rate_limits: { five_hour } }),
+  });
+  home.cmdq("add", "--at", "+2h", "Later");
+  home.cmdq("add", "--every", "3h", "Tidy up");
+  await home.open(page, "quota");
+  await expect(page.locator(".heat i")).toHaveCount(168);
+  await see(page, "R1 Tidy up");
+  await inspect(page, "habits");
+  await page.getByLabel("Going away?").fill("3d");
+  await press(page, "I am away");
+  await see(page, "You are away until");
+  await press(page, "I am back");
+  await expect.poll(() => home.cmdq("status").away_until).toBe(null);
+});

@@ -88,6 +88,9 @@ export function Morning(): JSX.Element {
           </Button>
         )}
       </div>
+      {digest.quota_note && (
+        <p class={digest.limits_met.length > 0 ? "note warning" : "dim"}>{digest.quota_note}</p>
+      )}
       {digest.stuck_tasks > 0 && (
         <a class="note warning" href="#/queue">
           {t("Tasks that cannot start without you: {}", digest.stuck_tasks)}

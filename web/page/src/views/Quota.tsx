@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import type { Shapes } from "../api";
-import { useQuery } from "../calls";
+import { act, tell, useQuery } from "../calls";
 import { language, nameOf, percent, t, timeOf } from "../language";
-import { Panel } from "../parts/controls";
+import { Button, Composer, Panel } from "../parts/controls";
 
 const share = (part: number, whole = 100): string =>
   `${Math.min(Math.max((100 * part) / (whole || 1), 0), 100)}%`;
@@ -74,11 +74,74 @@ function Projects(): JSX.Element {
   );
 }
 
+function Habits({ awayUntil }: { awayUntil: string | null | undefined }): JSX.Element {
+  const accounts = useQuery("usage.habits", {}, { once: true }).data?.filter((each) => each.known);
+  const say = (outcome: string | null | undefined) => {
+    tell(outcome ?? null);
+    return outcome;
+  };
+  // The first of January 2024 was a Monday.
+  const nameOfDay = (day: number) =>
+    new Date(2024, 0, 1 + day).toLocaleDateString(language, { weekday: "short" });
+  return (
+    <Panel title={t("Your own use, by hour")}>
+      {accounts?.length === 0 && (
+        <p class="dim">{t("After a week of your own sessions, the queue keeps what you usually need.")}</p>
+      )}
+      {accounts?.map(({ account, week }) => {
+        const most = Math.max(...week.flat(), 0.1);
+        return (
+          <div
+            key={account}
+            class="heat"
+            role="img"
+            aria-label={t("{}: up to {} of a window in an hour", account, percent(most))}
+          >
+            <span class="dim">{accounts.length > 1 && account}</span>
+            {[0, 6, 12, 18].map((hour) => (
+              <span key={hour} class="dim hour">
+                {hour}:00
+              </span>
+            ))}
+            {week.map((hours, day) => [
+              <span class="dim">{nameOfDay(day)}</span>,
+              hours.map((use, hour) => (
+                <i
+                  style={{ "--heat": share(use, most) }}
+                  title={`${nameOfDay(day)} ${hour}:00 · ${percent(use)}`}
+                />
+              )),
+            ])}
+          </div>
+        );
+      })}
+      {awayUntil ? (
+        <p class="note banner">
+          {t("You are away until {}.", timeOf(awayUntil))}
+          <Button run={() => act("back", {}).then(say)}>{t("I am back")}</Button>
+        </p>
+      ) : (
+        <Composer
+          name="away"
+          label={t("Going away? Such as 3d, or until mon 09:00")}
+          action={t("I am away")}
+          send={(until) => act("away", { until }).then(say)}
+        />
+      )}
+    </Panel>
+  );
+}
+
+function rangeOf({ done_at, earliest, latest }: Shapes["Outlook"]): string {
+  if (!done_at || !earliest) return t("not by itself");
+  return latest ? `${timeOf(earliest)}–${timeOf(latest)}` : t("{} or later", timeOf(earliest));
+}
+
 function Timeline(): JSX.Element | null {
   const plan = useQuery("plan", {}).data;
   if (!plan) return null;
   const from = Date.now();
-  const tasks = plan.tasks.slice(0, 50);
+  const tasks = [...plan.tasks.slice(0, 50), ...plan.routines.slice(0, 10)];
   const until = (moment: string | null) => (moment ? Date.parse(moment) - from : 0);
   const length = Math.max(...tasks.map((task) => until(task.done_at)), 60_000);
   const resets = plan.resets.filter((reset) => until(reset.at) < length);
@@ -89,9 +152,9 @@ function Timeline(): JSX.Element | null {
     >
       {tasks.length === 0 && <p class="dim">{t("Nothing is queued.")}</p>}
       {tasks.map((task) => (
-        <div class="span-row" key={task.id}>
-          <a class="title" href={`#/task/${task.id}`}>
-            #{task.id} {task.title}
+        <div class="span-row" key={task.id ?? `${task.routine} ${task.starts_at}`}>
+          <a class="title" href={task.id ? `#/task/${task.id}` : "#/settings"}>
+            {task.id ? `#${task.id}` : `R${task.routine}`} {task.title}
           </a>
           <div class="bar">
             {task.done_at && (
@@ -106,7 +169,7 @@ function Timeline(): JSX.Element | null {
               <b key={reset.at} style={{ left: share(until(reset.at), length) }} />
             ))}
           </div>
-          <span title={task.reason ?? ""}>{task.done_at ? timeOf(task.done_at) : t("not by itself")}</span>
+          <span title={task.reason ?? ""}>{rangeOf(task)}</span>
         </div>
       ))}
       {tasks.length > 0 && plan.little_history && (
@@ -132,6 +195,7 @@ export function Quota({ status }: { status?: Shapes["Status"] }): JSX.Element {
         <Week />
         <Projects />
       </div>
+      <Habits awayUntil={status?.away_until} />
       <Timeline />
     </>
   );
