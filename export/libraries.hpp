@@ -27,11 +27,12 @@ struct Loaded<Result(Arguments...)> {
 template <class Object>
 using Owned = std::unique_ptr<Object, Loaded<void(Object*)>>;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare.
 #define CMDQ_LOADED(function)                              \
   inline constexpr Loaded<decltype(::function)> function { \
     #function                                              \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 CMDQ_LOADED(cairo_create);
 CMDQ_LOADED(cairo_destroy);
 CMDQ_LOADED(cairo_fill);

@@ -105,6 +105,10 @@ Line state_line(Ui& ui, const app::TaskView& view, const app::Liveness* live) {
            wants_attention ? Tone::warning : Tone::dim}};
 }
 
+std::string fold_sign(const ListEntry& entry) {
+  return entry.folded > 0 ? "▸" + std::to_string(entry.folded) + ' ' : "▾ ";
+}
+
 }  // namespace
 
 Lines evidence_lines(Ui& ui, const app::TaskView& view, int width) {
@@ -193,8 +197,7 @@ Lines entry_lines(Ui& ui, const ListEntry& entry, const app::TaskView& view,
   }
   head.emplace_back(label(task.id) + ' ', Tone::accent);
   if (entry.has_children) {
-    head.emplace_back(entry.folded > 0 ? "▸" + std::to_string(entry.folded) + ' ' : "▾ ",
-                      Tone::accent, Face::regular, look.fold);
+    head.emplace_back(fold_sign(entry), Tone::accent, Face::regular, look.fold);
   }
   head.emplace_back(text::one_line(text::first_bytes(task.prompt, 1000)),
                     is_finished(task.status) ? Tone::dim : Tone::plain);

@@ -260,7 +260,7 @@ class Importer {
       if (!named_.contains(name) && !name.starts_with('#')) {
         throw BadInput(message(
             "no_such_item",
-            "no item is named \"{}\". A task that exists already is written as \"#12\".", name));
+            "no item is named \"{}\". A task that exists already is written as '#12'.", name));
       }
       if (!named_.contains(name)) {
         context_.store().task(parse_task_id(name));

@@ -140,6 +140,12 @@ os::Fd watch_broker(const Context& context, Occasion occasion) {
   return socket;
 }
 
+bool await_pass(const os::Paths& paths, Millis at_most) {
+  const os::Fd socket = os::connect_to(paths.socket());
+  return socket && os::send_bytes(socket.get(), os::watch_request) &&
+         !os::wait_for_any({socket.get()}, at_most).empty();
+}
+
 bool does_broker_stay(const Context& context) {
   const os::Paths& paths = context.paths();
   return broker_pid(paths) && is_answered(reach_broker(context));

@@ -23,6 +23,8 @@ os::Fd reach_broker(const Context& context, Occasion occasion = Occasion::in_pas
 // broker left instead.
 os::Fd watch_broker(const Context& context, Occasion occasion = Occasion::in_passing);
 
+// False if no broker has made a pass within that time. It starts none.
+bool await_pass(const os::Paths& paths, Millis at_most);
 // Whether the broker goes on as it is, and neither leaves nor hands over to an upgrade.
 bool does_broker_stay(const Context& context);
 

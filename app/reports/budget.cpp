@@ -17,6 +17,49 @@ void set_away(Context& context, std::optional<WallTime> until) {
   });
 }
 
+WallTime time_of_return(const std::string& typed) {
+  std::string words = ' ' + text::lower(text::trim(typed)) + ' ';
+  // Alone, a day means all of it.
+  if (words == " today " || words == " tomorrow ") {
+    words += "23:59";
+  }
+  constexpr std::array<std::pair<const char*, const char*>, 14> respellings{{{" until ", " "},
+                                                                             {" till ", " "},
+                                                                             {" for ", " "},
+                                                                             {" next ", " "},
+                                                                             {" a ", " 1 "},
+                                                                             {"까지", ""},
+                                                                             {"동안", ""},
+                                                                             {"월요일", "mon "},
+                                                                             {"화요일", "tue "},
+                                                                             {"수요일", "wed "},
+                                                                             {"목요일", "thu "},
+                                                                             {"금요일", "fri "},
+                                                                             {"토요일", "sat "},
+                                                                             {"일요일", "sun "}}};
+  for (const auto& [from, to] : respellings) {
+    words = text::replace_all(words, from, to);
+  }
+  const auto length =
+      text::parse_span(text::replace_all(text::replace_all(words, "일", "d"), "주", "w"));
+  const Message examples = message(
+      "away_how_long", "Say how long, as in `cmdq away 3d` or `cmdq away until mon 09:00`.");
+  try {
+    const WallTime back =
+        length ? now() + *length : std::chrono::floor<Millis>(text::parse_start_time(words, now()));
+    if (back > now() + Seconds(30)) {
+      return back;
+    }
+  } catch (const BadInput& error) {
+    // The other causes, such as an ambiguous date, say more than the examples do.
+    if (!text::contains(error.why().encoded(), "unreadable_time")) {
+      throw;
+    }
+  }
+  throw BadInput(message("not_a_time_ahead", "\"{}\" is not a time ahead. {}",
+                         text::fit(text::one_line(typed), 60), examples));
+}
+
 Message describe_learning(Context& context) {
   store::Store& store = context.store();
   const config::Settings& settings = context.settings();
@@ -27,8 +70,12 @@ Message describe_learning(Context& context) {
   if (std::ranges::none_of(store.accounts(), [&](const Account& account) {
         return store.learnt(account.name).habits.is_known();
       })) {
-    return message("still_learning",
-                   "learns what you need, and keeps nothing for that until it has seen a week");
+    return message("still_learning", "has yet to learn what you need; see `cmdq usage --habits`");
+  }
+  if (settings.reserve_percent > 0 || settings.weekly_reserve_percent > 0) {
+    return message("keeps_need_of", "keeps what you usually need of {}",
+                   settings.reserve_percent > 0 ? message("weekly_quota", "the week")
+                                                : message("each_window", "each 5-hour window"));
   }
   const auto away = store.switches().away_until;
   return away && away > now()
@@ -64,16 +111,7 @@ Message describe_budget(Context& context) {
 
 Message go_away(Context& context, const std::string& until) {
   constexpr std::chrono::days longest{90};
-  std::string words = text::lower(text::trim(until));
-  for (const std::string_view filler : {"until ", "till ", "for "}) {
-    words.erase(0, words.starts_with(filler) ? filler.size() : 0);
-  }
-  if (words.empty()) {
-    throw BadInput(message("away_how_long",
-                           "say how long, as in `cmdq away 3d` or `cmdq away until mon 09:00`."));
-  }
-  const auto back = std::chrono::floor<Millis>(
-      text::parse_start_time(text::replace_all(words, "까지", ""), now()));
+  const WallTime back = time_of_return(until);
   if (back > now() + longest) {
     throw BadInput(message(
         "away_too_long",
@@ -82,6 +120,10 @@ Message go_away(Context& context, const std::string& until) {
   }
   set_away(context, back);
   const config::Settings& settings = context.settings();
+  if (!settings.learns_budget) {
+    context.notice(
+        message("away_without_auto", "budget.auto is off, so being away changes nothing."));
+  }
   const bool has_own = settings.reserve_percent > 0 || settings.weekly_reserve_percent > 0 ||
                        !settings.back_at.empty();
   return joined(

@@ -83,7 +83,7 @@ Message Digest::lapse() const {
   }
   return lapsing < 1 ? Message()
                      : message("would_have_lapsed",
-                               "{}% of a 5-hour window of that would have lapsed unused.",
+                               "Of that, {}% of a 5-hour window would otherwise have lapsed.",
                                std::lround(lapsing));
 }
 
@@ -104,7 +104,7 @@ Message Digest::limits() const {
     }
   }
   return met.empty() && !lapse().empty()
-             ? message("met_no_limit", "You met no limit that the queue had a part in.")
+             ? message("met_no_limit", "cmdq saw you meet no limit that the queue had a part in.")
              : joined(met, " ");
 }
 

@@ -1,6 +1,7 @@
 #include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/job.hpp"
+#include "app/queue/broker_link.hpp"
 #include "app/sessions/attaching.hpp"
 #include "app/setup/first_use.hpp"
 #include "app/tasks/preparing.hpp"
@@ -63,6 +64,25 @@ Addition store_task(Context& context, const TaskSpec& spec, const Task& task,
     added.view.task.left_out = expansion_for(context, stored).left_out;
   }
   return added;
+}
+
+// The broker takes in the newest figures, and on the first day learns from the saved sessions. So
+// only after its pass can `add` say whether the learnt reserve holds the task.
+void look_again_at_reserve(Context& context, TaskView& view) {
+  if (!view.is_starting || !context.settings().learns_budget) {
+    return;
+  }
+  const Learnt& learnt = context.store().learnt(view.task.conversation.account);
+  if (learnt.had_figures && !learnt.habits.is_known()) {
+    return;
+  }
+  if (await_pass(context.paths(), Seconds(5))) {
+    for (TaskView& current : views_of(context, {view.task.id})) {
+      if (current.is_over_budget) {
+        view = std::move(current);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -128,6 +148,7 @@ Addition add_task(Context& context, const TaskSpec& spec) {
       });
   if (added.is_new) {
     images.keep();
+    look_again_at_reserve(context, added.view);
     notice_delays(context, added.view.task);
     notice_if_unchecked(context, added.view.task);
     notice_settings_above(context, added.view.task.conversation.project());

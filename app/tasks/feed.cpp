@@ -60,7 +60,7 @@ void TaskFeed::take(const agents::LogEntry& entry) {
   constexpr std::size_t most_bytes = 16'000;
   // The client's own notes, such as its session's id, are for `cmdq logs`.
   if (!entry.text.empty() &&
-      !(entry.kind == EntryKind::note && entry.text.starts_with("session "))) {
+      (entry.kind != EntryKind::note || !entry.text.starts_with("session "))) {
     add(entry.kind, verbatim(std::string(text::first_bytes(entry.text, most_bytes)) +
                              (entry.text.size() > most_bytes ? " …" : "")));
   }

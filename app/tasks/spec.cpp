@@ -205,13 +205,17 @@ bool move_within_reach(Context& context, Task& task) {
   return true;
 }
 
-}  // namespace
-
-void apply_spec(const TaskSpec& spec, Task& task) {
+void require_no_opposites(const TaskSpec& spec) {
   if ((spec.check && spec.no_check) || (spec.needs_worktree() && spec.no_worktree) ||
       ((spec.merge || spec.pull_request) && spec.no_merge) || (spec.spare && spec.no_spare)) {
     throw BadInput(message("option_and_opposite", "give an option or its --no- form, not both."));
   }
+}
+
+}  // namespace
+
+void apply_spec(const TaskSpec& spec, Task& task) {
+  require_no_opposites(spec);
   const auto set = [&](std::optional<std::string>& field, const std::optional<std::string>& word,
                        std::string (*checked)(Agent, const std::string&)) {
     if (word) {

@@ -90,8 +90,7 @@ bool stop_web(Context& context) {
 
 std::optional<std::string> open_browser(Context& context, const WebServer& server) {
   const Caller& caller = context.caller;
-  const std::string link =
-      link_with_code(server.url, make_key(context, WebKey::Kind::browser_code));
+  std::string link = link_with_code(server.url, make_key(context, WebKey::Kind::browser_code));
   const auto chosen = caller.variable("BROWSER");
   const bool has_desktop = os::opener_name() == "open"
                                ? !caller.variable("SSH_CONNECTION")

@@ -37,12 +37,11 @@ void print_week(const Printer& out, const app::AccountsHabits& learnt) {
     all += sum;
     out.line(row + "  " + std::to_string(std::lround(sum)) + '%');
   }
-  out.say(
-      message(
-          "habits_legend",
-          "Figures are of a 5-hour window; █ is up to {}% in an hour. In all you use {} of a week.",
-          std::lround(most), text::percent(all * learnt.habits.record().week_per_window)),
-      Style::dim);
+  out.say(message("habits_legend",
+                  "█ is up to {}% of a 5-hour window in an hour, and each row ends in its sum. In "
+                  "all you use {} of a week.",
+                  std::lround(most), text::percent(all * learnt.habits.record().week_per_window)),
+          Style::dim);
 }
 
 }  // namespace

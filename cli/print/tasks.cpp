@@ -7,6 +7,15 @@
 namespace cmdq::cli {
 namespace {
 
+std::string describe_source(const Task& task) {
+  return os::short_path(task.source.place) +
+         (task.source.is_foreign ? " (somebody else's text)" : "");
+}
+
+std::string describe_merge(const Landing& landing) {
+  return landing.fate == WorkFate::merged ? "into " + landing.branch + " as " + landing.commit : "";
+}
+
 std::string describe_links(const Task& task) {
   std::vector<std::string> labels;
   std::ranges::transform(task.after, std::back_inserter(labels),
@@ -258,8 +267,7 @@ void print_details(const Printer& out, const app::TaskDetails& details) {
   }
   const Landing& landing = task.landing;
   field("Landing", describe_delivery(task));
-  field("Merged",
-        landing.fate == WorkFate::merged ? "into " + landing.branch + " as " + landing.commit : "");
+  field("Merged", describe_merge(landing));
   field("Request", landing.pull_request ? landing.pull_request->url : "");
   field("Reviewer", task.options.reviewer ? task.options.reviewer->account : "");
   field("Account", task.conversation.account);
@@ -271,8 +279,7 @@ void print_details(const Printer& out, const app::TaskDetails& details) {
   field("Chain", describe_chain(details.chain));
   field("After", describe_links(task));
   field("Tags", text::join(task.options.tags, ", "));
-  field("Source", os::short_path(task.source.place) +
-                      (task.source.is_foreign ? " (somebody else's text)" : ""));
+  field("Source", describe_source(task));
   field("Routine", task.routine ? label(*task.routine) : "");
   field("Caps", describe_caps(task.options.caps));
   field("Key", task.key.value_or(""));

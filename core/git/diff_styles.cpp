@@ -134,7 +134,7 @@ std::optional<std::size_t> counterpart_of(std::span<const DiffRow> rows, std::si
     const auto alike =
         (std::mismatch(own.begin() + 1, own.end(), other.begin() + 1, other.end()).first -
          own.begin()) +
-        (std::mismatch(own.rbegin(), own.rend(), other.rbegin(), other.rend()).first -
+        (std::ranges::mismatch(own.rbegin(), own.rend(), other.rbegin(), other.rend()).in1 -
          own.rbegin());
     if (alike > most || (alike == most && at == level)) {
       most = alike;

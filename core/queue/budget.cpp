@@ -38,7 +38,7 @@ void keep_reserve(Ceiling& ceiling, int reserve, const char* budget, const OpenW
 
 // `need_from` gives what the person will use from a time until the window's end.
 template <class NeedFrom>
-void keep_need(Ceiling& ceiling, WallTime now, WallTime end, const NeedFrom& need_from) {
+void keep_for_usual_use(Ceiling& ceiling, WallTime now, WallTime end, const NeedFrom& need_from) {
   const Need need = need_from(now);
   const auto left_by = [](Need kept) { return std::max(100 - std::ceil(kept.high), 0.0); };
   if (need.high < 0.1) {
@@ -50,7 +50,11 @@ void keep_need(Ceiling& ceiling, WallTime now, WallTime end, const NeedFrom& nee
        ceiling.used >= left_by(need) && melted - held > std::chrono::minutes(5);) {
     const WallTime middle = held + ((melted - held) / 2);
     const Need later = need_from(middle);
-    (ceiling.used + need.usual - later.usual < left_by(later) ? melted : held) = middle;
+    if (ceiling.used + need.usual - later.usual < left_by(later)) {
+      melted = middle;
+    } else {
+      held = middle;
+    }
   }
   ceiling = {.percent = left_by(need),
              .used = ceiling.used,
@@ -79,7 +83,7 @@ void keep_learnt(Ceiling& ceiling, WallTime now, WallTime end, double scale, con
                  const Person& person) {
   using Hours = std::chrono::duration<double, std::ratio<3600>>;
   const Habits& habits = person.habits;
-  keep_need(ceiling, now, end, [&](WallTime time) {
+  keep_for_usual_use(ceiling, now, end, [&](WallTime time) {
     const Need need =
         with_cushion(habits.need_between(std::max(time, budget.away_until.value_or(time)), end));
     return Need{scale * need.usual, scale * need.high};
@@ -140,6 +144,14 @@ Overrun overrun_of(const Ceiling& ceiling, const Message& window, WallTime now) 
     return {message("keeping_while_present", "keeping {} of the {} for you while you are at work",
                     whole(100 - ceiling.percent), window),
             ceiling};
+  }
+  if (ceiling.need && ceiling.kept_until && ceiling.percent <= 0) {
+    return {
+        message("keeping_all_for_you",
+                "keeping the rest of the {} for you until {}; you usually use {} or more by then",
+                window, text::local_minute(*ceiling.kept_until, now),
+                whole(std::min(ceiling.need->usual, 100.0))),
+        ceiling};
   }
   if (ceiling.need && ceiling.kept_until) {
     return {

@@ -18,6 +18,9 @@ constexpr double deviations_over_days = 3;
 // People come and go earlier or later than on any day before.
 constexpr chrono::minutes leeway{20};
 
+// After that, nothing is kept until they use the account again.
+constexpr chrono::weeks longest_holiday{3};
+
 bool is_weekend(chrono::local_days day) {
   return chrono::weekday(day).iso_encoding() > 5;
 }
@@ -114,13 +117,16 @@ Habits::Habits(Record record) : record_(std::move(record)), totals_{0} {
     }
   }
   busy_hour_ = quantile_of(std::move(hours), 0.75);
-  if (days_of_history() < 7 || days_used < 3) {
+  const bool has_left = use_in(last - longest_holiday, longest_holiday + chrono::days(1)) < 1;
+  if (days_of_history() < 7 || days_used < 3 || has_left) {
     past_days_.clear();
   }
 }
 
 int Habits::days_of_history() const {
-  return static_cast<int>(chrono::ceil<chrono::days>(HalfHours(record_.use.size())).count());
+  return static_cast<int>(
+      std::min<chrono::days>(chrono::ceil<chrono::days>(HalfHours(record_.use.size())), memory)
+          .count());
 }
 
 Habits::LocalTime Habits::local(WallTime time) const {

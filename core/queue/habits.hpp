@@ -35,7 +35,7 @@ class Habits {
   explicit Habits(Record record);
 
   const Record& record() const { return record_; }
-  // It takes a week of history, with use on three days.
+  // It takes a week of history, with use on three days and in the last three weeks.
   bool is_known() const { return !past_days_.empty(); }
   int days_of_history() const;
 

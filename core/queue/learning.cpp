@@ -16,8 +16,15 @@ constexpr double ledgers_slack = 6;
 constexpr double likely_week_per_window = 0.07;
 constexpr double weight_of_likely = 20;
 
-// The share of the first span that lies in the second.
-double overlap(WallTime from, WallTime to, WallTime start, WallTime end) {
+struct Span {
+  WallTime from;
+  WallTime to;
+};
+
+// The share of the first that lies in the second.
+double overlap(Span part, Span whole) {
+  const auto [from, to] = part;
+  const auto [start, end] = whole;
   if (from == to) {
     return start <= from && from < end ? 1 : 0;
   }
@@ -25,9 +32,24 @@ double overlap(WallTime from, WallTime to, WallTime start, WallTime end) {
                   0.0);
 }
 
+double busiest_five_hours(const TokenCounts& tokens) {
+  double most = 0;
+  double sum = 0;
+  auto oldest = tokens.begin();
+  for (const auto& [start, count] : tokens) {
+    sum += count;
+    for (; oldest->first <= start - five_hours; ++oldest) {
+      sum -= oldest->second;
+    }
+    most = std::max(most, sum);
+  }
+  return most;
+}
+
 class Learner {
  public:
-  Learner(const Evidence& evidence, WallTime now) : evidence_(evidence), now_(now) {
+  Learner(const Evidence& evidence, WallTime now)
+      : evidence_(evidence), now_(now), busiest_(busiest_five_hours(evidence.own_tokens)) {
     for (const PastWindow& window : evidence.windows) {
       if (window.opened_at() < now - memory) {
         continue;  // Its tokens are partly forgotten.
@@ -50,7 +72,9 @@ class Learner {
     for (const Seen& each : seen_) {
       const double unexplained =
           each.persons - (each.tokens * rate) - (each.is_shared ? ledgers_slack : 0);
-      if (!each.window.is_weekly && unexplained > 0) {
+      // Where both worked here at once, the ledger has only guessed whose the use was.
+      const bool is_guess = each.is_shared && each.tokens > 0;
+      if (!each.window.is_weekly && !is_guess && unexplained > 0) {
         spread(unexplained, each, rate, use);
       }
     }
@@ -71,8 +95,8 @@ class Learner {
       for (const PastWindow& hours : evidence_.windows) {
         const double inside = hours.is_weekly
                                   ? 0
-                                  : overlap(hours.opened_at(), hours.seen_at, week.opened_at(),
-                                            week.seen_at + same_reset);
+                                  : overlap({hours.opened_at(), hours.seen_at},
+                                            {week.opened_at(), week.seen_at + same_reset});
         of_windows += inside > 0 ? inside * (hours.used - sum_in(use, hours)) : 0;
       }
     }
@@ -94,7 +118,7 @@ class Learner {
       // The half hour that is under way has all of its use behind it.
       const WallTime end =
           std::min<WallTime>(each->first + HalfHours(1), std::max(now_, each->first));
-      sum += each->second * overlap(each->first, end, window.opened_at(), window.seen_at);
+      sum += each->second * overlap({each->first, end}, {window.opened_at(), window.seen_at});
     }
     return sum;
   }
@@ -109,7 +133,8 @@ class Learner {
         tokens += each.tokens;
       }
     }
-    return percent >= least_percent ? percent / tokens : 0;
+    // With few tokens, the use may well have come from elsewhere.
+    return percent >= least_percent && tokens >= busiest_ / 5 ? percent / tokens : 0;
   }
 
   double queues_rate() const {
@@ -127,12 +152,14 @@ class Learner {
   double percent_per_token() const {
     const double alone =
         rate_in([](const Seen& each) { return !each.window.is_weekly && !each.is_shared; }, 50);
-    return alone > 0
-               ? alone
-               : std::max({rate_in([](const Seen& each) { return !each.window.is_weekly; }, 10),
-                           rate_in([](const Seen& each) { return each.window.is_weekly; }, 1) /
-                               likely_week_per_window,
-                           queues_rate()});
+    const double suggested =
+        std::max({rate_in([](const Seen& each) { return !each.window.is_weekly; }, 10),
+                  rate_in([](const Seen& each) { return each.window.is_weekly; }, 1) /
+                      likely_week_per_window,
+                  queues_rate()});
+    // Five hours can hold little more than one window.
+    constexpr double most_in_five_hours = 130;
+    return alone > 0 ? alone : std::min(suggested, most_in_five_hours / std::max(busiest_, 1.0));
   }
 
   // A little more than their tokens explain was most likely used at the same times.
@@ -143,16 +170,18 @@ class Learner {
     const double with_tokens = std::min(unexplained, each.tokens * rate);
     for (WallTime start = chrono::floor<HalfHours>(from); start <= to; start += HalfHours(1)) {
       const WallTime end = start + HalfHours(1);
-      use[start] += (unexplained - with_tokens) * overlap(from, to, start, end);
+      use[start] += (unexplained - with_tokens) * overlap({from, to}, {start, end});
       if (const auto tokens = evidence_.own_tokens.find(start);
           tokens != evidence_.own_tokens.end() && with_tokens > 0) {
-        use[start] += with_tokens * overlap(start, end, from, to) * tokens->second / each.tokens;
+        use[start] +=
+            with_tokens * overlap({start, end}, {from, to}) * tokens->second / each.tokens;
       }
     }
   }
 
   const Evidence& evidence_;
   WallTime now_;
+  double busiest_;
   std::vector<Seen> seen_;
 };
 
@@ -175,8 +204,8 @@ double queues_part(const PastWindow& window, const std::vector<QueuesUse>& runs)
        run != runs.end() && run->from <= window.seen_at; ++run) {
     // A run's time goes on a little past its last report.
     part += (window.is_weekly ? run->shares.seven_day : run->shares.five_hour) *
-            overlap(run->from, run->to, window.opened_at(),
-                    std::min(window.seen_at + same_reset, window.resets_at));
+            overlap({run->from, run->to},
+                    {window.opened_at(), std::min(window.seen_at + same_reset, window.resets_at)});
   }
   return std::min(part, window.used);
 }

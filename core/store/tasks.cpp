@@ -408,9 +408,9 @@ std::vector<TaskId> Store::task_ids(const TaskFilter& filter) {
                                   "answered_replies || ' ' || coalesce(unanswered_reply, '')"
                                 : "''";
   std::vector<TaskId> ids;
-  for (Rows rows = database_.query(
-           "SELECT id, " + texts + " FROM tasks WHERE " + condition + " ORDER BY id DESC",
-           filter.path, filter.tag);
+  const std::string query =
+      "SELECT id, " + texts + " FROM tasks WHERE " + condition + " ORDER BY id DESC";
+  for (Rows rows = database_.query(query, filter.path, filter.tag);
        ids.size() < filter.newest.value_or(SIZE_MAX) && rows.next();) {
     const auto id = rows.take<TaskId>();
     if (!filter.words || text::contains(text::folded(rows.take<std::string>()), words)) {

@@ -71,7 +71,7 @@ void let_go_of_deleted_target(Workspace& workspace, const Task& task) {
     throw Trouble(
         message("base_is_gone",
                 "there is no branch {} to begin from. Run `cmdq edit {} --base BRANCH` first.",
-                *tree.target, number(task.id)));
+                tree.target.value_or(""), number(task.id)));
   }
   workspace.update([](Worktree& row) { row.target.reset(); });
 }

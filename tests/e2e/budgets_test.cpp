@@ -153,7 +153,7 @@ TEST_F(BudgetSettings, OneThatLetsNothingRunIsReportedAtOnce) {
 TEST_F(BudgetSettings, SetUpAsksForNoneAndStatusNamesThoseThatAreSet) {
   set("run.permission_mode", "acceptEdits");
   EXPECT_THAT(on_terminal({"setup"}, "y\n").out, ::testing::EndsWith("load the plugin.\n"));
-  EXPECT_THAT(succeed({"status"}), HasSubstr("learns what you need"));
+  EXPECT_THAT(succeed({"status"}), HasSubstr("has yet to learn"));
   set("budget.back_at", "9am");
   set("budget.weekly_reserve_percent", "25%");
   EXPECT_THAT(succeed({"status"}),

@@ -69,18 +69,16 @@ TEST_F(LearntReserve, HoldsATaskFromTheFirstDayAndMeltsBeforeTheReset) {
   save_session("forked", "cli");
   report(60);
   script(R"({"first": [{"used": 61, "reset_in": 10800}]})");
-  const auto first = add("shop", "first");
-  eventually("the reserve", [&] { return show(first)["reason_code"] == "keeping_for_you"; });
-  EXPECT_THAT(succeed({"add", "-C", "shop", "second"}),
+  const std::string first = "1";
+  EXPECT_THAT(succeed({"add", "-C", home.make_project("shop"), "first"}),
               ::testing::AllOf(HasSubstr("for you until"), HasSubstr("next try"),
-                               HasSubstr("`cmdq run 2`")));
+                               HasSubstr("`cmdq run 1`")));
   EXPECT_NEAR(ceiling()["percent"].get<double>(), 30, 12);
   EXPECT_THAT(succeed({"usage", "--habits"}), HasSubstr("██"));
   EXPECT_GT(parse_time(query({"plan"})["tasks"][0]["earliest"]),
             std::chrono::system_clock::to_time_t(start + 1h));
   EXPECT_EQ(requests().size(), 0);
 
-  succeed({"rm", "2"});
   jump_to("+2h");
   succeed({"start"});
   EXPECT_EQ(settled(first)["status"], "done");
@@ -98,7 +96,14 @@ TEST_F(LearntReserve, GoesWhileThePersonIsAwayOrHasTurnedItOff) {
   EXPECT_EQ(ceiling(), nullptr);
   succeed({"back"});
   EXPECT_EQ(ceiling()["budget"], "budget.auto");
-  expect_refusal({"away", "soon"}, 2, "not a time");
+  for (const char* typed :
+       {"3일", "for a week", "월요일 09:00까지", "until next monday", "tomorrow"}) {
+    succeed({"away", typed});
+  }
+  succeed({"back"});
+  for (const char* typed : {"soon", "now", "0d"}) {
+    expect_refusal({"away", typed}, 2, "`cmdq away 3d`");
+  }
   set("budget.auto", "false");
   EXPECT_EQ(settled(add("shop", "first"))["status"], "done");
 }

@@ -18,12 +18,14 @@ struct Named {
 };
 constexpr std::array policies{
     Named{Policy::whenever, "whenever", "Whenever possible"},
+    Named{Policy::fixed_cap, "fixed_cap", "Fixed 75% cap"},
     Named{Policy::budgets, "budgets", "Budgets"},
     Named{Policy::half_in_reserve, "half_in_reserve", "Budgets, 50% reserve"},
-    Named{Policy::learnt, "auto", "**Learnt**"}, Named{Policy::oracle, "oracle", "Oracle"}};
+    Named{Policy::learnt, "auto", "**Learnt**"},
+    Named{Policy::oracle, "oracle", "Oracle"}};
 
-// The constants in core/queue/habits.cpp were chosen on the first of these, and never on the
-// second.
+// The constants of habits.cpp, learning.cpp and budget.cpp were chosen on the first of these, and
+// never on the second.
 constexpr std::array tuning_seeds{10U, 20U, 30U, 40U};
 constexpr std::array reported_seeds{1010U, 1020U, 1030U, 1040U};
 
@@ -51,6 +53,7 @@ Mean mean_of(Kind kind, Policy policy, const std::array<unsigned, 4>& seeds) {
     mean.week.locked_out_minutes += week.locked_out_minutes / count;
     mean.week.tasks_finished += week.tasks_finished / count;
     mean.week.lapsed_percent += week.lapsed_percent / count;
+    mean.week.done_overnight += week.done_overnight / count;
     mean.planned += score.planned;
     mean.done_as_planned += score.done_as_planned;
   }
@@ -59,8 +62,8 @@ Mean mean_of(Kind kind, Policy policy, const std::array<unsigned, 4>& seeds) {
 
 void print_table(const std::array<unsigned, 4>& seeds) {
   std::puts(
-      "| Person | Policy | Locked out, minutes | Tasks finished | Of \"whenever\" | Quota lapsed | "
-      "Done within the plan's range |\n|---|---|---|---|---|---|---|");
+      "| Person | Policy | Locked out, minutes | Tasks finished | Of \"whenever\" | Within 12 "
+      "hours | Quota lapsed | Within the plan's range |\n|---|---|---|---|---|---|---|---|");
   for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
     double most = 0;
     for (const Named& each : policies) {
@@ -69,11 +72,11 @@ void print_table(const std::array<unsigned, 4>& seeds) {
       most = is_first ? mean.week.tasks_finished : most;
       const std::string as_planned =
           mean.planned > 0 ? std::to_string(100 * mean.done_as_planned / mean.planned) + '%' : "";
-      std::printf("| %s | %s | %.1f | %.1f | %.0f%% | %.1f%% | %s |\n",
+      std::printf("| %s | %s | %.1f | %.1f | %.0f%% | %.1f | %.1f%% | %s |\n",
                   is_first ? std::string(kind_names.at(kind)).c_str() : "", each.title,
                   mean.week.locked_out_minutes, mean.week.tasks_finished,
-                  100 * mean.week.tasks_finished / most, mean.week.lapsed_percent,
-                  as_planned.c_str());
+                  100 * mean.week.tasks_finished / most, mean.week.done_overnight,
+                  mean.week.lapsed_percent, as_planned.c_str());
       std::fflush(stdout);
     }
   }

@@ -60,8 +60,8 @@ class Witness {
     }
     const PastWindow seen{is_weekly, *window->resets_at, window->used_percent, window->seen_at};
     const auto same =
-        std::find_if(evidence_.windows.rbegin(), evidence_.windows.rend(),
-                     [&](const PastWindow& each) { return each.is_weekly == is_weekly; });
+        std::ranges::find_if(evidence_.windows.rbegin(), evidence_.windows.rend(),
+                             [&](const PastWindow& each) { return each.is_weekly == is_weekly; });
     if (same != evidence_.windows.rend() && same->resets_at == seen.resets_at) {
       *same = seen;
     } else {

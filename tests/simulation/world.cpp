@@ -29,7 +29,7 @@ Budget budget_under(Policy policy, WallTime now) {
             .back_at = Returns{last, last + days(1)},
             .back_at_percent = 20};
   }
-  return {};
+  return policy == Policy::fixed_cap ? Budget{.reserve = 25, .weekly_reserve = 25} : Budget();
 }
 
 // The account as the server knows it.
@@ -53,6 +53,7 @@ struct Work {
   double left = 0;
   double in_flight = 0;  // Charged when it is sent, and reported only with its answer.
   WallTime next_event{};
+  WallTime added_at{};
   double tokens = 0;  // Of its run.
   Spending spent{.account = account};
   std::optional<Outlook> planned;
@@ -232,7 +233,7 @@ class World {
         setup_.backlog == Backlog::endless ? 12 - static_cast<int>(work_.size()) : tonight;
     for (int added = 0; added < count; ++added) {
       const TaskId id{++last_id_};
-      work_[id].left = arrivals_.between(5, 25);
+      work_[id] = {.left = arrivals_.between(5, 25), .added_at = now_};
       tasks_[id] = {.id = id,
                     .conversation = ConversationId{last_id_},
                     .account = account,
@@ -267,11 +268,10 @@ class World {
     work.spent.time += now_ - run.started_at;
     if (work.left <= 0) {
       ++score_.tasks_finished;
+      score_.done_overnight += now_ <= work.added_at + 12h ? 1 : 0;
       if (const auto& planned = work.planned) {
         ++score_.planned;
-        score_.done_as_planned +=
-            now_ >= planned->earliest.value_or(now_) && now_ <= planned->latest.value_or(now_) ? 1
-                                                                                               : 0;
+        score_.done_as_planned += planned->earliest <= now_ && now_ <= planned->latest ? 1 : 0;
       }
       done_.push_back(work.spent);
       done_.erase(done_.begin(), done_.end() - std::min<std::ptrdiff_t>(std::ssize(done_), 200));
@@ -382,7 +382,7 @@ Weekly weekly(const Life& life, const Score& score, const Score& alone) {
   const std::chrono::duration<double, std::ratio<60>> added =
       std::max(score.locked_out - alone.locked_out, Millis::zero());
   return {added.count() / weeks, score.tasks_finished / weeks,
-          score.lapsed / std::max(score.weeks_reset, 1)};
+          score.lapsed / std::max(score.weeks_reset, 1), score.done_overnight / weeks};
 }
 
 }  // namespace cmdq::simulation

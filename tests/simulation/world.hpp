@@ -10,6 +10,7 @@ namespace cmdq::simulation {
 enum class Policy : std::uint8_t {
   no_queue,
   whenever,
+  fixed_cap,
   budgets,
   half_in_reserve,
   learnt,
@@ -33,7 +34,8 @@ struct Setup {
 struct Score {
   Millis locked_out{};
   int tasks_finished = 0;
-  double lapsed = 0;  // In percent of a week.
+  int done_overnight = 0;  // Within twelve hours of being added.
+  double lapsed = 0;       // In percent of a week.
   int weeks_reset = 0;
   double used_by_tasks = 0;
   // Room under the ceilings that went by while tasks were waiting.
@@ -54,6 +56,7 @@ struct Weekly {
   double locked_out_minutes = 0;  // Beyond those that the person would have had alone.
   double tasks_finished = 0;
   double lapsed_percent = 0;
+  double done_overnight = 0;
 };
 Weekly weekly(const Life& life, const Score& score, const Score& alone);
 

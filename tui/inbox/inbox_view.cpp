@@ -130,7 +130,7 @@ class InboxView : public Layer {
     const int fitting = (size.height - 2) / 2;
     ftxui::Elements rows;
     for (auto card = cards_.begin() + std::max<std::ptrdiff_t>(page_ ? shown - fitting + 1 : 0, 0);
-         card != cards_.end() && std::ssize(rows) < 2 * fitting; ++card) {
+         card != cards_.end() && std::ssize(rows) / 2 < fitting; ++card) {
       const bool is_shown = card->id == shown_id();
       const Tone tone = is_prompt(card->kind) ? Tone::warning : Tone::plain;
       for (const Span& span :

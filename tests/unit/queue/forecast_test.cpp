@@ -42,9 +42,9 @@ Job job(int id, const std::string& path = "/a") {
           .estimate = {.time = 30min, .shares = {30, 3}}};
 }
 
-Forecast forecast_of(std::vector<Job> jobs, const Budget& budget = {}) {
+Forecast forecast_of(const std::vector<Job>& jobs, const Budget& budget = {}) {
   return forecast(
-      {.standings = {{"claude", {.usage = at(now, 10)}}}, .max_runs = 3}, std::move(jobs),
+      {.standings = {{"claude", {.usage = at(now, 10)}}}, .max_runs = 3}, jobs,
       [&](WallTime) { return budget; }, now);
 }
 

@@ -58,6 +58,24 @@ TEST_F(OfficeHabits, TheQueuesUseIsNotLearntButUseElsewhereIs) {
   EXPECT_EQ(habits().week()[3][2], 0);
 }
 
+TEST_F(OfficeHabits, AFewTokensBesideUseFromElsewhereDoNotInflateTheRest) {
+  evidence.own_tokens[monday - 1h] = 100;
+  evidence.windows.front() = {.resets_at = monday + 3h, .used = 12, .seen_at = monday};
+  EXPECT_NEAR(habits().week()[0][10], 10, 2);
+}
+
+TEST_F(OfficeHabits, ARunBesideThePersonsOwnTurnIsNotLearnt) {
+  const WallTime night = monday - days(4);
+  evidence.own_tokens[night] = 1000;
+  evidence.windows.push_back({.resets_at = night + 5h, .used = 80, .seen_at = night + 5h});
+  evidence.runs = {{night, night + 2h, {.five_hour = 40}}};
+  EXPECT_EQ(habits().week()[3][2], 0);
+}
+
+TEST_F(OfficeHabits, AnAccountThatThePersonHasLeftIsTheQueues) {
+  EXPECT_FALSE(habits(monday + days(21)).is_known());
+}
+
 TEST_F(OfficeHabits, NothingIsKeptWithTooLittleHistoryOrNoFigures) {
   const auto windows = std::exchange(evidence.windows, {});
   EXPECT_FALSE(habits().is_known());
