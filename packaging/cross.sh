@@ -54,6 +54,6 @@ install_runtime_notices() {
   local zig_files
   zig_files=$(cd / && "$tools/env" | sed -nE 's/.*lib_dir"? ?[=:] "([^"]+)".*/\1/p')
   [[ $zig_files == /* ]] || zig_files=/$zig_files # zig names it from the current directory.
-  install -D -m 644 "$zig_files/libc/musl/COPYRIGHT" "$1/musl/COPYRIGHT"
-  install -D -m 644 "$zig_files/libcxx/LICENSE.TXT" "$1/libc++/LICENSE.TXT"
+  install -D -m 644 "$zig_files/libc/musl/COPYRIGHT" "$1/musl.COPYRIGHT"
+  install -D -m 644 "$zig_files/libcxx/LICENSE.TXT" "$1/libc++.LICENSE.TXT"
 }

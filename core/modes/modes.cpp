@@ -64,7 +64,9 @@ std::string stamp_of_settings(const os::Paths& paths) {
   }
   return std::to_string(status.st_ino) + ' ' + std::to_string(status.st_size) + ' ' +
          std::to_string(static_cast<std::int64_t>(
-             std::filesystem::last_write_time(file).time_since_epoch().count()));
+             std::chrono::file_clock::to_sys(std::filesystem::last_write_time(file))
+                 .time_since_epoch()
+                 .count()));
 }
 
 std::string encode(const std::string& stamp, const Choices& choices) {

@@ -69,7 +69,8 @@ under_a_running_task() {
   "${@:2}"
   sealed "$1" cmdq add -C gate 'Say hello' >/dev/null
   touch "$project/go"
-  expect Done sealed "$1" cmdq wait --timeout 90
+  sealed "$1" cmdq wait --timeout 90 >/dev/null || true
+  expect "\"status\":\"${ends_as-done}\"" sealed "$1" cmdq show "$task" --json
   expect '"runs":1,' sealed "$1" cmdq show "$task" --json
   expect 'The gate has opened.' sealed "$1" cmdq result "$task"
   expect 'takes over' sealed "$1" cmdq logs broker
