@@ -76,6 +76,7 @@ TEST_F(Budgets, TheQueueYieldsAfterAPromptOfYourOwnAndSpareWorkWaits) {
 using Ledger = EndToEnd;
 
 TEST_F(Ledger, ItSaysWhereTheQuotaWentAndThePlanGoesByIt) {
+  set("budget.auto", "false");
   EXPECT_THAT(succeed({"status"}), HasSubstr("may use everything"));
   EXPECT_THAT(succeed({"plan"}), ::testing::ContainsRegex("may use everything.*no history"));
   script(R"({"first": [{"used": 10}], "second": [{"used": 50}]})");

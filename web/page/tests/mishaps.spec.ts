@@ -101,7 +101,7 @@ test("a tap does not fall to the task that has moved in under the finger", async
   await page.clock.install();
   await home.open(page);
   await page.getByLabel("Promote #2").waitFor();
-  await page.clock.pauseAt(Date.now() + 1000);
+  await page.clock.pauseAt(Date.now() + 20_000);
   const tap = (id) =>
     page.getByLabel(`Promote #${id}`).dispatchEvent("click", { detail: 1, clientX: 9, clientY: 9 });
   const promoted = [];
@@ -124,14 +124,15 @@ test("an answer that was lost adds nothing twice, and swallows nothing later", a
   home.cmdq("add", "--todo", "First");
   home.cmdq("start");
   await home.open(page);
-  await page.getByRole("group", { name: "Projects" }).getByRole("button").last().click();
+  await press(page, "shop");
   await page.locator("#prompt").fill("Only once");
   await loseAnswer("add");
   await press(page, "To Do");
   await see(page, "cannot be reached");
   await page.reload();
   await press(page, "To Do");
-  await press(page, "Added #2 to To Do.");
+  await see(page, "Added #2 to To Do.");
+  await page.locator(".toasts button").evaluateAll((toasts) => toasts.forEach((toast) => toast.click()));
 
   await loseAnswer("pause");
   await press(page, "Pause the queue");
