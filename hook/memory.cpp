@@ -17,8 +17,10 @@ alignas(unit) std::array<std::byte, 65536> block;
 std::size_t block_used = 0;
 
 bool is_in_block(const void* memory) {
-  const std::less<const void*> is_before;
-  return !is_before(memory, block.data()) && is_before(memory, block.data() + block.size());
+  const std::less<> is_before;
+  const void* const start = block.data();
+  const void* const end = block.data() + block.size();
+  return !is_before(memory, start) && is_before(memory, end);
 }
 
 }  // namespace
