@@ -201,9 +201,7 @@ Json JsonWriter::of(const app::Digest& digest) const {
         with_reason({{"account", hold.account}}, hold.obstacle.reason, hold.obstacle.advice));
   }
   Json limits = Json::array();
-  double lapsing = 0;
   for (const auto& [account, bargain] : digest.bargains) {
-    lapsing += bargain.would_have_lapsed;
     if (const auto& window = bargain.limit_met) {
       limits.push_back({{"account", account},
                         {"window", window->is_weekly ? "seven_day" : "five_hour"},
@@ -222,9 +220,9 @@ Json JsonWriter::of(const app::Digest& digest) const {
           {"paused_routines", paused},
           {"stuck_tasks", digest.stuck.size()},
           {"used", spending_json(digest.spent)},
-          {"would_have_lapsed_percent", lapsing},
+          {"would_have_lapsed_percent", digest.would_have_lapsed()},
           {"limits_met", limits},
-          {"quota_note", of(joined({digest.lapse(), digest.limits()}, " "))}};
+          {"quota_note", of(digest.quota_note())}};
 }
 
 Json JsonWriter::of(const app::SetupChanges& setup) const {

@@ -76,15 +76,12 @@ std::string DigestEntry::last_line() const {
   return text::closing_line(view.task.response.value_or(view.task.last_words), 300);
 }
 
-Message Digest::lapse() const {
+double Digest::would_have_lapsed() const {
   double lapsing = 0;
   for (const auto& [account, bargain] : bargains) {
     lapsing += bargain.would_have_lapsed;
   }
-  return lapsing < 1 ? Message()
-                     : message("would_have_lapsed",
-                               "Of that, {}% of a 5-hour window would otherwise have lapsed.",
-                               std::lround(lapsing));
+  return lapsing;
 }
 
 bool Digest::has_met_limit() const {
@@ -92,7 +89,7 @@ bool Digest::has_met_limit() const {
                              [](const auto& each) { return each.second.limit_met.has_value(); });
 }
 
-Message Digest::limits() const {
+Message Digest::quota_note() const {
   std::vector<Message> met;
   for (const auto& [account, bargain] : bargains) {
     if (const auto& window = bargain.limit_met) {
@@ -103,9 +100,17 @@ Message Digest::limits() const {
                             : message("the_five_hours", "5-hour window")));
     }
   }
-  return met.empty() && !lapse().empty()
-             ? message("met_no_limit", "cmdq saw you meet no limit that the queue had a part in.")
-             : joined(met, " ");
+  const double lapsing = would_have_lapsed();
+  if (lapsing < 1) {
+    return joined(met, " ");
+  }
+  return joined(
+      {message("would_have_lapsed", "Of that, {}% of a 5-hour window would otherwise have lapsed.",
+               std::lround(lapsing)),
+       met.empty()
+           ? message("met_no_limit", "cmdq saw you meet no limit that the queue had a part in.")
+           : joined(met, " ")},
+      " ");
 }
 
 Digest make_digest(Context& context, const std::optional<std::string>& since,

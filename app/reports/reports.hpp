@@ -115,9 +115,9 @@ struct Digest {
   Spending spent;
   std::map<std::string, Bargain> bargains;  // By account.
 
-  // A sentence on what would have lapsed, and one on the limits that the person has met.
-  Message lapse() const;
-  Message limits() const;
+  double would_have_lapsed() const;  // In percent of a 5-hour window.
+  // Says that, and whether the person has met a limit. Empty if there is nothing to say.
+  Message quota_note() const;
   bool has_met_limit() const;
 };
 // By default of the last day. Each entry costs a look at git, so given a number of lines it makes

@@ -83,7 +83,7 @@ void print_digest_totals(const Printer& out, const app::Digest& digest) {
   if (digest.spent.runs > 0) {
     out.say(message("used", "Used {}.", describe_spending(digest.spent)));
   }
-  if (const Message note = joined({digest.lapse(), digest.limits()}, " "); !note.empty()) {
+  if (const Message note = digest.quota_note(); !note.empty()) {
     out.say(note, digest.has_met_limit() ? Style::yellow : Style::plain);
   }
   if (digest.open_tasks > digest.stuck.size()) {

@@ -126,12 +126,13 @@ std::map<std::string, Standing> standings(store::Store& store, const Surrounding
 
 DecisionInput decision_input(store::Store& store, const Surroundings& around,
                              const std::vector<TaskId>& asked_about) {
+  const Switches switches = store.switches();
   DecisionInput result{
       .runs = store.active_runs(),
       .holds = store.holds(),
-      .budget = budget_at(around.settings, around.now, store.switches()),
+      .budget = budget_at(around.settings, around.now, switches),
       .figures_last = Seconds(around.settings.usage_check_secs),
-      .switches = store.switches(),
+      .switches = switches,
       .max_runs = static_cast<std::size_t>(around.settings.max_auto_runs),
       .max_runs_per_path = static_cast<std::size_t>(around.settings.max_runs_per_path)};
 

@@ -8,6 +8,7 @@
 #include "core/store/store.hpp"
 #include "core/text/text.hpp"
 #include "tests/e2e/fixture.hpp"
+#include "tests/e2e/jumping_clock.hpp"
 
 namespace cmdq::test {
 namespace {
@@ -157,22 +158,7 @@ TEST_F(Faults, AProjectThatVanishesUnderARunIsNotDoneAndHoldsUpNoOther) {
   EXPECT_EQ(settled(doomed)["status"], "done");
 }
 
-// libfaketime moves the wall clock of all of cmdq's processes, and leaves the monotonic one alone.
-class JumpingClock : public WithFakeClient {
- protected:
-  JumpingClock() {
-    jump_to("+0");
-    home.environment().insert({{"LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1"},
-                               {"FAKETIME_TIMESTAMP_FILE", gate("clock")},
-                               {"FAKETIME_NO_CACHE", "1"},
-                               {"FAKETIME_DONT_FAKE_MONOTONIC", "1"},
-                               {"NO_FAKE_STAT", "1"}});
-  }
-
-  void jump_to(const std::string& offset) {
-    os::replace_file(gate("clock"), offset, os::Survive::crash);
-  }
-};
+using JumpingClock = WithJumpingClock<WithFakeClient>;
 
 TEST_F(JumpingClock, ForwardStartsWhatHasComeDueAndTimesOutNoRun) {
   const auto running = add("shop", "begin; await go; say ok; succeed");

@@ -1,5 +1,5 @@
 #include "core/text/times.hpp"
-#include "tests/e2e/fixture.hpp"
+#include "tests/e2e/jumping_clock.hpp"
 
 namespace cmdq::test {
 namespace {
@@ -7,21 +7,9 @@ namespace {
 using namespace std::chrono_literals;
 
 // On each day of two weeks the person has worked for the three hours that now lie ahead.
-class LearntReserve : public EndToEnd {
+class LearntReserve : public WithJumpingClock<EndToEnd> {
  protected:
-  LearntReserve() {
-    jump_to("+0");
-    home.environment().insert({{"LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1"},
-                               {"FAKETIME_TIMESTAMP_FILE", gate("clock")},
-                               {"FAKETIME_NO_CACHE", "1"},
-                               {"FAKETIME_DONT_FAKE_MONOTONIC", "1"},
-                               {"NO_FAKE_STAT", "1"},
-                               {"TZ", "UTC"}});
-  }
-
-  void jump_to(const std::string& offset) {
-    os::replace_file(gate("clock"), offset, os::Survive::crash);
-  }
+  LearntReserve() { home.environment().emplace("TZ", "UTC"); }
 
   void save_session(const std::string& id, const std::string& entrypoint) {
     std::string lines;

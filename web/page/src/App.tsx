@@ -5,7 +5,7 @@ import { act, dismiss, question, toasts, useQuery } from "./calls";
 import { connection } from "./changes";
 import { type Phrase, t, timeOf } from "./language";
 import { Button, Command, Empty } from "./parts/controls";
-import { useShared } from "./shared";
+import { useShared } from "./state";
 import { Inbox } from "./views/Inbox";
 import { Morning } from "./views/Morning";
 import { Queue } from "./views/Queue";

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Arguments, call, Failure, type Name, type Result } from "./api";
 import { connection, refresh, revision } from "./changes";
-import { Shared } from "./shared";
+import { Shared } from "./state";
 
 export interface Toast {
   text: string;

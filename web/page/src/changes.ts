@@ -1,5 +1,5 @@
 import { headers } from "./api";
-import { Shared } from "./shared";
+import { Shared } from "./state";
 
 export type Connection = "live" | "lost" | "no key";
 

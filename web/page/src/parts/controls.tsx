@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Shapes } from "../api";
 import { tell } from "../calls";
 import { t } from "../language";
-import { useKept } from "../shared";
+import { useKept } from "../state";
 
 interface ButtonProps {
   run: () => unknown;

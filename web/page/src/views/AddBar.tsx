@@ -4,7 +4,7 @@ import { type Shapes, toBase64 } from "../api";
 import { act, newOnce, tell, useQuery } from "../calls";
 import { nameOf, t } from "../language";
 import { Button, Field } from "../parts/controls";
-import { useKept } from "../shared";
+import { useKept } from "../state";
 import { type Options, TaskOptions } from "./TaskOptions";
 
 interface Draft {

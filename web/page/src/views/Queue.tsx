@@ -4,7 +4,7 @@ import type { Shapes } from "../api";
 import { act, useQuery } from "../calls";
 import { nameOf, t, timeOf } from "../language";
 import { Button, Empty, Status, Trouble } from "../parts/controls";
-import { useKept } from "../shared";
+import { useKept } from "../state";
 import { AddBar } from "./AddBar";
 
 type Task = Shapes["TaskDetails"];

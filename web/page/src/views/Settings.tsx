@@ -4,7 +4,7 @@ import type { Shapes } from "../api";
 import { act, ask, tell, useQuery } from "../calls";
 import { language, nameOf, t, timeOf } from "../language";
 import { Button, Command, Composer, Field, Panel, Trouble } from "../parts/controls";
-import { useKept } from "../shared";
+import { useKept } from "../state";
 
 function SettingRow({ setting, path }: { setting: Shapes["Setting"]; path: string }): JSX.Element {
   const { key, value, choices } = setting;

@@ -5,7 +5,7 @@ import { t } from "../language";
 import { Button, Panel, Trouble } from "../parts/controls";
 import { Diff } from "../parts/Diff";
 import { Markdown } from "../parts/Markdown";
-import { useKept } from "../shared";
+import { useKept } from "../state";
 
 type Task = Shapes["Task"];
 

@@ -6,7 +6,7 @@ import { t } from "../language";
 import { Button, Command, Composer } from "../parts/controls";
 import { Diff } from "../parts/Diff";
 import { Markdown } from "../parts/Markdown";
-import { useKept } from "../shared";
+import { useKept } from "../state";
 
 type Card = Shapes["Card"];
 export type Answer = (response: Omit<Arguments<"answer">, "card">) => Promise<unknown>;
