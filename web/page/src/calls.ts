@@ -68,6 +68,8 @@ export async function act<N extends Name>(
 interface Reading {
   /** For what is slow, or changes only when its arguments do. */
   once?: boolean;
+  /** It is read again whenever this differs, while what was read before stays in view. */
+  version?: string;
   /** Milliseconds, for what changes with no write to the store. */
   every?: number | undefined;
 }
@@ -107,6 +109,6 @@ export function useQuery<N extends Name>(
       stopListening();
       clearInterval(timer);
     };
-  }, [name, identity, reading.every]);
+  }, [name, identity, reading.every, reading.version]);
   return given === null ? {} : { ...state, isOld: state.identity !== identity };
 }

@@ -103,13 +103,21 @@ test("cards are live, in order of attention, and move by hand", async ({ page, h
 test("a task takes line comments, lands, and is undone", async ({ page, home }) => {
   home.script({
     greeting: [writes("greeting.txt", "Hello, world\n"), { text: "Fixed it:\n\n- one `typo`\n- no more" }],
+    "Why so": [{ text: "It was misspelt." }],
     "End with a bang": [writes("greeting.txt", "Hello, world!\n"), { text: "With a bang." }],
   });
   home.cmdq("add", "--worktree", "--check", "grep -q Hello greeting.txt", "Fix the greeting");
   await home.open(page, "task/1");
   await expect(page.locator(".markdown li code").first()).toHaveText("typo");
   await see(page, "passed");
+  await home.reaches(1, "done");
+  await page.reload();
   await button(page, "Comment on line 1").last().click();
+  // The box stays open, though the task runs again meanwhile.
+  await expect(page.getByLabel("What should change?")).toBeVisible();
+  home.cmdq("reply", "1", "Why so?");
+  await see(page, "It was misspelt.");
+  await home.reaches(1, "done");
   await page.getByLabel("What should change?").fill("End with a bang");
   await inspect(page, "task");
   await press(page, "Comment");

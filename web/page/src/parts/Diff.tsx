@@ -88,7 +88,7 @@ function File({
         <code>{file.path}</code> <span class="dim">{file.change}</span>{" "}
         <span class="good">+{file.added}</span> <span class="bad">−{file.removed}</span>
       </summary>
-      {isOpen && <Rows file={file} commenting={commenting} />}
+      {isOpen && <Rows key={file.diff} file={file} commenting={commenting} />}
     </details>
   );
 }

@@ -5,7 +5,7 @@ import { act, ask, useQuery } from "../calls";
 import { percent, t } from "../language";
 import { Button, Composer, Empty, Panel, Status, Trouble } from "../parts/controls";
 import { Markdown } from "../parts/Markdown";
-import { Changes, Decisions, Evidence, reportMerge, stateOfWork } from "./Work";
+import { Changes, Decisions, Evidence, reportMerge } from "./Work";
 
 function Stop({ id, next }: { id: number; next: () => void }): JSX.Element {
   const { data: task, error } = useQuery("show", { id });
@@ -26,7 +26,7 @@ function Stop({ id, next }: { id: number; next: () => void }): JSX.Element {
         </div>
         {can.reply && <Composer name={`reply ${id}`} label={t("Reply")} action={t("Send")} send={reply} />}
       </Panel>
-      {can.diff && <Changes key={stateOfWork(task)} task={task} can={can} />}
+      {can.diff && <Changes key={task.id} task={task} can={can} />}
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { nameOf, t } from "../language";
 import { Attachments } from "../parts/Attachments";
 import { Button, Command, Composer, Panel, Status, Trouble } from "../parts/controls";
 import { Markdown } from "../parts/Markdown";
-import { Changes, Decisions, Evidence, stateOfWork } from "./Work";
+import { Changes, Decisions, Evidence } from "./Work";
 
 function Entry({ entry }: { entry: Shapes["FeedEntry"] }): JSX.Element {
   if (entry.kind === "text") return <Markdown text={entry.text} />;
@@ -124,7 +124,7 @@ export function Task({ id }: { id: number }): JSX.Element {
             <Evidence task={task} />
             {can.open_terminal && <Command line={`cmdq term open '#${id}'`} />}
           </Panel>
-          {can.diff && <Changes key={stateOfWork(task)} task={task} can={can} />}
+          {can.diff && <Changes key={task.id} task={task} can={can} />}
           <Attachments session={`#${id}`} />
         </div>
       </div>

@@ -134,7 +134,8 @@ export function Evidence({ task }: { task: Task }): JSX.Element {
 /** It is read again only when the task has run or its work has moved, since git may be slow. */
 export function Changes({ task, can }: { task: Task; can: Shapes["Possibilities"] }): JSX.Element {
   const { id } = task;
-  const { data, error } = useQuery("diff", { id }, { once: true });
+  const version = [task.runs, task.status, task.work].join();
+  const { data, error } = useQuery("diff", { id }, { once: true, version });
   const [comments, setComments] = useKept<Shapes["Comment"][]>(`comments ${id}`, []);
   const commenting = {
     name: `task ${id}`,
@@ -160,5 +161,3 @@ export function Changes({ task, can }: { task: Task; can: Shapes["Possibilities"
     </Panel>
   );
 }
-
-export const stateOfWork = (task: Task): string => [task.runs, task.status, task.work].join();
