@@ -20,6 +20,7 @@ class KeepAwake {
  public:
   // One try for each time that it becomes wanted. A failure is only logged.
   void set(bool is_wanted);
+  bool is_wanted() const { return is_wanted_; }
 
  private:
   bool is_wanted_ = false;

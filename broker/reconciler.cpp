@@ -58,6 +58,7 @@ PassResult Reconciler::pass() {
     return result;
   } catch (...) {
     live_.clear();
+    shortlist_ = {};
     routine_alarm_ = os::Fd();
     after_commit_ = {};
     throw;
@@ -90,8 +91,7 @@ PassResult Reconciler::reconcile(Now now) {
   usage_checks_.tend(store_, config_.get().global, now);
   lift_allowed_overage();
   tend_routines(now.wall);
-  const DecisionInput input = current_situation(sessions, now.wall);
-  const Decision decision = decide(input, now);
+  const auto [input, decision, is_on_whole_queue] = choose(sessions, now);
   record_decision(decision, input, now);
   const auto next_digest = tend_digest(store_, input, decision, now.wall);
   tell_the_user(decision, now.wall);
@@ -99,7 +99,8 @@ PassResult Reconciler::reconcile(Now now) {
   transaction.commit();
   after_commit_.carry_out();
 
-  keep_awake_.set(should_stay_awake(input, decision, store_.terminals(), config_.get(), now.wall));
+  keep_awake_.set((keep_awake_.is_wanted() && !is_on_whole_queue) ||
+                  should_stay_awake(input, decision, store_.terminals(), config_.get(), now.wall));
   housekeeping_.tend(config_.get().global, now.wall);
   const auto next_terminal_step = terminals_.tend(store_, config_.get().global, now);
   const bool behind =
@@ -125,7 +126,7 @@ void Reconciler::keep_learning(const std::vector<board::Session>& sessions, Wall
   }
   try {
     // The first figures must count before the first task starts.
-    if (live_.empty()) {
+    if (live_.empty() && !sessions.empty()) {
       auto transaction = store_.write();
       engine::take_in_usage(store_, sessions, config_.get().global, now);
       transaction.commit();
@@ -205,13 +206,33 @@ void Reconciler::lift_allowed_overage() {
   }
 }
 
+Reconciler::Choice Reconciler::choose(const std::vector<board::Session>& sessions, Now now) {
+  const auto choose_in = [&](const store::SomePaths& paths) {
+    Choice choice{.input = current_situation(sessions, now.wall, paths),
+                  .is_on_whole_queue = !paths};
+    choice.decision = decide(choice.input, now);
+    return choice;
+  };
+  if (std::exchange(settings_decided_on_, config_.revision()) != config_.revision()) {
+    shortlist_.forget();
+  }
+  Choice choice = choose_in(shortlist_.paths_to_read(store_, now));
+  if (!choice.is_on_whole_queue && !shortlist_.confirms(choice.input, choice.decision)) {
+    choice = choose_in(std::nullopt);
+  }
+  shortlist_.learn(choice.input, choice.decision);
+  return choice;
+}
+
 DecisionInput Reconciler::current_situation(const std::vector<board::Session>& sessions,
-                                            WallTime now) {
-  DecisionInput input = engine::decision_input(store_, {config_.get().global, sessions, now});
+                                            WallTime now, const store::SomePaths& only_in) {
+  DecisionInput input =
+      engine::decision_input(store_, {config_.get().global, sessions, now}, {}, only_in);
   for (const Run& run : input.runs) {
     const config::Settings& settings = config_.get().for_path(run.project);
     Pulse& pulse = input.pulses[run.id] = live_.at(run.id).pulse(settings);
-    if (const auto task = asks_a_model(run.stage) ? store_.find_task(run.task) : std::nullopt) {
+    if (const auto task = asks_a_model(run.stage) ? store_.find_task(run.task, store::Extent::brief)
+                                                  : std::nullopt) {
       pulse.allowance = allowance_of(*task, engine::usual_caps(settings),
                                      store_.consumption_of(run.task, run.id));
     }

@@ -13,6 +13,7 @@
 #include "broker/usage_checks.hpp"
 #include "broker/watched_run.hpp"
 #include "core/board/board.hpp"
+#include "core/engine/shortlist.hpp"
 #include "core/store/store.hpp"
 
 namespace cmdq::broker {
@@ -38,13 +39,21 @@ class Reconciler {
   std::vector<int> fds() const;
 
  private:
+  struct Choice {
+    DecisionInput input;
+    Decision decision;
+    bool is_on_whole_queue = true;
+  };
+
   bool is_busy() const {
     return !live_.empty() || !usage_checks_.fds().empty() || !admission_.fds().empty();
   }
   PassResult reconcile(Now now);
   bool is_asking(const Run& run, WallTime now);
   void lift_allowed_overage();
-  DecisionInput current_situation(const std::vector<board::Session>& sessions, WallTime now);
+  Choice choose(const std::vector<board::Session>& sessions, Now now);
+  DecisionInput current_situation(const std::vector<board::Session>& sessions, WallTime now,
+                                  const store::SomePaths& only_in);
   void record_decision(const Decision& decision, const DecisionInput& input, Now now);
   void keep_learning(const std::vector<board::Session>& sessions, WallTime now);
   void tend_routines(WallTime now);
@@ -64,6 +73,8 @@ class Reconciler {
   AfterCommit after_commit_;
   RunRecorder run_recorder_{paths_, store_, config_, after_commit_};
   LiveRuns live_;
+  engine::Shortlist shortlist_;
+  std::optional<int> settings_decided_on_;
   os::Fd routine_alarm_;
   WallTime learn_again_at_;
   std::int64_t revision_ = 0;

@@ -5,10 +5,11 @@ target_link_libraries(cmdq_messages PUBLIC lib::fmt)
 link_libraries(cmdq_messages)
 
 add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/address.cpp text/recurrence.cpp text/text.cpp text/times.cpp
-                             text/typed_time.cpp text/json.cpp text/nesting.cpp text/time_patterns.cpp)
+                             text/typed_time.cpp text/json.cpp text/nesting.cpp text/sieve.cpp text/time_patterns.cpp)
 # These bring in iostreams, which would cost the hook more than all of its work.
 set_source_files_properties(text/time_patterns.cpp PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1)
 set_source_files_properties(text/recurrence.cpp text/time_patterns.cpp text/typed_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(text/sieve.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(cmdq_text PRIVATE lib::date lib::utf8proc)
 
 add_library(cmdq_queue STATIC queue/budget.cpp queue/habits.cpp queue/learning.cpp queue/caps.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp
@@ -139,7 +140,7 @@ add_library(cmdq_agent_streams STATIC agents/claude/events.cpp agents/claude/str
 target_link_libraries(cmdq_agent_streams PUBLIC cmdq_agents PRIVATE lib::simdjson)
 
 add_library(cmdq_engine STATIC engine/stale_cards.cpp engine/board_sync.cpp engine/policy.cpp engine/open_sessions.cpp engine/decision_input.cpp
-                             engine/leavings.cpp engine/briefing.cpp engine/quoting.cpp engine/remarks.cpp engine/shells.cpp engine/stage_order.cpp
+                             engine/leavings.cpp engine/briefing.cpp engine/quoting.cpp engine/remarks.cpp engine/shells.cpp engine/shortlist.cpp engine/stage_order.cpp
                              engine/targets.cpp engine/task_changes.cpp engine/terminals.cpp)
 target_link_libraries(cmdq_engine PUBLIC cmdq_agents cmdq_board cmdq_config cmdq_modes cmdq_store)
 

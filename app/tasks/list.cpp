@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/backlog/backlog.hpp"
 #include "app/input.hpp"
 #include "app/landing/landing.hpp"
@@ -34,16 +36,25 @@ Place place_in_list(const auto& task) {
           task.position};
 }
 
+const Task& task_of(const TaskView& view) {
+  return view.task;
+}
+
+const TaskOutline& task_of(const TaskOutline& outline) {
+  return outline;
+}
+
 // Where each chain that has children belongs: at its first open step, or else at its last.
-template <class AnyTask>
-std::map<TaskId, Place> places_of_chains(const std::vector<AnyTask>& tasks) {
+template <class Item>
+std::map<TaskId, Place> places_of_chains(const std::vector<Item>& items) {
   std::map<TaskId, std::map<int, Place>> chains;
-  for (const AnyTask& task : tasks) {
-    if (task.parent) {
+  for (const Item& item : items) {
+    if (const auto& task = task_of(item); task.parent) {
       chains[*task.parent][task.step] = place_in_list(task);
     }
   }
-  for (const AnyTask& task : tasks) {
+  for (const Item& item : items) {
+    const auto& task = task_of(item);
     if (const auto chain = chains.find(task.id); chain != chains.end()) {
       chain->second[task.step] = place_in_list(task);
     }
@@ -62,41 +73,37 @@ std::map<TaskId, Place> places_of_chains(const std::vector<AnyTask>& tasks) {
 }
 
 // It sorts small keys, moves each task once, and is quick if only the last few are out of order.
-template <class AnyTask>
-std::vector<AnyTask> sorted(std::vector<AnyTask> tasks) {
-  using Key = std::tuple<Place, TaskId, int, AnyTask*>;
-  const std::map<TaskId, Place> chains = places_of_chains(tasks);
+template <class Item>
+void put_in_order(std::vector<Item>& items) {
+  using Key = std::tuple<Place, TaskId, int, std::size_t>;
+  const std::map<TaskId, Place> chains = places_of_chains(items);
   std::vector<Key> keys;
-  keys.reserve(tasks.size());
-  for (AnyTask& task : tasks) {
+  keys.reserve(items.size());
+  for (const Item& item : items) {
+    const auto& task = task_of(item);
     const auto chain = chains.find(chain_id(task));
     keys.emplace_back(chain == chains.end() ? place_in_list(task) : chain->second, chain_id(task),
-                      task.step, &task);
+                      task.step, keys.size());
   }
   const auto rest = std::is_sorted_until(keys.begin(), keys.end());
   std::sort(rest, keys.end());
   std::inplace_merge(keys.begin(), rest, keys.end());
-  std::vector<AnyTask> result;
-  result.reserve(tasks.size());
-  for (const Key& key : keys) {
-    result.push_back(std::move(*std::get<AnyTask*>(key)));
-  }
-  return result;
-}
 
-// Adds the parents that are missing, so that no child is shown alone.
-std::vector<Task> with_parents(store::Store& store, std::vector<Task> tasks) {
-  std::set<TaskId> missing;
-  for (const Task& task : tasks) {
-    missing.insert(chain_id(task));
+  const auto source_for = [&](std::size_t place) -> std::size_t& {
+    return std::get<std::size_t>(keys[place]);
+  };
+  for (std::size_t first = 0; first < items.size(); ++first) {
+    if (source_for(first) == first) {
+      continue;
+    }
+    Item set_aside = std::move(items[first]);
+    std::size_t gap = first;
+    for (; source_for(gap) != first; gap = std::exchange(source_for(gap), gap)) {
+      items[gap] = std::move(items[source_for(gap)]);
+    }
+    items[gap] = std::move(set_aside);
+    source_for(gap) = gap;
   }
-  for (const Task& task : tasks) {
-    missing.erase(task.id);
-  }
-  for (const TaskId id : missing) {
-    tasks.push_back(store.task(id));
-  }
-  return tasks;
 }
 
 }  // namespace
@@ -114,11 +121,15 @@ std::vector<TaskView> list_tasks(Context& context, const TaskQuery& query) {
   }
   notice_landings(context);
   store::Store& store = context.store();
+  const store::Extent extent = query.is_for_rows ? store::Extent::brief : store::Extent::whole;
   const auto snapshot = store.read();
-  auto views = explain(
-      context, sorted(query.is_filtered()
-                          ? store.tasks(filter)
-                          : with_parents(store, store.open_and_recent_tasks(finished_listed))));
+  const std::vector<TaskId> ids =
+      query.is_filtered() ? store.task_ids(filter) : store.open_and_recent_ids(finished_listed);
+  std::vector<TaskView> views;
+  views.reserve(ids.size());
+  store.read_tasks(ids, extent, [&]() -> Task& { return views.emplace_back().task; });
+  put_in_order(views);
+  explain_in_place(context, views);
   if (query.directory && views.empty()) {
     parse_project(context.caller, *query.directory);  // It may be a typing mistake.
   }
@@ -135,13 +146,15 @@ bool TaskOutlines::catch_up(Context& context) {
   if (!last_change_ || !store.update_outlines(tasks_, *last_change_)) {
     tasks_ = store.outlines(finished_);
   }
-  tasks_ = sorted(std::move(tasks_));
+  put_in_order(tasks_);
   last_change_ = latest;
   return true;
 }
 
 std::vector<TaskOutline> outline_open_tasks(Context& context) {
-  return sorted(context.store().outlines(0));
+  std::vector<TaskOutline> outlines = context.store().outlines(0);
+  put_in_order(outlines);
+  return outlines;
 }
 
 }  // namespace cmdq::app

@@ -62,6 +62,7 @@ struct TaskQuery {
   bool all = false;
   std::optional<std::string> tag;
   std::optional<std::string> search;
+  bool is_for_rows = false;  // It wants no more of a task than a row of a list shows.
 
   // Otherwise it asks for the open tasks and the last few that have finished.
   bool is_filtered() const {

@@ -112,25 +112,41 @@ Message TaskView::headline() const {
 }
 
 std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerState broker) {
-  std::vector<TaskId> waiting;
-  for (const Task& task : tasks) {
-    if (is_waiting(task.status)) {
-      waiting.push_back(task.id);
+  std::vector<TaskView> views(tasks.size());
+  for (std::size_t index = 0; index < tasks.size(); ++index) {
+    views[index].task = std::move(tasks[index]);
+  }
+  explain_in_place(context, views, broker);
+  return views;
+}
+
+void explain_in_place(Context& context, std::vector<TaskView>& views, BrokerState broker) {
+  std::vector<const Task*> waiting;
+  std::set<std::string> their_paths;
+  for (const TaskView& view : views) {
+    if (const Task& task = view.task; is_waiting(task.status)) {
+      waiting.push_back(&task);
+      their_paths.insert(task.conversation.path);
     }
   }
   const auto sessions =
       waiting.empty() ? std::vector<board::Session>() : engine::read_board(context.paths());
   const WallTime present = now();
-  const DecisionInput input =
-      engine::decision_input(context.store(), {context.settings(), sessions, present}, waiting);
-  const Decision decision = decide(input, {.wall = present});
+  const engine::Surroundings around{context.settings(), sessions, present};
+  // A change holds the write lock, so it reads other paths only if they could take a task's turn.
+  const bool is_hurried = broker == BrokerState::running || waiting.empty();
+  DecisionInput input = engine::decision_input(
+      context.store(), around, waiting, is_hurried ? std::optional(their_paths) : std::nullopt);
+  Decision decision = decide(input, {.wall = present});
+  if (is_hurried && !waiting.empty() && !decision.start.empty()) {
+    input = engine::decision_input(context.store(), around, waiting);
+    decision = decide(input, {.wall = present});
+  }
   const bool broker_runs = broker == BrokerState::running || broker_pid(context.paths());
 
   const std::vector<Terminal> terminals = context.store().terminals();
 
-  std::vector<TaskView> views;
-  for (Task& task : tasks) {
-    TaskView& view = views.emplace_back(TaskView{.task = std::move(task)});
+  for (TaskView& view : views) {
     if (is_waiting(view.task.status)) {
       explain_wait(view, decision, broker_runs);
     } else if (view.task.status == Status::running) {
@@ -150,7 +166,6 @@ std::vector<TaskView> explain(Context& context, std::vector<Task> tasks, BrokerS
       view.not_before = std::max(view.not_before, view.task.start_at);
     }
   }
-  return views;
 }
 
 TaskView view_of(Context& context, TaskId id) {

@@ -35,5 +35,8 @@ enum class BrokerState : std::uint8_t { as_found, running };
 // transaction.
 std::vector<TaskView> explain(Context& context, std::vector<Task> tasks,
                               BrokerState broker = BrokerState::as_found);
+// The same for views that have only their tasks so far.
+void explain_in_place(Context& context, std::vector<TaskView>& views,
+                      BrokerState broker = BrokerState::as_found);
 
 }  // namespace cmdq::app

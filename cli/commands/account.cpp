@@ -31,7 +31,7 @@ void print_account_names(const Printer& out, const std::vector<Account>& account
   }
   accounts.empty()
       ? out.line("No account is named. A task uses the login of the shell that adds it.")
-      : out.table(rows);
+      : out.table(std::move(rows));
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ void print_by_project(const Printer& out, const std::vector<app::BookmarkView>& 
                       {view->bookmark.name},
                       {view->has_lost_transcript ? "(transcript deleted)" : "", Style::yellow}});
     }
-    out.table(rows);
+    out.table(std::move(rows));
   }
 }
 

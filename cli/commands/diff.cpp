@@ -11,7 +11,7 @@ void print_sizes(const Printer& out, const git::Diff& diff) {
                     {'-' + std::to_string(file.removed), Style::red},
                     {text::one_line(file.path)}});
   }
-  out.table(rows);
+  out.table(std::move(rows));
   out.line(describe_size(diff).english());
 }
 

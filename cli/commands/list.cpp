@@ -30,6 +30,7 @@ int list_command(Invocation& in) {
                                  : app::parse_status(word));
   }
   query.newest = parse_limit(limit);
+  query.is_for_rows = !in.json && !exports;
 
   std::vector<app::TaskView> views = in.call(app::list_tasks, query);
   if (exports) {

@@ -19,7 +19,7 @@ int notifications_command(Invocation& in) {
            {text::local_time(event.at, now()), Style::dim},
            {wording.title + " · " + wording.message, event.read ? Style::dim : Style::plain}});
     }
-    rows.empty() ? in.out.line("No notifications.") : in.out.table(rows);
+    rows.empty() ? in.out.line("No notifications.") : in.out.table(std::move(rows));
   });
 }
 

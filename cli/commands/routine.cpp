@@ -66,7 +66,7 @@ void print_routines(const Printer& out, const std::vector<app::RoutineView>& vie
          {text::fit(os::Path(routine.project).filename().native(), 20)},
          {text::opening_line(routine.prompt, 120)}});
   }
-  out.table(rows);
+  out.table(std::move(rows));
 }
 
 int routine_command(Invocation& in) {

@@ -40,7 +40,7 @@ int snippet_list(Invocation& in) {
   return in.show(found, [&] {
     found.empty() ? in.out.line("No snippets. Save one with: " + in.out.program() +
                                 " snippet add review \"Review the diff\"")
-                  : in.out.table(rows);
+                  : in.out.table(std::move(rows));
   });
 }
 

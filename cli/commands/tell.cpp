@@ -16,7 +16,7 @@ void print_addressees(const Printer& out, const std::vector<app::LiveSession>& s
   sessions.empty() ? out.advise(
                          "No live session. cmdq sees its own terminals, and those that start after "
                          "`cmdq setup`.")
-                   : out.table(rows);
+                   : out.table(std::move(rows));
   if (proposals > 0) {
     out.advise("\nAgents have proposed " + counted(proposals, "message").english() +
                ": `cmdq held proposals`.");

@@ -67,7 +67,7 @@ int term_list(Invocation& in) {
   }
   return in.show(terminals, [&] {
     terminals.empty() ? in.out.advise("No terminals. `cmdq term open` starts one.")
-                      : in.out.table(rows);
+                      : in.out.table(std::move(rows));
   });
 }
 

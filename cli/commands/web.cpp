@@ -39,7 +39,8 @@ int show_devices(Invocation& in, const std::vector<WebKey>& devices) {
                     {device.name}});
   }
   return in.show(devices, [&] {
-    devices.empty() ? in.out.advise("No devices. `cmdq web pair` adds one.") : in.out.table(rows);
+    devices.empty() ? in.out.advise("No devices. `cmdq web pair` adds one.")
+                    : in.out.table(std::move(rows));
   });
 }
 

@@ -55,14 +55,17 @@ void Printer::data(std::string_view bytes) const {
   is_terminal() ? write(text::harmless(bytes)) : write(bytes);
 }
 
-void Printer::table(const Table& rows) const {
+void Printer::table(Table rows) const {
   constexpr std::size_t gap = 2;
   std::vector<std::size_t> widths;
-  for (const auto& row : rows) {
+  for (auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
-      widths[column] =
-          std::max(widths[column], text::width(text::one_line(row[column].text)) + gap);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      std::string& cell = row[column].text;
+      cell = cell.empty() ? cell : text::one_line(cell);
+      if (column + 1 < row.size()) {
+        widths[column] = std::max(widths[column], text::width(cell) + gap);
+      }
     }
   }
   const std::size_t line_width = width().value_or(std::string::npos);
@@ -71,11 +74,10 @@ void Printer::table(const Table& rows) const {
     std::size_t used = 0;
     std::size_t column_start = 0;
     for (std::size_t column = 0; column < row.size() && column_start < line_width; ++column) {
-      const std::string cell =
-          text::fit(text::one_line(row[column].text), line_width - column_start);
-      if (!cell.empty()) {
+      if (!row[column].text.empty()) {
+        const std::string cell = text::fit(row[column].text, line_width - column_start);
         lines.append(column_start - used, ' ').append(painted(cell, row[column].style));
-        used = column_start + text::width(cell);
+        used = column + 1 < row.size() ? column_start + text::width(cell) : used;
       }
       column_start += widths[column];
     }

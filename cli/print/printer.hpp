@@ -54,7 +54,7 @@ class Printer {
   // A pipe or a file gets it byte for byte, and only a terminal gets it made harmless.
   void data(std::string_view bytes) const;
   // Columns are aligned. On a terminal the cells of the last are cut to fit the width.
-  void table(const Table& rows) const;
+  void table(Table rows) const;
   // A line on standard error.
   static void note(std::string_view text);
 

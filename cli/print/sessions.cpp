@@ -66,7 +66,7 @@ void print_sessions(const Printer& out, const std::vector<history::Listed>& sess
                     {listed.match.value_or(session.title)}});
   }
   drop_empty_columns(rows);
-  out.table(rows);
+  out.table(std::move(rows));
 }
 
 void print_attachments(const Printer& out, const app::AttachmentViews& views) {
@@ -77,7 +77,7 @@ void print_attachments(const Printer& out, const app::AttachmentViews& views) {
                     {each.bytes ? text::size_of(*each.bytes) : "-"},
                     {each.attachment.name}});
   }
-  views.empty() ? out.line("No attachments.") : out.table(rows);
+  views.empty() ? out.line("No attachments.") : out.table(std::move(rows));
 }
 
 }  // namespace cmdq::cli

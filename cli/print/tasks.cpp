@@ -65,9 +65,10 @@ std::string tags_of(const Task& task, bool is_in_tree) {
 }
 
 Table::value_type row_for(const Task& task, const std::string& branch, const std::string& tags) {
+  const std::string project = task.conversation.project();
   return {{branch + label(task.id)},
           {joined({title_of(task), describe_result(task)}, ", ").english(), style_of(task.status)},
-          {text::fit(os::Path(task.conversation.project()).filename().native(), 20)},
+          {text::fit(std::string_view(project).substr(project.rfind('/') + 1), 20)},
           {tags + text::fit(text::one_line(task.prompt), 120)}};
 }
 
@@ -191,7 +192,7 @@ void print_list(const Printer& out, const std::vector<app::TaskView>& views) {
       next_steps.push_back(advice);
     }
   }
-  out.table(rows);
+  out.table(std::move(rows));
   if (!next_steps.empty()) {
     out.line("\n" + text::join(next_steps, "\n"));
   }
@@ -238,7 +239,7 @@ void print_tree(const Printer& out, const std::vector<app::TaskView>& views) {
     open_below(task.id, node.depth == 0 || node.depth > deepest ? node.margin : node.margin + trunk,
                node.depth + 1);
   }
-  out.table(rows);
+  out.table(std::move(rows));
 }
 
 void print_details(const Printer& out, const app::TaskDetails& details) {

@@ -10,6 +10,7 @@
 #include "core/queue/agent.hpp"
 #include "core/queue/ledger.hpp"
 #include "core/queue/time.hpp"
+#include "core/text/sieve.hpp"
 
 namespace cmdq::agents {
 
@@ -55,6 +56,9 @@ class Transcripts {
   virtual std::optional<Outline> outline(const std::string& id, const os::Path& file,
                                          const IsWanted& is_wanted) = 0;
   virtual void read(const os::Path& file, const OnRemark& on_remark) = 0;
+  // Much quicker, for a search. It has the user's remarks that pass the sieve, and among them the
+  // slash commands that read() leaves out because the client answered them itself.
+  virtual void skim(const os::Path& file, const text::Sieve& sieve, const OnRemark& on_remark) = 0;
   // Those since then, with its subagents' and without any that a headless client made.
   virtual std::vector<Request> requests(const os::Path& file, WallTime since) = 0;
 };

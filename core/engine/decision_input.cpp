@@ -32,21 +32,33 @@ class WorkingTrees {
   std::map<std::string, std::string> known_;
 };
 
-void add_asked_about(store::Store& store, const std::vector<TaskId>& asked_about,
+void add_asked_about(store::Store& store, const std::vector<const Task*>& asked_about,
                      const std::function<void(Candidate&)>& inspect, DecisionInput& result) {
   std::map<TaskId, std::size_t> places;
   for (const Candidate& task : result.waiting) {
     places.emplace(task.id, places.size());
+  }
+  std::vector<const Task*> missing;
+  std::vector<TaskId> open;
+  for (const Task* task : asked_about) {
+    if (places.emplace(task->id, places.size()).second) {
+      missing.push_back(task);
+    }
+    if (task->parent || !task->after.empty()) {
+      open.push_back(task->id);
+    }
+  }
+  result.waiting.reserve(places.size());
+  for (Candidate& task : store.candidates(missing)) {
+    inspect(result.waiting.emplace_back(std::move(task)));
   }
   const auto include = [&](TaskId id) {
     if (places.emplace(id, result.waiting.size()).second) {
       inspect(result.waiting.emplace_back(store.candidate(id)));
     }
   };
-  std::ranges::for_each(asked_about, include);
   // Whether a task needs a person depends on what those before it wait for.
-  std::set<TaskId> followed(asked_about.begin(), asked_about.end());
-  for (std::vector<TaskId> open = asked_about; !open.empty();) {
+  for (std::set<TaskId> followed(open.begin(), open.end()); !open.empty();) {
     const TaskId id = open.back();
     open.pop_back();
     std::vector<OpenStep> steps = store.open_links(id);
@@ -125,7 +137,8 @@ std::map<std::string, Standing> standings(store::Store& store, const Surrounding
 }
 
 DecisionInput decision_input(store::Store& store, const Surroundings& around,
-                             const std::vector<TaskId>& asked_about) {
+                             const std::vector<const Task*>& asked_about,
+                             const store::SomePaths& only_in) {
   const Switches switches = store.switches();
   DecisionInput result{
       .runs = store.active_runs(),
@@ -166,9 +179,11 @@ DecisionInput decision_input(store::Store& store, const Surroundings& around,
       task.open_in = verbatim(found->second.value_or(""));
     }
   };
-  result.waiting = store.contenders(around.now, inspect);
+  result.waiting = store.contenders(around.now, inspect, only_in);
 
-  add_asked_about(store, asked_about, inspect, result);
+  if (!asked_about.empty()) {
+    add_asked_about(store, asked_about, inspect, result);
+  }
   if (!result.waiting.empty()) {
     for (const std::string& path : busy_paths(around.sessions, around.now)) {
       result.busy_paths.insert(git::working_tree_of(path).value_or(path));

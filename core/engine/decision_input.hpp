@@ -21,8 +21,11 @@ struct Surroundings {
 std::map<std::string, Standing> standings(store::Store& store, const Surroundings& around);
 
 // With the tasks that could start next, and also those in `asked_about`, which must be waiting.
+// With `only_in`, what a task waits for is still true, but one that would start may have rivals
+// in other paths.
 DecisionInput decision_input(store::Store& store, const Surroundings& around,
-                             const std::vector<TaskId>& asked_about = {});
+                             const std::vector<const Task*>& asked_about = {},
+                             const store::SomePaths& only_in = {});
 
 // "claude (process 4242, tmux pane %3)", if some process has the session open.
 std::optional<std::string> session_holder(const Account& account, const std::string& session_id,

@@ -85,14 +85,27 @@ std::optional<std::string> History::find(const std::string& words) const {
   // Folding takes several times the text's size, so a pasted dump is searched only so far.
   constexpr std::size_t max_searched_bytes = std::size_t{10} << 20U;
   const std::string wanted = text::folded(text::one_line(words));
+  const auto has_words = [&](std::string_view question) {
+    return text::contains(
+        text::folded(text::one_line(text::first_bytes(question, max_searched_bytes))), wanted);
+  };
   std::optional<std::string> found;
-  read({.on_question = [&](const Question& question) {
-    const std::string_view start = text::first_bytes(question.text, max_searched_bytes);
-    if (text::contains(text::folded(text::one_line(start)), wanted)) {
-      found = preview(question.text);
+  bool needs_context = false;  // To tell whether it is a question at all.
+  transcripts_.skim(file_, text::Sieve(wanted), [&](const agents::Remark& remark) {
+    const std::string_view message = text::trim(attachments::without_preface(remark.text));
+    if (has_words(message)) {
+      found = preview(message);
+      needs_context = message.starts_with('/') || is_from_cmdq(message);
     }
     return !found;
-  }});
+  });
+  if (needs_context) {
+    found.reset();
+    read({.on_question = [&](const Question& question) {
+      found = has_words(question.text) ? std::optional(preview(question.text)) : std::nullopt;
+      return !found;
+    }});
+  }
   return found;
 }
 

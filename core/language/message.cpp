@@ -78,12 +78,16 @@ std::string Message::worded(const Wording& wording) const {
   if (parts().code == verbatim_code) {
     return parts().english;
   }
+  std::string own = wording(parts().code, parts().english);
+  if (own.find('{') == std::string::npos && own.find('}') == std::string::npos) {
+    return own;
+  }
   fmt::dynamic_format_arg_store<fmt::format_context> values;
   for (const Message& argument : parts().arguments) {
     values.push_back(argument.worded(wording));
   }
   // A message that an earlier release stored may lack a value that today's translation wants.
-  for (const std::string& pattern : {wording(parts().code, parts().english), parts().english}) {
+  for (const std::string& pattern : {own, parts().english}) {
     try {
       return fmt::vformat(pattern, values);
     } catch (const fmt::format_error&) {

@@ -73,6 +73,42 @@ void LineFile::read_backwards(std::size_t max_line, const OnLine& on_line) {
   }
 }
 
+void LineFile::read_found(std::size_t max_line,
+                          const std::function<std::size_t(std::string_view)>& find,
+                          const OnLine& on_line) {
+  const OnLine if_found = [&](std::string_view line) {
+    return find(line) == std::string_view::npos || on_line(line);
+  };
+  if (is_zstd(path_)) {
+    unpack_forwards(path_, max_line, if_found);
+    return;
+  }
+  constexpr std::size_t block_bytes = std::size_t{128} << 10U;
+  for (std::size_t start = 0; start < size_;) {
+    load(start, std::min(block_bytes, size_ - start));
+    const auto last_end = find_last(window_, '\n');
+    if (!last_end) {
+      const std::size_t end = end_of_line(start);
+      if (end - start <= max_line && !pass_on(start, end, if_found)) {
+        return;
+      }
+      start = end + 1;
+      continue;
+    }
+    std::string_view lines = window_.substr(0, *last_end + 1);
+    start += lines.size();
+    for (auto place = find(lines); place < lines.size(); place = find(lines)) {
+      const auto before = find_last(lines.substr(0, place), '\n');
+      lines.remove_prefix(before ? *before + 1 : 0);
+      const std::string_view line = lines.substr(0, lines.find('\n'));
+      lines.remove_prefix(line.size() + 1);
+      if (!line.empty() && line.size() <= max_line && !on_line(line)) {
+        return;
+      }
+    }
+  }
+}
+
 std::size_t LineFile::end_of_line(std::size_t from) {
   for (; from < size_; from = window_start_ + window_.size()) {
     if (!holds(from, from + 1)) {

@@ -22,6 +22,10 @@ class LineFile {
   // A line longer than `max_line` is skipped.
   void read_forwards(std::size_t max_line, const OnLine& on_line);
   void read_backwards(std::size_t max_line, const OnLine& on_line);
+  // Forwards, but only the lines that `find` points into. It is given many at a time, and returns
+  // the first place of interest among them, or npos.
+  void read_found(std::size_t max_line, const std::function<std::size_t(std::string_view)>& find,
+                  const OnLine& on_line);
 
  private:
   std::size_t end_of_line(std::size_t from);

@@ -16,6 +16,14 @@ Wait wait_for(const Blocker& blocker) {
   return {.reason = blocker.reason, .advice = blocker.advice, .needs_person = !blocker.may_pass};
 }
 
+// A long queue mostly comes in its order already.
+template <class Value, class Key>
+void sort_unless_sorted(std::vector<Value>& values, const Key& key) {
+  if (!std::ranges::is_sorted(values, {}, key)) {
+    std::ranges::sort(values, {}, key);
+  }
+}
+
 class Decider {
  public:
   Decider(const DecisionInput& input, Now now) : input_(input), now_(now) {}
@@ -84,23 +92,30 @@ class Decider {
   }
 
   std::vector<const Candidate*> in_turn(std::vector<const Candidate*> tasks) const {
-    std::ranges::sort(tasks, {}, [](const Candidate* task) {
+    sort_unless_sorted(tasks, [](const Candidate* task) {
       return std::tuple(task->is_spare, !task->owns_path, !task->is_child, task->priority,
                         task->position, task->id);
     });
-    std::map<std::string, std::tuple<RunId, bool, Priority, std::int64_t>> path_ranks;
+    using PathRank = std::tuple<RunId, bool, Priority, std::int64_t>;
+    std::map<std::string_view, PathRank> path_ranks;
+    std::vector<std::tuple<bool, bool, bool, PathRank, std::size_t>> ranks;
+    ranks.reserve(tasks.size());
     for (const Candidate* task : tasks) {
       const bool rotates =
           std::ranges::any_of(holds_on(task->account, task->model),
                               [](const Hold* hold) { return !hold->obstacle.resets(); });
-      path_ranks.try_emplace(place_of(*task), rotates ? task->last_run : RunId{}, !task->owns_path,
-                             task->priority, task->position);
+      const auto path = path_ranks.try_emplace(place_of(*task), rotates ? task->last_run : RunId{},
+                                               !task->owns_path, task->priority, task->position);
+      ranks.emplace_back(task->needs_agent || !task->owns_path, !task->run_now, task->is_spare,
+                         path.first->second, ranks.size());
     }
-    std::ranges::stable_sort(tasks, {}, [&](const Candidate* task) {
-      return std::tuple(task->needs_agent || !task->owns_path, !task->run_now, task->is_spare,
-                        path_ranks.at(place_of(*task)));
-    });
-    return tasks;
+    sort_unless_sorted(ranks, std::identity());
+    std::vector<const Candidate*> ordered;
+    ordered.reserve(tasks.size());
+    for (const auto& rank : ranks) {
+      ordered.push_back(tasks[std::get<std::size_t>(rank)]);
+    }
+    return ordered;
   }
 
   void take_turn(const Candidate& task) {
@@ -111,7 +126,7 @@ class Decider {
     } else {
       wait(task, std::move(*reason));
     }
-    path_holders_.emplace(place_of(task), task.id);
+    path_holders_.try_emplace(place_of(task), task.id);
     session_holders_.emplace(task.conversation, task.id);
   }
 
@@ -485,6 +500,7 @@ class Decider {
   Wait wait_behind(TaskId holder, Message reason) const {
     const auto its_wait = decision_.waits.find(holder);
     return {.reason = std::move(reason),
+            .behind = holder,
             .needs_person = its_wait != decision_.waits.end() && its_wait->second.needs_person};
   }
 

@@ -122,6 +122,7 @@ struct Wait {
   Message reason;
   Message advice;
   std::optional<WallTime> until;
+  std::optional<TaskId> behind;  // The task that has its path or its session.
   bool needs_person = false;
   bool for_session = false;
   bool for_quota = false;  // `until` is a reset, or the end of a budget.

@@ -185,6 +185,7 @@ struct Handover {
 
 struct Task {
   TaskId id{};
+  bool is_brief = false;  // Read with store::Extent::brief, so that it cannot be saved.
   std::string prompt;
   RunOptions options;
   Conversation conversation;

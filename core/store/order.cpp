@@ -5,6 +5,7 @@
 
 #include "core/store/in_turn.hpp"
 #include "core/store/store.hpp"
+#include "core/text/text.hpp"
 
 namespace cmdq::store {
 namespace {
@@ -21,19 +22,7 @@ const std::string open_step = R"sql(CASE
   ELSE (SELECT id FROM tasks WHERE parent = t.parent AND step < t.step AND status != 'done'
         ORDER BY step LIMIT 1) END)sql";
 
-// A named model may be an alias, so once the task has run, the model that it got counts.
-const std::string select_candidate = R"sql(
-SELECT t.id, conversation, account, t.path, coalesce(t.project, t.path),
-       lower(coalesce(iif(prompt_delivered, c.model, NULL), t.model,
-         (SELECT model FROM runs WHERE task = t.parent AND stage = 'agent' AND account = c.account ORDER BY id DESC LIMIT 1),
-         c.model, default_model)),
-       session_id, run_now, owns_path, parent IS NOT NULL, position,
-       (SELECT coalesce(max(id), 0) FROM runs WHERE task = t.id), start_at, retry_at,
-    stage = 'agent' OR NOT prompt_delivered OR follow_up IS NOT NULL, spare, fallback_account, priority,
-    iif(stage = 'review' AND prompt_delivered AND follow_up IS NULL, reviewer_account, NULL), )sql" +
-                                     open_step + R"sql(
-FROM tasks t CROSS JOIN conversations c ON c.id = t.conversation
-LEFT JOIN accounts a ON a.name = c.account WHERE t.id = ?)sql";
+const std::string select_open_step = "SELECT " + open_step + " FROM tasks t WHERE id = ?";
 
 const std::string next_path = "SELECT path FROM tasks INDEXED BY tasks_in_turn WHERE " + in_turn +
                               " AND path > ? ORDER BY path LIMIT 1";
@@ -54,7 +43,8 @@ const std::string asked_for_or_next_due =
 }  // namespace
 
 std::vector<Candidate> Store::contenders(WallTime now,
-                                         const std::function<void(Candidate&)>& inspect) {
+                                         const std::function<void(Candidate&)>& inspect,
+                                         const SomePaths& only_in) {
   std::vector<Candidate> found;
   std::set<TaskId> known;
   const auto take = [&](TaskId id) -> const Candidate& {
@@ -63,8 +53,14 @@ std::vector<Candidate> Store::contenders(WallTime now,
     return found.back();
   };
 
-  for (auto path = database_.value<std::string>(next_path, ""); !path.empty();
-       path = database_.value<std::string>(next_path, path)) {
+  const auto path_after = [&](const std::string& path) {
+    if (!only_in) {
+      return database_.value<std::string>(next_path, path);
+    }
+    const auto next = only_in->upper_bound(path);
+    return next == only_in->end() ? std::string() : *next;
+  };
+  for (auto path = path_after(""); !path.empty(); path = path_after(path)) {
     std::set<ConversationId> open_elsewhere;
     bool has_spare = false;
     for (Rows line = database_.query(line_in_path, path, now); line.next();) {
@@ -89,30 +85,84 @@ std::vector<Candidate> Store::contenders(WallTime now,
 }
 
 Candidate Store::candidate(TaskId id) {
-  Rows row = database_.query(select_candidate, id);
-  if (!row.next()) {
-    row.reject(label(id));
+  const Task stored = task(id, Extent::brief);
+  return std::move(candidates({&stored}).front());
+}
+
+std::vector<Candidate> Store::candidates(const std::vector<const Task*>& tasks) {
+  const bool has_blockers = database_.value<bool>("SELECT 1 FROM blockers");
+  std::map<std::string, std::optional<std::string>> default_models;
+  std::vector<Candidate> found;
+  found.reserve(tasks.size());
+  for (const Task* task : tasks) {
+    Candidate& each = found.emplace_back(candidate_without_blocker(*task));
+    if (!each.model) {
+      const auto [known, is_new] = default_models.try_emplace(each.account);
+      if (is_new) {
+        known->second = database_.value<std::optional<std::string>>(
+            "SELECT lower(default_model) FROM accounts WHERE name = ?", each.account);
+      }
+      each.model = known->second;
+    }
+    if (has_blockers) {
+      add_blocker_to(each);
+    }
   }
-  Candidate task;
-  row.read(task.id, task.conversation, task.account, task.path, task.project, task.model,
-           task.session_id, task.run_now, task.owns_path, task.is_child, task.position,
-           task.last_run, task.start_at, task.retry_at, task.needs_agent, task.is_spare,
-           task.fallback);
-  task.priority = row.take_ordinal<Priority>();
-  if (const auto reviewer = row.take<std::optional<std::string>>()) {
-    task.account = *reviewer;
-    task.model = database_.value<std::optional<std::string>>(
-        "SELECT lower(default_model) FROM accounts WHERE name = ?", *reviewer);
-    task.needs_agent = true;
-    task.fallback.reset();
+  return found;
+}
+
+// A named model may be an alias, so once the task has run, the model that it got counts.
+std::optional<std::string> Store::own_model_of(const Task& task) {
+  const Conversation& conversation = task.conversation;
+  auto model =
+      task.prompt_delivered && conversation.model ? conversation.model : task.options.model;
+  if (!model && task.parent) {
+    model = database_.value<std::optional<std::string>>(
+        "SELECT model FROM runs WHERE task = ? AND stage = 'agent' AND account = ? ORDER BY id "
+        "DESC",
+        task.parent, conversation.account);
   }
-  if (const auto step = row.take<std::optional<TaskId>>()) {
-    task.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};
-  } else if (const std::vector<OpenStep> links = open_links(id); !links.empty()) {
-    task.after = links.front();
+  model = model ? model : conversation.model;
+  return model ? std::optional(text::lower(*model)) : std::nullopt;
+}
+
+Candidate Store::candidate_without_blocker(const Task& task) {
+  const Stage stage = next_stage(task);
+  Candidate made{.id = task.id,
+                 .conversation = task.conversation.id,
+                 .account = task.conversation.account,
+                 .path = task.conversation.path,
+                 .project = task.conversation.project(),
+                 .session_id = task.conversation.session_id,
+                 .run_now = task.run_now,
+                 .owns_path = task.owns_path,
+                 .is_child = task.parent.has_value(),
+                 .needs_agent = stage == Stage::agent,
+                 .is_spare = task.options.is_spare,
+                 .priority = task.priority,
+                 .position = task.position,
+                 .start_at = task.start_at,
+                 .retry_at = task.retry_at};
+  if (stage == Stage::review && task.options.reviewer) {
+    made.account = task.options.reviewer->account;
+    made.needs_agent = true;
+  } else {
+    made.model = own_model_of(task);
+    made.fallback =
+        task.options.fallback ? std::optional(task.options.fallback->account) : std::nullopt;
   }
-  add_blocker_to(task);
-  return task;
+  if (task.started_at) {
+    made.last_run = database_.value<RunId>("SELECT max(id) FROM runs WHERE task = ?", task.id);
+  }
+  if (const auto step = task.parent
+                            ? database_.value<std::optional<TaskId>>(select_open_step, task.id)
+                            : std::nullopt) {
+    made.after = {.id = *step, .status = status_of(*step).value_or(Status::cancelled)};
+  } else if (const auto links = task.after.empty() ? std::vector<OpenStep>() : open_links(task.id);
+             !links.empty()) {
+    made.after = links.front();
+  }
+  return made;
 }
 
 std::int64_t Store::new_first_position() {

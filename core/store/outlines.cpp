@@ -1,5 +1,7 @@
 // Reading just enough of the tasks to put them in order, and following their changes.
 
+#include <utility>
+
 #include "core/queue/delivery.hpp"
 #include "core/store/store.hpp"
 
@@ -53,6 +55,28 @@ std::vector<TaskOutline> Store::outlines(std::size_t finished) {
 
 std::int64_t Store::last_task_change() {
   return database_.value<std::int64_t>("SELECT max(id) FROM task_changes");
+}
+
+TaskNews Store::task_news_since(const TaskNews& earlier) {
+  TaskNews news{.last_change = earlier.last_change, .last_task = earlier.last_task};
+  for (Rows rows = database_.query("SELECT c.id, task, path, status = 'running' FROM task_changes c"
+                                   " LEFT JOIN tasks t ON t.id = task WHERE c.id > ? ORDER BY c.id",
+                                   earlier.last_change);
+       rows.next();) {
+    const auto change = rows.take<std::int64_t>();
+    const auto id = rows.take<TaskId>();
+    const auto path = rows.take<std::string>();
+    const bool is_running = rows.take<bool>();
+    const bool has_missed_some = std::exchange(news.last_change, change) + 1 != change;
+    news.has_more = news.has_more || has_missed_some || (id <= earlier.last_task && !is_running);
+    if (id > earlier.last_task && !path.empty()) {
+      news.added_in.insert(path);
+    }
+  }
+  if (news.last_change != earlier.last_change) {
+    news.last_task = std::max(news.last_task, database_.value<TaskId>("SELECT max(id) FROM tasks"));
+  }
+  return news;
 }
 
 bool Store::update_outlines(std::vector<TaskOutline>& known, std::int64_t since_change) {

@@ -390,7 +390,14 @@ DROP INDEX tasks_by_status;
 CREATE INDEX tasks_by_status
   ON tasks (status, id, parent, step, position, owns_path, priority, project, path);
 
--- The latest changes, so that a screen need not read all tasks again after each.
+-- A task's row has only the first 1,024 bytes of its prompt, so that a list need not read the rest.
+CREATE TABLE prompt_tails (task INTEGER PRIMARY KEY, tail TEXT NOT NULL);
+INSERT INTO prompt_tails SELECT id, CAST(substr(CAST(prompt AS BLOB), 1025) AS TEXT) FROM tasks
+  WHERE length(CAST(prompt AS BLOB)) > 1024;
+UPDATE tasks SET prompt = CAST(substr(CAST(prompt AS BLOB), 1, 1024) AS TEXT)
+  WHERE id IN (SELECT task FROM prompt_tails);
+
+-- The latest changes, so that neither a screen nor the broker need read all tasks again after each.
 CREATE TABLE task_changes (id INTEGER PRIMARY KEY, task INTEGER NOT NULL);
 CREATE TRIGGER change_noted AFTER INSERT ON task_changes BEGIN
   DELETE FROM task_changes WHERE id <= new.id - 200;
@@ -528,6 +535,12 @@ CREATE TABLE blockers (
   may_pass INTEGER NOT NULL
 );
 CREATE INDEX blockers_by_sample ON blockers (sample);
+CREATE TRIGGER note_blocked AFTER INSERT ON blockers BEGIN
+  INSERT INTO task_changes (task) VALUES (new.task);
+END;
+CREATE TRIGGER note_unblocked AFTER DELETE ON blockers BEGIN
+  INSERT INTO task_changes (task) VALUES (old.task);
+END;
 CREATE TRIGGER task_unblocked AFTER UPDATE OF status ON tasks BEGIN
   DELETE FROM blockers WHERE task = old.id OR sample = old.id;
 END;

@@ -97,10 +97,11 @@ double Rows::take_real() {
   return sqlite3_column_double(statement_.get(), column_++);
 }
 
-std::string Rows::take_text() {
+std::string_view Rows::take_text() {
   const auto* bytes = sqlite3_column_text(statement_.get(), column_);
   const int size = sqlite3_column_bytes(statement_.get(), column_++);
-  return {bytes, bytes + size};
+  return {bytes == nullptr ? "" : reinterpret_cast<const char*>(bytes),
+          static_cast<std::size_t>(size)};
 }
 
 void Rows::bind_null() {

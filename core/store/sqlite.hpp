@@ -45,15 +45,16 @@ class Rows {
   Type take() {
     if constexpr (Optional<Type>) {
       return skip_null() ? Type() : Type(take<typename Type::value_type>());
-    } else if constexpr (std::is_same_v<Type, std::string>) {
-      return take_text();
+    } else if constexpr (std::is_same_v<Type, std::string> ||
+                         std::is_same_v<Type, std::string_view>) {
+      return Type(take_text());
     } else if constexpr (std::is_same_v<Type, Message>) {
       return Message::decode(take_text());
     } else if constexpr (NamedEnum<Type>) {
-      const std::string name = take_text();
+      const std::string_view name = take_text();
       const auto value = from_name<Type>(name);
       if (!value) {
-        reject(name);
+        reject(std::string(name));
       }
       return *value;
     } else if constexpr (TimePoint<Type>) {
@@ -105,7 +106,7 @@ class Rows {
   bool skip_null();
   std::int64_t take_integer();
   double take_real();
-  std::string take_text();
+  std::string_view take_text();  // It lasts until the next row.
   void bind_null();
   void bind_integer(std::int64_t value);
   void bind_real(double value);

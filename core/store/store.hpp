@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,21 @@ struct TaskFilter {
   std::optional<std::string> tag;
   std::optional<std::string> words;  // In its prompt, its response or a reply to it.
 };
+
+// A brief task has what a row of a list shows and what a Candidate is made of. It has only the
+// start of its prompt and, unless it has begun, not all of its options.
+enum class Extent : std::uint8_t { whole, brief };
+
+// What has happened to the tasks since some earlier look.
+struct TaskNews {
+  std::int64_t last_change = 0;
+  TaskId last_task{};
+  std::set<std::string> added_in;  // The paths of new tasks.
+  bool has_more = false;           // Some older task that is not running has changed too.
+};
+
+// Unset for all.
+using SomePaths = std::optional<std::set<std::string>>;
 
 struct PastRun {
   RunId id{};
@@ -85,9 +101,9 @@ class Store {
   std::size_t erase(const Task& task);
   // Even if that task has been deleted since.
   bool has_given_out(TaskId id);
-  std::optional<Task> find_task(TaskId id);
+  std::optional<Task> find_task(TaskId id, Extent extent = Extent::whole);
   // Throws std::invalid_argument if there is no such task.
-  Task task(TaskId id);
+  Task task(TaskId id, Extent extent = Extent::whole);
   std::optional<Status> status_of(TaskId id);
   // Of any of its steps.
   Chain chain_of(TaskId id);
@@ -103,13 +119,19 @@ class Store {
   std::vector<Task> tasks_in(ConversationId id);
   std::vector<Task> tasks(const TaskFilter& filter);
   std::vector<TaskId> task_ids(const TaskFilter& filter);
-  std::vector<Task> open_and_recent_tasks(std::size_t finished);
+  // With the parents of any children among them.
+  std::vector<TaskId> open_and_recent_ids(std::size_t finished);
+  // Reads each, in the order added, into the task that `place` gives. That spares a long list a
+  // copy.
+  void read_tasks(const std::vector<TaskId>& ids, Extent extent,
+                  const std::function<Task&()>& place);
   // In the order that they did.
   std::vector<Task> tasks_finished_since(WallTime since);
   std::vector<Task> tasks_in(WorktreeId id);
   // The same with their parents, in no order.
   std::vector<TaskOutline> outlines(std::size_t finished);
   std::int64_t last_task_change();
+  TaskNews task_news_since(const TaskNews& earlier);
   // Those that have changed since then go to the end. False if that is too long ago to tell.
   bool update_outlines(std::vector<TaskOutline>& known, std::int64_t since_change);
   // Those in the queue, and so not To Do.
@@ -117,8 +139,10 @@ class Store {
   std::map<Status, std::size_t> counts();
   // The waiting tasks that could start next, and the next to be due, without the backlog behind
   // them. `inspect` says whether a session is open elsewhere.
-  std::vector<Candidate> contenders(WallTime now, const std::function<void(Candidate&)>& inspect);
+  std::vector<Candidate> contenders(WallTime now, const std::function<void(Candidate&)>& inspect,
+                                    const SomePaths& only_in = {});
   Candidate candidate(TaskId id);
+  std::vector<Candidate> candidates(const std::vector<const Task*>& tasks);
 
   // Has a stored task come after just these, and saves it. Throws if one is unknown.
   void link(Task& task, const std::vector<TaskId>& earlier);
@@ -334,10 +358,14 @@ class Store {
 
  private:
   void write_row(const Task& task);
+  void write_prompt_tail(const Task& task);
+  std::optional<std::string> own_model_of(const Task& task);
+  Candidate candidate_without_blocker(const Task& task);
   // Before it is deleted.
   void unlink(const Task& task);
   void rename_account_in_routines(const std::string& from, const std::string& to);
-  Task read_task(Rows& row);
+  void read_columns(Rows& row, Extent selected, Task& task);
+  void read_task(Rows& row, Extent extent, Task& task);
   std::vector<Task> read_tasks(Rows rows);
   Conversation read_conversation(Rows& row);
   std::optional<Worktree> read_worktree_of_conversation(Rows& row);

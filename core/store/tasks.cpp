@@ -56,13 +56,13 @@ static void from_json(const nlohmann::json& json, Handover& handover) {
 namespace cmdq::store {
 namespace {
 
-// Each column that holds one of the task's fields as it is. Reading and writing both go by this.
+// The columns that hold one of the task's fields as it is. Reading and writing both go by these
+// two.
 template <class AnyTask, class Visit>
-void visit_columns(AnyTask& task, const Visit& column) {
+void visit_brief_columns(AnyTask& task, const Visit& column) {
   column("conversation", task.conversation.id);
   column("path", task.conversation.path);
   column("prompt", task.prompt);
-  column("key", task.key);
   column("targets_session", task.targets_session);
   column("priority", task.priority);
   column("position", task.position);
@@ -71,6 +71,24 @@ void visit_columns(AnyTask& task, const Visit& column) {
   column("start_at", task.start_at);
   column("run_now", task.run_now);
   column("model", task.options.model);
+  column("spare", task.options.is_spare);
+  column("delivery", task.options.delivery);
+  column("tags", task.options.tags);
+  column("comes_after", task.after);
+  column("is_foreign", task.source.is_foreign);
+  column("routine", task.routine);
+  column("status", task.status);
+  column("reason", task.reason);
+  column("owns_path", task.owns_path);
+  column("retry_at", task.retry_at);
+  column("created_at", task.created_at);
+  column("parked_at", task.parked_at);
+  column("started_at", task.started_at);
+}
+
+template <class AnyTask, class Visit>
+void visit_other_columns(AnyTask& task, const Visit& column) {
+  column("key", task.key);
   column("effort", task.options.effort);
   column("permission_mode", task.options.permission_mode);
   column("allow", task.options.allow);
@@ -78,22 +96,12 @@ void visit_columns(AnyTask& task, const Visit& column) {
   column("search_path", task.options.search_path);
   column("executable", task.options.executable);
   column("own_check", task.options.check);
-  column("spare", task.options.is_spare);
-  column("delivery", task.options.delivery);
   column("max_time", task.options.caps.time);
   column("max_quota", task.options.caps.quota);
-  column("tags", task.options.tags);
-  column("comes_after", task.after);
   column("source", task.source.place);
   column("source_note", task.source.note);
-  column("is_foreign", task.source.is_foreign);
-  column("routine", task.routine);
   column("millis_before", task.used_before.millis);
   column("quota_before", task.used_before.quota);
-  column("status", task.status);
-  column("reason", task.reason);
-  column("owns_path", task.owns_path);
-  column("retry_at", task.retry_at);
   column("failed_attempts", task.failed_attempts);
   column("times_held", task.times_held);
   column("runs", task.runs);
@@ -118,30 +126,57 @@ void visit_columns(AnyTask& task, const Visit& column) {
   column("denials", task.denials);
   column("warnings", task.warnings);
   column("left_out", task.left_out);
-  column("created_at", task.created_at);
-  column("parked_at", task.parked_at);
-  column("started_at", task.started_at);
   column("finished_at", task.finished_at);
 }
 
-// Those, and then the ones that Store::write_row() works out.
-const std::string task_columns = [] {
+// As in the migration that made the table prompt_tails.
+constexpr std::size_t prompt_head_bytes = 1024;
+
+const Task& any_task() {
+  static const Task any;
+  return any;
+}
+
+const std::string brief_columns = [] {
   std::string names;
-  const Task any;
-  visit_columns(any,
-                [&](const char* name, const auto& /*field*/) { names.append(name).append(", "); });
-  return names +
-         "fallback_agent, fallback_account, reviewer_agent, reviewer_account, left_in, merged_as, "
-         "releases, project";
+  visit_brief_columns(any_task(), [&](const char* name, const auto& /*field*/) {
+    names.append("t.").append(name).append(", ");
+  });
+  return names + "t.fallback_agent, t.fallback_account";
 }();
 
-const std::string conversations = R"sql((
-SELECT c.id AS conversation_id, agent, account, session_id, c.model AS last_model, worktree
-FROM conversations c LEFT JOIN accounts ON name = account))sql";
+const std::string stored_columns = [] {
+  std::string names = brief_columns + ", ";
+  visit_other_columns(any_task(), [&](const char* name, const auto& /*field*/) {
+    names.append("t.").append(name).append(", ");
+  });
+  return names + "t.reviewer_agent, t.reviewer_account";
+}();
 
-const std::string select_task = "SELECT t.id, agent, account, session_id, last_model, worktree," +
-                                task_columns + " FROM tasks t CROSS JOIN " + conversations +
-                                " ON conversation_id = conversation ";
+std::string select_with(const std::string& columns) {
+  return "SELECT t.id, agent, account, session_id, c.model, worktree, " + columns +
+         " FROM tasks t CROSS JOIN conversations c ON c.id = conversation"
+         " LEFT JOIN accounts ON name = account ";
+}
+
+const std::string select_task = select_with(stored_columns);
+const std::string select_brief_task = select_with(brief_columns);
+
+const std::string& select_for(Extent extent) {
+  return extent == Extent::brief ? select_brief_task : select_task;
+}
+
+// The last four follow from the rest, and are there for queries.
+std::string statement_to_write(bool is_new) {
+  const std::string columns =
+      text::replace_all(stored_columns, "t.", "") + ", left_in, merged_as, releases, project";
+  std::string values = "(?";
+  for (auto commas = std::ranges::count(columns, ','); commas > 0; --commas) {
+    values += ", ?";
+  }
+  return is_new ? "INSERT INTO tasks (" + columns + ", id) VALUES " + values + ", ?)"
+                : "UPDATE tasks SET (" + columns + ") = " + values + ") WHERE id = ?";
+}
 
 template <class Value>
 std::string as_json(const Value& value) {
@@ -170,8 +205,8 @@ void read_column(Rows& row, Field& field) {
       parse_into(field.emplace(), *text, row);
     }
   } else if constexpr (StoredAsJson<Field>) {
-    if (const auto text = row.take<std::string>(); text != "[]" && text != "{}") {
-      parse_into(field, text, row);
+    if (const auto text = row.take<std::string_view>(); text != "[]" && text != "{}") {
+      parse_into(field, std::string(text), row);
     }
   } else {
     row.read(field);
@@ -189,6 +224,17 @@ void bind_column(Rows& row, const Field& field) {
   } else {
     row.bind(field);
   }
+}
+
+std::optional<AgentAccount> read_agent_account(Rows& row) {
+  const auto agent = row.take<std::optional<Agent>>();
+  const auto account = row.take<std::string_view>();
+  return agent ? std::optional(AgentAccount{*agent, std::string(account)}) : std::nullopt;
+}
+
+void bind_agent_account(Rows& row, const std::optional<AgentAccount>& named) {
+  row.bind(named ? std::optional(named->agent) : std::nullopt);
+  row.bind(named ? std::optional(named->account) : std::nullopt);
 }
 
 std::optional<std::string> place_of_leavings(const Task& task) {
@@ -213,24 +259,52 @@ TaskId read_id(Rows& row) {
 
 }  // namespace
 
-Task Store::read_task(Rows& row) {
-  Task task;
+void Store::read_columns(Rows& row, Extent selected, Task& task) {
   Conversation& conversation = task.conversation;
   row.read(task.id, conversation.agent, conversation.account, conversation.session_id,
            conversation.model);
   conversation.worktree = read_worktree_of_conversation(row);
-  visit_columns(task, [&](const char* /*name*/, auto& field) { read_column(row, field); });
-  for (auto* other : {&task.options.fallback, &task.options.reviewer}) {
-    const auto agent = row.take<std::optional<Agent>>();
-    if (auto account = row.take<std::string>(); agent) {
-      *other = {*agent, std::move(account)};
+  const auto read = [&](const char* /*name*/, auto& field) { read_column(row, field); };
+  visit_brief_columns(task, read);
+  task.options.fallback = read_agent_account(row);
+  if (selected == Extent::whole) {
+    visit_other_columns(task, read);
+    task.options.reviewer = read_agent_account(row);
+  }
+}
+
+void Store::read_task(Rows& row, Extent extent, Task& task) {
+  read_columns(row, extent, task);
+  task.is_brief = extent == Extent::brief;
+  if (!task.is_brief && task.prompt.size() == prompt_head_bytes) {
+    task.prompt +=
+        database_.value<std::string>("SELECT tail FROM prompt_tails WHERE task = ?", task.id);
+  }
+  const bool is_untouched =
+      !task.started_at && (task.status == Status::todo || task.status == Status::queued);
+  if (task.is_brief && !is_untouched) {
+    Rows rest = database_.query(select_task + "WHERE t.id = ?", task.id);
+    if (rest.next()) {
+      read_columns(rest, Extent::whole, task);
     }
   }
-  return task;
 }
 
 std::vector<Task> Store::read_tasks(Rows rows) {
-  return collect(std::move(rows), [this](Rows& row) { return read_task(row); });
+  std::vector<Task> tasks;
+  while (rows.next()) {
+    read_task(rows, Extent::whole, tasks.emplace_back());
+  }
+  return tasks;
+}
+
+void Store::read_tasks(const std::vector<TaskId>& ids, Extent extent,
+                       const std::function<Task&()>& place) {
+  const std::string query =
+      select_for(extent) + "WHERE t.id IN (SELECT value FROM json_each(?)) ORDER BY t.id";
+  for (Rows rows = database_.query(query, as_json(ids)); rows.next();) {
+    read_task(rows, extent, place());
+  }
 }
 
 void Store::insert(Task& task) {
@@ -239,6 +313,9 @@ void Store::insert(Task& task) {
   save(task.conversation);
   write_row(task);
   task.id = TaskId{database_.last_inserted_id()};
+  if (task.prompt.size() > prompt_head_bytes) {
+    write_prompt_tail(task);
+  }
 }
 
 void Store::save(Task& task) {
@@ -247,6 +324,7 @@ void Store::save(Task& task) {
   const bool is_new = task.conversation.id == ConversationId{};
   save(task.conversation);
   write_row(task);
+  write_prompt_tail(task);
   if (is_new) {
     database_.execute(
         "UPDATE tasks SET conversation = ? WHERE parent = ? AND step > ? AND conversation = ?"
@@ -276,27 +354,38 @@ void Store::change_task(TaskId id, const std::function<void(Task&)>& change) {
 }
 
 void Store::write_row(const Task& task) {
-  std::string values = "(?";
-  for (auto commas = std::ranges::count(task_columns, ','); commas > 0; --commas) {
-    values += ", ?";
+  if (task.is_brief) {
+    throw std::logic_error("saving a brief task would lose the rest of it");
   }
   const bool is_new = task.id == TaskId{};
   const std::string project = task.conversation.project();
 
-  Rows row = database_.query(
-      is_new ? "INSERT INTO tasks (" + task_columns + ", id) VALUES " + values + ", ?)"
-             : "UPDATE tasks SET (" + task_columns + ") = " + values + ") WHERE id = ?");
-  visit_columns(task, [&](const char* /*name*/, const auto& field) { bind_column(row, field); });
-  for (const auto& other : {task.options.fallback, task.options.reviewer}) {
-    row.bind(other ? std::optional(other->agent) : std::nullopt);
-    row.bind(other ? std::optional(other->account) : std::nullopt);
-  }
+  Rows row = database_.query(statement_to_write(is_new));
+  const auto bind = [&](std::string_view name, const auto& field) {
+    name == "prompt" ? row.bind(std::string_view(task.prompt).substr(0, prompt_head_bytes))
+                     : bind_column(row, field);
+  };
+  visit_brief_columns(task, bind);
+  bind_agent_account(row, task.options.fallback);
+  visit_other_columns(task, bind);
+  bind_agent_account(row, task.options.reviewer);
   row.bind(place_of_leavings(task));
   row.bind(commit_to_watch(task.landing));
   row.bind(releases_others(task));
   row.bind(project == task.conversation.path ? std::nullopt : std::optional(project));
   row.bind(is_new ? std::nullopt : std::optional(task.id));
   row.next();
+}
+
+void Store::write_prompt_tail(const Task& task) {
+  if (task.prompt.size() <= prompt_head_bytes) {
+    database_.execute("DELETE FROM prompt_tails WHERE task = ?", task.id);
+    return;
+  }
+  database_.execute(
+      "INSERT INTO prompt_tails VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tail = ?2 WHERE tail != "
+      "?2",
+      task.id, std::string_view(task.prompt).substr(prompt_head_bytes));
 }
 
 void Store::release_tasks_held_alone() {
@@ -306,19 +395,23 @@ void Store::release_tasks_held_alone() {
 std::size_t Store::erase(const Task& task) {
   unlink(task);
   database_.execute("DELETE FROM tasks WHERE id = ?", task.id);
+  database_.execute("DELETE FROM prompt_tails WHERE task = ?", task.id);
   if (const Worktree* tree = task.conversation.task_worktree(); tree && task.started_at) {
     database_.execute("UPDATE worktrees SET has_deleted_work = 1 WHERE id = ?", tree->id);
   }
   return erase_if_unused(task.conversation.id);
 }
 
-std::optional<Task> Store::find_task(TaskId id) {
-  Rows rows = database_.query(select_task + "WHERE t.id = ?", id);
-  return rows.next() ? std::optional(read_task(rows)) : std::nullopt;
+std::optional<Task> Store::find_task(TaskId id, Extent extent) {
+  std::optional<Task> task;
+  if (Rows rows = database_.query(select_for(extent) + "WHERE t.id = ?", id); rows.next()) {
+    read_task(rows, extent, task.emplace());
+  }
+  return task;
 }
 
-Task Store::task(TaskId id) {
-  if (auto found = find_task(id)) {
+Task Store::task(TaskId id, Extent extent) {
+  if (auto found = find_task(id, extent)) {
     return std::move(*found);
   }
   throw BadInput(
@@ -403,10 +496,11 @@ std::vector<TaskId> Store::task_ids(const TaskFilter& filter) {
   }
   condition += " AND (?2 IS NULL OR ?2 IN (SELECT value FROM json_each(tags)))";
   const std::string words = text::folded(filter.words.value_or(""));
-  const std::string texts = filter.words
-                                ? "prompt || ' ' || coalesce(response, '') || ' ' || "
-                                  "answered_replies || ' ' || coalesce(unanswered_reply, '')"
-                                : "''";
+  const std::string texts =
+      filter.words ? "prompt || coalesce((SELECT tail FROM prompt_tails WHERE task = id), '')"
+                     " || ' ' || coalesce(response, '') || ' ' || "
+                     "answered_replies || ' ' || coalesce(unanswered_reply, '')"
+                   : "''";
   std::vector<TaskId> ids;
   const std::string query =
       "SELECT id, " + texts + " FROM tasks WHERE " + condition + " ORDER BY id DESC";
@@ -422,19 +516,28 @@ std::vector<TaskId> Store::task_ids(const TaskFilter& filter) {
 }
 
 std::vector<Task> Store::tasks(const TaskFilter& filter) {
-  return read_tasks(
-      database_.query(select_task + "WHERE t.id IN (SELECT value FROM json_each(?)) ORDER BY t.id",
-                      as_json(task_ids(filter))));
+  std::vector<Task> tasks;
+  read_tasks(task_ids(filter), Extent::whole, [&]() -> Task& { return tasks.emplace_back(); });
+  return tasks;
 }
 
-std::vector<Task> Store::open_and_recent_tasks(std::size_t finished) {
-  return read_tasks(database_.query(select_task + R"sql(WHERE t.id IN (
-      SELECT id FROM tasks
+std::vector<TaskId> Store::open_and_recent_ids(std::size_t finished) {
+  std::vector<TaskId> ids;
+  for (Rows rows = database_.query(R"sql(
+      SELECT id, parent FROM tasks
       WHERE status IN ('todo', 'queued', 'running', 'waiting_limit', 'interrupted', 'needs_input')
-      UNION ALL SELECT id FROM (
-        SELECT id FROM tasks WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT ?))
-    ORDER BY t.id)sql",
-                                    finished));
+      UNION ALL SELECT * FROM (
+        SELECT id, parent FROM tasks WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT ?))sql",
+                                   finished);
+       rows.next();) {
+    ids.push_back(rows.take<TaskId>());
+    if (const auto parent = rows.take<std::optional<TaskId>>()) {
+      ids.push_back(*parent);
+    }
+  }
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  return ids;
 }
 
 std::vector<TaskId> Store::open_task_ids() {

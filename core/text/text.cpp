@@ -30,7 +30,18 @@ utf8proc_int32_t take_code_point(std::string_view& text) {
 void append_code_point(std::string& text, utf8proc_int32_t code) {
   std::array<utf8proc_uint8_t, 4> bytes{};
   const auto length = utf8proc_encode_char(code, bytes.data());
-  text.append(bytes.begin(), bytes.begin() + length);
+  text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(length));
+}
+
+// Removes and returns the printable ASCII at the start, which needs no looking up.
+std::string_view take_plain(std::string_view& text) {
+  const char* end = text.data();
+  for (const char* const limit = end + text.size(); end != limit && *end >= ' ' && *end <= '~';) {
+    ++end;
+  }
+  const std::string_view plain(text.data(), static_cast<std::size_t>(end - text.data()));
+  text.remove_prefix(plain.size());
+  return plain;
 }
 
 std::size_t cells_of(utf8proc_int32_t code) {
@@ -78,6 +89,9 @@ std::string composed(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
+  if (std::string_view rest = text; take_plain(rest).size() == text.size()) {
+    return lower(text);
+  }
   return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
 }
 
@@ -211,7 +225,8 @@ std::string opening_line(std::string_view text, std::size_t max_characters) {
 
 std::string harmless(std::string_view text) {
   std::string safe;
-  while (!text.empty()) {
+  safe.reserve(text.size());
+  for (safe += take_plain(text); !text.empty(); safe += take_plain(text)) {
     auto code = take_code_point(text);
     if (code == '\r' && text.starts_with('\n')) {
       continue;
@@ -251,27 +266,33 @@ std::string revealed(std::string_view text) {
 }
 
 std::string one_line(std::string_view text) {
-  std::string line;
-  for (const char c : trim(text)) {
-    if (white_space.find(c) == std::string_view::npos) {
-      line += c;
-    } else if (!line.ends_with(' ')) {
-      line += ' ';
+  std::string line(trim(text));
+  char* kept = line.data();
+  bool is_after_space = false;
+  for (const char c : line) {
+    const bool is_space = c == ' ' || (c >= '\t' && c <= '\r');
+    if (!is_space || !is_after_space) {
+      *kept++ = is_space ? ' ' : c;
     }
+    is_after_space = is_space;
   }
-  return harmless(line);
+  line.resize(static_cast<std::size_t>(kept - line.data()));
+  std::string_view rest = line;
+  return take_plain(rest).size() == line.size() ? std::move(line) : harmless(line);
 }
 
 std::size_t width(std::string_view text) {
-  std::size_t cells = 0;
+  std::size_t cells = take_plain(text).size();
   while (!text.empty()) {
     cells += cells_of(take_code_point(text));
+    cells += take_plain(text).size();
   }
   return cells;
 }
 
 std::string fit(std::string_view text, std::size_t cells) {
-  if (width(text) <= cells) {
+  // No character is wider in cells than it is long in bytes.
+  if (text.size() <= cells || width(text) <= cells) {
     return std::string(text);
   }
   std::string_view rest = text;

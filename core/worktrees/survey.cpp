@@ -1,5 +1,7 @@
 #include "core/worktrees/survey.hpp"
 
+#include <dirent.h>
+
 #include <algorithm>
 #include <array>
 
@@ -38,6 +40,29 @@ bool holds_any_of(const os::Path& folder, const Names& names) {
       names, [&](std::string_view name) { return fs::exists(folder / name, unreadable); });
 }
 
+// Null at the end. A listing that is cut short must not pass for a whole one.
+const dirent* next_entry(DIR* entries, const os::Path& folder) {
+  errno = 0;
+  const dirent* entry = ::readdir(entries);
+  if (entry == nullptr && errno != 0) {
+    os::fail("list", folder);
+  }
+  return entry;
+}
+
+fs::file_type type_of(const dirent& entry, const os::Path& folder) {
+  switch (entry.d_type) {
+    case DT_REG:
+      return fs::file_type::regular;
+    case DT_DIR:
+      return fs::file_type::directory;
+    case DT_LNK:
+      return fs::file_type::symlink;
+    default:
+      return fs::symlink_status(folder / entry.d_name).type();
+  }
+}
+
 }  // namespace
 
 Survey::Survey(const git::Git& checkout, const std::optional<git::Commit>& commit)
@@ -49,14 +74,23 @@ Survey::Survey(const git::Git& checkout, const std::optional<git::Commit>& commi
   }
   std::set<std::string> submodules;
   for (const std::string& line : git.list({"ls-files", "-z", "--stage"}, '\0')) {
-    (line.starts_with("160000") ? submodules : tracked_).insert(line.substr(line.find('\t') + 1));
+    std::set<std::string>& names = line.starts_with("160000") ? submodules : tracked_;
+    names.insert(names.end(), line.substr(line.find('\t') + 1));  // They come in order.
   }
   changed = git.list({"ls-files", "-z", "--modified", "--deduplicate"}, '\0');
   std::erase_if(changed, [&](const std::string& name) {
     return submodules.contains(name) && fs::is_directory(git.directory() / name);
   });
-  const Words addable = git.list({"ls-files", "-z", "--others", "--exclude-standard"}, '\0');
-  walk("", {addable.begin(), addable.end()});
+  walk("");
+  // Asking which of them git would add takes another walk.
+  if (!untracked.empty()) {
+    const Words listed = git.list({"ls-files", "-z", "--others", "--exclude-standard"}, '\0');
+    const std::set<std::string> addable(listed.begin(), listed.end());
+    const auto others = std::ranges::partition(
+        untracked, [&](const std::string& name) { return addable.contains(name); });
+    ignored.insert(ignored.end(), others.begin(), others.end());
+    untracked.erase(others.begin(), others.end());
+  }
   for (Words* names : {&untracked, &ignored, &repositories}) {
     std::ranges::sort(*names);
   }
@@ -70,25 +104,30 @@ Words Survey::all() const {
   return names;
 }
 
-void Survey::walk(const std::string& folder, const std::set<std::string>& addable) {
-  std::error_code unreadable;
-  const fs::directory_iterator entries(index_.git().directory() / folder, unreadable);
-  if (unreadable) {
+// std::filesystem would take longer to split each entry's path than the system does to list it.
+void Survey::walk(const std::string& folder) {
+  const os::Path place = index_.git().directory() / folder;
+  const std::unique_ptr<DIR, int (*)(DIR*)> entries(::opendir(place.c_str()), ::closedir);
+  if (!entries) {
     ignored.push_back(folder.substr(0, folder.size() - 1));
+    return;
   }
-  for (const fs::directory_entry& entry : entries) {
-    const std::string name = folder + entry.path().filename().native();
-    const bool is_link = entry.is_symlink();
-    if (name == ".git") {
+  while (const dirent* entry = next_entry(entries.get(), place)) {
+    const std::string_view own_name = entry->d_name;
+    const std::string name = folder + entry->d_name;
+    if (own_name == "." || own_name == ".." || name == ".git") {
       continue;
     }
-    if (!is_link && entry.is_directory()) {
+    std::error_code unreadable;
+    const fs::file_type type = type_of(*entry, place);
+    if (type == fs::file_type::directory) {
       const bool is_repository =
-          entry.path().filename() == ".git" ||
-          (fs::exists(entry.path() / ".git", unreadable) && !has_tracked_files_in(name));
-      is_repository ? repositories.push_back(name) : walk(name + '/', addable);
-    } else if ((is_link || entry.is_regular_file()) && !tracked_.contains(name)) {
-      (addable.contains(name) ? untracked : ignored).push_back(name);
+          own_name == ".git" ||
+          (fs::exists(place / own_name / ".git", unreadable) && !has_tracked_files_in(name));
+      is_repository ? repositories.push_back(name) : walk(name + '/');
+    } else if ((type == fs::file_type::symlink || type == fs::file_type::regular) &&
+               !tracked_.contains(name)) {
+      untracked.push_back(name);
     }
   }
 }

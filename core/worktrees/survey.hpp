@@ -27,7 +27,7 @@ class Survey {
   const git::ScratchIndex& index() const { return index_; }
 
  private:
-  void walk(const std::string& folder, const std::set<std::string>& addable);
+  void walk(const std::string& folder);
   bool has_tracked_files_in(const std::string& folder) const;
 
   git::ScratchIndex index_;

@@ -43,4 +43,16 @@ repeat() {
 
 broker_of() { at "$1" "$cmdq" status --json | jq .broker.pid; }
 
+# compare ROUNDS [NAME HOME COMMAND]…
+declare -A daemon_of
+compare() {
+  local subjects=("$1")
+  shift
+  while (($# > 0)); do
+    subjects+=("$1" /dev/null "$(words_of "$2") DAEMON=${daemon_of[$2]} $3")
+    shift 3
+  done
+  env -i -C "$homes" "$build/tests/bench/bench-measure" "${subjects[@]}"
+}
+
 ln -s "$client" "$homes/claude"

@@ -105,7 +105,7 @@ class Chaos : public WithFakeClient {
 
   // From the store, since parsing `list` would take most of a long storm's time.
   std::vector<Task> look_at_tasks() {
-    std::vector<Task> tasks = store::Store(home.paths()).open_and_recent_tasks(requests_made);
+    std::vector<Task> tasks = store::Store(home.paths()).tasks({});
     for (const Task& task : tasks) {
       newest_task = std::max(newest_task, static_cast<unsigned>(number(task.id)));
       if (task.status == Status::done && seen_done.insert(task.id).second) {

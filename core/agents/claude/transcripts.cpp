@@ -255,6 +255,22 @@ class ClaudeTranscripts : public Transcripts {
     dialogue.release_command();
   }
 
+  void skim(const os::Path& file, const text::Sieve& sieve, const OnRemark& on_remark) override {
+    bool goes_on = true;
+    const OnRemark on_users = [&](const Remark& remark) {
+      return goes_on = remark.speaker != Speaker::user || on_remark(remark);
+    };
+    os::LineFile(file).read_found(
+        max_record_bytes, std::bind_front(&text::Sieve::find, sieve), [&](std::string_view line) {
+          if (mentions(line, "\"user\"") || mentions(line, "\"queued_command\"")) {
+            Dialogue dialogue(on_users);
+            dialogue.take(parse_record(parser_, line));
+            dialogue.release_command();
+          }
+          return goes_on;
+        });
+  }
+
   std::vector<Request> requests(const os::Path& file, WallTime since) override {
     std::vector<Request> found;
     add_requests(file, since, found);

@@ -24,6 +24,23 @@ std::optional<Speaker> speaker_of(const Json& record) {
                                                            : std::nullopt;
 }
 
+// Returns whether to go on.
+bool pass_on_remark(const Json& record, const Transcripts::OnRemark& on_remark) {
+  const auto speaker = speaker_of(record);
+  if (!speaker) {
+    return true;
+  }
+  std::string message = text_of(record["payload"]["message"]);
+  for (const Json& part : items(record["payload"]["item"]["content"])) {
+    message += view_of(part["text"]);
+  }
+  if (speaker == Speaker::agent) {
+    message = read_answer(message).reply;
+  }
+  return text::is_blank(message) ||
+         on_remark({.speaker = *speaker, .text = message, .at = time_of(record)});
+}
+
 class CodexTranscripts : public Transcripts {
  public:
   explicit CodexTranscripts(const os::Path& directory) {
@@ -72,21 +89,16 @@ class CodexTranscripts : public Transcripts {
 
   void read(const os::Path& file, const OnRemark& on_remark) override {
     os::LineFile(file).read_forwards(max_record_bytes, [&](std::string_view line) {
-      const Json record = parse_record(parser_, line);
-      const auto speaker = speaker_of(record);
-      if (!speaker) {
-        return true;
-      }
-      std::string message = text_of(record["payload"]["message"]);
-      for (const Json& part : items(record["payload"]["item"]["content"])) {
-        message += view_of(part["text"]);
-      }
-      if (speaker == Speaker::agent) {
-        message = read_answer(message).reply;
-      }
-      return text::is_blank(message) ||
-             on_remark({.speaker = *speaker, .text = message, .at = time_of(record)});
+      return pass_on_remark(parse_record(parser_, line), on_remark);
     });
+  }
+
+  void skim(const os::Path& file, const text::Sieve& sieve, const OnRemark& on_remark) override {
+    os::LineFile(file).read_found(
+        max_record_bytes, std::bind_front(&text::Sieve::find, sieve), [&](std::string_view line) {
+          const Json record = parse_record(parser_, line);
+          return speaker_of(record) != Speaker::user || pass_on_remark(record, on_remark);
+        });
   }
 
   std::vector<Request> requests(const os::Path& file, WallTime since) override {
