@@ -5,7 +5,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(cmdq VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Queue Claude Code and Codex tasks, and walk away")
+project(cmdq VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Queue Claude Code and Codex tasks, and walk away")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -8,7 +8,7 @@ target_link_libraries(cmdq_stage PRIVATE cmdq_landing)
 add_executable(cmdq-broker admission.cpp inquiries.cpp
                            digest_notice.cpp housekeeping.cpp keep_awake.cpp launch.cpp
                            reloading_config.cpp watched_run.cpp log.cpp main.cpp notify.cpp reconciler.cpp
-                           run_recorder.cpp stages.cpp successor.cpp terminal_watch.cpp
+                           run_recorder.cpp stages.cpp  terminal_watch.cpp
                            usage_checks.cpp)
 target_link_libraries(cmdq-broker PRIVATE cmdq_history cmdq_listener cmdq_engine cmdq_notify
                                          cmdq_routines)

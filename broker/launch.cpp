@@ -180,7 +180,9 @@ std::optional<Outcome> launch(const Run& run, const Task& task, const Briefing& 
       if (run.stage != Stage::check || !task.conversation.task_worktree()) {
         files.trees.clear();
       }
-      start_run(stage_command(run, task, settings, briefing.sources, paths), "", run, files);
+      start_run(stage_command(engine::StageOrder::of(run, paths, settings, briefing.at_root), task,
+                              settings, briefing.sources),
+                "", run, files);
       return std::nullopt;
     }
     if (auto needs = check(briefing, task, paths)) {

@@ -6,6 +6,7 @@
 #include "core/agents/environment.hpp"
 #include "core/attachments/markers.hpp"
 #include "core/config/settings.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/os/paths.hpp"
 #include "core/queue/account.hpp"
 #include "core/queue/run.hpp"
@@ -22,6 +23,7 @@ struct Briefing {
   attachments::Expansion message;
   attachments::List attachments;
   std::string check;
+  engine::RootCommands at_root;
   agents::Sources sources;  // Of its environment.
 };
 

@@ -7,10 +7,10 @@
 #include "broker/listener.hpp"
 #include "broker/log.hpp"
 #include "broker/reconciler.hpp"
-#include "broker/successor.hpp"
 #include "core/os/environment_offer.hpp"
 #include "core/os/host.hpp"
 #include "core/os/lock.hpp"
+#include "core/os/own_program.hpp"
 #include "core/os/process.hpp"
 #include "core/store/schema.hpp"
 
@@ -25,7 +25,10 @@ class Broker {
 
   void serve() {
     while (true) {
-      successor_.take_over_if_installed();
+      if (program_.is_replaced()) {
+        log("another cmdq has been installed, and its broker takes over");
+        os::become(program_.file(), {program_.file()});
+      }
       const PassResult result = try_pass();
       if (result.finished) {
         return;
@@ -93,7 +96,7 @@ class Broker {
   }
 
   os::Fd signals_ = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
-  Successor successor_;
+  os::OwnProgram program_{"cmdq-broker"};
   Reconciler reconciler_;
   Listener listener_;
   std::string last_error_;

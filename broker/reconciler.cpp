@@ -249,6 +249,7 @@ void Reconciler::record_start(const Candidate& candidate, Admitted admitted, Now
   }
   Task task = store_.task(candidate.id);
   Briefing briefing{.check = engine::check_for(task, config_.get().for_path(candidate.project)),
+                    .at_root = engine::RootCommands::for_task(task, config_.get()),
                     .sources = std::move(admitted.sources)};
   const Stage stage = worktrees::needs_preparing(task, paths_) ? Stage::setup : next_stage(task);
   if (stage == Stage::agent) {

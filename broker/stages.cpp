@@ -8,16 +8,16 @@
 
 namespace cmdq::broker {
 
-os::Command stage_command(const Run& run, const Task& task, const config::Settings& settings,
-                          const agents::Sources& sources, const os::Paths& paths) {
+os::Command stage_command(const engine::StageOrder& order, const Task& task,
+                          const config::Settings& settings, const agents::Sources& sources) {
   // Neither of these two needs the worktree to be there, and a landing may remove it.
-  const bool is_outside = run.stage == Stage::setup || run.stage == Stage::land;
-  os::Command command{.argv = engine::StageOrder::of(run, paths, settings).words(),
+  const bool is_outside = order.stage == Stage::setup || order.stage == Stage::land;
+  os::Command command{.argv = order.words(),
                       .environment = engine::stage_environment(task, settings, sources),
                       .directory = is_outside ? "/" : task.conversation.path};
   command.argv.insert(command.argv.begin(), {os::sibling_program("cmdq"), "stage"});
   // Opening a pull request runs nothing that an agent has written.
-  if (run.stage == Stage::land && errand_of(task).delivery == Delivery::pull_request) {
+  if (order.stage == Stage::land && errand_of(task).delivery == Delivery::pull_request) {
     for (const char* name : {"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN"}) {
       if (const auto token = os::value_in(sources.account, name)) {
         command.environment.emplace(name, *token);

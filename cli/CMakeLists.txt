@@ -19,15 +19,20 @@ add_library(
   commands/service.cpp commands/setup.cpp commands/shared.cpp commands/show.cpp commands/snippet.cpp
   commands/start.cpp commands/status.cpp commands/stop.cpp commands/table.cpp commands/tell.cpp
   commands/term.cpp commands/uninstall.cpp commands/unpause.cpp commands/update.cpp
-  commands/away.cpp commands/back.cpp commands/usage.cpp commands/wait.cpp commands/web.cpp invocation.cpp main.cpp popups.cpp text_input.cpp)
+  commands/away.cpp commands/back.cpp commands/usage.cpp commands/wait.cpp commands/web.cpp demo_night.cpp invocation.cpp popups.cpp text_input.cpp)
 set_target_properties(cmdq_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 target_link_libraries(cmdq_cli PUBLIC cmdq_print cmdq_sealed_home cmdq_stage PRIVATE lib::cli11 lib::qrcode)
 
+add_library(cmdq_main OBJECT main.cpp)
+target_link_libraries(cmdq_main PUBLIC cmdq_cli)
+
 add_executable(cmdq hand_over.cpp)
-target_link_libraries(cmdq PRIVATE cmdq_cli)
+target_link_libraries(cmdq PRIVATE cmdq_main cmdq_cli)
 link_runtime_statically(cmdq)
 
 # The same program, with the commands that `cmdq` hands over.
-add_executable(cmdq-browse commands/bookmark.cpp commands/completion.cpp commands/habits.cpp commands/history.cpp commands/import.cpp
-                           commands/manual.cpp commands/progress.cpp commands/quiz.cpp commands/sessions.cpp)
-target_link_libraries(cmdq-browse PRIVATE cmdq_cli cmdq_api_plans cmdq_app_transcripts)
+add_library(cmdq_browsing OBJECT commands/bookmark.cpp commands/completion.cpp commands/habits.cpp commands/history.cpp
+                                 commands/import.cpp commands/manual.cpp commands/progress.cpp commands/quiz.cpp commands/sessions.cpp)
+target_link_libraries(cmdq_browsing PUBLIC cmdq_cli cmdq_api_plans cmdq_app_transcripts)
+add_executable(cmdq-browse)
+target_link_libraries(cmdq-browse PRIVATE cmdq_main cmdq_cli cmdq_browsing)

@@ -1,6 +1,7 @@
 #include "cli/invocation.hpp"
 
 #include "cli/asking.hpp"
+#include "core/text/nearest.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -66,8 +67,9 @@ int Invocation::run_action(std::span<const Command> actions) const {
   }
   const auto action = std::ranges::find(actions, verb, &Command::name);
   if (action == actions.end()) {
-    throw BadInput(message(
-        "no_such_action", "there is no action \"{}\". `cmdq {} --help` lists them.", verb, name()));
+    throw BadInput(message("no_such_action",
+                           "there is no action \"{}\". {}`cmdq {} --help` lists them.", verb,
+                           suggestion_for(verb, actions), name()));
   }
   Invocation inner(program, name() + " " + verb, *action, std::move(left));
   return action->run(inner);
@@ -90,6 +92,18 @@ std::string summaries_of(std::span<const Command> commands) {
              command.summary + '\n';
   }
   return lines;
+}
+
+Message suggestion_for(const std::string& typed, std::span<const Command> commands) {
+  std::vector<std::string_view> names;
+  for (const Command& command : commands) {
+    names.emplace_back(command.name);
+  }
+  const auto near = text::nearest(typed, names);
+  return near.empty()
+             ? Message()
+             : joined({message("did_you_mean", "Did you mean {}?", text::join(near, " or ")),
+                       verbatim(" ")});
 }
 
 Help help_of(const Command& command, const std::string& action) {

@@ -70,6 +70,8 @@ class Invocation : public Arguments {
 
 // A line for each, with its name.
 std::string summaries_of(std::span<const Command> commands);
+// "Did you mean list? ", or nothing.
+Message suggestion_for(const std::string& typed, std::span<const Command> commands);
 // Of the command or, if one is named, of its action.
 Help help_of(const Command& command, const std::string& action = "");
 

@@ -6,13 +6,21 @@
 namespace cmdq::cli {
 namespace {
 
+// It fits a terminal of 80 by 24.
 void print_help(const Printer& out) {
-  out.line(
-      "cmdq runs Claude Code and Codex tasks while you are away, and continues after limits.\n");
+  out.line("cmdq runs Claude Code and Codex tasks while you are away.");
   out.line("Usage: cmdq COMMAND [OPTIONS], or cmdq alone for the screen\n");
-  out.advise(summaries_of(all_commands()));
-  out.line(
-      "Every command takes --json and --help.\n\nExample:\n  cmdq add \"Fix the failing tests\"");
+  out.advise(summaries_of(all_goals().front().commands));
+  Table rows;
+  for (const Goal& goal : all_goals().subspan(1)) {
+    std::vector<std::string> names;
+    for (const Command& command : goal.commands) {
+      names.emplace_back(command.name);
+    }
+    rows.push_back({{goal.name, Style::bold}, {text::join(names, " ")}});
+  }
+  out.table(std::move(rows));
+  out.advise("\n`cmdq COMMAND --help` explains one, with an example. Each takes --json.");
 }
 
 int run(const Program& program) {
@@ -54,7 +62,8 @@ int run(const Program& program) {
   const auto command = std::ranges::find(all_commands(), name, &Command::name);
   if (command == all_commands().end()) {
     throw BadInput(message("no_such_command",
-                           "there is no command \"{}\". `cmdq --help` lists them.", words.front()));
+                           "there is no command \"{}\". {}`cmdq --help` lists them.", words.front(),
+                           suggestion_for(name, all_commands())));
   }
   Invocation in(program, name, *command, {words.begin() + 1, words.end()});
   return command->run(in);

@@ -5,7 +5,7 @@ target_link_libraries(cmdq_messages PUBLIC lib::fmt)
 link_libraries(cmdq_messages)
 
 add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/address.cpp text/recurrence.cpp text/text.cpp text/times.cpp
-                             text/typed_time.cpp text/json.cpp text/nesting.cpp text/sieve.cpp text/time_patterns.cpp)
+                             text/typed_time.cpp text/json.cpp text/nearest.cpp text/nesting.cpp text/sieve.cpp text/time_patterns.cpp)
 # These bring in iostreams, which would cost the hook more than all of its work.
 set_source_files_properties(text/time_patterns.cpp PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1)
 set_source_files_properties(text/recurrence.cpp text/time_patterns.cpp text/typed_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -20,7 +20,7 @@ add_library(cmdq_queue STATIC queue/budget.cpp queue/habits.cpp queue/learning.c
 target_link_libraries(cmdq_queue PRIVATE cmdq_text)
 
 add_library(cmdq_os STATIC os/files.cpp os/gzip.cpp os/lifeline.cpp os/line_file.cpp
-                           os/line_reader.cpp os/lock.cpp os/paths.cpp os/process.cpp os/socket.cpp
+                           os/line_reader.cpp os/lock.cpp os/own_program.cpp os/paths.cpp os/process.cpp os/socket.cpp
                            os/secret_holder.cpp os/variable_list.cpp
                            os/temporary_directory.cpp os/environment_offer.cpp os/host.cpp os/zstd.cpp)
 target_link_libraries(cmdq_os PRIVATE lib::zlib lib::zstd)

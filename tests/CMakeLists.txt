@@ -1,6 +1,7 @@
 include(GoogleTest)
 
 add_subdirectory(fuzz)
+add_subdirectory(reference)
 add_subdirectory(simulation)
 if(LINUX AND NOT SANITIZE AND NOT ZIG_TARGET)
   add_subdirectory(bench)
@@ -125,6 +126,7 @@ add_executable(
   e2e/setup_test.cpp
   e2e/taking_back_test.cpp
   e2e/terminals_test.cpp
+  e2e/tutorial_test.cpp
   e2e/update_test.cpp
   e2e/usage_test.cpp
   e2e/worktree_adoption_test.cpp
@@ -144,7 +146,7 @@ if(LINUX)
   add_test(NAME e2e.Page COMMAND npx --no -- playwright test --project desk --project phone
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web/page)
   set_tests_properties(e2e.Page PROPERTIES TIMEOUT 1200 PROCESSORS 2 ENVIRONMENT CMDQ_BUILD=${PROJECT_BINARY_DIR})
-  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/habits_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
+  target_sources(e2e-tests PRIVATE e2e/chaos_test.cpp e2e/chaos_night_test.cpp e2e/habits_test.cpp e2e/faults_test.cpp e2e/screen_pictures_test.cpp e2e/upgrade_test.cpp
                                    e2e/worktree_recovery_test.cpp)
   add_test(NAME e2e.Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/e2e/packages ${PROJECT_BINARY_DIR})
   set_tests_properties(e2e.Packages PROPERTIES TIMEOUT 3000 PROCESSORS 2)

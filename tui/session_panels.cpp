@@ -89,18 +89,17 @@ class Transcript {
 
 void export_questions(Ui& ui, const Transcript& transcript) {
   const std::string which = transcript.ticked.empty() ? "all" : transcript.numbers(0);
-  ask_and_run(
-      ui,
-      {.title = transcript.ticked.empty() ? ui.say("Export all questions")
-                                          : ui.say("Export questions {}", which),
-       .hint = ui.say("End the name in .md, .pdf or .png. A file of that name is replaced."),
-       .initial = "session-" + transcript.short_name() + ".md"},
-      [&ui, which, id = transcript.id()](const std::string& file) {
-        return call(app::export_history, id, which, file)
-            .then([&ui, file](const app::Exported& /*files*/) {
-              ui.tell(ui.say("Wrote {}", ui.context().caller.path_to(file).string()));
-            });
-      });
+  ask_and_run(ui,
+              {.title = transcript.ticked.empty() ? ui.say("Export all questions")
+                                                  : ui.say("Export questions {}", which),
+               .hint = ui.say("End the name in .md, .pdf or .png."),
+               .initial = "session-" + transcript.short_name() + ".md"},
+              [&ui, which, id = transcript.id()](const std::string& file) {
+                return call(app::export_history, id, which, file)
+                    .then([&ui, file](const app::Exported& /*files*/) {
+                      ui.tell(ui.say("Wrote {}", ui.context().caller.path_to(file).string()));
+                    });
+              });
 }
 
 Row question_row(Ui& ui, const std::shared_ptr<Transcript>& transcript, int number) {

@@ -1,5 +1,8 @@
 // cmdq-web [--port N]: the web server, which `cmdq web` or the broker starts.
+// cmdq-web --succeed N: the same, in place of an older one on that port, whose keys stay good.
 // cmdq-web --openapi: prints the description of the API.
+
+#include <fcntl.h>
 
 #include <csignal>
 #include <iostream>
@@ -7,6 +10,8 @@
 #include "api/shapes.hpp"
 #include "app/queue/change_watch.hpp"
 #include "core/os/lock.hpp"
+#include "core/os/own_program.hpp"
+#include "core/os/process.hpp"
 #include "core/text/text.hpp"
 #include "web/server.hpp"
 
@@ -22,8 +27,8 @@ Site own_site() {
   return {os::Paths::from_environment(), caller};
 }
 
-// Returns when a signal says to leave.
-void watch(app::Context& context, Changes& changes, int signals) {
+// Returns when a signal says to leave, or an upgrade has replaced the program.
+void watch(app::Context& context, Changes& changes, int signals, const os::OwnProgram& program) {
   app::ChangeWatch writes(context.paths());
   const auto state = [&] {
     std::error_code none;
@@ -34,7 +39,7 @@ void watch(app::Context& context, Changes& changes, int signals) {
     const auto look = writes.next_look();
     const auto ready = os::wait_for_any(
         {signals, writes.fd()}, look ? std::optional(*look - os::awake_time()) : std::nullopt);
-    if (std::ranges::count(ready, signals) > 0) {
+    if (std::ranges::count(ready, signals) > 0 || program.is_replaced()) {
       return;
     }
     if (!ready.empty()) {
@@ -50,7 +55,8 @@ void watch(app::Context& context, Changes& changes, int signals) {
   }
 }
 
-void serve(std::optional<int> port) {
+void serve(std::optional<int> port, bool keeps_keys) {
+  const os::OwnProgram program("cmdq-web");
   std::signal(SIGPIPE, SIG_IGN);
   const os::Fd signals = os::signal_pipe({SIGTERM, SIGINT, SIGHUP});
   const Site site = own_site();
@@ -63,21 +69,31 @@ void serve(std::optional<int> port) {
   Changes changes(site);
   Server server(site, changes);
   const int bound = server.bind(port.value_or(static_cast<int>(context.settings().web_port)));
-  app::end_local_keys(context);
-  app::make_key(context, WebKey::Kind::token);
+  if (!keeps_keys) {
+    app::end_local_keys(context);
+    app::make_key(context, WebKey::Kind::token);
+  }
+  bool hands_over = false;
   std::thread serving([&] { server.serve(); });
   os::poll_until(Seconds(10), [&] { return server.is_running(); });
   try {
     os::replace_file(site.paths.web_port(),
                      std::to_string(::getpid()) + ' ' + std::to_string(bound), os::Survive::crash);
-    watch(context, changes, signals.get());
-    app::end_local_keys(context);
+    watch(context, changes, signals.get(), program);
+    hands_over = !os::is_ready(signals.get());
+    if (!hands_over) {
+      app::end_local_keys(context);
+    }
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
   }
   server.stop();
   changes.close();
   serving.join();
+  if (hands_over) {
+    ::fcntl(lock.get(), F_SETFD, 0);
+    os::become(program.file(), {program.file(), "--succeed", std::to_string(bound)});
+  }
 }
 
 }  // namespace
@@ -89,8 +105,8 @@ int main(int argc, char** argv) {
     const std::string mode = argc > 1 ? argv[1] : "";
     if (mode == "--openapi") {
       std::cout << api::openapi_document().dump(1) << '\n';
-    } else if (argc == 1 || (argc == 3 && mode == "--port")) {
-      web::serve(argc == 3 ? text::parse_number<int>(argv[2]) : std::nullopt);
+    } else if (argc == 1 || (argc == 3 && (mode == "--port" || mode == "--succeed"))) {
+      web::serve(argc == 3 ? text::parse_number<int>(argv[2]) : std::nullopt, mode == "--succeed");
     } else {
       std::cerr << "`cmdq web` starts this program.\n";
       return 2;

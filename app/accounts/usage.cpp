@@ -64,11 +64,13 @@ void refresh_usage(Context& context) {
   ask_for_checks(context, NewAccount::always, [](const Account& /*account*/) { return true; });
   // After `stop`, the broker that this starts runs no task, and leaves again.
   os::Fd broker;
+  const auto deadline = os::awake_time() + Seconds(60);
   while (std::ranges::any_of(context.store().accounts(),
                              [](const Account& account) { return account.check.wanted; })) {
     if (!broker) {
       broker = watch_broker(context);
-    } else if (os::wait_for_any({broker.get()}, Seconds(60)).empty()) {
+    } else if (os::awake_time() >= deadline ||
+               os::wait_for_any({broker.get()}, deadline - os::awake_time()).empty()) {
       throw Refusal(
           message("usage_check_unfinished",
                   "the broker did not finish the check. `cmdq logs broker` may say why."));

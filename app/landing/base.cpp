@@ -95,7 +95,9 @@ void apply_base(store::Store& store, const std::string& branch, Task& task) {
 
 void notice_if_unchecked(Context& context, const Task& task, const std::string& name) {
   const std::string& check = context.config().for_path(task.conversation.project()).check;
-  if (task.options.delivery == Delivery::merge && landing::checks_for(task, check).empty()) {
+  if (task.options.delivery == Delivery::merge &&
+      landing::checks_for(task, check, engine::RootCommands::for_task(task, context.config()))
+          .empty()) {
     context.notice(
         message("will_land_unchecked",
                 "{} has no check, so it will land unchecked. --check or `cmdq init` gives it one.",

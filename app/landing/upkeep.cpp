@@ -23,16 +23,16 @@ landing::Job job_for(Context& context, const Task& task) {
                 : agents::sources_in(own, settings.pass_env);
   os::Environment environment = engine::stage_environment(task, settings, sources);
   environment[agents::run_variable] = "check";
-  return {
-      context.store(),
-      {engine::StageOrder::of({.task = task.id, .stage = Stage::land}, context.paths(), settings),
-       std::move(environment), [](std::string_view /*kept nowhere*/) {}},
-      [&context](const Message& notice) { context.notice(notice); },
-      [&context](const Message& progress) {
-        if (context.caller.is_at_a_prompt) {
-          context.notice(progress);
-        }
-      }};
+  return {context.store(),
+          {engine::StageOrder::of({.task = task.id, .stage = Stage::land}, context.paths(),
+                                  settings, engine::RootCommands::for_task(task, context.config())),
+           std::move(environment), [](std::string_view /*kept nowhere*/) {}},
+          [&context](const Message& notice) { context.notice(notice); },
+          [&context](const Message& progress) {
+            if (context.caller.is_at_a_prompt) {
+              context.notice(progress);
+            }
+          }};
 }
 
 landing::Tidying tidying_for(const Context& context) {

@@ -69,9 +69,7 @@ Message stop_queue(Context& context) {
     set_stopped(context, true);
   }
   const std::size_t runs = store.active_runs().size();
-  for (Watcher watcher(context); store.switches().stopped && !store.active_runs().empty();) {
-    watcher.sleep();
-  }
+  await_broker(context, [&] { return !store.switches().stopped || store.active_runs().empty(); });
   // It leaves by itself once its last pass is through.
   if (!os::poll_until(Seconds(5),
                       [&] { return !broker_pid(context.paths()) || !store.switches().stopped; })) {

@@ -1,6 +1,7 @@
 #include "app/queue/watcher.hpp"
 
 #include "app/queue/broker_link.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/socket.hpp"
 #include "core/store/store.hpp"
 
@@ -32,17 +33,29 @@ void Watcher::sleep(std::optional<Millis> timeout, int other_fd) {
   }
 }
 
+void await_broker(Context& context, const std::function<bool()>& is_done) {
+  if (is_done()) {
+    return;
+  }
+  const auto deadline = os::awake_time() + Seconds(60);
+  for (Watcher watcher(context); !is_done();) {
+    const Millis left = deadline - os::awake_time();
+    if (left <= Millis::zero()) {
+      throw Refusal(message("broker_stuck",
+                            "that is saved, but the broker has not carried it out within a minute. "
+                            "`cmdq logs broker` says why."));
+    }
+    watcher.sleep(left);
+  }
+}
+
 void wait_for_stopped_runs(Context& context, const std::vector<TaskId>& tasks) {
   const auto has_run = [&] {
     return std::ranges::any_of(context.store().active_runs(), [&](const Run& run) {
       return run.stop_reason && std::ranges::count(tasks, run.task) > 0;
     });
   };
-  if (has_run()) {
-    for (Watcher watcher(context); has_run();) {
-      watcher.sleep();
-    }
-  }
+  await_broker(context, [&] { return !has_run(); });
 }
 
 }  // namespace cmdq::app

@@ -21,6 +21,10 @@ class Watcher {
   os::Fd broker_;
 };
 
+// Waits for what the broker does within seconds. Throws a Refusal if it takes a minute, as it does
+// when every pass fails.
+void await_broker(Context& context, const std::function<bool()>& is_done);
+
 // So that when an operation returns, the agents that it stopped have let go of the project.
 void wait_for_stopped_runs(Context& context, const std::vector<TaskId>& tasks);
 

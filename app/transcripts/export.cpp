@@ -194,7 +194,12 @@ Exported export_history(Context& context, const std::string& session, const std:
   // The files are named as the caller would.
   const os::Path named = name.starts_with('~') ? context.caller.path_to(name) : os::Path(name);
   const std::string format = format_of(named);
-  const Drafts drafts(checked_destination(context.caller, named));
+  const os::Path destination = checked_destination(context.caller, named);
+  if (context.caller.can_be_asked && fs::exists(destination)) {
+    context.caller.require_consent(
+        message("export_replaces", "That replaces {}.", os::short_path(destination)));
+  }
+  const Drafts drafts(destination);
   Exported exported;
   if (format == "md") {
     const os::Fd file(::open(drafts.file(1).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));

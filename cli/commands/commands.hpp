@@ -9,6 +9,12 @@
 namespace cmdq::cli {
 
 // table.cpp
+struct Goal {
+  const char* name;
+  std::span<const Command> commands;
+};
+// The everyday commands come first.
+std::span<const Goal> all_goals();
 std::span<const Command> all_commands();
 
 // Each is in the file of its name.

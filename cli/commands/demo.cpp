@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "cli/asking.hpp"
+#include "cli/demo_night.hpp"
 #include "cli/print/print.hpp"
 #include "core/agents/interactive/user_settings.hpp"
 #include "core/git/git.hpp"
@@ -96,18 +97,21 @@ class Demo {
     return show_landing();
   }
 
+  int open_shell() {
+    out_.line(
+        "A shell in a throwaway home. Claude Code is real, and the model is simulated. `exit` ends "
+        "it.");
+    share_terminal_settings();
+    return open_tutorial_shell(home_);
+  }
+
   int show_screen() {
     fill_queue();
+    share_terminal_settings();
     os::Command screen = home_.command({});
     screen.argv = {os::sibling_program("cmdq-screen"), "--demo"};
     screen.directory = home_.root() / "shop";
 
-    for (const char* name :
-         {"TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "TZ"}) {
-      if (const auto value = os::env(name)) {
-        screen.environment[name] = *value;
-      }
-    }
     const int code = os::run_in_foreground(screen);
     home_.cmdq({"term", "kill", "--all", "--yes"});
     return code;
@@ -128,6 +132,15 @@ class Demo {
   }
 
  private:
+  void share_terminal_settings() {
+    for (const char* name :
+         {"TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "TZ"}) {
+      if (const auto value = os::env(name)) {
+        home_.environment()[name] = *value;
+      }
+    }
+  }
+
   void prepare() {
     os::write_file(home_.make_project("shop") / "greeting.txt", "Helo, world\n");
     home_.make_project("blog");
@@ -268,7 +281,12 @@ int demo_command(Invocation& in) {
   in.flag("--screen", on_screen, "Open the screen on it, until you quit");
   bool in_browser = false;
   in.flag("--web", in_browser, "Open the web page on it, until you press Ctrl-C");
+  bool in_shell = false;
+  in.flag("--shell", in_shell, "Open a shell in a sample project, to follow the tutorial");
   in.parse();
+  if (in_shell) {
+    return Demo(in.out, true).open_shell();
+  }
   if (on_screen && (in.json || !can_show_screen())) {
     throw BadInput(
         message("demo_needs_terminal", "--screen needs a terminal, and prints no JSON."));

@@ -8,8 +8,18 @@
 
 namespace cmdq::engine {
 
-StageOrder StageOrder::of(const Run& run, const os::Paths& paths,
-                          const config::Settings& settings) {
+RootCommands RootCommands::for_task(const Task& task, const config::Config& config) {
+  const Worktree* tree = task.conversation.task_worktree();
+  if (tree == nullptr || tree->repository == task.conversation.project() ||
+      !config.projects.contains(tree->repository)) {
+    return {};
+  }
+  const config::Settings& settings = config.for_path(tree->repository);
+  return {settings.worktree_setup, std::string(text::trim(settings.check))};
+}
+
+StageOrder StageOrder::of(const Run& run, const os::Paths& paths, const config::Settings& settings,
+                          const RootCommands& at_root) {
   return {.stage = run.stage,
           .paths = paths,
           .task = run.task,
@@ -21,6 +31,7 @@ StageOrder StageOrder::of(const Run& run, const os::Paths& paths,
           .project_check = std::string(text::trim(settings.check)),
           .check_rounds = static_cast<int>(settings.check_rounds),
           .merge_style = settings.merge_style,
+          .at_root = at_root,
           .conventions = settings.test_conventions};
 }
 
@@ -35,13 +46,15 @@ std::vector<std::string> StageOrder::words() const {
                                audits ? "audit" : "no-audit",
                                project_check,
                                std::to_string(check_rounds),
-                               merge_style};
+                               merge_style,
+                               at_root.set_up,
+                               at_root.check};
   all.insert(all.end(), conventions.begin(), conventions.end());
   return all;
 }
 
 StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
-  constexpr std::size_t fixed_words = 11;
+  constexpr std::size_t fixed_words = 13;
   const auto stage = words.size() >= fixed_words ? from_name<Stage>(words[0]) : std::nullopt;
   if (!stage || asks_a_model(*stage)) {
     throw std::invalid_argument("`cmdq stage` is run by the broker, not by you.");
@@ -60,6 +73,7 @@ StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
           .project_check = words[8],
           .check_rounds = static_cast<int>(number_in(words[9])),
           .merge_style = words[10],
+          .at_root = {words[11], words[12]},
           .conventions = {words.begin() + fixed_words, words.end()}};
 }
 

@@ -1,16 +1,27 @@
 #pragma once
 
 #include "core/agents/environment.hpp"
+#include "core/config/config.hpp"
 #include "core/config/settings.hpp"
 #include "core/os/paths.hpp"
 #include "core/queue/run.hpp"
 
 namespace cmdq::engine {
 
+// The set-up and the check of a whole repository, for a task that works in one of its folders.
+struct RootCommands {
+  // Empty for a task at the root, or if the root has no settings of its own.
+  static RootCommands for_task(const Task& task, const config::Config& config);
+
+  std::string set_up;
+  std::string check;
+};
+
 // What the broker tells `cmdq stage`, which does the runs that are not the agent's. It carries the
 // settings, since the file may be broken by now, and the broker keeps the last good ones.
 struct StageOrder {
-  static StageOrder of(const Run& run, const os::Paths& paths, const config::Settings& settings);
+  static StageOrder of(const Run& run, const os::Paths& paths, const config::Settings& settings,
+                       const RootCommands& at_root);
   // Throws std::invalid_argument for anything but the result of words().
   static StageOrder from_words(const std::vector<std::string>& words);
   std::vector<std::string> words() const;
@@ -30,6 +41,7 @@ struct StageOrder {
   std::string project_check;
   int check_rounds = 0;
   std::string merge_style;
+  RootCommands at_root;
   std::vector<std::string> conventions;
 };
 

@@ -92,12 +92,31 @@ void Gate::require_way(const git::RepositoryLock& lock, const Move& move) const 
 }
 
 Verdict Gate::try_out(const Commit& commit, const std::string& title, const Words& checks) const {
+  return try_in(job_.workshop, original_, commit, title, checks);
+}
+
+Verdict Gate::try_all(const Commit& commit, const std::string& title, const Checks& checks) const {
+  Verdict verdict = checks.in_project.empty() ? Verdict{.trial = {true}}
+                                              : try_out(commit, title, checks.in_project);
+  if (!verdict.trial.has_passed || checks.at_root.check.empty()) {
+    return verdict;
+  }
+  audit::Workshop workshop = job_.workshop;
+  workshop.order.set_up = checks.at_root.set_up;
+  workshop.environment["CMDQ_PROJECT"] = original_.project_root;
+  audit::Original whole = original_;
+  whole.directory = ".";
+  return try_in(workshop, whole, commit, title, {checks.at_root.check});
+}
+
+Verdict Gate::try_in(const audit::Workshop& workshop, const audit::Original& original,
+                     const Commit& commit, const std::string& title, const Words& checks) const {
   worktrees::delete_folder(folder_);
   os::make_private_directory(job_.paths().scratch_copies());
   // Some tools take the name of a project from its folder.
   audit::Scratch scratch(repository_, commit, folder_ / original_.project_root.filename());
-  audit::Bench bench(job_.workshop, original_, scratch);
-  Verdict verdict{job_.workshop.order.set_up, bench.furnish(), true};
+  audit::Bench bench(workshop, original, scratch);
+  Verdict verdict{workshop.order.set_up, bench.furnish(), true};
   const auto untracked = [&] {
     return scratch.git().list(
         {"ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"},
@@ -114,19 +133,17 @@ Verdict Gate::try_out(const Commit& commit, const std::string& title, const Word
   return verdict;
 }
 
-Move Gate::admit(Move move, const Words& checks, const Words& left_out) {
+Move Gate::admit(Move move, const Checks& checks, const Words& left_out) {
   if (!checks.empty()) {
     job_.progress(message("checking_result", "checking {} with the change for {}…", move.branch,
                           label(job_.workshop.order.task)));
   }
   original_.left_out = left_out;
   original_.has_python_changes = audit::changes_python(repository_, {move.from, move.to});
-  if (const Verdict verdict = checks.empty()
-                                  ? Verdict{.trial = {true}}
-                                  : try_out(move.to, move.branch + " with the change", checks);
+  if (const Verdict verdict = try_all(move.to, move.branch + " with the change", checks);
       !verdict.trial.has_passed) {
     const bool fails_alone =
-        fails_alike(verdict, try_out(move.from, move.branch + " alone", checks));
+        fails_alike(verdict, try_all(move.from, move.branch + " alone", checks));
     throw FailedCheck(fails_alone ? describe_red_target(move.branch, verdict)
                                   : message("result_is_red", "{} would then fail {}", move.branch,
                                             verdict.summary()),

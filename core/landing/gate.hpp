@@ -30,6 +30,14 @@ struct Move {
   Commit to;
 };
 
+// What a commit must pass.
+struct Checks {
+  Words in_project;  // They run in the task's own directory.
+  engine::RootCommands at_root;
+
+  bool empty() const { return in_project.empty() && at_root.check.empty(); }
+};
+
 // How the commands have fared in a scratch copy of a commit.
 struct Verdict {
   std::string command;  // The last that ran, which may be the set-up.
@@ -70,11 +78,15 @@ class Gate {
   void require_way(const git::RepositoryLock& lock, const Move& move) const;
   Verdict try_out(const Commit& commit, const std::string& title, const Words& checks) const;
   // Throws FailedCheck unless the checks pass. Returns the move, signed if git is set to sign.
-  Move admit(Move move, const Words& checks, const Words& left_out);
+  Move admit(Move move, const Checks& checks, const Words& left_out);
   // The next command of this queue undoes it if it is cut off.
   void carry_out(const git::RepositoryLock& lock, const Move& move) const;
 
  private:
+  Verdict try_all(const Commit& commit, const std::string& title, const Checks& checks) const;
+  Verdict try_in(const audit::Workshop& workshop, const audit::Original& original,
+                 const Commit& commit, const std::string& title, const Words& checks) const;
+
   const Job& job_;
   audit::Original original_;
   git::Git repository_;

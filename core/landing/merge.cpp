@@ -148,8 +148,9 @@ class Lander {
   }
 
   Move admit() {
-    const Words checks =
-        options_.skips_check ? Words() : checks_for(task_, job_.workshop.order.project_check);
+    const engine::StageOrder& order = job_.workshop.order;
+    const Checks checks =
+        options_.skips_check ? Checks() : checks_for(task_, order.project_check, order.at_root);
     merged_.is_checked = !checks.empty();
     try {
       return gate_.admit(move_, checks, left_out_);
@@ -232,12 +233,14 @@ std::optional<Setback> try_to_land(const Job& job, const Task& task) {
 
 }  // namespace
 
-Words checks_for(const Task& task, const std::string& project_check) {
+Checks checks_for(const Task& task, const std::string& project_check,
+                  const engine::RootCommands& at_root) {
   const std::string own(text::trim(task.options.check.value_or(project_check)));
   if (own.empty()) {
-    return {};
+    return task.options.check ? Checks() : Checks{.at_root = at_root};
   }
-  return project_check.empty() || own == project_check ? Words{own} : Words{own, project_check};
+  return {project_check.empty() || own == project_check ? Words{own} : Words{own, project_check},
+          at_root};
 }
 
 NeedsRepair::NeedsRepair(Setback its_setback, std::string its_output)

@@ -7,7 +7,8 @@
 namespace cmdq::landing {
 
 // The task's own check and the project's, which guards the branch. None if the task has --no-check.
-Words checks_for(const Task& task, const std::string& project_check);
+Checks checks_for(const Task& task, const std::string& project_check,
+                  const engine::RootCommands& at_root);
 
 // The work conflicts with the target, or the two fail the check together. Its agent could mend
 // that.

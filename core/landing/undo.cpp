@@ -133,6 +133,7 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
   };
   // The task's own check may well be of the very work that is going.
   const std::string& check = job.workshop.order.project_check;
+  const Checks checks{check.empty() ? Words() : Words{check}, job.workshop.order.at_root};
   Gate gate(job, original_of(task));
   for (int tries = 0; tries < most_tries_to_move; ++tries) {
     Move move{task.landing.branch, git.tip_of(task.landing.branch).value_or("")};
@@ -153,7 +154,7 @@ git::Diff revert(const Job& job, TaskId id, bool skips_check, const Confirm& con
     gate.require_way(open().lock(), move);
     confirm(going, owners);
     try {
-      move = gate.admit(move, skips_check || check.empty() ? Words() : Words{check}, {});
+      move = gate.admit(move, skips_check ? Checks() : checks, {});
     } catch (const FailedCheck& failure) {
       if (!failure.fails_alone) {
         throw;

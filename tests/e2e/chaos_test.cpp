@@ -1,16 +1,7 @@
-// CMDQ_KILLS and CMDQ_SEED choose a longer or another storm.
-
-#include <sys/wait.h>
-
-#include <csignal>
-#include <list>
-#include <random>
 #include <set>
 
-#include "core/os/platform.hpp"
 #include "core/store/store.hpp"
-#include "core/text/text.hpp"
-#include "tests/e2e/fixture.hpp"
+#include "tests/e2e/storm.hpp"
 
 namespace cmdq::test {
 namespace {
@@ -23,21 +14,12 @@ exec 9>~/lock.$tag; flock -n -E 99 9; [ $? = 99 ] && echo $tag >> ~/two-agents
 begin; say working; sleep 0.0$((RANDOM % 9)); : > ~/worked.$tag; succeed
 )";
 
-unsigned chosen(const char* variable, unsigned otherwise) {
-  return text::parse_number<unsigned>(os::env(variable).value_or("")).value_or(otherwise);
-}
-
 std::string tag_of(const std::string& prompt) {
   return prompt.substr(4, prompt.find('\n') - 4);
 }
 
-class Chaos : public WithFakeClient {
+class Chaos : public Storm {
  protected:
-  struct Request {
-    pid_t process = 0;
-    std::string mark;  // Must be in one prompt, if the command succeeds.
-  };
-
   void ask_something() {
     const std::string serial = std::to_string(++requests_made);
     const std::string some_task =
@@ -64,45 +46,6 @@ class Chaos : public WithFakeClient {
     under_way.push_back({in_background(words, "output"), mark});
   }
 
-  void collect_answers(int wait_options) {
-    under_way.remove_if([&](const Request& request) {
-      int status = 0;
-      if (::waitpid(request.process, &status, wait_options) != request.process) {
-        return false;
-      }
-      if (status == 0 && !request.mark.empty()) {
-        acknowledged.push_back(request.mark);
-      }
-      return true;
-    });
-  }
-
-  std::vector<pid_t> processes() const {
-    return os::processes_started_with("HOME=" + home.root().string());
-  }
-
-  // As many of each, or the short-lived ones would hardly ever be hit.
-  Words kinds_to_kill() {
-    const Words kinds{"cmdq", "cmdq-broker", "cmdq-keeper", "bash"};
-    const unsigned kills = chosen("CMDQ_KILLS", 100);
-    Words victims;
-    while (victims.size() < kills) {
-      victims.push_back(kinds[victims.size() % kinds.size()]);
-    }
-    std::ranges::shuffle(victims, random);
-    return victims;
-  }
-
-  bool kill_one(const std::string& kind) {
-    std::vector<pid_t> victims = processes();
-    std::erase_if(victims, [&](pid_t process) {
-      std::error_code gone;
-      return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/exe", gone)
-                 .filename() != kind;
-    });
-    return !victims.empty() && ::kill(victims[random() % victims.size()], SIGKILL) == 0;
-  }
-
   // From the store, since parsing `list` would take most of a long storm's time.
   std::vector<Task> look_at_tasks() {
     std::vector<Task> tasks = store::Store(home.paths()).tasks({});
@@ -127,9 +70,6 @@ class Chaos : public WithFakeClient {
     return are_all_done;
   }
 
-  std::mt19937 random{chosen("CMDQ_SEED", 1)};
-  std::list<Request> under_way;
-  Words acknowledged;
   std::set<TaskId> seen_done;
   unsigned requests_made = 0;
   unsigned newest_task = 1;
@@ -138,7 +78,8 @@ class Chaos : public WithFakeClient {
 TEST_F(Chaos, KillingAnythingAtAnyTimeLosesNothingAndRepeatsNothing) {
   set("run.max_attempts", "100");
   set("queue.max_auto_runs", "3");
-  for (Words victims = kinds_to_kill(); !victims.empty();) {
+  for (Words victims = kinds_to_kill({"cmdq", "cmdq-broker", "cmdq-keeper", "bash"}, 100);
+       !victims.empty();) {
     collect_answers(WNOHANG);
     if (under_way.size() < 2) {
       ask_something();

@@ -56,10 +56,23 @@ TEST_F(Commands, EveryCommandHasHelpWithAnExample) {
                    "add list show result logs wait cancel retry reply accept rm "
                    "status start stop restart pause unpause probe config demo",
                    ' ')) {
-    EXPECT_THAT(overview, HasSubstr("\n" + name + " "));
+    EXPECT_THAT(text::replace_all(overview, "\n", " "), HasSubstr(' ' + name + ' '));
     EXPECT_THAT(succeed({name, "--help"}), HasSubstr("Example:\n  cmdq " + name));
   }
   EXPECT_THAT(succeed({"--version"}), ::testing::MatchesRegex("cmdq [0-9.]+\n"));
+}
+
+TEST_F(Commands, TheOverviewFitsOneScreenAndASlipGetsTheNearestCommand) {
+  const Words lines = text::split(succeed({"--help"}), '\n');
+  EXPECT_LT(lines.size(), 24);
+  for (const std::string& line : lines) {
+    EXPECT_LE(text::width(line), 80) << line;
+  }
+  expect_refusal({"lsit"}, 2, "Did you mean list?");
+  expect_refusal({"Digets"}, 2, "Did you mean digest?");
+  expect_refusal({"notif"}, 2, "Did you mean notifications?");
+  expect_refusal({"routine", "puase"}, 2, "Did you mean pause?");
+  expect_refusal({"frobnicate"}, 2, "\"frobnicate\". `cmdq --help`");
 }
 
 TEST_F(Commands, JsonIsOneDocumentWithTheDocumentedFields) {

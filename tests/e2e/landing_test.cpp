@@ -318,5 +318,24 @@ TEST_F(Landed, AWorktreeGetsTheIncludedFilesAndAPortOfItsOwn) {
   EXPECT_THAT(cmdq({"doctor"}).out, ::testing::ContainsRegex("disk.* in all: worktrees "));
 }
 
+TEST_F(Merging, WorkFromAFolderMustPassTheRepositorysCheckToo) {
+  set("run.check", "");
+  set("run.check_rounds", "0");
+  succeed(
+      {"config", "set", "-C", "shop", "run.worktree_setup", "cp \"$CMDQ_PROJECT/check\" ready"});
+  succeed({"config", "set", "-C", "shop", "run.check", "sh ready"});
+  commit("mkdir web; touch web/page");
+  const std::string before = tip();
+
+  const json red = settled(add("shop/web", "touch ../bad; finish", {"--merge"}));
+  EXPECT_EQ(red["status"], "needs_input");
+  EXPECT_THAT(red["reason"].get<std::string>(), HasSubstr("test_bad"));
+  EXPECT_EQ(tip(), before);
+
+  const json green = settled(add("shop/web", "touch good; finish", {"--merge"}));
+  EXPECT_EQ(green["merge_checked"], true);
+  EXPECT_TRUE(std::filesystem::exists(shop / "web/good"));
+}
+
 }  // namespace
 }  // namespace cmdq::test

@@ -68,22 +68,47 @@ TEST_F(Manual, EachShellOffersATask) {
             "1:To Do: Fix: it's \"broken\"\n");
 }
 
-TEST_F(Manual, ThePageAndTheDocsHaveEveryCommandAndSetting) {
+TEST_F(Manual, ThePageHasEveryCommandAndSetting) {
   const os::Finished page = shell("bash", "cmdq manual | MANWIDTH=200 man --warnings -l -");
   EXPECT_EQ(page.err, "");
-  const std::string commands = contents(CMDQ_TESTS_DIR "/../docs/commands.md");
   const Words names = completions({""});
   EXPECT_THAT(names, Contains("add"));
   for (const std::string& name : names) {
     EXPECT_THAT(page.out, HasSubstr("cmdq " + name + '\n'));
-    EXPECT_TRUE(text::contains(commands, '`' + name + ' ') ||
-                text::contains(commands, '`' + name + '`'))
-        << name;
   }
-  const std::string settings = contents(CMDQ_TESTS_DIR "/../docs/settings.md");
   for (const std::string& key : completions({"config", "get", ""})) {
     EXPECT_TRUE(text::contains(page.out, key + " = ")) << key;
-    EXPECT_TRUE(key.starts_with("keys.") || text::contains(settings, '`' + key + '`')) << key;
+  }
+}
+
+// As GitHub names the anchor of a heading.
+bool has_heading(const std::string& page, const std::string& anchor) {
+  return std::ranges::any_of(text::split(page, '\n'), [&](std::string line) {
+    const bool is_heading = line.starts_with('#');
+    std::erase_if(line,
+                  [](unsigned char c) { return std::isalnum(c) == 0 && c != ' ' && c != '-'; });
+    return is_heading && text::replace_all(text::lower(text::trim(line)), " ", "-") == anchor;
+  });
+}
+
+TEST(Docs, EveryLinkLeadsSomewhere) {
+  const os::Path root = CMDQ_TESTS_DIR "/..";
+  std::vector<os::Path> pages{root / "README.md", root / "CHANGELOG.md"};
+  std::ranges::copy_if(std::filesystem::recursive_directory_iterator(root / "docs"),
+                       std::back_inserter(pages),
+                       [](const os::Path& file) { return file.extension() == ".md"; });
+  EXPECT_GT(pages.size(), 10);
+  for (const os::Path& page : pages) {
+    const std::string markdown = contents(page);
+    for (auto at = markdown.find("]("); at != std::string::npos; at = markdown.find("](", at + 1)) {
+      const std::string link = markdown.substr(at + 2, markdown.find(')', at) - at - 2);
+      const Words parts = text::split(link, '#');
+      const os::Path file = parts.front().empty() ? page : page.parent_path() / parts.front();
+      EXPECT_TRUE(link.starts_with("https:") ||
+                  (std::filesystem::exists(file) &&
+                   (parts.size() == 1 || has_heading(contents(file), parts.back()))))
+          << page.filename() << " links to " << link;
+    }
   }
 }
 

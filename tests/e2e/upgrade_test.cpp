@@ -67,6 +67,23 @@ TEST_F(Upgrade, TheNewBrokerTakesOverWithItsRunsAndItsLogin) {
   EXPECT_EQ(show(running)["runs"], 1);
 }
 
+TEST_F(Upgrade, TheNewWebServerTakesOverWithItsPortAndItsKeys) {
+  const os::Path programs = install_copies();
+  const json server = query({"web", "--port", "0"});
+  const std::string process = std::to_string(os::lock_holder(home.paths().web_lock()).value_or(0));
+
+  install_copies();
+  add("shop", "finish", {"--todo"});
+  eventually("the new server", [&] {
+    return fs::read_symlink("/proc/" + process + "/exe") == programs / "cmdq-web" &&
+           os::run({.argv = {"/usr/bin/env", "curl", "--fail", "--data", "{}", "--oauth2-bearer",
+                             server["token"], server["url"].get<std::string>() + "/api/list"},
+                    .environment = home.environment()})
+                   .code == 0;
+  });
+  EXPECT_EQ(query({"web"}), server);
+}
+
 TEST_F(Upgrade, WhoeverWatchesTheOldBrokerIsHungUpOn) {
   install_copies();
   succeed({"start"});

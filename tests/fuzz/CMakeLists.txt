@@ -1,5 +1,5 @@
 add_library(fuzz_targets STATIC targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC cmdq_api_plans cmdq_listener cmdq_statusline cmdq_tui)
+target_link_libraries(fuzz_targets PUBLIC cmdq_api_table cmdq_audit cmdq_listener cmdq_statusline cmdq_tui)
 
 # These two are compiled in every build, so that the compiler and the linter see them.
 add_library(fuzz_main OBJECT main.cpp)

@@ -1,18 +1,32 @@
 #include "tests/fuzz/targets.hpp"
 
+#include "api/operations.hpp"
 #include "api/plans.hpp"
 #include "api/plugin_messages.hpp"
 #include "broker/listener.hpp"
 #include "core/agents/codex/verdict.hpp"
+#include "core/agents/inquiry.hpp"
+#include "core/agents/report.hpp"
 #include "core/attachments/markers.hpp"
+#include "core/audit/failures.hpp"
+#include "core/audit/weakening.hpp"
 #include "core/config/config.hpp"
 #include "core/config/edit.hpp"
 #include "core/git/diff.hpp"
+#include "core/git/diff_styles.hpp"
+#include "core/language/refusal.hpp"
 #include "core/os/socket.hpp"
 #include "core/os/temporary_directory.hpp"
+#include "core/os/variable_list.hpp"
 #include "core/outbox/order.hpp"
+#include "core/text/address.hpp"
+#include "core/text/base64.hpp"
+#include "core/text/json.hpp"
+#include "core/text/nesting.hpp"
 #include "core/text/recurrence.hpp"
+#include "core/text/sieve.hpp"
 #include "core/text/text.hpp"
+#include "core/text/time_patterns.hpp"
 #include "core/text/typed_time.hpp"
 #include "statusline/payload.hpp"
 #include "tui/input.hpp"
@@ -70,7 +84,10 @@ void reset_text(const std::string& input) {
 void diff(const std::string& input) {
   const std::size_t border = std::min(input.find("diff --git"), input.size());
   for (const git::FileDiff& file : git::parse_diff(input.substr(0, border), input.substr(border))) {
-    git::rows_of(file);
+    const auto rows = git::rows_of(file);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      git::pieces_of(rows, index, "a.cpp");
+    }
     git::describe_change(file);
   }
 }
@@ -116,6 +133,91 @@ void settings_edit(const std::string& input) {
   require(config::parse(changed, "config.toml").global.check_rounds == 7, "an edit takes effect");
 }
 
+// A file before and after a change, with a form feed between the two.
+void changed_tests(const std::string& input) {
+  static const audit::Conventions conventions;
+  const std::size_t border = std::min(input.find('\f'), input.size());
+  audit::Change change{
+      .read_unchanged = [](const std::string& /*name*/) { return audit::Content(); }};
+  for (const char* name :
+       {"a.test.js", "test_a.py", "a_test.go", "src/a.rs", "ATest.java", "a_spec.rb", "a_test.cpp",
+        "test.sh", "package.json", "Makefile", "justfile", "pytest.ini"}) {
+    change.files.push_back(
+        {name, input.substr(0, border), input.substr(std::min(border + 1, input.size()))});
+    change.names.emplace_back(name);
+  }
+  audit::weakenings_in(
+      audit::Review(change, {"npm test && make test && just test && sh test.sh"}, conventions));
+}
+
+void check_command(const std::string& input) {
+  static const audit::Conventions conventions;
+  const audit::Change change{
+      .read_unchanged = [](const std::string& /*name*/) { return audit::Content(); }};
+  audit::weakenings_in(audit::Review(change, {input}, conventions));
+}
+
+void check_output(const std::string& input) {
+  audit::telling_line(input, 200);
+  require(audit::has_no_other_failure(input, input), "an output tells of nothing that it lacks");
+}
+
+void client_answer(const std::string& input) {
+  agents::read_answer(input);
+  for (const Agent agent : {Agent::claude, Agent::codex}) {
+    agents::has_heard_enough(agent, input);
+    agents::judge_version(agent,
+                          agents::read_report(agent, {.output = input, .code = 0}, now).version);
+  }
+}
+
+void odd_json(const std::string& input) {
+  text::excess_nesting_in_json(input);
+  text::excess_nesting_in_toml(input);
+  const std::string mended = text::mended_json(input);
+  require(!api::Json::accept(input) || api::Json::accept(mended), "what was JSON stays so");
+}
+
+void api_request(const std::string& input) {
+  const api::Json body = api::Json::parse(input, nullptr, false);
+  std::size_t refused = 0;
+  for (const api::Operation& operation : api::all_operations()) {
+    try {
+      api::Request request(body);
+      operation.call(nullptr, request, api::JsonWriter("cmdq"));
+    } catch (const BadInput&) {
+      ++refused;
+    }
+  }
+  require(refused > 0, "no request fits every operation");
+}
+
+void stored_message(const std::string& input) {
+  const Message decoded = Message::decode(input);
+  require(Message::decode(decoded.encoded()) == decoded, "a message comes back");
+}
+
+void small_forms(const std::string& input) {
+  text::parse_address(input);
+  text::parse_rfc3339(input);
+  text::parse_span(input);
+  text::from_base64(input);
+  const os::Environment variables = os::from_variable_list(input);
+  require(os::from_variable_list(os::to_variable_list(variables)) == variables,
+          "variables come back");
+}
+
+// The words, a line break, and the text.
+void sieve(const std::string& input) {
+  const std::size_t border = std::min(input.find('\n'), input.size());
+  const std::string words = text::folded(text::one_line(input.substr(0, border)));
+  const std::string said = input.substr(border);
+  if (text::is_utf8(input) && text::contains(text::folded(text::one_line(said)), words)) {
+    require(text::Sieve(words).find(api::Json(said).dump()) != std::string::npos,
+            "no match is sieved out");
+  }
+}
+
 }  // namespace
 
 bool Target::accepts(const std::string& input) const {
@@ -139,6 +241,44 @@ const std::vector<Target>& targets() {
        plan,
        {"# 계획\r\n- [ ] One\n  more\n> 1. [x] Two\n",
         R"([{"name": "a", "prompt": "x\"]", "after": ["b"]}, {}])"}},
+      {"changed_tests",
+       changed_tests,
+       {"it('adds', () => { expect(add(1, 2)).toBe(3); });\fit.skip('adds', () => { /* none */ });",
+        "def test_a():\n    assert f('''x''') == 1\n\f@pytest.mark.skip\ndef test_a():\n    pass\n",
+        "#[cfg(test)]\nmod tests { #[test] fn a() { assert_eq!(r#\"a\"#, 'b'); } }\fTEST(A, B) { "
+        "EXPECT_EQ(R\"x(1)x\", 2); }",
+        "{\"scripts\": {\"test\": \"jest\"}}\ftest: all\n\t$(RUN) go test ./... || true\n"}},
+      {"check_command",
+       check_command,
+       {"cd 'a b' && FOO=1 npm run test -- -t \"x\" | tee log; make -C sub check $(x)"}},
+      {"check_output",
+       check_output,
+       {"\x1b[31mnot ok 3 - adds up (12 ms)\nFAILED tests/a.py::b - x\na.c:1:2: error: y\n"}},
+      {"client_answer",
+       client_answer,
+       {R"({"outcome":"question","reply":"Which?","summary":"s"})",
+        "2.1.358 (Claude "
+        "Code)\n{\"response\":{\"response\":{\"account\":{\"subscriptionType\":\"Claude "
+        "Max\"}}}}\n",
+        "codex-cli 0.177.3\n{\"id\":2,\"result\":{\"account\":{\"type\":\"chatgpt\"}}}\n"}},
+      {"odd_json",
+       odd_json,
+       {R"({"a":["\ud83d",1e999,123456789012345678901234567890,{"b":"\""}]})",
+        "[a.b]\nc = [[1], {d = '''x'''}]\n"}},
+      {"api_request",
+       api_request,
+       {R"({"id":1,"prompt":"x","after":["2"],"comments":[{"place":"a:1","text":"b"}],"links":["https://a"]})"}},
+      {"stored_message",
+       stored_message,
+       {message("seed", "after {} and {}", "#1", counted(2, "task")).encoded()}},
+      {"small_forms",
+       small_forms,
+       {"https://Desk.example:443/a?b", "2027-03-01T09:00:00.5+09:00", "1h30m",
+        "aGk=", "A=1\0B=2\0"s}},
+      {"sieve",
+       sieve,
+       {"rate limit\nWhy does the API's RATE\tLimit hit at noon?",
+        "한글\nA long enough line of 한글 text", "file\nThe ﬁle is long enough for a block"}},
       {"past_time", past_time, {"22:00", "yesterday 18:00", "12h", "2d ago", "2026/12/01 9:00"}},
       {"daily_time", daily_time, {"09:00", "9:30 pm"}},
       {"markers", markers, {"See [attach] and [attach:1-2], not \\[attach]", "[첨부:2,1] 보기"}},

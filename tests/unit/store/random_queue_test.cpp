@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/engine/decision_input.hpp"
+#include "core/engine/shortlist.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/queue/edits.hpp"
 #include "core/queue/settle.hpp"
@@ -146,11 +147,23 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
                         .max_runs_per_path = 2};
     const Decision decision = decide(input, {.wall = now});
 
+    // Where the shortlist would spare the broker this decision, it must be one that starts nothing.
+    DecisionInput few = input;
+    const store::SomePaths paths = shortlist.paths_to_read(store, {.wall = now});
+    few.waiting = store.contenders(now, inspect, paths);
+    if (const Decision spared = decide(few, {.wall = now});
+        paths && shortlist.confirms(few, spared)) {
+      ASSERT_THAT(ids_of(decision), ::testing::IsEmpty());
+      shortlist.learn(few, spared);
+    } else {
+      shortlist.learn(input, decision);
+    }
+
     // What the store leaves out must make no difference.
     input.waiting.clear();
     for (const Task& task : store.tasks({})) {
       if (is_waiting(task.status)) {
-        inspect(input.waiting.emplace_back(store.candidate(task.id)));
+        inspect(input.waiting.emplace_back(store.candidates({&task}).front()));
       }
     }
     ASSERT_THAT(ids_of(decision),
@@ -221,6 +234,7 @@ class RandomQueue : public ::testing::TestWithParam<unsigned> {
   config::Settings settings = config::default_settings();
   WallTime now{1'000'000s};
   std::set<ConversationId> open_elsewhere;
+  engine::Shortlist shortlist;
   std::size_t added = 0;
   int refused = 0;
   int started = 0;
