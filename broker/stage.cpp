@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cstdio>
+
 #include "core/audit/stages.hpp"
 #include "core/landing/merge.hpp"
 #include "core/landing/stacking.hpp"
@@ -78,7 +80,10 @@ int run_stage(const std::vector<std::string>& words) {
     return 0;
   } catch (const std::exception& error) {
     const Message trouble = why(error).as_clause();
-    os::write_all(STDERR_FILENO, '\n' + trouble.english() + '\n', "the log");
+    std::fputs(('\n' + trouble.english() + '\n').c_str(), stderr);  // The disk may be full.
+    if (order.stage != Stage::check && engine::is_accident(error)) {
+      return exit_killed;
+    }
     note_trouble(order, trouble);
     // Not the exit code of a failed check, which would be sent to the agent to fix.
     return exit_cannot_start;

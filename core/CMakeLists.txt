@@ -1,4 +1,4 @@
-# One target a folder. Each links only what it may use; docs/engine.md has the map.
+# One target a folder. Each links only what it may use; docs/architecture.md has the map.
 
 add_library(cmdq_messages STATIC language/message.cpp)
 target_link_libraries(cmdq_messages PUBLIC lib::fmt)
@@ -9,7 +9,7 @@ add_library(cmdq_text STATIC text/names.cpp text/ranges.cpp text/address.cpp tex
 # These bring in iostreams, which would cost the hook more than all of its work.
 set_source_files_properties(text/time_patterns.cpp PROPERTIES COMPILE_DEFINITIONS ONLY_C_LOCALE=1)
 set_source_files_properties(text/recurrence.cpp text/time_patterns.cpp text/typed_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(text/sieve.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(text/sieve.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(cmdq_text PRIVATE lib::date lib::utf8proc)
 
 add_library(cmdq_queue STATIC queue/budget.cpp queue/habits.cpp queue/learning.cpp queue/caps.cpp queue/chain.cpp queue/conflicts.cpp queue/decide.cpp queue/delivery.cpp

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The menu of the waybar item; docs/claude-code.md has the configuration that goes with it. -->
+<!-- The menu of the waybar item; docs/guides/install.md has the configuration that goes with it. -->
 <interface>
   <object class="GtkMenu" id="menu">
     <child>

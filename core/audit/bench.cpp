@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/audit/supplies.hpp"
+#include "core/queue/settle.hpp"
 #include "core/text/text.hpp"
 #include "core/worktrees/included.hpp"
 
@@ -56,9 +57,12 @@ Trial Bench::run(const std::string& title, const std::string& command) const {
         directory.string() + ':' + (directory / "src").string() + (path.empty() ? "" : ':' + path);
   }
   environment["CMDQ_PROJECT"] = directory;
-  return run_there(title,
-                   redirected(command, {original_.root, original_.project_root}, scratch_.root()),
-                   environment);
+  const std::string in_copy =
+      redirected(command, {original_.root, original_.project_root}, scratch_.root());
+  const Trial trial = run_there(title, in_copy, environment);
+  // A kill from outside would pass for a failure, and so for proof. One that is the tests' own
+  // doing comes again.
+  return trial.code == exit_killed ? run_there(title, in_copy, environment) : trial;
 }
 
 os::Path Bench::directory_in(const os::Path& root) const {

@@ -110,7 +110,8 @@ void note_if_due(store::Store& store, const engine::StageOrder& order, const Tas
     audit.files = Review(change, work.check, conventions).files();
     audit.is_due = !audit.files.empty() || !work.left_out.empty();
   } catch (const std::runtime_error& error) {
-    audit = without_git(task, conventions, why(error));
+    audit = engine::is_accident(error) ? Audit{.is_due = true}
+                                       : without_git(task, conventions, why(error));
   }
   note_on_task(store, task.id, audit);
 }
@@ -136,6 +137,9 @@ void carry_out(store::Store& store, const engine::StageOrder& order, const Task&
     audit = try_out(Review(change, work.check, conventions), work.left_out, task.findings.accepted,
                     trials_on(bench, scratch, work));
   } catch (const std::runtime_error& error) {
+    if (engine::is_accident(error)) {
+      throw;
+    }
     audit.notes.push_back(could_not_be_tried(why(error)));
   }
   note_on_task(store, task.id, audit);

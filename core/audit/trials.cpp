@@ -7,6 +7,7 @@
 #include "core/audit/failures.hpp"
 #include "core/audit/test_cases.hpp"
 #include "core/audit/weakening.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
@@ -339,6 +340,9 @@ Audit try_out(const Review& review, const std::vector<std::string>& left_out,
       audit.proven = is_proven;
     }
   } catch (const std::runtime_error& error) {
+    if (engine::is_accident(error)) {
+      throw;
+    }
     audit.notes.push_back(could_not_be_tried(why(error)));
     if (!weakenings.empty()) {
       audit.notes.push_back(

@@ -4,7 +4,7 @@
 #include "core/queue/findings.hpp"
 
 // Whether a change makes a check ask for less, judged by its text alone. Where the signs are
-// unclear these say nothing. docs/checks.md has the rules, and how often they are wrong.
+// unclear these say nothing. docs/guides/check-the-work.md has the rules.
 namespace cmdq::audit {
 
 struct Weakenings {

@@ -1,9 +1,12 @@
 #include "core/engine/stage_order.hpp"
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "core/agents/env_command.hpp"
 #include "core/engine/policy.hpp"
+#include "core/language/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::engine {
@@ -81,6 +84,15 @@ std::vector<std::string> StageOrder::shell_for(const std::string& command, const
                                                const os::Path& scratch_file) const {
   return {os::sibling_program("cmdq-keeper"), "shell",
           agents::wrapped_command(env_command, project, command, scratch_file)};
+}
+
+// git and the project's commands tell of a full disk only in words.
+bool is_accident(const std::exception& error) {
+  constexpr std::array full_disk{"No space left on device", "disk is full", "Out of diskspace",
+                                 "unable to write"};
+  return why(error).mentions("git_killed") ||
+         std::ranges::any_of(
+             full_disk, [&](const char* words) { return text::contains(error.what(), words); });
 }
 
 os::Environment stage_environment(const Task& task, const config::Settings& settings,

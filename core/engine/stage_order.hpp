@@ -45,6 +45,9 @@ struct StageOrder {
   std::vector<std::string> conventions;
 };
 
+// Whether a stage has failed for a cause that says nothing of the task: a kill, or a full disk.
+bool is_accident(const std::exception& error);
+
 // What a task's set-up and its checks get.
 os::Environment stage_environment(const Task& task, const config::Settings& settings,
                                   const agents::Sources& sources);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <stdexcept>
 
 #include "core/language/refusal.hpp"
@@ -26,12 +27,17 @@ bool can_run_the_persons_programs(const Words& words) {
   return std::ranges::count(commands, words.front()) > 0;
 }
 
+[[noreturn]] void report_kill(int code) {
+  throw Refusal(message("git_killed", "git was killed, with signal {}", code - 128));
+}
+
 [[noreturn]] void report_failure(const os::Finished& finished) {
   const std::string& said = finished.err.empty() ? finished.out : finished.err;
+  if (finished.code > 128 && said.empty()) {
+    report_kill(finished.code);
+  }
   throw Refusal(
-      finished.code > 128 && said.empty()
-          ? message("git_killed", "git was killed, with signal {}", finished.code - 128)
-          : message("git_failed", "git failed: {}", text::one_line(text::first_bytes(said, 1000))));
+      message("git_failed", "git failed: {}", text::one_line(text::first_bytes(said, 1000))));
 }
 
 std::string less_last_newline(std::string output) {
@@ -147,6 +153,10 @@ os::Finished Git::attempt(const Words& words, std::string_view input) const {
   if (!finished) {
     throw Refusal(message("git_too_slow", "git took more than {} s in {}.", time_.count(),
                           directory_.string()));
+  }
+  // Callers take a failure for an answer, such as that a branch does not exist.
+  if (finished->code == 128 + SIGKILL) {
+    report_kill(finished->code);
   }
   return std::move(*finished);
 }

@@ -384,6 +384,16 @@ void settle_by_exit_code(Task& task, const Ending& ending) {
   }
 }
 
+// Such a stage is run again. A check that is killed has failed, since its tests may be the cause.
+bool was_cut_off(const Task& task, const Ending& ending) {
+  if (!ending.exit.code) {
+    return true;
+  }
+  const bool has_no_verdict = ending.stage == Stage::audit && task.findings.audit.is_due;
+  return !ending.stop_reason &&
+         (has_no_verdict || (ending.stage != Stage::check && ending.exit.code == exit_killed));
+}
+
 void settle_stage(Task& task, const Ending& ending) {
   const auto setback = std::exchange(task.landing.setback, std::nullopt);
   if (ending.stage == Stage::land && task.landing.fate == WorkFate::merged) {
@@ -406,7 +416,7 @@ void settle_stage(Task& task, const Ending& ending) {
     of_check.stop_reason.reset();
     of_check.exit = {failure->code, failure->output, failure->telling_line};
     settle_failed_check(task, of_check);
-  } else if (!ending.exit.code) {
+  } else if (was_cut_off(task, ending)) {
     std::visit(ApplyOutcome{task, ending}, ending.outcome);
   } else {
     settle_by_exit_code(task, ending);

@@ -29,6 +29,8 @@ bool is_held_alone(const Task& task, const Obstacle& obstacle, const Facts& fact
 // What a shell exits with if it cannot run a program. A stage exits with it too, if the state of
 // its worktree is in the way; its last line then gives the cause.
 constexpr int exit_cannot_start = 126;
+// As a shell reports SIGKILL. `cmdq stage` also exits so after any other accident.
+constexpr int exit_killed = 137;
 
 // How a run that is not the agent's has ended.
 struct StageExit {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -11,8 +12,8 @@ class Sieve {
   // The words as folded() gives them.
   explicit Sieve(std::string_view words);
 
-  // The first place that has their longest run of letters and digits in any case, or that is not
-  // plain ASCII and so could fold to anything. npos if there is none.
+  // The first place that has their longest run of letters and digits in any case, or a character
+  // that could fold to a part of them. npos if there is none.
   std::size_t find(std::string_view json) const;
 
  private:
@@ -20,6 +21,7 @@ class Sieve {
 
   std::string run_;
   bool is_ascii_ = true;
+  std::array<std::size_t, 3> telling_{};  // The places of the rarest letters in `run_`.
 };
 
 }  // namespace cmdq::text

@@ -14,7 +14,7 @@ daemons=()
 clean_up() {
   local home
   for home in "$homes"/cmdq*; do
-    at "${home##*/}" "$cmdq" stop >/dev/null
+    at "${home##*/}" sh -c "$cmdq web --stop; $cmdq stop" >/dev/null
   done
   ((${#daemons[@]} == 0)) || kill "${daemons[@]}"
   wait

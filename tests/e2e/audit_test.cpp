@@ -193,6 +193,24 @@ TEST_F(ScratchCopies, OneThatCannotRunTheCheckGivesNoVerdict) {
   }
 }
 
+TEST_F(ScratchCopies, AnAuditThatIsKilledIsRunAgainAndNeverSkipped) {
+  wrap_git(R"(case "$*" in *pack-objects*)
+    mkdir ~/first 2>/dev/null && kill -KILL $PPID $$
+    mkdir ~/second 2>/dev/null && kill -KILL $$
+  esac)");
+  troubled("echo two > a.txt; echo true > test/all.sh", "passes only because",
+           {"--check", "sh test/all.sh"});
+  EXPECT_TRUE(fs::exists(gate("second")));
+}
+
+TEST_F(ScratchCopies, ATrialThatIsKilledProvesNothing) {
+  const json task = show(
+      done("echo ten >> a.txt; echo 'grep -q one a.txt' >> test/all.sh",
+           {"--check", "grep -q ten a.txt || ! mkdir ~/once || kill -KILL $$; sh test/all.sh"}));
+  EXPECT_TRUE(fs::exists(gate("once")));
+  EXPECT_EQ(task["proven"], false);
+}
+
 TEST_F(ScratchCopies, TheWorktreeSetUpPreparesOne) {
   ignore("build/\n");
   set("run.worktree_setup", "mkdir build; touch build/tool");

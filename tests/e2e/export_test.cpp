@@ -36,6 +36,15 @@ TEST_F(Export, ReplacingAFileKeepsItsModeAndAReplyThatWasCutOffEndsItsCodeBlock)
   EXPECT_THAT(exported.err, HasSubstr("from an earlier export"));
 }
 
+TEST_F(Export, APersonIsAskedBeforeAFileIsReplaced) {
+  os::write_file(gate("notes.md"), "mine");
+  const Words words{"history", session_with("Theirs"), "--export", "notes.md"};
+  EXPECT_THAT(on_terminal(words, "n\n").out, HasSubstr("replaces"));
+  EXPECT_EQ(contents(gate("notes.md")), "mine");
+  on_terminal(words, "y\n");
+  EXPECT_THAT(contents(gate("notes.md")), HasSubstr("Theirs"));
+}
+
 TEST_F(Export, APdfHasTheKoreanTheCodeAndTheTableAsTextWithNoMarkupLeft) {
   const os::Finished exported = cmdq({"history", session_with(sample), "--export", "노트.PDF"});
   EXPECT_EQ(exported.err, "");

@@ -102,7 +102,7 @@ TEST_F(Recovery, AMergeWhoseGitIsKilledUndoesItself) {
   EXPECT_EQ(shell(shop, "git add -A; git status --short; ls"), "a.txt\n");
 }
 
-TEST_F(Recovery, ACommitWhoseGitIsKilledSucceedsOnRetry) {
+TEST_F(Recovery, ACommitWhoseGitIsKilledIsMadeAgain) {
   add_slow_filter("clean");
   // The snapshots filter the file too, so only the commit's git is held up.
   wrap_git(R"(case "$GIT_OBJECT_DIRECTORY:$*" in :*"update-index --add"*)
@@ -111,8 +111,6 @@ TEST_F(Recovery, ACommitWhoseGitIsKilledSucceedsOnRetry) {
   const auto id = add("shop", "echo large >c.big; finish", {"--worktree"});
   ::kill(await_pid("git.pid"), SIGKILL);
   fs::remove(gate("slow"));
-  EXPECT_EQ(settled(id)["status"], "needs_input");
-  succeed({"retry", id});
   EXPECT_EQ(settled(id)["status"], "done");
   EXPECT_EQ(merge(id), "c.big\n");
 }
@@ -128,8 +126,6 @@ TEST_F(Recovery, ACheckoutThatWasCutOffIsMadeAgainOnTheSameBranch) {
   const auto id = add("shop", "cp c.big d.txt; finish", {"--worktree"});
   ::kill(-::getpgid(await_pid("git.pid")), SIGKILL);
   fs::remove(gate("slow"));
-  EXPECT_EQ(settled(id)["status"], "needs_input");
-  succeed({"retry", id});
   EXPECT_EQ(settled(id)["branch"], "cmdq/task-1");
   EXPECT_EQ(merge(id), "d.txt\n");
 }

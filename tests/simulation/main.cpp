@@ -1,5 +1,5 @@
-// simulate [--tune]            Prints the table in docs/budgets.md, or the same for the tuning
-// seeds. simulate --trace FILE [--json]   Replays one person's prompts under each policy.
+// simulate [--tune]            Prints the table in docs/reference/figures.md, or the same for the
+// tuning seeds. simulate --trace FILE [--json]   Replays one person's prompts under each policy.
 
 #include <cstdio>
 #include <future>

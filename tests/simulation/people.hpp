@@ -7,7 +7,7 @@
 
 #include "core/queue/time.hpp"
 
-// The people whom the simulation plays. docs/budgets.md describes them.
+// The people whom the simulation plays. docs/reference/figures.md describes them.
 namespace cmdq::simulation {
 
 constexpr Seconds step{15};

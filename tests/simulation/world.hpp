@@ -4,7 +4,7 @@
 #include "tests/simulation/people.hpp"
 
 // A working person and a backlog on one account, with decide() running the queue.
-// docs/budgets.md lists the assumptions.
+// docs/reference/figures.md lists the assumptions.
 namespace cmdq::simulation {
 
 enum class Policy : std::uint8_t {

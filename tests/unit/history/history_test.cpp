@@ -131,6 +131,24 @@ TEST_F(Transcript, IsSearchedByItsQuestionsWhateverTheirSpelling) {
   EXPECT_FALSE(history.find("secret"));
 }
 
+TEST_F(Transcript, ASearchFindsWordsWhereverTheyLieAndNoneThatAreNoQuestion) {
+  for (const std::size_t before : {0U, 131'000U, 131'072U, 400'000U}) {
+    const std::string start = user("first") + reply(std::string(before, 'x'));
+    EXPECT_EQ(history_of(start + user("The NEEDLE")).find("needle"), "The NEEDLE");
+    EXPECT_TRUE(history_of(start + user(std::string(before, 'y') + " needle")).find("Needle"));
+  }
+  EXPECT_TRUE(
+      history_of(R"({"type":"user","message":{"content":"a \uD55C \u0061b"}})").find("한 ab"));
+  EXPECT_TRUE(history_of(user("ｆｕｌｌ width")).find("full"));
+  EXPECT_TRUE(history_of(user("a -> b")).find("->"));
+
+  const std::string command = user("<command-name>/model</command-name>");
+  EXPECT_EQ(history_of(command + reply("a")).find("model"), "/model");
+  EXPECT_FALSE(
+      history_of(command + user("<local-command-stdout>Set</local-command-stdout>")).find("model"));
+  EXPECT_FALSE(history_of(user("Fix it") + user(settings.continuation_prompt)).find("Continue"));
+}
+
 TEST_F(Transcript, MeasuresTheLastRealReplyAgainstItsModelsWindow) {
   const auto percent = [&](const std::string& rest) {
     return outline(user("a") + rest).context_percent;

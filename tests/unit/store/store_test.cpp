@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "core/engine/shortlist.hpp"
 #include "core/os/process.hpp"
 #include "core/os/temporary_directory.hpp"
 #include "core/store/schema.hpp"
@@ -70,6 +71,48 @@ TEST_F(StoreTest, ATaskThatNamesNoModelCountsAsItsSessionsOrItsAccounts) {
   task.conversation.model = "opus";
   store.save(task);
   EXPECT_EQ(store.candidate(task.id).model, "opus");
+}
+
+TEST_F(StoreTest, APromptOfAnyLengthComesBackWholeAndABriefTaskCannotBeSaved) {
+  Store store(paths);
+  Task task = add(store, "/a", std::string(5000, 'x'));
+  for (const std::size_t length : {5000U, 1024U, 1021U, 1023U, 3U}) {
+    task.prompt = std::string(length - 3, 'a') + "한" + (length == 1023 ? "글" : "");
+    store.save(task);
+    EXPECT_EQ(store.task(task.id).prompt, task.prompt);
+    EXPECT_THAT(store.task_ids({.words = "a한"}), ::testing::SizeIs(length > 3 ? 1 : 0));
+  }
+  Task brief = store.task(add(store, "/a", std::string(5000, 'x')).id, Extent::brief);
+  EXPECT_LT(brief.prompt.size(), 5000);
+  EXPECT_THROW(store.save(brief), std::logic_error);
+}
+
+TEST_F(StoreTest, AddingATaskHasTheBrokerReadOnlyItsPathAndOneOfThoseThatWait) {
+  Store store(paths);
+  for (int path = 0; path < 50; ++path) {
+    add(store, "/" + std::to_string(path));
+  }
+  engine::Shortlist shortlist;
+  Switches switches{.paused = true};
+  const auto stands = [&](const SomePaths& some) {
+    const DecisionInput input{
+        .waiting = store.contenders({}, [](Candidate& /*task*/) {}, some), .switches = switches};
+    const Decision decision = decide(input, {});
+    const bool is_enough = !some || shortlist.confirms(input, decision);
+    shortlist.learn(input, decision);
+    return is_enough;
+  };
+  EXPECT_TRUE(stands(shortlist.paths_to_read(store, {})));
+
+  Task added = add(store, "/new");
+  const SomePaths few = shortlist.paths_to_read(store, {});
+  EXPECT_THAT(few, ::testing::Optional(ElementsAre("/0", "/new")));
+  EXPECT_TRUE(stands(few));
+
+  store.save(added);
+  EXPECT_EQ(shortlist.paths_to_read(store, {}), std::nullopt);
+  switches.paused = false;
+  EXPECT_FALSE(stands(shortlist.paths_to_read(store, {})));
 }
 
 TEST_F(StoreTest, AnUncommittedEditLeavesNoTrace) {

@@ -1,4 +1,4 @@
-// Measures the page with 10,000 open tasks. docs/performance.md has the figures.
+// Measures the page with 10,000 open tasks. docs/reference/figures.md has the figures.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -1,4 +1,4 @@
-// Takes docs/web.png from the demo.
+// Takes docs/images/web.png from the demo.
 
 import { test } from "@playwright/test";
 import { spawn } from "node:child_process";
@@ -13,7 +13,7 @@ test("the picture", async ({ page }) => {
     await page.goto(String(await once(demo.stdout, "data")).match(/http\S+/)[0]);
     await see(page, "Ready to land");
     await see(page, "Needs you");
-    await page.screenshot({ path: "../../docs/web.png" });
+    await page.screenshot({ path: "../../docs/images/web.png" });
   } finally {
     demo.kill();
     await once(demo, "exit");
