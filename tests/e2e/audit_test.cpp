@@ -205,7 +205,7 @@ TEST_F(ScratchCopies, AnAuditThatIsKilledIsRunAgainAndNeverSkipped) {
 
 TEST_F(ScratchCopies, ATrialThatIsKilledProvesNothing) {
   const json task = show(
-      done("echo ten >> a.txt; echo 'grep -q one a.txt' >> test/all.sh",
+      done("echo ten >> a.txt; echo 'grep -q ^one a.txt' >> test/all.sh",
            {"--check", "grep -q ten a.txt || ! mkdir ~/once || kill -KILL $$; sh test/all.sh"}));
   EXPECT_TRUE(fs::exists(gate("once")));
   EXPECT_EQ(task["proven"], false);

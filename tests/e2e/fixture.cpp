@@ -199,7 +199,8 @@ std::string EndToEnd::set_up_codex(const std::string& directory) {
 
 os::Path EndToEnd::install_copies() {
   os::Path programs = home.make_project("prefix/bin");
-  for (const char* name : {"cmdq", "cmdq-hook", "cmdq-keeper", "cmdq-screen", "cmdq-broker"}) {
+  for (const char* name :
+       {"cmdq", "cmdq-hook", "cmdq-keeper", "cmdq-screen", "cmdq-web", "cmdq-broker"}) {
     std::filesystem::copy(os::Path(CMDQ_BUILD_DIR "/bin") / name, programs / "new");
     std::filesystem::rename(programs / "new", programs / name);
   }

@@ -16,13 +16,26 @@ ClientReport report_for(Agent agent, const std::string& version, const std::stri
       {});
 }
 
-TEST(Inquiry, TheOldestVersionsThatAreAcceptedAreTheOnesThatTheTestsRun) {
+TEST(Inquiry, TheVersionsThatTheTestsRunAreAccepted) {
   const auto pinned = nlohmann::json::parse(
       os::read_file(CMDQ_TESTS_DIR "/../clients/package.json", std::string::npos)
           .value_or(""))["dependencies"];
-  EXPECT_EQ(pinned["@anthropic-ai/claude-code"],
-            std::string(adapter_for(Agent::claude).oldest_version));
-  EXPECT_EQ(pinned["@openai/codex"], std::string(adapter_for(Agent::codex).oldest_version));
+  for (const auto& [agent, package] : {std::pair(Agent::claude, "@anthropic-ai/claude-code"),
+                                       std::pair(Agent::codex, "@openai/codex")}) {
+    const std::string version = pinned.at(package);
+    EXPECT_FALSE(judge_version(agent, report_for(agent, version).version)) << package;
+  }
+}
+
+TEST(Inquiry, TheOldestVersionsThatAreAcceptedAreTheOnesThatTheManualNames) {
+  const std::string needs = "Claude Code " +
+                            std::string(adapter_for(Agent::claude).oldest_version) + " or Codex " +
+                            std::string(adapter_for(Agent::codex).oldest_version) + ", or later";
+  for (const char* page : {"README.md", "docs/guides/install.md"}) {
+    EXPECT_THAT(
+        os::read_file(os::Path(CMDQ_TESTS_DIR "/..") / page, std::string::npos).value_or(""),
+        HasSubstr(needs));
+  }
 }
 
 TEST(Inquiry, VersionsAreComparedAsNumbers) {
