@@ -207,7 +207,7 @@ class Importer {
   }
 
   void take_in(const PlanItem& item) {
-    if (!item.name.empty() && !named_.emplace(item.name, &item).second) {
+    if (!text::is_blank(item.name) && !named_.emplace(folded(item.name), &item).second) {
       throw BadInput(message("name_used_twice", "an earlier item is named \"{}\" too.", item.name));
     }
     if (item.is_ticked || ids_.contains(&item)) {
@@ -257,14 +257,15 @@ class Importer {
       names.push_back(*item.spec.under);
     }
     for (const std::string& name : names) {
-      if (!named_.contains(name) && !name.starts_with('#')) {
+      if (item_named(name) != nullptr) {
+        continue;
+      }
+      if (!name.starts_with('#')) {
         throw BadInput(message(
             "no_such_item",
             "no item is named \"{}\". A task that exists already is written as '#12'.", name));
       }
-      if (!named_.contains(name)) {
-        context_.store().task(parse_task_id(name));
-      }
+      context_.store().task(parse_task_id(name));
     }
   }
 
@@ -283,8 +284,16 @@ class Importer {
         titles, new_items_.size() > most_shown ? "\n  …" : "", joined(result_.rights, "\n"));
   }
 
+  static std::string folded(const std::string& name) { return text::lower(text::trim(name)); }
+
+  const PlanItem* item_named(const std::string& name) const {
+    const auto found = named_.find(folded(name));
+    return found == named_.end() ? nullptr : found->second;
+  }
+
   TaskId id_of(const std::string& name) const {
-    return named_.contains(name) ? ids_.at(named_.at(name)) : parse_task_id(name);
+    const PlanItem* item = item_named(name);
+    return item != nullptr ? ids_.at(item) : parse_task_id(name);
   }
 
   void store_item(store::Store& store, const PlanItem& item) {
@@ -299,7 +308,8 @@ class Importer {
         engine::conversation_for(store, resolve_target(context_, kind.spec.target, std::nullopt));
     task.created_at = now();
     const auto& under = item.spec.under;
-    if (under && named_.contains(*under) && !ids_.contains(named_.at(*under))) {
+    if (const PlanItem* parent = item_named(under.value_or(""));
+        parent != nullptr && !ids_.contains(parent)) {
       throw BadInput(
           message("parent_comes_later", "the item that it goes under must come before it."));
     }

@@ -19,6 +19,11 @@ std::string mark_of_offer(const std::string& project) {
 ProjectSetup propose_setup(Context& context, const std::string& project) {
   const config::Settings& settings = context.config().for_path(project);
   const landing::Recipe recipe = landing::recipe_for(project);
+  if (!recipe.broken_manifest.empty()) {
+    throw Refusal(message("manifest_broken",
+                          "{} is not valid JSON, so cmdq cannot tell how to test this project.",
+                          os::short_path(os::Path(project) / recipe.broken_manifest)));
+  }
   ProjectSetup setup{
       .project = project,
       .toolchains = recipe.toolchains,

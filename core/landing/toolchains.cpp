@@ -75,6 +75,10 @@ class Project {
       return;
     }
     const nlohmann::json package = agents::parse_json(read("package.json"));
+    if (!package.is_object()) {
+      recipe_.broken_manifest = "package.json";
+      return;
+    }
     const auto [manager, install] = node_manager(package);
     const auto script = [&](const char* name) {
       return agents::text_field(agents::field(package, "scripts"), name);

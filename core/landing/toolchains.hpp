@@ -13,6 +13,7 @@ struct Recipe {
   std::string set_up;
   std::string check;
   std::vector<std::string> allow;
+  std::string broken_manifest;  // Its name. The commands then lack whatever it would have added.
 };
 
 // From the lock files and manifests in that directory. It runs no program.

@@ -41,6 +41,12 @@ TEST_F(Init, SavesNothingThatFailsItsTrial) {
   expect_refusal({"init", "-C", make_repository(gate("notes"))}, 1, "knows no way");
 }
 
+TEST_F(Init, ProposesNoCheckThatLeavesOutABrokenManifest) {
+  os::write_file(shop / "package.json", R"({"scripts": {"test": "jest",}})");
+  os::write_file(shop / "Makefile", "test:\n\ttrue\n");
+  expect_refusal({"init", "-C", shop, "--yes"}, 1, "package.json is not valid JSON");
+}
+
 TEST_F(Init, IsOfferedWithTheFirstWorktree) {
   const Words adding{"add", "-C", shop, "--todo", "--worktree", "x"};
   EXPECT_THAT(cmdq(adding).err, HasSubstr("`cmdq init`"));

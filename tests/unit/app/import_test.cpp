@@ -117,6 +117,11 @@ TEST_F(Import, SomebodyElsesTextIsNeverQueuedFromAFileEither) {
                    "issues_are_not_queued");
 }
 
+TEST_F(Import, AnItemIsNamedInAnyLetterCase) {
+  take(R"([{"name": "API", "prompt": "x"}, {"prompt": "y", "after": "api "}])");
+  EXPECT_EQ(show(2)["after"], Json::array({1}));
+}
+
 TEST_F(Import, BadInputNamesItsLineAndAddsNothing) {
   const std::string good = "[\n{\"name\": \"a\", \"prompt\": \"x, [y]\"},\n";
   const std::map<std::string, std::string> causes{
