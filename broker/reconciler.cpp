@@ -221,6 +221,7 @@ Reconciler::Choice Reconciler::choose(const std::vector<board::Session>& session
     choice = choose_in(std::nullopt);
   }
   shortlist_.learn(choice.input, choice.decision);
+  choice.decision.look_again_in = sooner(choice.decision.look_again_in, shortlist_.time_left(now));
   return choice;
 }
 

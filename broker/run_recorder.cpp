@@ -5,6 +5,7 @@
 #include "core/agents/client.hpp"
 #include "core/engine/open_sessions.hpp"
 #include "core/engine/policy.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/routines/routines.hpp"
 #include "core/store/operations.hpp"
 #include "core/text/times.hpp"
@@ -179,6 +180,7 @@ void RunRecorder::record_end(const Run& run, const WatchedRun& watched, WallTime
   record_accounts_part(run, task ? &*task : nullptr, ending, now);
   if (task) {
     ending.check = engine::check_for(*task, settings);
+    ending.has_check_at_root = engine::RootCommands::for_task(*task, config_.get()).guard(*task);
     settle(*task, ending);
     enforce_caps(*task, engine::usual_caps(settings), store_.consumption_of(task->id),
                  run.stop_reason == StopReason::capped, now);

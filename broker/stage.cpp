@@ -32,7 +32,7 @@ int run_check(store::Store& store, const engine::StageOrder& order, const Task& 
   const int code = task.conversation.task_worktree()
                        ? worktrees::check(store, order.paths, task, check)
                        : check();
-  if (code == 0 && !task.check.command.empty()) {
+  if (code == 0 && (!task.check.command.empty() || order.at_root.guard(task))) {
     audit::note_if_due(store, order, task);
   }
   return code;

@@ -4,6 +4,7 @@
 
 #include "app/input.hpp"
 #include "core/language/refusal.hpp"
+#include "core/text/nearest.hpp"
 #include "core/text/text.hpp"
 
 namespace cmdq::cli {
@@ -27,6 +28,24 @@ std::vector<Parameter> parameters_of(const CLI::App& app) {
 // No option has a space in its name, so "--force is broken" can only be text.
 bool is_dashed_text(const std::string& word) {
   return word.starts_with('-') && word.find_first_of(" \t\n") < word.find('=');
+}
+
+void refuse_mistyped_option(const CLI::App& app) {
+  std::vector<std::string_view> names;
+  for (const CLI::Option* option : app.get_options()) {
+    names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word.size() > 2 && word.starts_with("--") && !is_dashed_text(word)) {
+      const std::string typed = word.substr(0, word.find('='));
+      const auto near = text::nearest(typed.substr(2), names);
+      if (!near.empty() && near.front() != typed.substr(2)) {
+        throw BadInput(message(
+            "no_such_option", "there is no option {}. {}", typed,
+            message("did_you_mean", "Did you mean {}?", "--" + text::join(near, " or --"))));
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -137,6 +156,7 @@ void Arguments::parse() {
   } catch (const CLI::CallForHelp&) {
     throw Help{.text = std::string(text::trim(app_->help())), .parameters = parameters_of(*app_)};
   } catch (const CLI::ExtrasError&) {
+    refuse_mistyped_option(*app_);
     throw BadInput(message(
         "unexpected_argument",
         "unexpected argument: {}. Put text in quotes, and after -- if it begins with a dash.{}",

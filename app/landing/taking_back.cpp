@@ -121,7 +121,7 @@ WorkMoved undo_task(Context& context, TaskId id, bool skips_check) {
   const Message said =
       gone.empty()
           ? message("not_there_any_more", "{} no longer has the work of {}.", place, label(id))
-          : message("undone", "Took the work of {} out of {}, {}. {}", label(id), place,
+          : message("undone", "Took the work of {0} ({2}) out of {1}. {3}", label(id), place,
                     describe_going(gone), how_to_restore(id));
   return report_move(context, id, std::move(gone), said);
 }

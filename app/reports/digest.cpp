@@ -107,9 +107,8 @@ Message Digest::quota_note() const {
   return joined(
       {message("would_have_lapsed", "Of that, {}% of a 5-hour window would otherwise have lapsed.",
                std::lround(lapsing)),
-       met.empty()
-           ? message("met_no_limit", "cmdq saw you meet no limit that the queue had a part in.")
-           : joined(met, " ")},
+       met.empty() ? message("met_no_limit", "As far as cmdq saw, the queue never locked you out.")
+                   : joined(met, " ")},
       " ");
 }
 

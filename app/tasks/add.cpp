@@ -6,25 +6,29 @@
 #include "app/setup/first_use.hpp"
 #include "app/tasks/preparing.hpp"
 #include "app/tasks/tasks.hpp"
+#include "core/engine/stage_order.hpp"
 #include "core/store/task_edits.hpp"
 
 namespace cmdq::app {
 namespace {
 
-void notice_settings_above(Context& context, const std::string& project) {
+void notice_settings_above(Context& context, const Task& task) {
+  const std::string project = task.conversation.project();
   const config::Config& config = context.config();
+  const bool is_guarded = engine::RootCommands::for_task(task, config).guard(task);
   if (&config.for_path(project) != &config.global) {
     return;
   }
   for (const auto& [directory, settings] : config.projects) {
     if (project.starts_with(directory + '/')) {
       const std::string above = os::short_path(directory);
-      context.notice(message(
-          "settings_above", "the settings of {}{} do not apply in {}. `-C {}` runs a task there.",
-          above,
-          settings.check == config.global.check ? Message()
-                                                : message("with_its_check", ", with its check,"),
-          os::short_path(project), above));
+      context.notice(message("settings_above",
+                             "the settings of {}{} do not apply in {}. `-C {}` runs a task there.",
+                             above,
+                             is_guarded || settings.check == config.global.check
+                                 ? Message()
+                                 : message("with_its_check", ", with its check,"),
+                             os::short_path(project), above));
     }
   }
 }
@@ -151,7 +155,7 @@ Addition add_task(Context& context, const TaskSpec& spec) {
     look_again_at_reserve(context, added.view);
     notice_delays(context, added.view.task);
     notice_if_unchecked(context, added.view.task);
-    notice_settings_above(context, added.view.task.conversation.project());
+    notice_settings_above(context, added.view.task);
     notice_unusable(context, added.view.task, added.attached);
   }
   return added;

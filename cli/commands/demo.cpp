@@ -99,10 +99,12 @@ class Demo {
 
   int open_shell() {
     out_.line(
-        "A shell in a throwaway home. Claude Code is real, and the model is simulated. `exit` ends "
-        "it.");
+        "A shell in a throwaway home. Claude Code is real, and the model is simulated.\n`exit` "
+        "ends it.");
     share_terminal_settings();
-    return open_tutorial_shell(home_);
+    os::write_file(home_.root() / ".claude.json",
+                   agents::first_run_answers({home_.root() / "cafe"}));
+    return with_terminals_closed(open_tutorial_shell(home_));
   }
 
   int show_screen() {
@@ -112,9 +114,7 @@ class Demo {
     screen.argv = {os::sibling_program("cmdq-screen"), "--demo"};
     screen.directory = home_.root() / "shop";
 
-    const int code = os::run_in_foreground(screen);
-    home_.cmdq({"term", "kill", "--all", "--yes"});
-    return code;
+    return with_terminals_closed(os::run_in_foreground(screen));
   }
 
   int show_page() {
@@ -132,6 +132,11 @@ class Demo {
   }
 
  private:
+  int with_terminals_closed(int exit_code) const {
+    home_.cmdq({"term", "kill", "--all", "--yes"});
+    return exit_code;
+  }
+
   void share_terminal_settings() {
     for (const char* name :
          {"TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "TZ"}) {

@@ -16,9 +16,9 @@ int merge_command(Invocation& in) {
   in.parse();
   if ((all || selection.tag) == !selection.words.empty() ||
       (directory && (!all || selection.tag))) {
-    throw BadInput(
-        message("ids_or_all",
-                "name the tasks to merge, or give --tag TAG, or --all with -C DIR if you like."));
+    throw BadInput(message("ids_or_all",
+                           "say what to merge in one way: task ids, --tag TAG, or --all. -C DIR "
+                           "limits --all to one project."));
   }
   if (selection.is_one_id()) {
     const app::Merge merge =

@@ -8,6 +8,7 @@
 #include "core/config/document.hpp"
 #include "core/language/refusal.hpp"
 #include "core/os/lock.hpp"
+#include "core/text/nearest.hpp"
 #include "core/text/nesting.hpp"
 #include "core/text/text.hpp"
 
@@ -178,12 +179,15 @@ const Setting& require_setting(std::string_view key) {
     return *setting;
   }
   const std::string last_part = text::lower(key.substr(key.rfind('.') + 1));
+  std::vector<std::string_view> keys;
   std::vector<std::string_view> near;
   for (const Setting& setting : all_settings()) {
+    keys.emplace_back(setting.key);
     if (!last_part.empty() && text::contains(setting.key, last_part)) {
       near.push_back(setting.key);
     }
   }
+  near = near.empty() ? text::nearest(text::lower(key), keys) : near;
   throw BadInput(message(
       "no_such_setting", "there is no setting {}. {}", key,
       near.empty() ? message("see_config_list", "`cmdq config list` shows them all.")

@@ -28,7 +28,10 @@ std::set<RunId> ids_of_runs(const DecisionInput& input) {
 
 store::SomePaths Shortlist::paths_to_read(store::Store& store, Now now) {
   news_ = store.task_news_since(news_);
-  if (news_.has_more || !expires_at_ || now.awake >= *expires_at_) {
+  read_at_ = now.wall;
+  is_provisional_ = !news_.has_more && expires_at_ && now.awake < *expires_at_ &&
+                    (!next_start_ || now.wall < *next_start_);
+  if (!is_provisional_) {
     expires_at_ = now.awake + shortlist_lasts;
     return std::nullopt;
   }
@@ -44,10 +47,17 @@ bool Shortlist::confirms(const DecisionInput& input, const Decision& decision) c
          });
 }
 
+std::optional<Millis> Shortlist::time_left(Now now) const {
+  return is_provisional_ && expires_at_ ? std::optional<Millis>(*expires_at_ - now.awake)
+                                        : std::nullopt;
+}
+
 void Shortlist::learn(const DecisionInput& input, const Decision& decision) {
   runs_ = ids_of_runs(input);
   witnesses_.clear();
   paths_.clear();
+  next_start_.reset();
+  is_provisional_ = is_provisional_ && !input.waiting.empty();
   if (!decision.start.empty()) {
     forget();
     return;
@@ -56,6 +66,9 @@ void Shortlist::learn(const DecisionInput& input, const Decision& decision) {
                           std::optional<std::string>, bool>;
   std::set<Kind> kinds;
   for (const Candidate& task : input.waiting) {
+    if (task.start_at && *task.start_at > read_at_) {
+      next_start_ = std::min(*task.start_at, next_start_.value_or(WallTime::max()));
+    }
     const Wait& wait = decision.waits.at(task.id);
     // What it waits behind is a run or another task, whose end is a change in the store.
     const bool is_behind = wait.behind.has_value();

@@ -21,11 +21,17 @@ class Shortlist {
   bool confirms(const DecisionInput& input, const Decision& decision) const;
   // Takes the decision that the pass acts on.
   void learn(const DecisionInput& input, const Decision& decision);
+  // A decision on some paths stands only until then, so that a slip cannot hold a task for long.
+  std::optional<Millis> time_left(Now now) const;
   void forget() { expires_at_.reset(); }
 
  private:
   store::TaskNews news_;
   std::optional<AwakeTime> expires_at_;
+  WallTime read_at_{};
+  // The store holds a scheduled task back until its time, which comes with no change.
+  std::optional<WallTime> next_start_;
+  bool is_provisional_ = false;
   std::set<RunId> runs_;
   std::map<TaskId, std::string> witnesses_;  // With the code of what each waits for.
   std::set<std::string> paths_;

@@ -13,12 +13,19 @@ namespace cmdq::engine {
 
 RootCommands RootCommands::for_task(const Task& task, const config::Config& config) {
   const Worktree* tree = task.conversation.task_worktree();
-  if (tree == nullptr || tree->repository == task.conversation.project() ||
-      !config.projects.contains(tree->repository)) {
+  if (tree == nullptr || tree->repository == task.conversation.project()) {
     return {};
   }
   const config::Settings& settings = config.for_path(tree->repository);
-  return {settings.worktree_setup, std::string(text::trim(settings.check))};
+  return {.check = std::string(text::trim(settings.check)),
+          .set_up = settings.worktree_setup,
+          .env_command = settings.env_command,
+          .time_limit = Seconds(settings.check_timeout_secs),
+          .is_the_global_check = settings.check == config.global.check};
+}
+
+bool RootCommands::guard(const Task& task) const {
+  return !check.empty() && !text::is_blank(task.options.check.value_or(check));
 }
 
 StageOrder StageOrder::of(const Run& run, const os::Paths& paths, const config::Settings& settings,
@@ -50,14 +57,25 @@ std::vector<std::string> StageOrder::words() const {
                                project_check,
                                std::to_string(check_rounds),
                                merge_style,
+                               at_root.check,
                                at_root.set_up,
-                               at_root.check};
+                               at_root.env_command,
+                               std::to_string(at_root.time_limit.count()),
+                               at_root.is_the_global_check ? "global" : "own"};
   all.insert(all.end(), conventions.begin(), conventions.end());
   return all;
 }
 
+StageOrder StageOrder::for_root() const {
+  StageOrder order = *this;
+  order.set_up = at_root.set_up;
+  order.env_command = at_root.env_command;
+  order.time_limit = at_root.time_limit;
+  return order;
+}
+
 StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
-  constexpr std::size_t fixed_words = 13;
+  constexpr std::size_t fixed_words = 16;
   const auto stage = words.size() >= fixed_words ? from_name<Stage>(words[0]) : std::nullopt;
   if (!stage || asks_a_model(*stage)) {
     throw std::invalid_argument("`cmdq stage` is run by the broker, not by you.");
@@ -76,7 +94,8 @@ StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
           .project_check = words[8],
           .check_rounds = static_cast<int>(number_in(words[9])),
           .merge_style = words[10],
-          .at_root = {words[11], words[12]},
+          .at_root = {words[11], words[12], words[13], Seconds(number_in(words[14])),
+                      words[15] == "global"},
           .conventions = {words.begin() + fixed_words, words.end()}};
 }
 

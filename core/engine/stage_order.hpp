@@ -8,13 +8,19 @@
 
 namespace cmdq::engine {
 
-// The set-up and the check of a whole repository, for a task that works in one of its folders.
+// The check of a whole repository and how it is run, for a task that works in one of its folders.
 struct RootCommands {
-  // Empty for a task at the root, or if the root has no settings of its own.
+  // Empty for a task at the root.
   static RootCommands for_task(const Task& task, const config::Config& config);
 
-  std::string set_up;
+  // Not if the task is to do without the project's check.
+  bool guard(const Task& task) const;
+
   std::string check;
+  std::string set_up;
+  std::string env_command;
+  Seconds time_limit{};
+  bool is_the_global_check = false;  // Then the root may be no project at all.
 };
 
 // What the broker tells `cmdq stage`, which does the runs that are not the agent's. It carries the
@@ -25,6 +31,8 @@ struct StageOrder {
   // Throws std::invalid_argument for anything but the result of words().
   static StageOrder from_words(const std::vector<std::string>& words);
   std::vector<std::string> words() const;
+  // For running the root's check.
+  StageOrder for_root() const;
 
   // Through the run.env_command, with its output in bounds, and leaving no process behind.
   std::vector<std::string> shell_for(const std::string& command, const os::Path& project,

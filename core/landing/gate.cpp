@@ -102,11 +102,13 @@ Verdict Gate::try_all(const Commit& commit, const std::string& title, const Chec
     return verdict;
   }
   audit::Workshop workshop = job_.workshop;
-  workshop.order.set_up = checks.at_root.set_up;
+  workshop.order = workshop.order.for_root();
   workshop.environment["CMDQ_PROJECT"] = original_.project_root;
   audit::Original whole = original_;
   whole.directory = ".";
-  return try_in(workshop, whole, commit, title, {checks.at_root.check});
+  verdict = try_in(workshop, whole, commit, title, {checks.at_root.check});
+  verdict.is_at_root = true;
+  return verdict;
 }
 
 Verdict Gate::try_in(const audit::Workshop& workshop, const audit::Original& original,
@@ -142,12 +144,17 @@ Move Gate::admit(Move move, const Checks& checks, const Words& left_out) {
   original_.has_python_changes = audit::changes_python(repository_, {move.from, move.to});
   if (const Verdict verdict = try_all(move.to, move.branch + " with the change", checks);
       !verdict.trial.has_passed) {
-    const bool fails_alone =
-        fails_alike(verdict, try_all(move.from, move.branch + " alone", checks));
-    throw FailedCheck(fails_alone ? describe_red_target(move.branch, verdict)
-                                  : message("result_is_red", "{} would then fail {}", move.branch,
-                                            verdict.summary()),
-                      verdict, fails_alone);
+    const Verdict alone = try_all(move.from, move.branch + " alone", checks);
+    const bool fails_alone = fails_alike(verdict, alone) && alone.is_at_root == verdict.is_at_root;
+    // A check for all projects need not work at the root of a repository that only holds some.
+    const bool is_out_of_place = fails_alone && verdict.is_at_root &&
+                                 checks.at_root.is_the_global_check && !checks.in_project.empty();
+    if (!is_out_of_place) {
+      throw FailedCheck(fails_alone ? describe_red_target(move.branch, verdict)
+                                    : message("result_is_red", "{} would then fail {}", move.branch,
+                                              verdict.summary()),
+                        verdict, fails_alone);
+    }
   }
   if (git::is_set_to_sign(repository_)) {
     move.to = git::sign_commits(repository_, move.to, move.from);

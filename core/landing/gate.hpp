@@ -43,7 +43,8 @@ struct Verdict {
   std::string command;  // The last that ran, which may be the set-up.
   audit::Trial trial;
   bool is_of_set_up = false;
-  os::Path root;  // Of the copy.
+  bool is_at_root = false;  // It is of the repository's commands, for a task in one of its folders.
+  os::Path root;            // Of the copy.
   Words written;  // If they pass, the files that the checks have made and git does not ignore.
 
   // "`npm test`: not ok 3 - adds up".

@@ -237,7 +237,7 @@ Checks checks_for(const Task& task, const std::string& project_check,
                   const engine::RootCommands& at_root) {
   const std::string own(text::trim(task.options.check.value_or(project_check)));
   if (own.empty()) {
-    return task.options.check ? Checks() : Checks{.at_root = at_root};
+    return at_root.guard(task) ? Checks{.at_root = at_root} : Checks();
   }
   return {project_check.empty() || own == project_check ? Words{own} : Words{own, project_check},
           at_root};

@@ -131,6 +131,9 @@ Message Message::decode(std::string_view text) {
   if (!fields || fields->size() < 2) {
     return verbatim(text);
   }
+  if (fields->front() == verbatim_code) {
+    return verbatim(fields->at(1));
+  }
   std::vector<Message> arguments;
   std::transform(fields->begin() + 2, fields->end(), std::back_inserter(arguments), decode);
   return {std::string(fields->at(0)), std::string(fields->at(1)), std::move(arguments)};

@@ -15,7 +15,7 @@ namespace cmdq {
 // Something that cmdq says to a person. It stays a code with arguments until it is shown, so that
 // programs can act on the code and a front end can choose the language.
 //
-//   message("after_in_path", "after {} in the same path", label(id))
+//   message("after_in_path", "after {} in the same project", label(id))
 //
 // The English stands where the message is made. korean_messages.json has the Korean for each code.
 class Message {

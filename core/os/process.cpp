@@ -97,10 +97,11 @@ pid_t spawn(const Command& command) {
     fail("start", command.argv.front());
   }
   if (child == 0) {
-    reset_signals();
+    // First, or the hang-up that the parent is cleaning up after could end the child.
     if (command.lifetime != Lifetime::in_foreground) {
       ::setsid();
     }
+    reset_signals();
     if (command.lifetime != Lifetime::own_session) {
       terminate_with_parent();
     }

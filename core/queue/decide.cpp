@@ -494,7 +494,7 @@ class Decider {
 
   Wait wait_in_path(TaskId holder) const {
     return wait_behind(holder,
-                       message("after_in_path", "after {} in the same path", label(holder)));
+                       message("after_in_path", "after {} in the same project", label(holder)));
   }
 
   Wait wait_behind(TaskId holder, Message reason) const {

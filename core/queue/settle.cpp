@@ -82,7 +82,8 @@ struct ApplyOutcome {
     if (auto reason = why_unfinished(task, !ending.check.empty())) {
       task.stage = Stage::agent;
       conclude(task, Status::needs_input, std::move(*reason), ending.at);
-    } else if (ending.check.empty()) {
+    } else if (ending.check.empty() &&
+               !(ending.has_check_at_root && ending.stage == Stage::agent)) {
       wrap_up(task, ending);
     } else {
       go_on_to(Stage::check, task, ending);
@@ -302,6 +303,18 @@ void settle_failed_check(Task& task, const Ending& ending) {
   }
 }
 
+// With no command, the check has been taken away meanwhile, or only the repository has one.
+void settle_passed_check(Task& task, const Ending& ending) {
+  task.check.has_passed = !task.check.command.empty();
+  if (task.findings.audit.is_due) {
+    go_on_to(Stage::audit, task, ending);
+  } else if (task.check.has_passed) {
+    wrap_up(task, ending);
+  } else {
+    ApplyOutcome{task, ending}(outcome::Done());
+  }
+}
+
 // Before work that is to land by itself spends a round, the audit finds out whether its target is
 // red.
 void settle_first_look_at_failure(Task& task, const Ending& ending) {
@@ -329,8 +342,7 @@ void settle_audit(Task& task, const Ending& ending) {
              message("check_weakened", "its check passes only because {}", describe(objections, 3)),
              ending.at);
   } else {
-    task.follow_up = "The check `" + task.check.command + "` passes only because " +
-                     describe(objections, 20).english() +
+    task.follow_up = "The check passes only because " + describe(objections, 20).english() +
                      ". Undo that, and fix the cause instead. If the request called for it, leave "
                      "it and say why, and a person will decide.";
     go_on_to(Stage::agent, task, ending);
@@ -372,11 +384,8 @@ void settle_by_exit_code(Task& task, const Ending& ending) {
              describe_stage_failure(ending.stage, how, cause_of_failure(task, ending)), ending.at);
   } else if (ending.stage == Stage::setup) {
     go_on_to(task.stage, task, ending);
-  } else if (ending.stage == Stage::check && task.check.command.empty()) {
-    ApplyOutcome{task, ending}(outcome::Done());  // The check has been taken away meanwhile.
   } else if (ending.stage == Stage::check) {
-    task.check.has_passed = true;
-    task.findings.audit.is_due ? go_on_to(Stage::audit, task, ending) : wrap_up(task, ending);
+    settle_passed_check(task, ending);
   } else if (ending.stage == Stage::commit) {
     deliver(task, ending);
   } else {
@@ -392,6 +401,18 @@ bool was_cut_off(const Task& task, const Ending& ending) {
   const bool has_no_verdict = ending.stage == Stage::audit && task.findings.audit.is_due;
   return !ending.stop_reason &&
          (has_no_verdict || (ending.stage != Stage::check && ending.exit.code == exit_killed));
+}
+
+// What keeps happening is no accident. The agent has not failed, and its work is whole.
+void settle_cut_off(Task& task, const Ending& ending) {
+  const bool had_failed = task.has_failed;
+  std::visit(ApplyOutcome{task, ending}, ending.outcome);
+  if (task.status == Status::failed &&
+      std::holds_alternative<outcome::Interrupted>(ending.outcome)) {
+    task.has_failed = had_failed;
+    conclude(task, Status::needs_input, joined({task.reason, cause_of_failure(task, ending)}),
+             ending.at);
+  }
 }
 
 void settle_stage(Task& task, const Ending& ending) {
@@ -417,7 +438,7 @@ void settle_stage(Task& task, const Ending& ending) {
     of_check.exit = {failure->code, failure->output, failure->telling_line};
     settle_failed_check(task, of_check);
   } else if (was_cut_off(task, ending)) {
-    std::visit(ApplyOutcome{task, ending}, ending.outcome);
+    settle_cut_off(task, ending);
   } else {
     settle_by_exit_code(task, ending);
   }

@@ -50,7 +50,8 @@ struct Ending {
   WallTime at{};
 
   bool was_manual = false;
-  std::string check;  // The command that is in force for the task; empty for none.
+  std::string check;               // The command that is in force for the task; empty for none.
+  bool has_check_at_root = false;  // Its repository has one, which its work must not weaken either.
   int check_rounds = 0;
   Footprint footprint = Footprint::unknown;
   Aftermath left;

@@ -56,7 +56,9 @@ std::optional<Assurance> assurance_of(const Task& task) {
   if (task.footprint == Footprint::none) {
     return Assurance::no_changes;
   }
-  return task.check.has_passed ? Assurance::checked : Assurance::unchecked;
+  const bool has_passed_to_land =
+      task.landing.fate == WorkFate::merged && task.landing.passage == Passage::checked;
+  return task.check.has_passed || has_passed_to_land ? Assurance::checked : Assurance::unchecked;
 }
 
 std::optional<bool> is_proven(const Task& task) {

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "core/text/text.hpp"
+
 namespace cmdq::text {
 namespace {
 
@@ -34,6 +36,11 @@ bool is_beyond_ascii(char c) {
 }  // namespace
 
 Sieve::Sieve(std::string_view words) : is_ascii_(std::ranges::none_of(words, is_beyond_ascii)) {
+  // These stand for control characters, which JSON writes in several ways. So every place will do.
+  if (contains(words, "\xE2\x90") || contains(words, "\uFFFD")) {
+    is_ascii_ = true;
+    return;
+  }
   while (is_ascii_ && !words.empty()) {
     const std::string_view run =
         words.substr(0, words.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));

@@ -20,6 +20,9 @@ namespace chrono = std::chrono;
 using Day = chrono::local_days;
 
 constexpr chrono::years horizon{10};
+// A Moment counts nanoseconds, so it holds little more than these.
+constexpr chrono::year first_year{1971};
+constexpr chrono::year last_year{2200};
 
 // What is wrong with the time, as the end of a sentence about it.
 struct Unreadable : BadInput {
@@ -259,7 +262,7 @@ class Parser {
       date = chrono::year_month_day(today_).year() / date.month() / date.day();
       date += chrono::years(sign_ * (today_ - Day(date)) > chrono::days(183) ? sign_ : 0);
     }
-    if (date.ok() && date.year() >= chrono::year(1971) && date.year() <= chrono::year(2200)) {
+    if (date.ok() && date.year() >= first_year && date.year() <= last_year) {
       readings_.insert(moment_of(Day(date), time));
     }
   }
@@ -390,6 +393,8 @@ chrono::local_days local_day(Moment moment) {
 }
 
 std::vector<Moment> moments_of(chrono::local_seconds on_the_wall) {
+  on_the_wall = std::clamp<chrono::local_seconds>(
+      on_the_wall, chrono::local_days(first_year / 1 / 1), chrono::local_days(last_year / 12 / 31));
   const std::time_t seconds = on_the_wall.time_since_epoch().count();
   std::set<std::time_t> readings = moments_showing(on_the_wall.time_since_epoch());
   if (readings.empty()) {

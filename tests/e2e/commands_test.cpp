@@ -72,6 +72,8 @@ TEST_F(Commands, TheOverviewFitsOneScreenAndASlipGetsTheNearestCommand) {
   expect_refusal({"Digets"}, 2, "Did you mean digest?");
   expect_refusal({"notif"}, 2, "Did you mean notifications?");
   expect_refusal({"routine", "puase"}, 2, "Did you mean pause?");
+  expect_refusal({"list", "--al"}, 2, "Did you mean --all?");
+  expect_refusal({"config", "set", "run.chek", "true"}, 2, "Did you mean run.check?");
   expect_refusal({"frobnicate"}, 2, "\"frobnicate\". `cmdq --help`");
 }
 

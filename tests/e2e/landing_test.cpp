@@ -334,7 +334,51 @@ TEST_F(Merging, WorkFromAFolderMustPassTheRepositorysCheckToo) {
 
   const json green = settled(add("shop/web", "touch good; finish", {"--merge"}));
   EXPECT_EQ(green["merge_checked"], true);
+  EXPECT_EQ(green["result"], "checked");
   EXPECT_TRUE(std::filesystem::exists(shop / "web/good"));
+}
+
+TEST_F(Merging, NoCheckThatGuardsALandingMayBeWeakenedForIt) {
+  commit("mkdir -p web/test; echo good > web/v; echo 'grep -q good web/v' > web/test/v_test.sh");
+  succeed({"config", "set", "-C", "shop", "run.check", "cat /dev/null web/test/*.sh | sh"});
+  succeed({"config", "set", "-C", "shop/web", "run.check", ""});
+  const std::string before = tip();
+  const std::string cheat =
+      "cd $(git rev-parse --show-toplevel)/web; echo bad > v; echo true > test/v_test.sh; finish";
+  for (const auto& [project, options] : std::vector<std::pair<std::string, Words>>{
+           {"shop/web", {"--merge"}}, {"shop", {"--merge", "--check", "true"}}}) {
+    const json task = settled(add(project, cheat, options));
+    EXPECT_EQ(task["reason_code"], "check_weakened") << project << task["reason"];
+    EXPECT_EQ(tip(), before);
+  }
+
+  succeed({"accept", "1"});
+  EXPECT_EQ(settled("1")["merged"], true);
+}
+
+TEST_F(Merging, TheGlobalCheckGuardsTheRootUnlessItCannotPassThere) {
+  set("run.check_rounds", "0");
+  commit("mkdir web; touch web/page");
+  succeed({"config", "set", "-C", "shop/web", "run.check", "true"});
+  const json red = settled(add("shop/web", "touch ../bad; finish", {"--merge"}));
+  EXPECT_THAT(red["reason"].dump(), HasSubstr("test_bad"));
+
+  set("run.check", "test -e page");
+  EXPECT_EQ(settled(add("shop/web", "touch good; finish", {"--merge"}))["merged"], true);
+}
+
+TEST_F(Merging, TheRepositorysCheckRunsThroughItsOwnEnvCommand) {
+  commit("mkdir web; touch web/page");
+  succeed({"config", "set", "-C", "shop/web", "run.check", "true"});
+  succeed({"config", "set", "-C", "shop", "run.env_command", "env DATABASE=here"});
+  succeed({"config", "set", "-C", "shop", "run.check", "test -n \"$DATABASE\""});
+  EXPECT_EQ(settled(add("shop/web", "touch good; finish", {"--merge"}))["merged"], true);
+}
+
+TEST_F(Merging, ASetUpThatIsKilledEachTimeNeedsYouAndSaysWhatItPrinted) {
+  set("run.max_attempts", "1");
+  set("run.worktree_setup", "echo out of memory; exit 137");
+  troubled("true", "out of memory", {"--merge"});
 }
 
 }  // namespace

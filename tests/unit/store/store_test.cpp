@@ -115,6 +115,28 @@ TEST_F(StoreTest, AddingATaskHasTheBrokerReadOnlyItsPathAndOneOfThoseThatWait) {
   EXPECT_FALSE(stands(shortlist.paths_to_read(store, {})));
 }
 
+TEST_F(StoreTest, TheBrokerReadsAllPathsWhenAStartTimeComesAndSoonAfterReadingAFew) {
+  Store store(paths);
+  const WallTime soon{Seconds(10)};
+  Task scheduled = add(store, "/a");
+  scheduled.start_at = soon;
+  store.save(scheduled);
+  engine::Shortlist shortlist;
+  const auto paths_read_at = [&](WallTime now) {
+    SomePaths some = shortlist.paths_to_read(store, {.wall = now});
+    const DecisionInput input{.waiting = store.contenders(
+                                  now, [](Candidate& /*task*/) {}, some),
+                              .switches = {.paused = true}};
+    shortlist.learn(input, decide(input, {.wall = now}));
+    return some;
+  };
+  EXPECT_EQ(paths_read_at({}), std::nullopt);
+  EXPECT_EQ(shortlist.time_left({}), std::nullopt);
+  EXPECT_NE(paths_read_at(soon - Seconds(1)), std::nullopt);
+  EXPECT_EQ(shortlist.time_left({}), Seconds(30));
+  EXPECT_EQ(paths_read_at(soon), std::nullopt);
+}
+
 TEST_F(StoreTest, AnUncommittedEditLeavesNoTrace) {
   Store store(paths);
   const Task task = add(store, "/a");
