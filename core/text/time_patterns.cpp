@@ -9,6 +9,12 @@
 namespace cmdq::text {
 
 std::optional<TimeFields> read_time(std::string_view text, const char* pattern) {
+  // Where it finds no seconds, the library computes with an unset variable before it fails.
+  const std::size_t second_colon = text.find(':', text.find(':') + 1);
+  if (contains(pattern, "%S") && second_colon != std::string_view::npos &&
+      text.find_first_of("0123456789", second_colon) != second_colon + 1) {
+    return std::nullopt;
+  }
   std::istringstream stream{std::string(text) + '\n'};  // The library stumbles at the very end.
   date::fields<std::chrono::seconds> found;
   if (!date::from_stream(stream, pattern, found) || !found.tod.in_conventional_range()) {

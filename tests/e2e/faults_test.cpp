@@ -81,7 +81,7 @@ TEST_F(OnItsOwnDisk, ACommandThatFailsOnAFullDiskChangesNoSettingOnAnother) {
   const std::string state = home.environment().extract("CMDQ_HOME").mapped();
   set("run.check_rounds", "5");
   const auto id = add("shop", "begin; say no; fail 'it went wrong'");
-  succeed({"cancel", id});
+  ASSERT_EQ(settled(id)["status"], "failed");
   const Words retry{"retry", id, "--allow", "Bash(make)", "--remember"};
   const std::string before = contents(gate(".config/cmdq/config.toml"));
   succeed({"stop"});

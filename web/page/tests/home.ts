@@ -106,6 +106,8 @@ export const writes = (file, content) => ({ tool: "Write", input: { file_path: f
 
 /** No serious fault for axe, and nothing wider than the window. It leaves a picture to look at. */
 export async function inspect(page, name) {
+  // A pressed button is dim until it has its answer, or its question is asked.
+  await expect(page.locator('body:not(:has(dialog[open])) [aria-busy="true"]')).toHaveCount(0);
   await page.screenshot({ path: plain.info().outputPath(`${name}.png`) });
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
