@@ -41,7 +41,7 @@ const Task& task_of(const TaskView& view) {
 }
 
 const TaskOutline& task_of(const TaskOutline& outline) {
-  return outline;
+  return outline;  // NOLINT(bugprone-return-const-ref-from-parameter): it is given no temporary.
 }
 
 // Where each chain that has children belongs: at its first open step, or else at its last.
@@ -85,9 +85,9 @@ void put_in_order(std::vector<Item>& items) {
     keys.emplace_back(chain == chains.end() ? place_in_list(task) : chain->second, chain_id(task),
                       task.step, keys.size());
   }
-  const auto rest = std::is_sorted_until(keys.begin(), keys.end());
+  const auto rest = std::ranges::is_sorted_until(keys);
   std::sort(rest, keys.end());
-  std::inplace_merge(keys.begin(), rest, keys.end());
+  std::ranges::inplace_merge(keys, rest);
 
   const auto source_for = [&](std::size_t place) -> std::size_t& {
     return std::get<std::size_t>(keys[place]);

@@ -83,7 +83,7 @@ struct ApplyOutcome {
       task.stage = Stage::agent;
       conclude(task, Status::needs_input, std::move(*reason), ending.at);
     } else if (ending.check.empty() &&
-               !(ending.has_check_at_root && ending.stage == Stage::agent)) {
+               (!ending.has_check_at_root || ending.stage != Stage::agent)) {
       wrap_up(task, ending);
     } else {
       go_on_to(Stage::check, task, ending);
@@ -393,14 +393,17 @@ void settle_by_exit_code(Task& task, const Ending& ending) {
   }
 }
 
-// Such a stage is run again. A check that is killed has failed, since its tests may be the cause.
+// Such a stage is run again. A check whose own command is killed has failed, since its tests may be
+// the cause.
 bool was_cut_off(const Task& task, const Ending& ending) {
   if (!ending.exit.code) {
     return true;
   }
   const bool has_no_verdict = ending.stage == Stage::audit && task.findings.audit.is_due;
-  return !ending.stop_reason &&
-         (has_no_verdict || (ending.stage != Stage::check && ending.exit.code == exit_killed));
+  const bool was_killed = ending.stage == Stage::check
+                              ? task.findings.trouble.mentions("git_killed")
+                              : ending.exit.code == exit_killed;
+  return !ending.stop_reason && (has_no_verdict || was_killed);
 }
 
 // What keeps happening is no accident. The agent has not failed, and its work is whole.

@@ -39,7 +39,7 @@ std::string_view take_plain(std::string_view& text) {
   for (const char* const limit = end + text.size(); end != limit && *end >= ' ' && *end <= '~';) {
     ++end;
   }
-  const std::string_view plain(text.data(), static_cast<std::size_t>(end - text.data()));
+  const std::string_view plain = text.substr(0, static_cast<std::size_t>(end - text.data()));
   text.remove_prefix(plain.size());
   return plain;
 }

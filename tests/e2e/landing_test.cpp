@@ -375,6 +375,17 @@ TEST_F(Merging, TheRepositorysCheckRunsThroughItsOwnEnvCommand) {
   EXPECT_EQ(settled(add("shop/web", "touch good; finish", {"--merge"}))["merged"], true);
 }
 
+TEST_F(Merging, AGitThatIsKilledBeforeTheCheckOrInTheCommitCostsOnlyAnotherTry) {
+  wrap_git(R"(case "$*" in
+    *ls-files*) [ -e ~/worked ] && tr '\0' ' ' </proc/$PPID/cmdline | grep -q 'stage check' &&
+      mkdir ~/first 2>/dev/null && kill -KILL $$;;
+    *"read-tree --reset -i"*) [ -z "$GIT_INDEX_FILE" ] && mkdir ~/second 2>/dev/null && kill -KILL $$
+  esac)");
+  const std::string id = done("echo ten >> a.txt; touch ~/worked");
+  EXPECT_TRUE(exists(gate("first")) && exists(gate("second")));
+  EXPECT_EQ(shell(worktree_of(id), "git status --porcelain"), "");
+}
+
 TEST_F(Merging, ASetUpThatIsKilledEachTimeNeedsYouAndSaysWhatItPrinted) {
   set("run.max_attempts", "1");
   set("run.worktree_setup", "echo out of memory; exit 137");
