@@ -87,9 +87,6 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
   // One project's variables must not follow a task into another.
   const bool changes_project =
       preview.conversation.project() != context.store().task(id).conversation.project();
-  const auto shell = spec.refreshes_variables || changes_project
-                         ? callers_shell(context, preview.conversation.project())
-                         : std::nullopt;
   std::vector<std::string> replaced_images;
   Task before;
   Task task;
@@ -114,7 +111,10 @@ TaskView edit_task(Context& context, TaskId id, const TaskSpec& spec) {
     if (spec.prompt) {
       check_markers(context, task);
     }
-    if (shell) {
+    // Under the lock, or the values that it hands over could start the task before this is saved.
+    if (const auto shell = spec.refreshes_variables || changes_project
+                               ? callers_shell(context, preview.conversation.project())
+                               : std::nullopt) {
       give_shell_along(store, task, *shell, changes_project);
     }
   });

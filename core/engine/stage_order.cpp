@@ -107,8 +107,8 @@ std::vector<std::string> StageOrder::shell_for(const std::string& command, const
 
 // git and the project's commands tell of a full disk only in words.
 bool is_accident(const std::exception& error) {
-  constexpr std::array full_disk{"No space left on device", "disk is full", "Out of diskspace",
-                                 "unable to write"};
+  constexpr std::array full_disk{"No space left on device", "disk is full",    "Out of diskspace",
+                                 "unable to write",         "failed to write", "couldn't write"};
   return why(error).mentions("git_killed") ||
          std::ranges::any_of(
              full_disk, [&](const char* words) { return text::contains(error.what(), words); });

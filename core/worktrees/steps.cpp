@@ -190,12 +190,12 @@ void record_step(Workspace& workspace, const WorktreeStep& step) {
   if (!git.is_ancestor(step.start, step.end)) {
     git.run({"update-ref", refs_of_rewritten_steps(workspace.tree()) + step.start, step.start});
   }
-  // The index goes first. Once the branch has moved, nothing would show that a kill left it behind.
-  if ((tip != step.end || step.is_finished) && workspace.has_folder() &&
-      git.current_branch() == branch) {
-    git.run({"read-tree", "--reset", "-i", step.end});
-  }
   if (tip != step.end) {
+    // The index goes first. Once the branch has moved, nothing would show that a kill had left it
+    // behind.
+    if (workspace.has_folder() && git.current_branch() == branch) {
+      git.run({"read-tree", "--reset", "-i", step.end});
+    }
     git.run({"update-ref", "--create-reflog", "-m", recording_a_step, git::ref_of(branch), step.end,
              tip});
     if (git.tip_of(branch) != step.end) {
