@@ -207,7 +207,7 @@ class Importer {
   }
 
   void take_in(const PlanItem& item) {
-    if (!text::is_blank(item.name) && !named_.emplace(folded(item.name), &item).second) {
+    if (!text::is_blank(item.name) && !named_.emplace(key_for(item.name), &item).second) {
       throw BadInput(message("name_used_twice", "an earlier item is named \"{}\" too.", item.name));
     }
     if (item.is_ticked || ids_.contains(&item)) {
@@ -284,10 +284,10 @@ class Importer {
         titles, new_items_.size() > most_shown ? "\n  …" : "", joined(result_.rights, "\n"));
   }
 
-  static std::string folded(const std::string& name) { return text::lower(text::trim(name)); }
+  static std::string key_for(const std::string& name) { return text::lower(text::trim(name)); }
 
   const PlanItem* item_named(const std::string& name) const {
-    const auto found = named_.find(folded(name));
+    const auto found = named_.find(key_for(name));
     return found == named_.end() ? nullptr : found->second;
   }
 

@@ -15,10 +15,10 @@ namespace {
 void notice_settings_above(Context& context, const Task& task) {
   const std::string project = task.conversation.project();
   const config::Config& config = context.config();
-  const bool is_guarded = engine::RootCommands::for_task(task, config).guard(task);
   if (&config.for_path(project) != &config.global) {
     return;
   }
+  const bool is_guarded = engine::RootCommands::for_task(task, config).guard(task);
   for (const auto& [directory, settings] : config.projects) {
     if (project.starts_with(directory + '/')) {
       const std::string above = os::short_path(directory);

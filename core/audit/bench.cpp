@@ -9,6 +9,15 @@
 
 namespace cmdq::audit {
 
+Workshop Workshop::at_root(const os::Path& root) const {
+  Workshop whole = *this;
+  whole.order.set_up = order.at_root.set_up;
+  whole.order.env_command = order.at_root.env_command;
+  whole.order.time_limit = order.at_root.time_limit;
+  whole.environment["CMDQ_PROJECT"] = root;
+  return whole;
+}
+
 bool changes_python(const git::Git& git, const git::Change& trees) {
   return std::ranges::any_of(changes_between(git, trees.before, trees.after), [](const auto& file) {
     return language_of(file.name) == Language::python;

@@ -7,6 +7,9 @@ namespace cmdq::audit {
 
 // How a project's commands are run, and where their output goes.
 struct Workshop {
+  // For the check of the whole repository, which is in `root`.
+  Workshop at_root(const os::Path& root) const;
+
   engine::StageOrder order;
   os::Environment environment;
   std::function<void(std::string_view)> log;

@@ -143,11 +143,10 @@ Audit try_guard(store::Store& store, const engine::StageOrder& order, const Task
   if (!needs_trials(guard, review, work)) {
     return {.files = review.files()};
   }
-  Workshop workshop{guard.is_at_root ? order.for_root() : order, os::current_environment(),
-                    [](std::string_view words) { os::write_all(STDOUT_FILENO, words, "the log"); }};
-  if (guard.is_at_root) {
-    workshop.environment["CMDQ_PROJECT"] = work.project_root;
-  }
+  const Workshop own{order, os::current_environment(), [](std::string_view words) {
+                       os::write_all(STDOUT_FILENO, words, "the log");
+                     }};
+  const Workshop workshop = guard.is_at_root ? own.at_root(work.project_root) : own;
   const Original original{work.root, work.project_root, check.directory, work.left_out,
                           changes_python(scratch.git(), work.trees)};
   Bench bench(workshop, original, scratch);

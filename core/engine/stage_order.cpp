@@ -66,14 +66,6 @@ std::vector<std::string> StageOrder::words() const {
   return all;
 }
 
-StageOrder StageOrder::for_root() const {
-  StageOrder order = *this;
-  order.set_up = at_root.set_up;
-  order.env_command = at_root.env_command;
-  order.time_limit = at_root.time_limit;
-  return order;
-}
-
 StageOrder StageOrder::from_words(const std::vector<std::string>& words) {
   constexpr std::size_t fixed_words = 16;
   const auto stage = words.size() >= fixed_words ? from_name<Stage>(words[0]) : std::nullopt;

@@ -31,8 +31,6 @@ struct StageOrder {
   // Throws std::invalid_argument for anything but the result of words().
   static StageOrder from_words(const std::vector<std::string>& words);
   std::vector<std::string> words() const;
-  // For running the root's check.
-  StageOrder for_root() const;
 
   // Through the run.env_command, with its output in bounds, and leaving no process behind.
   std::vector<std::string> shell_for(const std::string& command, const os::Path& project,

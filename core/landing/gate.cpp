@@ -101,12 +101,10 @@ Verdict Gate::try_all(const Commit& commit, const std::string& title, const Chec
   if (!verdict.trial.has_passed || checks.at_root.check.empty()) {
     return verdict;
   }
-  audit::Workshop workshop = job_.workshop;
-  workshop.order = workshop.order.for_root();
-  workshop.environment["CMDQ_PROJECT"] = original_.project_root;
   audit::Original whole = original_;
   whole.directory = ".";
-  verdict = try_in(workshop, whole, commit, title, {checks.at_root.check});
+  verdict = try_in(job_.workshop.at_root(original_.project_root), whole, commit, title,
+                   {checks.at_root.check});
   verdict.is_at_root = true;
   return verdict;
 }
